@@ -1,0 +1,119 @@
+// Package postgres opens and migrates Gatehouse's database, relays its notifications,
+// and runs a private instance for installations that bring none.
+package postgres
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	gormpostgres "gorm.io/driver/postgres"
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+)
+
+// The URL's pool_max_conns and connect_timeout override these.
+const (
+	defaultPoolSize       = 20
+	defaultConnectTimeout = 5 * time.Second
+)
+
+// errBadURL never quotes the URL, which may hold a password.
+var errBadURL = errors.New("the database URL is not valid: write it as postgres://USER:PASSWORD@HOST:PORT/DATABASE, " +
+	"percent-encode special characters in the password, and check that any certificate files it names can be read")
+
+// DB is one connection pool, seen through gorm and through pgx.
+type DB struct {
+	*gorm.DB
+	Pool *pgxpool.Pool
+
+	sql *sql.DB
+}
+
+// Open connects to the database at url and brings its schema up to date.
+func Open(ctx context.Context, url string) (*DB, error) {
+	db, err := connect(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.migrate(ctx, embeddedMigrations()); err != nil {
+		db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// Close waits for connections in use and closes the pool.
+func (db *DB) Close() {
+	_ = db.sql.Close() // It only borrows the pool's connections.
+	db.Pool.Close()
+}
+
+func connect(ctx context.Context, url string) (*DB, error) {
+	config, err := poolConfig(url)
+	if err != nil {
+		return nil, err
+	}
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("connect to Postgres: %w", err)
+	}
+	db := &DB{Pool: pool, sql: stdlib.OpenDBFromPool(pool)}
+	if err := pool.Ping(ctx); err != nil {
+		db.Close()
+		return nil, fmt.Errorf("connect to Postgres (is it running, and is the database URL right?): %w", err)
+	}
+	db.DB, err = gorm.Open(gormpostgres.New(gormpostgres.Config{Conn: db.sql}), &gorm.Config{
+		SkipDefaultTransaction: true,
+		TranslateError:         true,
+		DisableAutomaticPing:   true,
+		Logger:                 logger.Discard,
+		// Postgres keeps microseconds, so a row equals itself after a round trip.
+		NowFunc: func() time.Time { return time.Now().UTC().Truncate(time.Microsecond) },
+	})
+	if err != nil {
+		db.Close()
+		return nil, fmt.Errorf("connect to Postgres: %w", err)
+	}
+	return db, nil
+}
+
+func poolConfig(url string) (*pgxpool.Config, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, errBadURL
+	}
+	conn := config.ConnConfig
+	// An unescaped @ or / in a password spills the rest of it into names that connection errors quote.
+	if strings.Contains(conn.Database, "@") || strings.Contains(conn.Host, "@") && !strings.HasPrefix(conn.Host, "/") {
+		return nil, errBadURL
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = defaultPoolSize
+	}
+	if conn.ConnectTimeout == 0 {
+		conn.ConnectTimeout = defaultConnectTimeout
+	}
+	if conn.RuntimeParams["application_name"] == "" {
+		conn.RuntimeParams["application_name"] = "gatehouse"
+	}
+	conn.RuntimeParams["timezone"] = "UTC"
+	config.AfterConnect = prepareSession
+	return config, nil
+}
+
+func prepareSession(ctx context.Context, conn *pgx.Conn) error {
+	conn.TypeMap().RegisterType(&pgtype.Type{
+		Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
+	})
+	// An acknowledged audit row must survive a crash. Stronger settings, such as remote_apply, stay.
+	_, err := conn.Exec(ctx, `SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`)
+	return err
+}

@@ -1,0 +1,41 @@
+package postgres
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/puddle/v2"
+)
+
+// IsUnavailable reports whether err says that the database could not be reached, rather than that it refused a statement.
+func IsUnavailable(err error) bool {
+	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
+		return true
+	}
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		const connectionException, shutdown, tooManyConnections = "08", "57P", "53300"
+		return strings.HasPrefix(refusal.Code, connectionException) ||
+			strings.HasPrefix(refusal.Code, shutdown) || refusal.Code == tooManyConnections
+	}
+	if _, ok := errors.AsType[*net.OpError](err); ok {
+		return true
+	}
+	for _, broken := range []error{io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed, puddle.ErrClosedPool} {
+		if errors.Is(err, broken) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsBadText reports whether Postgres refused text that holds a NUL or is not UTF-8.
+func IsBadText(err error) bool {
+	const notInRepertoire, untranslatable = "22021", "22P05"
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (refusal.Code == notInRepertoire || refusal.Code == untranslatable)
+}

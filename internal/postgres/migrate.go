@@ -1,0 +1,71 @@
+package postgres
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/pressly/goose/v3"
+)
+
+//go:embed migrations
+var migrationFiles embed.FS
+
+// migrationLock is the advisory lock's key: "gatehous" in ASCII.
+const migrationLock int64 = 0x67617465686f7573
+
+func embeddedMigrations() fs.FS {
+	files, _ := fs.Sub(migrationFiles, "migrations") // Sub fails only on a malformed name.
+	return files
+}
+
+func (db *DB) migrate(ctx context.Context, files fs.FS) error {
+	provider, err := goose.NewProvider(goose.DialectPostgres, db.sql, files, goose.WithAllowOutofOrder(true))
+	if errors.Is(err, goose.ErrNoMigrations) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("read the migrations: %w", err)
+	}
+
+	// The lock has a connection of its own: closing it unlocks, and a pool of one cannot deadlock.
+	conn, err := pgx.ConnectConfig(ctx, db.Pool.Config().ConnConfig)
+	if err != nil {
+		return fmt.Errorf("connect to migrate the database: %w", err)
+	}
+	defer hangUp(ctx, conn)
+	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock($1)`, migrationLock); err != nil {
+		return fmt.Errorf("wait for another replica's migration: %w", err)
+	}
+
+	if err := refuseNewerSchema(ctx, conn, provider); err != nil {
+		return err
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("migrate the database: %w", err)
+	}
+	return nil
+}
+
+// refuseNewerSchema keeps an old binary from deciding on rows whose newer restrictions it cannot see.
+func refuseNewerSchema(ctx context.Context, conn *pgx.Conn, provider *goose.Provider) error {
+	if _, err := provider.GetDBVersion(ctx); err != nil { // This creates goose's table on first use.
+		return fmt.Errorf("read the database's version: %w", err)
+	}
+	rows, _ := conn.Query(ctx, `SELECT version_id FROM goose_db_version WHERE version_id > 0 ORDER BY 1`) // CollectRows reports the error.
+	applied, err := pgx.CollectRows(rows, pgx.RowTo[int64])
+	if err != nil {
+		return fmt.Errorf("read the database's version: %w", err)
+	}
+	known := provider.ListSources()
+	for _, version := range applied {
+		if !slices.ContainsFunc(known, func(s *goose.Source) bool { return s.Version == version }) {
+			return fmt.Errorf("the database is newer than this gatehouse (it has migration %d): upgrade gatehouse, or restore a backup", version)
+		}
+	}
+	return nil
+}
