@@ -1,0 +1,103 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+)
+
+const (
+	internalMessage = "the server failed; its log has the details"
+
+	// Validation quotes what it refuses, once for each mistake. These keep the answer small.
+	maxRequestErrors = 10
+	maxMessageBytes  = 300
+)
+
+var errShuttingDown = fault.Unavailable.New("the server is shutting down; try again")
+
+func failure(errs ...*gqlerror.Error) *graphql.Response {
+	return &graphql.Response{Errors: errs}
+}
+
+func clientError(code fault.Code, message string) *gqlerror.Error {
+	return &gqlerror.Error{Message: message, Extensions: map[string]any{"code": string(code)}}
+}
+
+// present shows a fault's message and hides any other error's.
+func present(ctx context.Context, err error) *gqlerror.Error {
+	known, ok := errors.AsType[*fault.Error](err)
+	if !ok {
+		slog.ErrorContext(ctx, "request failed", "error", err)
+		known = &fault.Error{Code: fault.Internal, Message: internalMessage}
+	}
+	shown := clientError(known.Code, known.Message)
+	shown.Path = graphql.GetPath(ctx)
+	return shown
+}
+
+func isFault(err error) bool {
+	_, ok := errors.AsType[*fault.Error](err)
+	return ok
+}
+
+// endOf explains why ctx ended.
+func endOf(ctx context.Context) error {
+	if cause := context.Cause(ctx); isFault(cause) {
+		return cause
+	}
+	return fault.Unavailable.New("the request ended before it had an answer; try again")
+}
+
+// endOfSession explains why a context from Connect ended.
+func endOfSession(session context.Context) error {
+	if cause := context.Cause(session); isFault(cause) {
+		return cause
+	}
+	return fault.Unauthenticated.New("the token has expired or was revoked; connect again with a new one")
+}
+
+func codeOf(response *graphql.Response) fault.Code {
+	if len(response.Errors) == 0 {
+		return fault.Internal
+	}
+	switch code := response.Errors[0].Extensions["code"].(type) {
+	case string:
+		return fault.Code(code)
+	case fault.Code:
+		return code
+	default:
+		return fault.Internal
+	}
+}
+
+// requestErrors gives parsing, validation and variable errors the API's codes.
+func requestErrors(errs gqlerror.List) gqlerror.List {
+	shown := make(gqlerror.List, min(len(errs), maxRequestErrors))
+	for i := range shown {
+		code, message := fault.InvalidInput, errs[i].Message
+		if isFault(errs[i].Err) {
+			code = fault.CodeOf(errs[i].Err)
+		}
+		if len(errs[i].Path) > 0 {
+			message = errs[i].Path.String() + ": " + message
+		}
+		shown[i] = clientError(code, shorten(message, maxMessageBytes))
+		shown[i].Locations = errs[i].Locations
+	}
+	return shown
+}
+
+func shorten(text string, size int) string {
+	const ellipsis = "..."
+	if len(text) <= size {
+		return text
+	}
+	return strings.ToValidUTF8(text[:size-len(ellipsis)], "") + ellipsis
+}

@@ -1,0 +1,175 @@
+// Package server is Gatehouse's HTTP transport: GraphQL over POST, GET, SSE and WebSocket,
+// the routes around it, and a server that drains. It knows no service.
+package server
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/99designs/gqlgen/graphql/handler/extension"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+)
+
+// GraphQLOptions configure GraphQL. Each may be left out.
+type GraphQLOptions struct {
+	// Operations wraps each valid operation; auth.TokenFrom gives its token. It refuses one with a response that has no data.
+	// If it passes on a context that ends with a fault as its cause, a subscription ends with that error.
+	Operations graphql.OperationMiddleware
+	// Presenter turns resolvers' errors into what clients see. By default only faults are shown.
+	Presenter graphql.ErrorPresenterFunc
+	// Connect authenticates a WebSocket or an SSE subscription, which closes when the returned context ends.
+	// The context that it is given ends when the connection does.
+	Connect func(ctx context.Context) (context.Context, error)
+	// AllowedOrigins may open a WebSocket from a browser, besides the server's own.
+	AllowedOrigins []string
+	Limits         Limits
+}
+
+// The transports are our own because gqlgen's have no write timeout and no cap on operations,
+// echo malformed bodies, tell clients not to reconnect at shutdown, and fail the GraphQL-over-HTTP audit.
+type graphQL struct {
+	executor *executor.Executor
+	connect  func(context.Context) (context.Context, error)
+	origins  origins
+	limits   Limits
+}
+
+// GraphQL serves schema over POST, GET, SSE and graphql-transport-ws.
+func GraphQL(schema graphql.ExecutableSchema, o GraphQLOptions) http.Handler {
+	g := &graphQL{executor: executor.New(schema), connect: o.Connect, origins: o.AllowedOrigins, limits: o.Limits.orDefaults()}
+	if g.connect == nil {
+		g.connect = func(ctx context.Context) (context.Context, error) { return ctx, nil }
+	}
+	if o.Presenter == nil {
+		o.Presenter = present
+	}
+	queries := newQueryGuard(schema.Schema(), g.limits)
+	g.executor.SetQueryCache(queries)
+	g.executor.Use(queries)
+	g.executor.Use(extension.Introspection{})
+	g.executor.SetErrorPresenter(o.Presenter)
+	g.executor.SetRecoverFunc(recovered)
+	if o.Operations != nil {
+		g.executor.AroundOperations(o.Operations)
+	}
+	return g
+}
+
+func (g *graphQL) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	ctx := auth.WithToken(r.Context(), BearerToken(r.Header.Get("Authorization")))
+	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+		g.serveSocket(ctx, w, r)
+		return
+	}
+
+	format := negotiate(r.Header.Get("Accept"))
+	params, refusal := g.readRequest(w, r)
+	if refusal != nil {
+		g.respond(w, format, refusal.status, failure(present(ctx, refusal.err)))
+		return
+	}
+	ctx = graphql.StartOperationTrace(ctx)
+	operation, errs := g.prepare(ctx, params)
+	switch {
+	case errs == nil && r.Method == http.MethodGet && operation.Operation.Operation == ast.Mutation:
+		w.Header().Set("Allow", http.MethodPost)
+		g.respond(w, format, http.StatusMethodNotAllowed, failure(clientError(fault.InvalidInput, "send a mutation with POST")))
+	case format == eventStream:
+		g.serveEvents(ctx, w, operation, errs)
+	case errs != nil:
+		g.answer(w, format, failure(errs...))
+	case operation.Operation.Operation == ast.Subscription:
+		g.answer(w, format, failure(clientError(fault.InvalidInput,
+			"a subscription needs a WebSocket (graphql-transport-ws) or the header Accept: text/event-stream")))
+	default:
+		g.answer(w, format, g.executeOnce(ctx, operation))
+	}
+}
+
+// BearerToken returns the token in an Authorization header's value, or "".
+func BearerToken(authorization string) string {
+	scheme, token, _ := strings.Cut(strings.TrimSpace(authorization), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(token)
+}
+
+// prepare parses and validates an operation and its variables.
+func (g *graphQL) prepare(ctx context.Context, params *graphql.RawParams) (operation *graphql.OperationContext, errs gqlerror.List) {
+	defer func() {
+		if value := recover(); value != nil {
+			errs = gqlerror.List{present(ctx, recovered(ctx, value))}
+		}
+	}()
+	if operation, errs = g.executor.CreateOperationContext(ctx, params); errs != nil {
+		return nil, requestErrors(errs)
+	}
+	return operation, nil
+}
+
+func (g *graphQL) executeOnce(ctx context.Context, operation *graphql.OperationContext) *graphql.Response {
+	var first *graphql.Response
+	g.execute(ctx, operation, func(response *graphql.Response) bool {
+		first = response
+		return false
+	})
+	// A wait that was cut short at shutdown is worth a retry, whatever the resolver made of it.
+	if first == nil || len(first.Errors) > 0 && context.Cause(ctx) == errShuttingDown { //nolint:errorlint // It is never wrapped.
+		return failure(present(ctx, endOf(ctx)))
+	}
+	return first
+}
+
+// execute yields each response until yield refuses one. A response without data is the last.
+func (g *graphQL) execute(ctx context.Context, operation *graphql.OperationContext, yield func(*graphql.Response) bool) {
+	defer func() {
+		if value := recover(); value != nil {
+			yield(failure(present(ctx, recovered(ctx, value))))
+		}
+	}()
+	next, inner := g.executor.DispatchOperation(ctx, operation)
+	for {
+		response := next(inner)
+		if response == nil {
+			if cause := context.Cause(inner); ctx.Err() == nil && isFault(cause) {
+				yield(failure(present(ctx, cause)))
+			}
+			return
+		}
+		if !yield(response) || len(response.Data) == 0 {
+			return
+		}
+	}
+}
+
+// every calls tick at each interval, until ctx ends or tick returns false.
+func every(ctx context.Context, interval time.Duration, tick func() bool) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			if !tick() {
+				return
+			}
+		}
+	}
+}
+
+func recovered(ctx context.Context, value any) error {
+	slog.ErrorContext(ctx, "panic in a GraphQL operation", "panic", value, "stack", string(debug.Stack()))
+	return fault.Internal.New(internalMessage)
+}

@@ -1,0 +1,160 @@
+package server
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"mime"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+)
+
+const (
+	byteOrderMark   = "\uFEFF"
+	maxPooledBuffer = 64 << 10
+)
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func takeBuffer() *bytes.Buffer {
+	buffer, _ := buffers.Get().(*bytes.Buffer)
+	return buffer
+}
+
+func returnBuffer(buffer *bytes.Buffer) {
+	if buffer.Cap() <= maxPooledBuffer {
+		buffer.Reset()
+		buffers.Put(buffer)
+	}
+}
+
+// refusal is the answer to a request that is not GraphQL over HTTP.
+type refusal struct {
+	status int
+	err    error
+}
+
+func badRequest(err error) *refusal {
+	if err == nil {
+		return nil
+	}
+	return &refusal{http.StatusBadRequest, err}
+}
+
+func tooLarge(limit int64) *refusal {
+	return &refusal{http.StatusRequestEntityTooLarge, fault.LimitExceeded.New("the request is larger than %d bytes; send less at once", limit)}
+}
+
+// operationRequest is graphql.RawParams without the fields that a client must not set.
+type operationRequest struct {
+	Query         string         `json:"query"`
+	OperationName string         `json:"operationName"`
+	Variables     map[string]any `json:"variables"`
+	Extensions    map[string]any `json:"extensions"`
+}
+
+func (o *operationRequest) params(headers http.Header) (*graphql.RawParams, error) {
+	if o.Query == "" {
+		return nil, fault.InvalidInput.New(`the request has no query; send one as in {"query": "{ __typename }"}`)
+	}
+	return &graphql.RawParams{Query: o.Query, OperationName: o.OperationName, Variables: o.Variables, Extensions: o.Extensions, Headers: headers}, nil
+}
+
+func (g *graphQL) readRequest(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, *refusal) {
+	var request operationRequest
+	var refused *refusal
+	switch r.Method {
+	case http.MethodPost:
+		refused = request.readBody(w, r, g.limits.BodyBytes)
+	case http.MethodGet:
+		refused = badRequest(request.readQueryString(r.URL.RawQuery))
+	default:
+		w.Header().Set("Allow", "GET, POST")
+		refused = &refusal{http.StatusMethodNotAllowed, fault.InvalidInput.New("send GraphQL with POST or GET")}
+	}
+	if refused != nil {
+		return nil, refused
+	}
+	params, err := request.params(r.Header)
+	return params, badRequest(err)
+}
+
+func (o *operationRequest) readBody(w http.ResponseWriter, r *http.Request, limit int64) *refusal {
+	if !isJSON(r.Header.Get("Content-Type")) {
+		return &refusal{http.StatusUnsupportedMediaType, fault.InvalidInput.New("send UTF-8 JSON, with the header Content-Type: application/json")}
+	}
+	if !limitBody(w, r, limit) {
+		return tooLarge(limit)
+	}
+	body := takeBuffer()
+	defer returnBuffer(body)
+	if _, err := body.ReadFrom(r.Body); err != nil {
+		if exceeded, ok := errors.AsType[*http.MaxBytesError](err); ok {
+			return tooLarge(exceeded.Limit)
+		}
+		return badRequest(fault.InvalidInput.New("the request's body did not arrive in full; send it again"))
+	}
+	return badRequest(decodeJSON("the request", bytes.TrimPrefix(body.Bytes(), []byte(byteOrderMark)), o))
+}
+
+// limitBody reports false when the body is known to be too large, and caps one of unknown length.
+func limitBody(w http.ResponseWriter, r *http.Request, limit int64) bool {
+	if r.ContentLength < 0 {
+		r.Body = http.MaxBytesReader(w, r.Body, limit)
+	}
+	return r.ContentLength <= limit
+}
+
+func isJSON(contentType string) bool {
+	if contentType == "application/json" {
+		return true
+	}
+	mediaType, parameters, err := mime.ParseMediaType(contentType)
+	charset := strings.ToLower(parameters["charset"])
+	return err == nil && mediaType == "application/json" && (charset == "" || charset == "utf-8" || charset == "utf8")
+}
+
+func (o *operationRequest) readQueryString(raw string) error {
+	values, err := url.ParseQuery(raw)
+	o.Query, o.OperationName = values.Get("query"), values.Get("operationName")
+	if err != nil || !utf8.ValidString(o.Query) {
+		return fault.InvalidInput.New("the URL's parameters are not percent-encoded UTF-8")
+	}
+	if text := values.Get("variables"); text != "" {
+		if err := decodeJSON("variables", []byte(text), &o.Variables); err != nil {
+			return err
+		}
+	}
+	if text := values.Get("extensions"); text != "" {
+		return decodeJSON("extensions", []byte(text), &o.Extensions)
+	}
+	return nil
+}
+
+// decodeJSON reads one object. Its errors say where the mistake is, and never quote the text.
+func decodeJSON(what string, text []byte, into any) error {
+	// The decoder would replace bad bytes silently, and a check would then be about another resource.
+	if !utf8.Valid(text) {
+		return fault.InvalidInput.New("%s is not valid UTF-8", what)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	err := decoder.Decode(into)
+	if err == nil && len(bytes.TrimSpace(text[decoder.InputOffset():])) == 0 {
+		return nil
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fault.InvalidInput.New("%s is not valid JSON: look at byte %d", what, syntax.Offset)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+		return fault.InvalidInput.New("%s has the wrong JSON type for %q", what, mismatch.Field)
+	}
+	return fault.InvalidInput.New("%s must be one complete JSON object", what)
+}

@@ -1,0 +1,125 @@
+package server
+
+import (
+	"bytes"
+	"encoding/json"
+	"log/slog"
+	"mime"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+)
+
+type responseFormat int
+
+const (
+	plainJSON responseFormat = iota
+	graphQLResponse
+	eventStream
+)
+
+// Header values are shared between responses, which is safe since Header.Set and Header.Add replace a full slice.
+var (
+	plainJSONType       = []string{"application/json; charset=utf-8"}
+	graphQLResponseType = []string{"application/graphql-response+json; charset=utf-8"}
+)
+
+// negotiate picks the format that Accept ranks highest, and plain JSON if it names none of ours.
+func negotiate(accept string) responseFormat {
+	if accept == "" || accept == "*/*" || accept == "application/json" {
+		return plainJSON
+	}
+	best, bestQuality := plainJSON, 0.0
+	for item := range strings.SplitSeq(accept, ",") {
+		mediaType, parameters, _ := mime.ParseMediaType(item) // A malformed item matches nothing below.
+		quality, err := strconv.ParseFloat(parameters["q"], 64)
+		if err != nil {
+			quality = 1
+		}
+		switch {
+		case mediaType == "text/event-stream" && quality > 0 && quality >= bestQuality:
+			best, bestQuality = eventStream, quality // Clients that can stream tend to list it last.
+		case quality <= bestQuality:
+		case mediaType == "application/graphql-response+json":
+			best, bestQuality = graphQLResponse, quality
+		case mediaType == "application/json":
+			best, bestQuality = plainJSON, quality
+		}
+	}
+	return best
+}
+
+// answer responds to a well-formed request. Plain JSON has no way to tell our 4xx from a proxy's, so it is always 200.
+func (g *graphQL) answer(w http.ResponseWriter, format responseFormat, response *graphql.Response) {
+	status := http.StatusOK
+	if format != plainJSON && len(response.Data) == 0 {
+		status = statusOf(codeOf(response))
+	}
+	g.respond(w, format, status, response)
+}
+
+func statusOf(code fault.Code) int {
+	switch code {
+	case fault.Unauthenticated:
+		return http.StatusUnauthorized
+	case fault.Forbidden:
+		return http.StatusForbidden
+	case fault.Unavailable:
+		return http.StatusServiceUnavailable
+	case fault.Internal:
+		return http.StatusInternalServerError
+	default:
+		return http.StatusBadRequest
+	}
+}
+
+func (g *graphQL) respond(w http.ResponseWriter, format responseFormat, status int, response *graphql.Response) {
+	// Not every writer has deadlines, and one on a broken connection fails with the write.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(g.limits.WriteTimeout))
+	writeResponse(w, format, status, response)
+}
+
+func writeResponse(w http.ResponseWriter, format responseFormat, status int, response *graphql.Response) {
+	body := takeBuffer()
+	defer returnBuffer(body)
+	if len(response.Data) > 0 && len(response.Errors) == 0 && len(response.Extensions) == 0 && response.HasNext == nil {
+		// The data is JSON already; encoding/json would scan and copy it again.
+		body.WriteString(`{"data":`)
+		body.Write(response.Data)
+		body.WriteByte('}')
+	} else {
+		encodeLine(body, withoutEmptyData(response))
+	}
+
+	header := w.Header()
+	header["Content-Type"] = plainJSONType
+	if format == graphQLResponse {
+		header["Content-Type"] = graphQLResponseType
+	}
+	if status == http.StatusUnauthorized {
+		header.Set("WWW-Authenticate", "Bearer")
+	}
+	w.WriteHeader(status)
+	_, _ = w.Write(body.Bytes()) // A client that has left cannot be told.
+}
+
+// withoutEmptyData leaves "data" out of the response to an operation that never ran.
+func withoutEmptyData(response *graphql.Response) any {
+	return struct {
+		*graphql.Response
+		Data json.RawMessage `json:"data,omitempty"`
+	}{response, response.Data}
+}
+
+// encodeLine appends value as one line of JSON, with its newline.
+func encodeLine(to *bytes.Buffer, value any) {
+	if err := json.NewEncoder(to).Encode(value); err != nil {
+		slog.Error("encode a GraphQL response", "error", err)
+		to.WriteString(`{"errors":[{"message":"` + internalMessage + `","extensions":{"code":"internal"}}]}` + "\n")
+	}
+}

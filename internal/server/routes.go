@@ -1,0 +1,82 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"log/slog"
+	"maps"
+	"net/http"
+	"time"
+)
+
+const readyTimeout = 3 * time.Second
+
+// securityHeaders suit an API. A handler that serves pages sets its own Content-Security-Policy and Cache-Control.
+var securityHeaders = http.Header{
+	"Cache-Control":           {"no-store"},
+	"Content-Security-Policy": {"default-src 'none'; frame-ancestors 'none'"},
+	"Referrer-Policy":         {"no-referrer"},
+	"X-Content-Type-Options":  {"nosniff"},
+}
+
+// RoutesOptions configure Routes. Each may be left out.
+type RoutesOptions struct {
+	// Ready says why /readyz should fail. The reason is logged, not shown.
+	Ready func(ctx context.Context) error
+	// AllowedOrigins may call from a browser.
+	AllowedOrigins []string
+	// BodyBytes limits every request's body. Zero means DefaultBodyBytes.
+	BodyBytes int64
+}
+
+// Mux is an http.ServeMux whose every route has a request id, security headers, CORS and a body limit.
+type Mux struct {
+	*http.ServeMux
+	origins   origins
+	bodyBytes int64
+}
+
+// Routes returns a Mux with /healthz and /readyz, for the caller to mount the rest on.
+func Routes(o RoutesOptions) *Mux {
+	m := &Mux{ServeMux: http.NewServeMux(), origins: o.AllowedOrigins, bodyBytes: cmp.Or(o.BodyBytes, DefaultBodyBytes)}
+	m.Handle("GET /healthz", probe(nil))
+	m.Handle("GET /readyz", probe(o.Ready))
+	return m
+}
+
+func (m *Mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	id := requestIDOf(r)
+	r = r.WithContext(context.WithValue(r.Context(), requestIDKey{}, id))
+	header := w.Header()
+	header[requestIDHeader] = []string{id}
+	maps.Copy(header, securityHeaders)
+	if r.TLS != nil {
+		header.Set("Strict-Transport-Security", "max-age=31536000")
+	}
+	if m.origins.applyCORS(w, r) {
+		return
+	}
+	if !limitBody(w, r, m.bodyBytes) {
+		refused := tooLarge(m.bodyBytes)
+		writeResponse(w, negotiate(r.Header.Get("Accept")), refused.status, failure(present(r.Context(), refused.err)))
+		return
+	}
+	m.ServeMux.ServeHTTP(w, r)
+}
+
+func probe(check func(context.Context) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if check != nil {
+			ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
+			defer cancel()
+			if err := check(ctx); err != nil {
+				slog.WarnContext(ctx, "not ready", "error", err)
+				http.Error(w, "not ready; the server's log says why", http.StatusServiceUnavailable)
+				return
+			}
+		}
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		_, _ = io.WriteString(w, "ok\n")
+	}
+}
