@@ -1,0 +1,79 @@
+package hermes
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/yamledit"
+)
+
+func loadConfig(files fs.FS) (*yamledit.Document, error) {
+	data, err := readText(files, configFile)
+	if err != nil {
+		return nil, err
+	}
+	config, err := yamledit.Parse(data)
+	return config, configError(err)
+}
+
+// editConfig writes config.yaml only when change succeeded and altered it.
+func editConfig(files plainFS, change func(*yamledit.Document) error) error {
+	config, err := loadConfig(files)
+	if err != nil {
+		return err
+	}
+	before := config.Bytes()
+	if err := change(config); err != nil || bytes.Equal(before, config.Bytes()) {
+		return configError(err)
+	}
+	return files.writeText(configFile, config.Bytes())
+}
+
+func configError(err error) error {
+	if problem, ok := errors.AsType[*yamledit.Error](err); ok {
+		return fault.Conflict.New("%s, %v. The file was left as it is; have it corrected", configFile, problem)
+	}
+	return err
+}
+
+// ConfigProblem says why config.yaml cannot be read, or returns "".
+func (h Home) ConfigProblem() (string, error) {
+	_, err := view(h, loadConfig)
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known.Message, nil
+	}
+	return "", err
+}
+
+// SetSkillEnabled switches a skill in skills.disabled. It returns the skill as it was before.
+func (h Home) SetSkillEnabled(ctx context.Context, name string, enabled bool) (before Skill, err error) {
+	err = h.edit(ctx, func(files plainFS) error {
+		if before, err = findSkill(files, name); err != nil {
+			return err
+		}
+		if !enabled && !before.Switchable() {
+			return fault.SkillToggleFailed.New("Hermes always loads the skill %s, so it cannot be switched off", name)
+		}
+		return editConfig(files, func(config *yamledit.Document) error {
+			if enabled {
+				return enable(config, before.Name, before.folderName())
+			}
+			return disable(config, before.Name)
+		})
+	})
+	return before, toggleError(err)
+}
+
+func toggleError(err error) error {
+	known, ok := errors.AsType[*fault.Error](err)
+	switch {
+	case err != nil && !ok:
+		return fault.SkillToggleFailed.Wrap(err, "the profile's files could not be changed; the server's log has the cause")
+	case ok && (known.Code == fault.Conflict || known.Code == fault.LimitExceeded):
+		return fault.SkillToggleFailed.New("%s", known.Message)
+	}
+	return err
+}
