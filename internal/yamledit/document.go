@@ -92,5 +92,22 @@ func (d *Document) syntaxError(err error) error {
 	if anchor := unknownAnchor.FindStringSubmatch(parts[2]); anchor != nil {
 		return &Error{d.lineOf(max(0, strings.Index(d.text, "*"+anchor[1]))), "an alias names no anchor"}
 	}
+	for _, slip := range slips {
+		if found := slip.pattern.FindStringIndex(d.text); found != nil && d.lineOf(found[0]) >= line && d.lineOf(found[0]) <= line+2 {
+			return &Error{d.lineOf(found[0]), slip.problem}
+		}
+	}
 	return &Error{max(line, 1), parts[2]}
 }
+
+// slips are common causes that the parser's own message, which points at or just above them, does not name.
+var slips = []struct {
+	pattern *regexp.Regexp
+	problem string
+}{
+	{regexp.MustCompile(`(?m)^ *\t`), "a tab indents this line; use spaces"},
+	{regexp.MustCompile("(?m)^```"), "a Markdown code fence is not YAML; remove it"},
+	{regexp.MustCompile(`:\x{a0}`), noBreakSpace},
+}
+
+const noBreakSpace = "a no-break space follows a colon; type a plain space"

@@ -124,6 +124,21 @@ func TestParseNamesTheLine(t *testing.T) {
 	}
 }
 
+func TestCommonSlipsAreNamed(t *testing.T) {
+	for text, message := range map[string]string{
+		"a:\n\tb: 1\n":                  "line 2: a tab",
+		"```yaml\na: 1\n```\n":          "line 1: a Markdown code fence",
+		"a:\n  c:\u00a01 # c\n  b: 2\n": "line 2: a no-break space",
+		"a:\n  b:\u00a01\n":             "line 2: a no-break space",
+	} {
+		doc, err := yamledit.Parse([]byte(text))
+		if err == nil {
+			err = doc.Set(list, yamledit.String("x"))
+		}
+		assert.ErrorContains(t, err, message)
+	}
+}
+
 func TestAliasesCannotExhaustMemory(t *testing.T) {
 	text := "a: &a [x, x]\n"
 	for name := 'b'; name <= 'z'; name++ {

@@ -78,6 +78,9 @@ func with(node *yaml.Node, path []string, value *yaml.Node) (*yaml.Node, error) 
 		changed = *node
 		changed.Content = slices.Clone(node.Content)
 	}
+	if strings.Contains(changed.Value, ":\u00a0") {
+		return nil, &Error{node.Line, noBreakSpace}
+	}
 	if changed.Kind != yaml.MappingNode {
 		return nil, &Error{node.Line, fmt.Sprintf("this must hold key: value pairs, to take the key %s", path[0])}
 	}
