@@ -1,0 +1,2 @@
+export { Api, ApiError, type Operation } from "./client";
+export * from "./hooks";

@@ -1,0 +1,48 @@
+export type TokenSupplier = () => string | Promise<string>;
+
+const expiryMarginMs = 5000;
+
+/** Keeps the supplier's token until it is about to expire or the server refuses it. */
+export class Tokens {
+  #current = "";
+  #renewal: Promise<string> | undefined;
+  readonly #supplier: TokenSupplier;
+
+  constructor(supplier: TokenSupplier) {
+    this.#supplier = supplier;
+  }
+
+  get current(): string {
+    return this.#current;
+  }
+
+  get stale(): boolean {
+    return this.#current === "" || expiryOf(this.#current) - expiryMarginMs < Date.now();
+  }
+
+  async fresh(): Promise<string> {
+    return this.stale ? this.renew() : this.#current;
+  }
+
+  renew(): Promise<string> {
+    this.#renewal ??= Promise.resolve()
+      .then(this.#supplier)
+      .then((token) => (this.#current = token))
+      .finally(() => (this.#renewal = undefined));
+    return this.#renewal;
+  }
+
+  discard(): void {
+    this.#current = "";
+  }
+}
+
+/** Only a hint for when to renew: the server judges the token. */
+function expiryOf(token: string): number {
+  try {
+    const payload = (token.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/");
+    return ((JSON.parse(atob(payload)) as { exp?: number }).exp ?? Infinity) * 1000;
+  } catch {
+    return Infinity;
+  }
+}

@@ -1,0 +1,61 @@
+import { Compass, Menu, X } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { Link, Navigate, Route, Routes, useLocation } from "react-router";
+import { useMessages } from "../i18n";
+import type { ConsoleConfig } from "../session/config";
+import { Empty, IconButton, Loading } from "../ui";
+import { CrashBoundary } from "./CrashBoundary";
+import { messages } from "./messages";
+import { Account, Navigation } from "./Navigation";
+
+const Admin = lazy(() => import("../admin/Admin"));
+
+export function NotFound(): ReactNode {
+  const t = useMessages(messages);
+  return (
+    <Empty icon={Compass} title={t.notFound}>
+      <Link to="/inbox">{t.toInbox}</Link>
+    </Empty>
+  );
+}
+
+export function Shell({ config }: { config: ConsoleConfig }): ReactNode {
+  const t = useMessages(messages);
+  const location = useLocation();
+  const [menuOpenAt, setMenuOpenAt] = useState<string>();
+  const menuOpen = menuOpenAt === location.key;
+  return (
+    <div className="shell">
+      <header className="shell-side" data-open={menuOpen}>
+        <a className="skip-link" href="#content">
+          {t.skip}
+        </a>
+        <div className="brand">
+          <img src="/icon.svg" alt="" width={26} height={26} />
+          <span className="grow">Gatehouse</span>
+          <IconButton
+            icon={menuOpen ? X : Menu}
+            label={t.menu}
+            aria-expanded={menuOpen}
+            onClick={() => setMenuOpenAt(menuOpen ? undefined : location.key)}
+          />
+        </div>
+        <div className="shell-menu">
+          <Navigation waiting={0} />
+          <Account demoUsers={config.demoUsers} />
+        </div>
+      </header>
+      <main id="content" tabIndex={-1}>
+        <CrashBoundary key={location.pathname.split("/")[1]}>
+          <Suspense fallback={<Loading />}>
+            <Routes>
+              <Route index element={<Navigate to="/inbox" replace />} />
+              <Route path="admin/*" element={<Admin />} />
+              <Route path="*" element={<NotFound />} />
+            </Routes>
+          </Suspense>
+        </CrashBoundary>
+      </main>
+    </div>
+  );
+}
