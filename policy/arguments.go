@@ -1,0 +1,195 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
+)
+
+const (
+	// maxArguments bounds the paths and URLs that one line is searched for.
+	maxArguments = 32768
+	// maxArgumentLength is PATH_MAX: a longer word opens no file.
+	maxArgumentLength = 4096
+)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+var (
+	// readers only read their arguments, so a deny on writing does not stop them.
+	readers = wordSet(`cat tac head tail grep egrep fgrep rg wc ls stat du df diff cmp comm cut nl od hexdump strings jq
+		md5sum sha1sum sha256sum sha512sum cd pushd test [ echo printf realpath readlink basename dirname which source .`)
+	gitReaders = wordSet("status ls-files blame grep add")
+	// networkClients take a host without a scheme.
+	networkClients = wordSet("curl wget http https xh ssh scp sftp rsync ftp telnet nc ncat netcat socat ping dig nslookup host nmap psql mysql redis-cli")
+)
+
+// appendArguments adds each word of the line that may name a file or a host.
+func appendArguments(parts []part, line shell.Line) ([]part, error) {
+	for _, c := range line.Commands {
+		if len(c.Words) > 0 {
+			parts = appendWords(parts, c)
+		}
+		for _, words := range shell.Scan(c.Hidden) {
+			for _, word := range words {
+				if strings.Contains(word.Text, "/") && len(parts) <= maxArguments {
+					parts = appendValue(parts, word.Text, c.Place, AnyAccess)
+				}
+			}
+		}
+	}
+	for _, c := range line.Values {
+		for _, word := range c.Words {
+			if len(parts) <= maxArguments {
+				parts = appendValue(parts, word.Text, c.Place, Read)
+			}
+		}
+	}
+	if len(parts) > maxArguments {
+		return nil, fmt.Errorf("the command is %w: it may name more than %d paths and URLs", ErrTooLarge, maxArguments)
+	}
+	return parts, nil
+}
+
+func appendWords(parts []part, c shell.Command) []part {
+	if first := c.Words[0].Text; strings.Contains(first, "/") {
+		start := len(parts)
+		parts = appendValue(parts, first, c.Place, Read)
+		for i := range parts[start:] {
+			parts[start+i].bare = true // a deny on all files does not stop /usr/bin/git
+		}
+	}
+	program, args := shell.Program(c.Words[0].Text), c.Words[1:]
+	if c.Wrapper {
+		args = args[:len(args)-c.Inner]
+	}
+	for i, word := range args {
+		if len(parts) > maxArguments {
+			break
+		}
+		access, text := accessOf(program, args, i), word.Text
+		if text != "" && text[0] != '-' {
+			parts = appendValue(parts, text, c.Place, access)
+			if host, ok := hostIn(program, text); ok {
+				parts = appendURL(parts, host)
+			}
+		}
+		if value := valueIn(program, text); value != "" {
+			parts = appendValue(parts, value, c.Place, access)
+		}
+		if word.Unescaped != "" {
+			parts = appendValue(parts, word.Unescaped, c.Place, access)
+		}
+	}
+	return parts
+}
+
+// accessOf says what a program may do to the file that argument i names.
+func accessOf(program string, args []shell.Word, i int) Access {
+	hasFlag := func(prefixes ...string) bool {
+		return slices.ContainsFunc(args, func(w shell.Word) bool {
+			return w.Splits || slices.ContainsFunc(prefixes, func(prefix string) bool {
+				short := len(prefix) == 2 && len(w.Text) > 1 && w.Text[0] == '-' && w.Text[1] != '-'
+				return strings.HasPrefix(w.Text, prefix) || short && strings.Contains(w.Text, prefix[1:])
+			})
+		})
+	}
+	const searchLimit = 64 // keeps a line of many words linear
+	switch {
+	case readers[program]:
+		return Read
+	case program == "tee" || program == "touch" || program == "mkdir" || program == "rm" || program == "rmdir":
+		return Write
+	case len(args) > searchLimit:
+		return AnyAccess
+	case program == "git" && (gitReaders[args[0].Text] || slices.Contains([]string{"diff", "log", "show"}, args[0].Text) && !hasFlag("--o")),
+		program == "sed" && !hasFlag("-i", "--i"),
+		program == "sort" && !hasFlag("-o", "--o"),
+		program == "find" && !hasFlag("-delete", "-exec", "-ok", "-fpr", "-fls"),
+		program == "cp" && !hasFlag("-t", "--t") && slices.ContainsFunc(args[i+1:], func(w shell.Word) bool { return !strings.HasPrefix(w.Text, "-") }):
+		return Read
+	}
+	return AnyAccess
+}
+
+// valueIn finds the path in --file=x, if=x, -ox, @x, -Ff=@x, HEAD:x and /x:/mount.
+func valueIn(program, text string) string {
+	if _, value, ok := strings.Cut(text, "="); ok && !strings.Contains(text[:len(text)-len(value)], "://") {
+		text = strings.TrimLeft(value, "@<")
+	} else if len(text) > 2 && text[0] == '-' && text[1] != '-' {
+		if start := strings.IndexAny(text, "/~.@"); start > 2 && !strings.Contains(text, "://") {
+			return strings.TrimPrefix(text[start:], "@")
+		}
+		text = strings.TrimPrefix(text[2:], "@")
+	} else if rest, ok := strings.CutPrefix(text, "@"); ok {
+		return rest
+	} else if _, path, ok := strings.Cut(text, ":"); ok && program == "git" && !strings.HasPrefix(path, "//") {
+		return path
+	} else if program != "docker" && program != "podman" || !strings.Contains(text, ":/") {
+		return ""
+	}
+	if source, _, ok := strings.Cut(text, ":/"); ok && resource.IsAbsolute(source) {
+		return source
+	}
+	return text
+}
+
+// hostIn finds a host that is written without a scheme, as in user@host:path.
+func hostIn(program, text string) (string, bool) {
+	if strings.Contains(text, "://") || strings.ContainsAny(text, " \n") || text[0] == '/' || text[0] == '.' {
+		return "", false
+	}
+	host, path, remote := strings.Cut(text, ":")
+	port, _, _ := strings.Cut(path, "/")
+	if remote && !strings.ContainsAny(host, "/[") && !strings.Contains(path, "@") && (port == "" || strings.Trim(port, "0123456789") != "") {
+		text = host + "/" + path
+	} else {
+		remote = false
+	}
+	if networkClients[program] {
+		// A lone small number is a count or a port, not an address.
+		return text, strings.ContainsAny(text, ".@:") || strings.HasPrefix(text, "localhost") || len(text) > 6 && text[0] >= '0' && text[0] <= '9'
+	}
+	return text, remote && strings.Contains(host, "@") && strings.Contains(host, ".")
+}
+
+func appendURL(parts []part, text string) []part {
+	p := networkPart(text)
+	p.role = argument
+	return append(parts, p)
+}
+
+func appendValue(parts []part, text string, place shell.Place, access Access) []part {
+	if scheme, rest, ok := strings.Cut(text, ":"); ok && strings.HasPrefix(rest, "/") && len(scheme) > 1 && !strings.ContainsAny(scheme, "/ \n=") {
+		if !strings.EqualFold(scheme, "file") {
+			// Followed by .., a URL is also a path through a folder named "x:".
+			if parts = appendURL(parts, text); !strings.Contains(rest, "..") {
+				return parts
+			}
+		} else {
+			text = pathOfFileURL(rest)
+		}
+	}
+	if text == "" || len(text) > maxArgumentLength || text == resource.Expansion || shell.IsStream(text) {
+		return parts
+	}
+	for _, dirs := range [...][]string{place.Dirs, place.Former} {
+		for _, dir := range dirs {
+			p := filePart(text, dir)
+			p.role, p.bare = argument, !strings.ContainsAny(text, `/\.~`) || strings.ContainsAny(text, " \n") && !resource.IsAbsolute(text)
+			if parts = withAccess(parts, p, access); resource.IsAbsolute(text) {
+				return parts
+			}
+		}
+	}
+	return parts
+}

@@ -1,0 +1,116 @@
+package policy
+
+import (
+	"fmt"
+	"net/netip"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
+)
+
+// Callback gives an opinion on one part of a request, with a reason. Allowed
+// and Denied decide, AskUser skips later callbacks, NoOpinion passes to the
+// next, and an error denies. It must be safe for concurrent use.
+type Callback interface {
+	Evaluate(Subject) (Result, string, error)
+}
+
+// CallbackFunc makes a function a Callback.
+type CallbackFunc func(Subject) (Result, string, error)
+
+// Evaluate calls f.
+func (f CallbackFunc) Evaluate(s Subject) (Result, string, error) { return f(s) }
+
+// Subject is one canonical part of a request. A command line gives one for
+// each command and redirect, so Type can differ from Request.Type.
+type Subject struct {
+	Request Request
+	Type    Type
+	Text    string
+	Access  Access // Read or Write for files and data; a request for both gives two subjects
+	Tool    string // the tool that the request names, or else the one that the part implies
+
+	Host string     // lower-case ASCII
+	IP   netip.Addr // valid if Host is an address
+	Port int        // 0 if unknown
+	Path string     // of a file, or of a URL
+	Argv []string   // a word with an expansion or a glob stands as it was written
+
+	InsideRoots bool // a file within a hosted run's roots
+	// DenyOnly says that Allowed will not count: the part is a wrapper, a path or
+	// URL among a command's arguments, or not understood.
+	DenyOnly bool
+	Argument bool // the part is a path or URL among a command's arguments
+
+	target *match.Target
+}
+
+func (e *evaluation) subject(p *part) Subject {
+	s := Subject{
+		Request: e.request, Type: p.of, Text: p.text, Access: p.access, Tool: e.request.Tool,
+		DenyOnly: p.role != action || p.unclear != "" || p.private, Argument: p.role == argument, target: &p.target,
+	}
+	if s.Tool == "" {
+		s.Tool = impliedTool(p, "")
+	}
+	switch p.of {
+	case NetworkAccess:
+		a := &p.target.Address
+		s.Host, s.IP, s.Port, s.Path = a.Host, a.IP, a.Port, resource.SpellPath(a.Path)
+		if s.Path == "" {
+			s.Path = "/"
+		}
+	case FileAccess:
+		s.Path = p.text
+		if e.chain.Confined && p.role == action {
+			_, s.InsideRoots = e.rootOf(p)
+		}
+	case CommandLine:
+		s.Argv = make([]string, len(p.target.Words))
+		for i, word := range p.target.Words {
+			if s.Argv[i] = word.Text; word.Dynamic {
+				s.Argv[i] = word.Source
+			}
+		}
+	}
+	return s
+}
+
+// consult returns the first opinion of the callbacks.
+func (e *evaluation) consult(p *part) (Result, string) {
+	callbacks, fallback := e.chain.Callbacks, e.chain.Default
+	if p.bare {
+		callbacks = nil // most such words are not files at all
+	}
+	if !e.request.Caller.UseDefaultCallback {
+		fallback = nil
+	}
+	if len(callbacks) == 0 && fallback == nil {
+		return NoOpinion, ""
+	}
+	subject := e.subject(p)
+	for _, callback := range callbacks {
+		if result, reason := opinion(callback, subject); result != NoOpinion {
+			return result, reason
+		}
+	}
+	return opinion(fallback, subject)
+}
+
+func opinion(callback Callback, s Subject) (Result, string) {
+	if callback == nil {
+		return NoOpinion, ""
+	}
+	result, reason, err := callback.Evaluate(s)
+	switch {
+	case err != nil:
+		return Denied, "a callback failed: " + err.Error()
+	case result != NoOpinion && result != Allowed && result != Denied && result != AskUser:
+		return Denied, fmt.Sprintf("a callback gave the unknown result %q", result)
+	case result == Allowed && s.DenyOnly && !s.Argument:
+		return NoOpinion, "" // a later callback may still deny
+	case result != NoOpinion && reason == "":
+		reason = "a callback answered " + string(result)
+	}
+	return result, reason
+}

@@ -1,0 +1,59 @@
+package policy
+
+// Decision is the answer to a request. Only a Result of Allowed permits it.
+type Decision struct {
+	Result  Result
+	Stage   Stage // StageUser when a person must answer
+	Reason  string
+	Rule    *Rule    // the rule that decided, if one did; shared, so not to be changed
+	Part    string   // the part that decided
+	RuleIDs []string // every rule that settled a part
+	Warning string   // set when a part was not understood
+	Trace   []Step   // from Explain
+	Parts   []Part   // from Explain
+}
+
+// Step is what one stage said about one part.
+type Step struct {
+	Stage    Stage
+	Part     string
+	Result   Result
+	Reason   string
+	RuleID   string
+	Decisive bool // this step decided the request
+}
+
+// Part is one thing that a request does, and its own answer.
+type Part struct {
+	Type        Type
+	Text        string
+	Access      Access
+	Result      Result
+	Stage       Stage
+	Suggestions []Prefix // for a part that asks, narrowest first
+}
+
+// verdict is the answer for one part. The zero verdict has no objection.
+type verdict struct {
+	result Result
+	stage  Stage
+	reason string
+	rule   *Rule
+}
+
+// strictness orders verdicts: an allow, an ask, a default deny, an explicit deny.
+func (v verdict) strictness() int {
+	switch {
+	case v.result == NoOpinion:
+		return 0
+	case v.result == Allowed:
+		return 1
+	case v.result == AskUser:
+		return 2
+	case v.stage == StageDefaultDeny:
+		return 3
+	case v.stage == StageToolPolicy || v.stage == StageAllowedRoots || v.stage == StageEnforcedRule:
+		return 5
+	}
+	return 4
+}

@@ -1,0 +1,64 @@
+package policy
+
+import "strings"
+
+// maxPartLength is how much of a part's text a decision repeats.
+const maxPartLength = 1024
+
+func shorten(text string) string {
+	if len(text) <= maxPartLength {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxPartLength], "") + "…"
+}
+
+func (f found) reason() string {
+	verb := " allows it"
+	switch {
+	case !f.sure:
+		verb = " could match it"
+	case f.rule.Result == Denied:
+		verb = " denies it"
+	case f.rule.Result == AskUser:
+		verb = " asks a person"
+	}
+	if f.rule.Description != "" {
+		return "the rule for " + f.rule.Prefix + verb + ": " + f.rule.Description
+	}
+	return "the rule for " + f.rule.Prefix + verb
+}
+
+// note traces a stage that did not settle a part. Wrappers and arguments appear
+// in a trace only when they are objected to.
+func (e *evaluation) note(p *part, stage Stage, result Result, reason string, rule *Rule) {
+	if e.mode == explaining && (p.role == action || rule != nil) {
+		e.addStep(p, verdict{result, stage, reason, rule})
+	}
+}
+
+func (e *evaluation) addStep(p *part, v verdict) {
+	step := Step{Stage: v.stage, Part: shorten(p.text), Result: v.result, Reason: v.reason}
+	if v.rule != nil {
+		step.RuleID = v.rule.ID
+	}
+	if p.access != AnyAccess && (e.request.Access == AnyAccess || e.request.Type == CommandLine) {
+		step.Reason += " (" + strings.ToLower(string(p.access)) + ")"
+	}
+	e.trace = append(e.trace, step)
+}
+
+// explain records the verdict on p in the trace and in parts.
+func (e *evaluation) explain(parts []Part, p *part, v verdict) []Part {
+	e.addStep(p, v)
+	shown := Part{Type: p.of, Text: shorten(p.text), Access: p.access, Result: v.result, Stage: v.stage}
+	if n := len(parts) - 1; n >= 0 && p.access == Write {
+		// Reading and writing show as one part when they agree.
+		if last := parts[n]; last.Access == Read && last.Type == shown.Type && last.Text == shown.Text && last.Result == shown.Result && last.Stage == shown.Stage {
+			parts, shown.Access = parts[:n], AnyAccess
+		}
+	}
+	if v.result == AskUser {
+		shown.Suggestions = p.suggest(shown.Access, e.request.Cwd)
+	}
+	return append(parts, shown)
+}

@@ -1,0 +1,79 @@
+package policy
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
+)
+
+// fileNames are runs of names, such as .aws/credentials, that are looked for
+// anywhere in a path and in any case.
+type fileNames []fileName
+
+type fileName struct {
+	text     string
+	anchored bool // it starts at the root
+	segments []string
+}
+
+func (l *fileNames) add(field string, texts []string) error {
+	for _, text := range texts {
+		pattern := strings.ReplaceAll(strings.ToLower(strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), "~/"), "/")), "*", resource.Expansion)
+		if resource.Literal(pattern) == "" || strings.Contains(pattern, "//") {
+			return fmt.Errorf("%s: %q names no file", field, text)
+		}
+		*l = append(*l, fileName{text, strings.HasPrefix(text, "/"), strings.Split(pattern, "/")})
+	}
+	return nil
+}
+
+// find returns the entry that the path is, or lies below.
+func (l fileNames) find(path []string) (string, bool) {
+	for start := 1; start < len(path); start++ {
+		first := strings.ToLower(path[start])
+		glob := resource.HasWildcard(first)
+		for i := range l {
+			name := &l[i]
+			// A file's name, unlike a folder's, counts only at the end: .env is also a virtualenv.
+			if len(name.segments) == 1 && !strings.HasSuffix(name.text, "/") && start < len(path)-1 {
+				continue
+			}
+			if c := name.segments[0][0]; (glob || c == first[0] || c == resource.Expansion[0]) && name.at(path, start) {
+				return name.text, true
+			}
+		}
+	}
+	return "", false
+}
+
+// endsWith reports whether the path surely ends in one of the entries.
+func (l fileNames) endsWith(path []string) bool {
+	if resource.HasWildcard(path[len(path)-1]) && !strings.HasSuffix(path[len(path)-1], ".pub") {
+		return false
+	}
+	for i := range l {
+		if start := len(path) - len(l[i].segments); start > 0 && l[i].at(path, start) {
+			return true
+		}
+	}
+	return false
+}
+
+func (n *fileName) at(path []string, start int) bool {
+	if start+len(n.segments) > len(path) || n.anchored && (start != 1 || path[0] != resource.PosixRoot) {
+		return false
+	}
+	for i, pattern := range n.segments {
+		segment := strings.ToLower(path[start+i])
+		if resource.CouldBe(pattern, segment) {
+			continue
+		}
+		// A glob counts when its start is spelt out (.en?, id_*), or its folder is (.aws/*).
+		aimed := i > 0 || len(segment) > 1 && !resource.HasWildcard(segment[:2])
+		if !aimed || !resource.HasWildcard(segment) || !resource.CouldBe(segment, resource.Literal(pattern)) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,103 @@
+package policy
+
+import (
+	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
+)
+
+// ToolPolicy is one owner's tool permissions.
+type ToolPolicy struct {
+	Owner        string          // for the reason: "the caller", "the project"
+	Actions      map[string]bool // lower-case tool:action to whether it is allowed
+	DenyUnlisted bool
+}
+
+// Root is a folder that a hosted run may use. An Access of Read makes it read-only.
+type Root struct {
+	Path   string
+	Access Access
+}
+
+// guard runs the stages that nobody's answer can overrule.
+func (e *evaluation) guard(p *part) verdict {
+	if p.role != argument {
+		if reason := e.refusedTool(p); reason != "" {
+			return verdict{result: Denied, stage: StageToolPolicy, reason: reason}
+		}
+		e.note(p, StageToolPolicy, NoOpinion, "no tool permission denies it", nil)
+	}
+	if e.chain.Confined && p.of == FileAccess && p.role == action {
+		if reason := e.refusedByRoots(p); reason != "" {
+			return verdict{result: Denied, stage: StageAllowedRoots, reason: reason}
+		}
+		e.note(p, StageAllowedRoots, NoOpinion, "the run's roots do not exclude it", nil)
+	}
+	p.found = e.chain.Rules.find(&e.request, p)
+	if rule := p.found.rule; rule != nil && rule.enforcedDeny() {
+		return verdict{Denied, StageEnforcedRule, p.found.reason(), rule}
+	}
+	e.note(p, StageEnforcedRule, NoOpinion, "no enforced rule denies it", nil)
+	return verdict{}
+}
+
+func impliedTool(p *part, named string) string {
+	switch {
+	case p.of == CommandLine:
+		return "shell:execute"
+	case p.of == FileAccess && p.access == Read:
+		return "disk:read"
+	case p.of == FileAccess:
+		return "disk:write"
+	case p.of == NetworkAccess && named == "network:post":
+		return named
+	case p.of == NetworkAccess:
+		return "network:get"
+	case p.of == DataAccess && p.access == Read:
+		return "database:query"
+	case p.of == DataAccess:
+		return "database:write"
+	}
+	return ""
+}
+
+func (e *evaluation) refusedTool(p *part) (reason string) {
+	named := strings.ToLower(e.request.Tool)
+	for _, tool := range [...]string{named, impliedTool(p, named)} {
+		for _, policy := range e.chain.Tools {
+			allowed, listed := policy.Actions[tool]
+			if tool != "" && !allowed && (listed || policy.DenyUnlisted) {
+				return tool + " is not allowed by " + policy.Owner
+			}
+		}
+	}
+	return ""
+}
+
+func (e *evaluation) refusedByRoots(p *part) (reason string) {
+	root, inside := e.rootOf(p)
+	switch {
+	case !inside && p.unclear != "" && e.request.Type == CommandLine:
+		return "" // never allowed without a person, and then the sandbox confines it
+	case !inside:
+		return "it is outside the run's folders"
+	case p.access == Write && root.Access == Read:
+		return "it is in a folder that the run may only read"
+	}
+	return ""
+}
+
+// rootOf returns the innermost root that holds the file.
+func (e *evaluation) rootOf(p *part) (innermost Root, inside bool) {
+	depth := 0
+	for _, root := range e.chain.Roots {
+		dir := resource.ParsePath(root.Path, "")
+		if p.unclear != "" || dir.Unclear != "" || !p.target.Path.Within(dir) {
+			continue
+		}
+		if len(dir.Segments) > depth || len(dir.Segments) == depth && root.Access == Read {
+			innermost, depth = root, len(dir.Segments)
+		}
+	}
+	return innermost, depth > 0
+}

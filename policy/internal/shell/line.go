@@ -1,0 +1,103 @@
+// Package shell takes a command line apart into everything that it would run
+// and every file that it would open, without running any of it.
+package shell
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
+)
+
+// The limits on a line.
+const (
+	MaxDepth = 32    // constructs inside one another
+	MaxParts = 512   // commands and redirects
+	MaxWords = 16384 // words, after brace expansion
+)
+
+// ErrTooLarge is wrapped by the error for a line past a limit.
+var ErrTooLarge = errors.New("too large")
+
+// Word is one argument, with its quotes removed.
+type Word struct {
+	// Text holds resource wildcards where the word is Dynamic.
+	Text    string
+	Source  string // a Dynamic word as it was written
+	Dynamic bool   // a glob or an expansion
+	Splits  bool   // it may become any number of any words
+	// Unescaped is an unquoted C:\path as written, since a Windows shell keeps its backslashes.
+	Unescaped string
+}
+
+// Place is where a command may run.
+type Place struct {
+	Dirs   []string // every directory that it may be; "" is an unknown one
+	Former []string // where it would be had a cd failed
+}
+
+// Command is a simple command.
+type Command struct {
+	Words   []Word
+	Place   Place
+	Wrapper bool   // it only starts other commands of the line, so needs no allow
+	Inner   int    // how many of a wrapper's last words are the command that it starts
+	Unclear string // why it is not understood, if it is not
+	Hidden  string // for an unclear command, the text that it may run
+}
+
+// Redirect is a file that the shell itself opens.
+type Redirect struct {
+	Target      Word
+	Place       Place
+	Read, Write bool
+}
+
+// Line is a parsed command line.
+type Line struct {
+	Commands  []Command
+	Redirects []Redirect
+	// Values are words outside any command: assigned values and loop items.
+	Values []Command
+}
+
+// Program is the name that a deny knows a program by: /bin/rm and RM.EXE are rm.
+func Program(word string) string {
+	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
+	switch ext := path.Ext(name); ext {
+	case ".exe", ".cmd", ".bat", ".com":
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
+}
+
+// Spell writes words as one line, quoted where they need it.
+func Spell(words []Word) string {
+	var b strings.Builder
+	for i, word := range words {
+		if i > 0 {
+			b.WriteByte(' ')
+		}
+		switch {
+		case word.Dynamic && word.Source != "":
+			b.WriteString(word.Source)
+		case word.Dynamic:
+			b.WriteString(resource.Readable(word.Text))
+		case needsQuotes(word.Text, i == 0):
+			b.WriteString("'" + strings.ReplaceAll(word.Text, "'", `'\''`) + "'")
+		default:
+			b.WriteString(word.Text)
+		}
+	}
+	return b.String()
+}
+
+// IsStream reports whether path is the null device or an open descriptor, not a file.
+func IsStream(path string) bool {
+	switch path {
+	case "/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd/0", "/dev/fd/1", "/dev/fd/2", pipePath + resource.Expansion:
+		return true
+	}
+	return false
+}

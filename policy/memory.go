@@ -1,0 +1,179 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
+)
+
+// Answer is a person's answer that was remembered.
+type Answer struct {
+	ID       string
+	Type     Type
+	Resource string
+	Exact    bool // false: Resource is a prefix
+	Result   Result
+	Access   Access
+	// Cwd is that of the request answered. An empty CallerID means all of the
+	// owner's callers, and an empty ConversationID any conversation.
+	Cwd, CallerID, ConversationID string
+	ExpiresAt                     time.Time
+}
+
+// Validate reports what is wrong with the answer, if anything.
+func (a Answer) Validate() error {
+	_, err := NewMemory([]Answer{a})
+	return err
+}
+
+// Memory holds one user's remembered answers. It is immutable and safe for
+// concurrent use. A nil *Memory holds none.
+type Memory struct {
+	answers  []Answer
+	exact    map[exactKey][]int
+	prefixes match.Index
+}
+
+type exactKey struct {
+	of        Type
+	text, cwd string
+}
+
+// NewMemory indexes answers.
+func NewMemory(answers []Answer) (*Memory, error) {
+	m := &Memory{answers: slices.Clone(answers), exact: map[exactKey][]int{}}
+	for i := range m.answers {
+		if err := m.add(i); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+func (m *Memory) add(i int) error {
+	a := &m.answers[i]
+	if a.Result != Allowed && a.Result != Denied {
+		return fmt.Errorf("a remembered answer is ALLOWED or DENIED, not %q", a.Result)
+	}
+	if !a.Type.hasAccess() {
+		a.Access = AnyAccess
+	}
+	if a.Exact {
+		return m.addExact(i)
+	}
+	pattern, err := Prefix{a.Type, a.Resource, a.Access}.compile(a.Result == Denied)
+	if err != nil {
+		return err
+	}
+	if !pattern.Names() {
+		return errRememberAll
+	}
+	m.prefixes.Add(i, pattern)
+	return nil
+}
+
+var errRememberAll = errors.New("a prefix that covers everything cannot be remembered: choose a narrower one")
+
+func (m *Memory) addExact(i int) error {
+	a := &m.answers[i]
+	request := Request{Type: a.Type, Resource: a.Resource, Access: a.Access, Cwd: a.Cwd}
+	text, err := request.validate()
+	if err != nil {
+		return err
+	}
+	key := keyOf(a.Type, text, a.Cwd)
+	m.exact[key] = append(m.exact[key], i)
+	if a.Type != CommandLine || a.Result != Denied {
+		return nil
+	}
+	// A refused command stays refused when it is respelt or joined to another.
+	if words, ok := shell.Words(text); ok {
+		key.text = shell.Spell(words)
+		m.exact[key] = append(m.exact[key], i)
+	}
+	return nil
+}
+
+// keyOf is the same for two whole resources only if they do the same thing.
+func keyOf(t Type, text, cwd string) exactKey {
+	switch t {
+	case CommandLine:
+		if resource.IsAbsolute(cwd) {
+			cwd = resource.ParsePath(cwd, "").Text
+		}
+		return exactKey{t, strings.Trim(text, " \t\n"), cwd}
+	case FileAccess:
+		if path := resource.ParsePath(text, cwd); path.Unclear == "" {
+			return exactKey{of: t, text: path.Text}
+		}
+		return exactKey{t, text, cwd}
+	case NetworkAccess:
+		if address := resource.ParseAddress(text); address.Unclear == "" {
+			text = address.Text
+		}
+	}
+	return exactKey{of: t, text: text}
+}
+
+// recalled is what the memory holds on a part.
+type recalled struct {
+	denied    bool
+	mayDeny   bool // a denied prefix could match
+	allowed   bool // by a prefix
+	wholeLine bool // the exact resource was allowed
+}
+
+func (m *Memory) recall(r *Request, whole exactKey, p *part) (got recalled) {
+	if m == nil || len(m.answers) == 0 {
+		return got
+	}
+	for _, i := range m.exact[whole] {
+		a := &m.answers[i]
+		if a.inForce(r) && (p.role == argument || a.Access.covers(p.access)) {
+			got.denied = got.denied || a.Result == Denied
+			got.wholeLine = got.wholeLine || a.Result == Allowed
+		}
+	}
+	if r.Type == CommandLine {
+		key := exactKey{of: p.of, text: p.text}
+		if p.of == CommandLine {
+			key.cwd = whole.cwd
+		}
+		for _, i := range m.exact[key] {
+			a := &m.answers[i]
+			got.denied = got.denied || a.Result == Denied && a.inForce(r) && a.Access.covers(p.access)
+		}
+	}
+	m.prefixes.Visit(&p.target, func(i int, sure bool) {
+		switch a := &m.answers[i]; {
+		case !a.inForce(r) || !a.Access.covers(p.access):
+		case a.Result == Allowed:
+			got.allowed = got.allowed || p.unclear == "" && a.holdsIn(whole.cwd, p)
+		case sure:
+			got.denied = true
+		default:
+			got.mayDeny = true
+		}
+	})
+	return got
+}
+
+func (a *Answer) inForce(r *Request) bool {
+	return (a.CallerID == "" || a.CallerID == r.Caller.ID) &&
+		(a.ConversationID == "" || a.ConversationID == r.ConversationID) && holds(a.Result, a.ExpiresAt, r.Now)
+}
+
+// holdsIn ties an allow of ./script to the folder where it was given.
+func (a *Answer) holdsIn(cwd string, p *part) bool {
+	if a.Cwd == "" || p.of != CommandLine {
+		return true
+	}
+	program := p.target.Words[0].Text
+	return !strings.Contains(program, "/") || resource.IsAbsolute(program) || keyOf(CommandLine, "", a.Cwd).cwd == cwd
+}

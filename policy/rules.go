@@ -1,0 +1,183 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
+)
+
+// Rule is one line of the access control list.
+type Rule struct {
+	ID     string
+	Type   Type
+	Prefix string
+	Result Result
+	// Enforced makes a DENIED rule outrank remembered answers, callbacks and
+	// approvals. IncludeCurators makes the rule decide for curators too.
+	Enforced, IncludeCurators bool
+	Access                    Access
+	// UserID and CallerID, if set, limit whom the rule is for.
+	UserID, CallerID, Description string
+	ExpiresAt                     time.Time // zero: never
+}
+
+// Validate reports what is wrong with the rule, if anything.
+func (r Rule) Validate() error {
+	_, err := r.compile()
+	return err
+}
+
+func (r *Rule) compile() (*match.Pattern, error) {
+	if r.Result != Allowed && r.Result != Denied && r.Result != AskUser {
+		return nil, fmt.Errorf("unknown result %q: use ALLOWED, DENIED or ASK_USER", r.Result)
+	}
+	if r.Access != AnyAccess && !r.Type.hasAccess() {
+		return nil, errors.New("only a FILE_ACCESS or DATA_ACCESS rule can be limited to READ or WRITE: leave the access out")
+	}
+	return Prefix{r.Type, r.Prefix, r.Access}.compile(r.Result != Allowed)
+}
+
+func (r *Rule) enforcedDeny() bool { return r.Result == Denied && r.Enforced }
+
+func (p Prefix) compile(broad bool) (*match.Pattern, error) {
+	kind, err := p.Type.kind()
+	if err = errors.Join(err, p.Access.validate()); err != nil {
+		return nil, err
+	}
+	text, err := untag("prefix", p.Type, strings.TrimSpace(p.Prefix), maxPrefixLength)
+	if err != nil {
+		return nil, err
+	}
+	pattern, err := match.Compile(kind, strings.TrimSpace(text), broad)
+	if err != nil {
+		return nil, fmt.Errorf("the prefix %q is not valid: %w", p.Prefix, err)
+	}
+	return pattern, nil
+}
+
+// holds reports whether something with this result and expiry is in force.
+func holds(result Result, expiresAt, now time.Time) bool {
+	if now.IsZero() {
+		return expiresAt.IsZero() || result != Allowed
+	}
+	return expiresAt.IsZero() || now.Before(expiresAt)
+}
+
+// Rules is an ordered, indexed list of rules. It is immutable and safe for
+// concurrent use. A nil *Rules holds none.
+type Rules struct {
+	rules    []Rule
+	patterns []*match.Pattern
+	scopes   map[scope]*match.Index
+}
+
+type scope struct{ userID, callerID string }
+
+// NewRules indexes rules, of which the first that matches counts.
+func NewRules(rules []Rule) (*Rules, error) {
+	rs := &Rules{rules: slices.Clone(rules), patterns: make([]*match.Pattern, len(rules)), scopes: map[scope]*match.Index{}}
+	for i := range rs.rules {
+		rule := &rs.rules[i]
+		pattern, err := rule.compile()
+		if err != nil {
+			return nil, fmt.Errorf("rule %d: %w", i+1, err)
+		}
+		s := scope{rule.UserID, rule.CallerID}
+		if rs.scopes[s] == nil {
+			rs.scopes[s] = &match.Index{}
+		}
+		rs.scopes[s].Add(i, pattern)
+		rs.patterns[i] = pattern
+	}
+	return rs, nil
+}
+
+func (rs *Rules) visit(s scope, t *match.Target, visit match.Visitor) {
+	scopes := [...]scope{{}, {userID: s.userID}, {callerID: s.callerID}, s}
+	for i, each := range scopes {
+		if index := rs.scopes[each]; index != nil && !slices.Contains(scopes[:i], each) {
+			index.Visit(t, visit)
+		}
+	}
+}
+
+// HiddenBy returns the first earlier rule that covers what the rule at index
+// covers, for the same callers and for as long.
+func (rs *Rules) HiddenBy(index int) (Rule, bool) {
+	if rs == nil || index < 0 || index >= len(rs.rules) {
+		return Rule{}, false
+	}
+	rule, pattern, first := &rs.rules[index], rs.patterns[index], index
+	rs.visit(scope{rule.UserID, rule.CallerID}, pattern.Sample(), func(i int, sure bool) {
+		earlier := &rs.rules[i]
+		outlasts := earlier.ExpiresAt.IsZero() || !rule.ExpiresAt.IsZero() && !earlier.ExpiresAt.Before(rule.ExpiresAt)
+		if i < first && sure && outlasts && earlier.Access.covers(rule.Access) && rs.patterns[i].AsWideAs(pattern) {
+			first = i
+		}
+	})
+	if first == index {
+		return Rule{}, false
+	}
+	return rs.rules[first], true
+}
+
+// found is the rule for a part. It is not sure when it only could match.
+type found struct {
+	rule *Rule
+	sure bool
+}
+
+// find returns the first rule that matches. Where earlier rules only could
+// match, it returns the strictest of them all.
+func (rs *Rules) find(r *Request, p *part) found {
+	if rs == nil {
+		return found{}
+	}
+	none := len(rs.rules)
+	first, doubtful := none, [...]int{none, none, none, none} // by strictness
+	consider := func(i int, sure bool) {
+		rule := &rs.rules[i]
+		if i >= first || !rule.Access.covers(p.access) || !holds(rule.Result, rule.ExpiresAt, r.Now) || !p.heeds(rule.Result, rs.patterns[i]) {
+			return
+		}
+		if sure {
+			first = i
+		} else {
+			doubtful[rule.strictness()] = min(doubtful[rule.strictness()], i)
+		}
+	}
+	s := scope{r.Caller.UserID, r.Caller.ID}
+	rs.visit(s, &p.target, consider)
+	if p.resolved != nil {
+		rs.visit(s, p.resolved, func(i int, sure bool) {
+			if p.private || rs.rules[i].Result != Allowed {
+				consider(i, sure)
+			}
+		})
+	}
+	for strictness := len(doubtful) - 1; strictness > 0; strictness-- {
+		if i := doubtful[strictness]; i < first && (first == none || strictness > rs.rules[first].strictness()) {
+			return found{rule: &rs.rules[i]}
+		}
+	}
+	if first == none {
+		return found{}
+	}
+	return found{&rs.rules[first], true}
+}
+
+func (r *Rule) strictness() int {
+	switch {
+	case r.enforcedDeny():
+		return 3
+	case r.Result == Denied:
+		return 2
+	case r.Result == AskUser:
+		return 1
+	}
+	return 0
+}

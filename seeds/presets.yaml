@@ -1,0 +1,4 @@
+coding:
+  - description: Version control that only reads
+    result: ALLOWED
+    commands: [git status]
