@@ -96,7 +96,7 @@ func (c *cluster) logTail() string {
 // interruptWhenWeDie leaves a shell reading a pipe that only this process holds open.
 // The kernel closes it however we end, on macOS as on Linux.
 func interruptWhenWeDie(pid int) (dismiss func(), err error) {
-	watchdog := exec.Command("/bin/sh", "-c", `read -r _; kill -INT "$0"`, strconv.Itoa(pid)) //nolint:noctx // It must outlive every context.
+	watchdog := exec.Command("/bin/sh", "-c", `read -r _; kill -INT "$0"`, strconv.Itoa(pid))
 	watchdog.Dir = "/"
 	watchdog.Env = []string{}
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

@@ -27,7 +27,7 @@ type TLS struct {
 
 // lifecycle lets streams end with the server. http.Server neither interrupts them nor waits for WebSockets.
 type lifecycle struct {
-	draining context.Context //nolint:containedctx // A signal, for context.AfterFunc.
+	draining context.Context // A signal, for context.AfterFunc.
 	sockets  sync.WaitGroup
 }
 

@@ -51,7 +51,7 @@ type socket struct {
 	conn    *websocket.Conn
 	headers http.Header
 	// session is what Connect returned, and nil until then.
-	session context.Context //nolint:containedctx // It is the connection's lifetime, learnt midway.
+	session context.Context // It is the connection's lifetime, learnt midway.
 	workers sync.WaitGroup
 
 	mu      sync.Mutex
