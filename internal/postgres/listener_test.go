@@ -13,8 +13,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/pgtest"
 )
 
-func TestMain(m *testing.M) { pgtest.Main(m) }
-
 func TestListenerRelaysCommitsAndLooksAgainAfterReconnecting(t *testing.T) {
 	db := pgtest.Open(t)
 	looks := make(chan string, 10)

@@ -1,0 +1,7 @@
+package postgres
+
+// Tests bring migrations of their own.
+var (
+	Connect = connect
+	Migrate = (*DB).migrate
+)
