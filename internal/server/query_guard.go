@@ -9,14 +9,18 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
+	"github.com/vektah/gqlparser/v2/validator"
+	"github.com/vektah/gqlparser/v2/validator/rules"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
 const (
 	cachedQueries    = 500
-	maxCachedQuery   = 8 << 10
+	maxShortQuery    = 8 << 10
 	assumedListItems = 10
+	// maxRepeats bounds the selections that merge into one place of the result, since validation compares every pair of them.
+	maxRepeats = 50
 )
 
 // queryGuard measures a query before validation, whose cost grows with the square of its size.
@@ -37,8 +41,8 @@ func (*queryGuard) Validate(graphql.ExecutableSchema) error { return nil }
 
 // Add leaves out long queries, so that the cache's memory is bounded too.
 func (g *queryGuard) Add(ctx context.Context, query string, document *ast.QueryDocument) {
-	if len(query) <= maxCachedQuery {
-		g.LRU.Add(ctx, strings.Clone(query), document)
+	if len(query) <= maxShortQuery {
+		g.LRU.Add(ctx, query, document)
 	}
 }
 
@@ -47,14 +51,35 @@ func (g *queryGuard) MutateOperationParameters(ctx context.Context, params *grap
 		return nil
 	}
 	document, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: params.Query}, g.limits.Tokens)
-	if err == nil {
-		return gqlerror.WrapIfUnwrapped(g.measure(document))
+	if err != nil {
+		return syntaxError(gqlerror.WrapIfUnwrapped(err))
 	}
-	syntax := gqlerror.WrapIfUnwrapped(err)
-	if strings.HasPrefix(syntax.Message, "exceeded ") { // The parser's limits have no error type.
-		return gqlerror.Wrap(fault.LimitExceeded.New("the query %s; shorten it, and pass values as variables", syntax.Message))
+	if err := g.measure(document); err != nil {
+		return gqlerror.Wrap(err)
 	}
-	return syntax
+	if len(params.Query) > maxShortQuery {
+		if errs := validator.ValidateWithRules(g.schema, document, rulesWithoutSuggestions()); len(errs) > 0 {
+			return errs[0]
+		}
+	}
+	return nil
+}
+
+func syntaxError(err *gqlerror.Error) *gqlerror.Error {
+	if strings.HasPrefix(err.Message, "exceeded ") { // The parser's limits have no error type.
+		return gqlerror.Wrap(fault.LimitExceeded.New("the query %s; shorten it, and pass values as variables", err.Message))
+	}
+	return err
+}
+
+// rulesWithoutSuggestions suit a long query: "Did you mean" compares each of its bytes with every name in the schema.
+func rulesWithoutSuggestions() *rules.Rules {
+	all := rules.NewDefaultRules()
+	all.ReplaceRule(rules.FieldsOnCorrectTypeRule.Name, rules.FieldsOnCorrectTypeRuleWithoutSuggestions.RuleFunc)
+	all.ReplaceRule(rules.KnownArgumentNamesRule.Name, rules.KnownArgumentNamesRuleWithoutSuggestions.RuleFunc)
+	all.ReplaceRule(rules.KnownTypeNamesRule.Name, rules.KnownTypeNamesRuleWithoutSuggestions.RuleFunc)
+	all.ReplaceRule(rules.ValuesOfCorrectTypeRule.Name, rules.ValuesOfCorrectTypeRuleWithoutSuggestions.RuleFunc)
+	return all
 }
 
 func (g *queryGuard) measure(document *ast.QueryDocument) error {
@@ -62,11 +87,11 @@ func (g *queryGuard) measure(document *ast.QueryDocument) error {
 	roots := map[ast.Operation]*ast.Definition{ast.Query: g.schema.Query, ast.Mutation: g.schema.Mutation, ast.Subscription: g.schema.Subscription}
 	for _, operation := range document.Operations {
 		m.complexity = 0
-		m.walk(operation.SelectionSet, roots[operation.Operation], 1, 1)
+		m.walk(operation.SelectionSet, roots[operation.Operation], newRoot())
 	}
 	for _, fragment := range document.Fragments {
 		if _, used := m.expanding[fragment]; !used { // Validation reads these too.
-			m.expand(fragment, 1, 1)
+			m.expand(fragment, newRoot())
 		}
 	}
 	return m.err
@@ -82,7 +107,30 @@ type measurement struct {
 	err        error
 }
 
-func (m *measurement) walk(selections ast.SelectionSet, parent *ast.Definition, depth, weight int) {
+// place is a position in the result. Selections with the same name under one place share the next.
+type place struct {
+	depth, weight, repeats int
+	children               map[string]*place
+}
+
+func newRoot() *place { return &place{weight: 1} }
+
+func (m *measurement) enter(from *place, name string) *place {
+	if from.children == nil {
+		from.children = map[string]*place{}
+	}
+	child := from.children[name]
+	if child == nil {
+		child = &place{depth: from.depth + 1, weight: from.weight}
+		from.children[name] = child
+	}
+	if child.repeats++; child.repeats > maxRepeats {
+		m.err = fault.LimitExceeded.New("the query has more than %d fragments, or repeats of a field, in one place; merge them", maxRepeats)
+	}
+	return child
+}
+
+func (m *measurement) walk(selections ast.SelectionSet, parent *ast.Definition, at *place) {
 	for _, selection := range selections {
 		if m.selections++; m.err == nil && m.selections > m.limits.Selections {
 			m.err = fault.LimitExceeded.New("the query selects more than %d fields and fragments; split it", m.limits.Selections)
@@ -92,25 +140,27 @@ func (m *measurement) walk(selections ast.SelectionSet, parent *ast.Definition, 
 		}
 		switch s := selection.(type) {
 		case *ast.Field:
-			m.field(s, parent, depth, weight)
+			m.field(s, parent, at)
 		case *ast.FragmentSpread:
-			m.expand(m.document.Fragments.ForName(s.Name), depth, weight)
+			m.enter(at, "...")
+			m.expand(m.document.Fragments.ForName(s.Name), at)
 		case *ast.InlineFragment:
 			narrowed := parent
 			if s.TypeCondition != "" {
 				narrowed = m.schema.Types[s.TypeCondition]
 			}
-			m.walk(s.SelectionSet, narrowed, depth, weight)
+			m.walk(s.SelectionSet, narrowed, at)
 		}
 	}
 }
 
-func (m *measurement) field(field *ast.Field, parent *ast.Definition, depth, weight int) {
-	if depth > m.limits.Depth {
+func (m *measurement) field(field *ast.Field, parent *ast.Definition, at *place) {
+	inside := m.enter(at, field.Alias)
+	if inside.depth > m.limits.Depth {
 		m.err = fault.LimitExceeded.New("the query is nested more than %d fields deep; flatten it", m.limits.Depth)
 		return
 	}
-	if m.complexity += weight; m.complexity > m.limits.Complexity {
+	if m.complexity += at.weight; m.complexity > m.limits.Complexity {
 		m.err = fault.LimitExceeded.New("the query's complexity is over %d; nest fewer lists, or select fewer fields in them", m.limits.Complexity)
 		return
 	}
@@ -119,19 +169,19 @@ func (m *measurement) field(field *ast.Field, parent *ast.Definition, depth, wei
 		if definition := parent.Fields.ForName(field.Name); definition != nil {
 			child = m.schema.Types[definition.Type.Name()]
 			if definition.Type.Elem != nil {
-				weight *= assumedListItems
+				inside.weight = at.weight * assumedListItems
 			}
 		}
 	}
-	m.walk(field.SelectionSet, child, depth+1, weight)
+	m.walk(field.SelectionSet, child, inside)
 }
 
 // expand leaves unknown fragments and cycles for validation to report.
-func (m *measurement) expand(fragment *ast.FragmentDefinition, depth, weight int) {
+func (m *measurement) expand(fragment *ast.FragmentDefinition, at *place) {
 	if fragment == nil || m.expanding[fragment] {
 		return
 	}
 	m.expanding[fragment] = true
-	m.walk(fragment.SelectionSet, m.schema.Types[fragment.TypeCondition], depth, weight)
+	m.walk(fragment.SelectionSet, m.schema.Types[fragment.TypeCondition], at)
 	m.expanding[fragment] = false
 }
