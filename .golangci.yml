@@ -51,6 +51,8 @@ linters:
         - G304
         - G702
         - G703
+      config:
+        G302: "0700" # It cannot tell a folder from a file.
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -112,7 +112,7 @@ func TestQueriesPastALimitAreRefused(t *testing.T) {
 
 func TestOnlyShortQueriesGetSuggestions(t *testing.T) {
 	f := newFixture(t, server.GraphQLOptions{})
-	for _, misspelt := range []string{"{ tokn }", `{ echo(txt: "") }`, "{ ... on Quer { token } }"} {
+	for _, misspelt := range []string{"{ tokn }", `{ echo(txt: "") }`, "{ ...F } fragment F on Quer { token }"} {
 		assert.Contains(t, f.post(t, operation(misspelt)).body, "Did you mean")
 		long := f.post(t, operation(misspelt+strings.Repeat(" ", 10_000)))
 		assert.Equal(t, "invalid_input", long.code(t))
