@@ -1,0 +1,143 @@
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+)
+
+// systemPaths are patterns. /etc is picked from, because it is where services keep their secrets.
+var systemPaths = []string{
+	"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64",
+	"/etc/alternatives", "/etc/ld.so.*", "/etc/localtime", "/etc/os-release", "/etc/mime.types",
+	"/etc/protocols", "/etc/services", "/etc/fonts", "/etc/java*", "/etc/python*",
+	"/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf", "/etc/ca-certificates",
+	"/etc/pki/ca-trust", "/etc/pki/tls/certs", "/etc/pki/tls/cert.pem", "/etc/crypto-policies",
+}
+
+var etcFiles = map[string]string{
+	"/etc/passwd": "agent:x:1000:1000::/tmp:/bin/sh\n",
+	"/etc/group":  "agent:x:1000:\n",
+	"/etc/hosts":  "127.0.0.1 localhost sandbox\n::1 localhost\n",
+}
+
+func (b *Box) startConfined(command Command) (*Process, error) {
+	bwrap, err := exec.LookPath("bwrap")
+	if err == nil {
+		bwrap, err = filepath.EvalSymlinks(bwrap)
+	}
+	if err != nil {
+		return nil, fault.Unavailable.Wrap(err, "Bubblewrap is not installed. Install it (apt-get install bubblewrap), or pass --unsandboxed to run agents without confinement.")
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	for at, source := range map[string]string{selfPath: self, socketPath: b.socket} {
+		file, err := openPath(source)
+		if err != nil {
+			return nil, err
+		}
+		b.mounts = append(b.mounts, mount{source: file, at: at})
+	}
+	// A folder is mounted before what is inside it.
+	slices.SortStableFunc(b.mounts, func(x, y mount) int { return cmp.Compare(len(x.at), len(y.at)) })
+
+	l := &launch{Command: Command{Env: command.Env, Dir: "/", Args: []string{
+		bwrap, "--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--hostname", "sandbox",
+		"--die-with-parent", "--new-session", "--as-pid-1", "--cap-drop", "ALL",
+		"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp",
+	}}}
+	err = l.addSystem(b.config.DataDir)
+	defer closeAll(l.files...)
+	if err != nil {
+		return nil, err
+	}
+	if os.Geteuid() == 0 {
+		trees, err := l.addStaged(b.mounts)
+		defer closeAll(trees...)
+		if err != nil {
+			return nil, err
+		}
+	} else {
+		for _, m := range b.mounts {
+			l.add(m.flag()+"-fd", l.pass(m.source), m.at)
+		}
+	}
+	l.add("--remount-ro", "/", "--chdir", cmp.Or(command.Dir, "/tmp"), "--", selfPath, relayCommand, relayAddress, socketPath)
+	l.add(command.Args...)
+	return start(*l)
+}
+
+func (l *launch) addSystem(dataDir string) error {
+	dataDir, _ = filepath.EvalSymlinks(dataDir) // empty if there is nothing to hide
+	for _, pattern := range systemPaths {
+		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			l.add("--ro-bind-try", path, path)
+			if actual, err := filepath.EvalSymlinks(path); err == nil && within(dataDir, actual) {
+				l.add("--tmpfs", path+dataDir[len(actual):])
+			}
+		}
+	}
+	for path, content := range etcFiles {
+		fd, err := l.passData([]byte(content))
+		if err != nil {
+			return err
+		}
+		l.add("--file", fd, path)
+	}
+	filter, err := seccompFilter()
+	if err != nil {
+		return err
+	}
+	fd, err := l.passData(filter)
+	l.add("--seccomp", fd)
+	return err
+}
+
+func (m mount) flag() string {
+	if m.writable {
+		return "--bind"
+	}
+	return "--ro-bind"
+}
+
+func (l *launch) add(args ...string) { l.Args = append(l.Args, args...) }
+
+// pass returns the number that the file will have in bubblewrap.
+func (l *launch) pass(file *os.File) string {
+	l.files = append(l.files, file)
+	return strconv.Itoa(lifelineFD + len(l.files))
+}
+
+// passData takes no more than a pipe holds.
+func (l *launch) passData(data []byte) (string, error) {
+	r, w, err := os.Pipe()
+	if err != nil {
+		return "", err
+	}
+	defer closeAll(w)
+	_, err = w.Write(data)
+	return l.pass(r), err
+}
+
+func openPath(path string) (*os.File, error) { return os.OpenFile(path, unix.O_PATH, 0) }
+
+// realPath asks about the open file, so a path that is swapped meanwhile cannot mislead it.
+func realPath(file *os.File) (string, error) {
+	return os.Readlink(fmt.Sprintf("/proc/self/fd/%d", file.Fd()))
+}
+
+func onMainThread() bool { return syscall.Gettid() == os.Getpid() }
+
+func forbidTracing() error { return unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0) }

@@ -1,0 +1,174 @@
+package sandbox
+
+import (
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync"
+	"syscall"
+	"time"
+)
+
+const (
+	killGrace = 3 * time.Second
+	// drainTime bounds a read after the exit, in case a stray process holds the pipe open.
+	drainTime  = time.Second
+	stderrKept = 4 << 10
+)
+
+// Command is a program to run, in paths as that program sees them.
+type Command struct {
+	Args []string
+	Env  []string
+	Dir  string
+}
+
+// Process is a running program. Read and Write use its standard output and input.
+type Process struct {
+	cmd           *exec.Cmd
+	stdin, stdout *os.File
+	// The relay exits when lifeline closes, which the kernel does if the server dies.
+	lifeline *os.File
+	stderr   tail
+	done     chan struct{}
+}
+
+type launch struct {
+	Command
+	files      []*os.File // from descriptor 4; the lifeline is 3
+	credential *syscall.Credential
+	// prepare may change the thread that starts the process; that thread is never reused.
+	prepare func() error
+}
+
+func start(l launch) (*Process, error) {
+	inR, inW, inErr := os.Pipe()
+	outR, outW, outErr := os.Pipe()
+	lifeR, lifeW, lifeErr := os.Pipe()
+	defer closeAll(inR, outW, lifeR)
+	if err := errors.Join(inErr, outErr, lifeErr); err != nil {
+		closeAll(inW, outR, lifeW)
+		return nil, err
+	}
+	p := &Process{stdin: inW, stdout: outR, lifeline: lifeW, done: make(chan struct{})}
+	p.cmd = &exec.Cmd{
+		Path: l.Args[0], Args: l.Args, Dir: l.Dir,
+		Env:   append([]string{}, l.Env...), // nil would inherit the server's secrets
+		Stdin: inR, Stdout: outW, Stderr: &p.stderr,
+		ExtraFiles:  append([]*os.File{lifeR}, l.files...),
+		SysProcAttr: &syscall.SysProcAttr{Setpgid: true, Credential: l.credential},
+		WaitDelay:   drainTime,
+	}
+	started := make(chan error)
+	// Bubblewrap dies with the thread that started it, so the thread stays until the exit.
+	onOwnThread(func() {
+		var err error
+		if l.prepare != nil {
+			err = l.prepare()
+		}
+		if err == nil {
+			err = p.cmd.Start()
+		}
+		if started <- err; err != nil {
+			return
+		}
+		_ = p.cmd.Wait() // ExitCode reports it
+		_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
+		_ = p.stdout.SetReadDeadline(time.Now().Add(drainTime))
+		close(p.done)
+	})
+	if err := <-started; err != nil {
+		closeAll(inW, outR, lifeW)
+		return nil, err
+	}
+	return p, nil
+}
+
+// onOwnThread runs work in the background on a thread that ends with it.
+func onOwnThread(work func()) {
+	locked := make(chan struct{})
+	go func() {
+		runtime.LockOSThread()
+		if onMainThread() { // which cannot end, and stands for the process in /proc
+			onOwnThread(work)
+			runtime.UnlockOSThread()
+			close(locked)
+			return
+		}
+		close(locked)
+		work()
+	}()
+	<-locked
+}
+
+func (p *Process) Read(data []byte) (int, error) {
+	select {
+	case <-p.done:
+		_ = p.stdout.SetReadDeadline(time.Now().Add(drainTime))
+	default:
+	}
+	n, err := p.stdout.Read(data)
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		err = io.EOF
+	}
+	return n, err
+}
+
+func (p *Process) Write(data []byte) (int, error) { return p.stdin.Write(data) }
+
+// Stop closes the program's input, gives it the grace to exit, and then kills
+// it. In a sandbox, all of its descendants are dead when Stop returns.
+func (p *Process) Stop(grace time.Duration) {
+	_ = p.stdin.Close()
+	p.await(grace)
+	_ = p.lifeline.Close()
+	if !p.await(killGrace) {
+		_ = p.cmd.Process.Kill()
+		<-p.done
+	}
+	_ = p.stdout.Close()
+}
+
+func (p *Process) await(limit time.Duration) bool {
+	select {
+	case <-p.done:
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+// ExitCode waits for the exit. A program ended by a signal has 128 plus its number.
+func (p *Process) ExitCode() int {
+	<-p.done
+	status, _ := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	return exitCode(status)
+}
+
+// Stderr is the end of what the program wrote there. It may hold paths and secrets.
+func (p *Process) Stderr() string {
+	p.stderr.mu.Lock()
+	defer p.stderr.mu.Unlock()
+	return string(p.stderr.data)
+}
+
+type tail struct {
+	mu   sync.Mutex
+	data []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.data = append(t.data, data...)
+	t.data = t.data[max(0, len(t.data)-stderrKept):]
+	return len(data), nil
+}
+
+func closeAll(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}

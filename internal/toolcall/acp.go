@@ -1,0 +1,65 @@
+package toolcall
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+// ACPCall is the tool call of an ACP permission request.
+type ACPCall struct {
+	Agent, Kind, Title string
+	Input              json.RawMessage
+	// Paths are the files that the request names outside its input.
+	Paths []string
+	Cwd   string
+}
+
+var (
+	pathKeys = []string{"path", "paths", "file_path", "filePath", "filepath", "source_path", "destination_path"}
+	toolName = regexp.MustCompile(`^[\w.-]{1,100}`)
+)
+
+// ACP returns at least one check. A request that names no command, file or
+// address is the function "AGENT.NAME", after the first word of its title.
+func ACP(call ACPCall) ([]Check, error) {
+	args, err := parse(call.Input)
+	if err != nil {
+		return nil, err
+	}
+	paths, err := args.texts(pathKeys...)
+	if err != nil {
+		return nil, err
+	}
+	urls, err := args.texts("url", "urls")
+	if err != nil {
+		return nil, err
+	}
+	paths = append(paths, call.Paths...)
+
+	var checks []Check
+	var tool string
+	switch call.Kind {
+	case "execute":
+		if args.text("command") != "" {
+			return commandCheck(args, call.Cwd)
+		}
+		tool = "shell:execute"
+	case "edit", "delete", "move":
+		checks, tool = fileChecks(policy.Write, call.Cwd, append(paths, patchPaths(args.text("patchText"))...)...), "disk:write"
+	case "read", "search":
+		checks, tool = fileChecks(policy.Read, call.Cwd, paths...), "disk:read"
+	case "fetch":
+		tool = "network:get"
+	default:
+		// Its files might be read or written, and an allow on them must not allow the tool.
+		checks = each(Check{Type: policy.FileAccess, Cwd: call.Cwd}, paths)
+	}
+	checks = append(checks, locationChecks(call.Cwd, urls, false)...)
+	if len(checks) == 0 || tool == "" {
+		checks = append(checks, functionCheck(call.Agent+"."+cmp.Or(toolName.FindString(call.Title), "tool"), tool)...)
+	}
+	return checks, nil
+}
