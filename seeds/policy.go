@@ -49,3 +49,6 @@ func decodeEmbedded[T any](data []byte) (value T) {
 	}
 	return value
 }
+
+// DefaultCallbackDocument returns DefaultCallback as YAML, with its comments.
+func DefaultCallbackDocument() string { return string(defaultCallbackYAML) }

@@ -1,0 +1,69 @@
+// Package input checks the size and shape of the text that clients send.
+package input
+
+import (
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+)
+
+const (
+	// MaxName bounds ids, names and keys, in bytes.
+	MaxName = 255
+	// MaxNote bounds descriptions and comments, in bytes.
+	MaxNote = 4096
+	// MaxBatch bounds the items of a list.
+	MaxBatch = 1000
+)
+
+// Text refuses what Postgres cannot store, and more than limit bytes.
+func Text(field, value string, limit int) error {
+	if len(value) > limit {
+		return fault.LimitExceeded.New("%s has %d bytes; the limit is %d", field, len(value), limit)
+	}
+	if strings.ContainsRune(value, 0) || !utf8.ValidString(value) {
+		return fault.InvalidInput.New("%s must be UTF-8 text with no NUL byte", field)
+	}
+	return nil
+}
+
+// Name admits one short line that is not blank.
+func Name(field, value string) error {
+	if err := Text(field, value, MaxName); err != nil {
+		return err
+	}
+	if strings.TrimSpace(value) == "" || strings.ContainsFunc(value, unicode.IsControl) {
+		return fault.InvalidInput.New("%s must be one line of text that is not blank", field)
+	}
+	return nil
+}
+
+// UserID admits whatever an identity provider may use as a subject. It is never a safe path.
+func UserID(id string) error { return Name("the user id", id) }
+
+// Batch refuses a list of more than MaxBatch items.
+func Batch(field string, items int) error {
+	if items > MaxBatch {
+		return fault.LimitExceeded.New("%s has %d items; send at most %d at a time", field, items, MaxBatch)
+	}
+	return nil
+}
+
+// Seconds admits a count of seconds from least to most.
+func Seconds(field string, seconds int, least, most time.Duration) error {
+	if low, high := int(least.Seconds()), int(most.Seconds()); seconds < low || seconds > high {
+		return fault.InvalidInput.New("%s must be from %d to %d", field, low, high)
+	}
+	return nil
+}
+
+// Future admits no time, or one that has not passed.
+func Future(field string, at *time.Time) error {
+	if at != nil && !at.After(time.Now()) {
+		return fault.InvalidInput.New("%s has already passed", field)
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package models
+
+import (
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+// Action is something that a caller wants to do, and where.
+type Action struct {
+	CallerID       string
+	UserID         string
+	PermissionType policy.Type
+	Resource       string
+	Access         policy.Access
+	Tool           string
+	Cwd            string
+	ProjectID      string
+	ConversationID string
+	RunID          string
+}
+
+// Confinement is what a hosted run adds to its actions.
+type Confinement struct {
+	Roots []policy.Root `json:"roots"`
+}
+
+// Decision is the answer to an Action.
+type Decision struct {
+	Result    policy.Result
+	DecidedBy policy.Stage
+	Reason    string
+	Rule      *ACLRule
+	Request   *PermissionRequest
+	// AuditID is 0 when nothing was written.
+	AuditID int64
+	// Explain builds the trace, which most checks never ask for.
+	Explain func() []policy.Step
+}
+
+// Trace tells what each stage said about each part.
+func (d *Decision) Trace() []policy.Step { return d.Explain() }
+
+// Entry returns the audit entry that records d.
+func (d *Decision) Entry(action Action, at time.Time) *AuditEntry {
+	entry := &AuditEntry{Timestamp: at, Action: action, Result: d.Result, DecidedBy: d.DecidedBy, Reason: d.Reason, Rule: d.Rule}
+	if d.Request != nil {
+		entry.RequestID, entry.AnsweredByUserID = d.Request.ID, d.Request.AnsweredByUserID
+	}
+	return entry
+}
+
+// AuditEntry records one check, or the end of one request.
+type AuditEntry struct {
+	ID        int64
+	Timestamp time.Time
+	Action
+	Caller           *Caller
+	Result           policy.Result
+	DecidedBy        policy.Stage
+	Reason           string
+	Rule             *ACLRule `gorm:"serializer:json"`
+	AnsweredByUserID string
+	RequestID        string
+}
+
+// AdminEvent records one change of a setting. Before and After are JSON.
+type AdminEvent struct {
+	ID          int64
+	Timestamp   time.Time
+	ActorUserID string
+	Action      string
+	Target      string
+	Before      *string
+	After       *string
+}

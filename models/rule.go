@@ -1,0 +1,54 @@
+package models
+
+import (
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+// RuleSpec is all that an admin says of a rule.
+type RuleSpec struct {
+	PermissionType  policy.Type   `json:"permissionType"`
+	ResourcePrefix  string        `json:"resourcePrefix"`
+	Result          policy.Result `json:"result"`
+	Enforced        bool          `json:"enforced,omitempty"`
+	IncludeCurators bool          `json:"includeCurators,omitempty"`
+	Access          policy.Access `json:"access,omitempty"`
+	UserID          string        `json:"userId,omitempty"`
+	CallerID        string        `json:"callerId,omitempty"`
+	Description     string        `json:"description,omitempty"`
+	ExpiresAt       *time.Time    `json:"expiresAt,omitempty"`
+}
+
+// ACLRule is a saved rule. Its JSON form is the copy that the audit log keeps.
+type ACLRule struct {
+	ID       string `json:"id"`
+	Position int64  `json:"-"`
+	RuleSpec
+	Hits      int        `json:"-" gorm:"->"`
+	LastHitAt *time.Time `json:"-" gorm:"->"`
+	Warning   *string    `json:"-" gorm:"-"`
+}
+
+// Policy returns the rule as the chain takes it.
+func (r *ACLRule) Policy() policy.Rule {
+	rule := policy.Rule{
+		ID: r.ID, Type: r.PermissionType, Prefix: r.ResourcePrefix, Result: r.Result,
+		Enforced: r.Enforced, IncludeCurators: r.IncludeCurators, Access: r.Access,
+		UserID: r.UserID, CallerID: r.CallerID, Description: r.Description,
+	}
+	if r.ExpiresAt != nil {
+		rule.ExpiresAt = *r.ExpiresAt
+	}
+	return rule
+}
+
+// PolicyState is the one row that versions the policy that everyone shares.
+type PolicyState struct {
+	Version int64
+	// DefaultCallback is a YAML document, or nil for the one that ships with the server.
+	DefaultCallback *string
+}
+
+// TableName is gorm's hook for a name that is not a plural.
+func (PolicyState) TableName() string { return "policy_state" }

@@ -1,0 +1,63 @@
+// Package models holds the rows of the database and their legal changes of
+// state. An empty id or text means none. The JSON form of a row is what
+// adminEvents records, so it leaves secrets out.
+package models
+
+import (
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+// NewID returns an opaque id that sorts by the time it was made.
+func NewID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// User is a person.
+type User struct {
+	ID                string          `json:"id"`
+	Name              string          `json:"-"`
+	Email             string          `json:"-"`
+	Role              auth.Role       `json:"-"`
+	Disabled          bool            `json:"disabled"`
+	CanCreateCurators bool            `json:"canCreateCurators"`
+	Tools             ToolPermissions `json:"-" gorm:"serializer:json"`
+	Version           int64           `json:"-"`
+	CreatedAt         time.Time       `json:"-"`
+}
+
+// Caller is one AI identity acting for one user.
+type Caller struct {
+	ID                 string `json:"id"`
+	OwnerUserID        string `json:"ownerUserId"`
+	Owner              *User  `json:"-" gorm:"foreignKey:OwnerUserID"`
+	Name               string `json:"name"`
+	IsCurator          bool   `json:"isCurator"`
+	UseDefaultCallback bool   `json:"useDefaultCallback"`
+	HostedProfileID    string `json:"hostedProfileId,omitempty"`
+	ProjectID          string `json:"projectId,omitempty"`
+	TimeoutSeconds     *int   `json:"timeoutSeconds,omitempty"`
+	TokenHash          []byte `json:"-"`
+	// Tools is the owner's to set, and AdminTools the admins'. Both must allow.
+	Tools      ToolPermissions `json:"-" gorm:"serializer:json"`
+	AdminTools ToolPermissions `json:"-" gorm:"serializer:json"`
+	ExpiresAt  *time.Time      `json:"expiresAt,omitempty"`
+	RevokedAt  *time.Time      `json:"revokedAt,omitempty"`
+	CreatedAt  time.Time       `json:"-"`
+}
+
+// Hosted reports whether the server made the caller for its own runs.
+func (c *Caller) Hosted() bool { return c.HostedProfileID != "" }
+
+// ToolPermissions maps tool:action to whether it is allowed. The zero value allows all.
+type ToolPermissions struct {
+	DenyUnlisted bool            `json:"denyUnlisted,omitempty"`
+	Actions      map[string]bool `json:"actions,omitempty"`
+}
+
+// Policy returns the permissions as the chain takes them; owner names them in a refusal.
+func (t ToolPermissions) Policy(owner string) policy.ToolPolicy {
+	return policy.ToolPolicy{Owner: owner, Actions: t.Actions, DenyUnlisted: t.DenyUnlisted}
+}
