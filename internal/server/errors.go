@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -32,11 +31,7 @@ func clientError(code fault.Code, message string) *gqlerror.Error {
 
 // present shows a fault's message and hides any other error's.
 func present(ctx context.Context, err error) *gqlerror.Error {
-	known, ok := errors.AsType[*fault.Error](err)
-	if !ok {
-		slog.ErrorContext(ctx, "request failed", "error", err)
-		known = &fault.Error{Code: fault.Internal, Message: internalMessage}
-	}
+	known := Public(ctx, err)
 	shown := clientError(known.Code, known.Message)
 	shown.Path = graphql.GetPath(ctx)
 	return shown

@@ -1,0 +1,124 @@
+// Package app builds the services from an operator's configuration, and runs their background work.
+package app
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/approval"
+	"github.com/gatehouse-agents/gatehouse/internal/audit"
+	"github.com/gatehouse-agents/gatehouse/internal/gate"
+	"github.com/gatehouse-agents/gatehouse/internal/identity"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/rules"
+	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
+)
+
+// App is every service, ready for a transport or a command.
+type App struct {
+	Config    Config
+	DB        *postgres.DB
+	JWT       *auth.JWT
+	Snapshots *snapshot.Store
+
+	Identity  *identity.Service
+	Gate      *gate.Gate
+	Approvals *approval.Service
+	Audit     *audit.Log
+	Rules     *rules.Service
+
+	private *postgres.Private
+	loops   []func(context.Context)
+	stop    context.CancelFunc
+	running sync.WaitGroup
+}
+
+// Open is for a server. With no database URL, it holds the data folder's private Postgres.
+func Open(ctx context.Context, config Config) (*App, error) {
+	return open(ctx, config, postgres.StartPrivate)
+}
+
+// Attach is for any other command. It shares a private Postgres that a server holds.
+func Attach(ctx context.Context, config Config) (*App, error) {
+	return open(ctx, config, postgres.Attach)
+}
+
+func open(ctx context.Context, config Config, startPrivate func(context.Context, string) (*postgres.Private, error)) (*App, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	a := &App{Config: config, stop: func() {}}
+	err := a.connect(ctx, startPrivate)
+	if err == nil {
+		err = a.build(ctx)
+	}
+	if err != nil {
+		a.Close()
+		return nil, err
+	}
+	// Background work outlives ctx, since requests that are draining still need it.
+	background, stop := context.WithCancel(context.WithoutCancel(ctx))
+	a.stop = stop
+	for _, loop := range a.loops {
+		a.running.Go(func() { loop(background) })
+	}
+	return a, nil
+}
+
+func (a *App) connect(ctx context.Context, startPrivate func(context.Context, string) (*postgres.Private, error)) (err error) {
+	if a.Config.DataDir, err = filepath.Abs(a.Config.DataDir); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(a.Config.DataDir, 0o700); err != nil {
+		return fmt.Errorf("make the data folder (choose another with --data-dir): %w", err)
+	}
+	if a.JWT, err = a.Config.OpenJWT(); err != nil {
+		return err
+	}
+	url := a.Config.DatabaseURL
+	if url == "" {
+		if a.private, err = startPrivate(ctx, a.Config.DataDir); err != nil {
+			return err
+		}
+		url = a.private.URL()
+	}
+	a.DB, err = postgres.Open(ctx, url)
+	return err
+}
+
+func (a *App) build(ctx context.Context) (err error) {
+	listener := postgres.NewListener(a.DB)
+	a.Snapshots = snapshot.NewStore(a.DB)
+	a.Identity = identity.New(a.DB, listener, a.Snapshots, a.JWT)
+	if a.Approvals, err = approval.New(ctx, a.DB, listener, a.Snapshots); err != nil {
+		return err
+	}
+	writer, hits := audit.NewWriter(a.DB), rules.NewHits(a.DB)
+	a.Audit = audit.NewLog(a.DB)
+	a.Rules = rules.New(a.DB, a.Snapshots, hits)
+	a.Gate = &gate.Gate{
+		DB: a.DB, Snapshots: a.Snapshots, Audit: writer, Approvals: a.Approvals, Hits: hits,
+		AskTimeout: a.Config.AskTimeout, MaxPending: a.Config.MaxPending,
+	}
+	a.loops = append(a.loops, listener.Run, writer.Run, hits.Run, a.Identity.Run, a.Approvals.Run)
+	return nil
+}
+
+// Close ends the background work, then the database.
+func (a *App) Close() {
+	a.stop()
+	a.running.Wait()
+	if a.DB != nil {
+		a.DB.Close()
+	}
+	if a.private != nil {
+		if err := a.private.Stop(); err != nil {
+			slog.Warn("could not stop the private Postgres", "error", err)
+		}
+	}
+}

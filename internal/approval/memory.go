@@ -1,0 +1,117 @@
+package approval
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/change"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/page"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
+	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+// LateAnswer is an answer for next time, to the expired request with this ID.
+type LateAnswer struct {
+	ID       string
+	Result   policy.Result
+	Remember Remember
+}
+
+// EarlyAnswer is an answer ahead of any request.
+type EarlyAnswer struct {
+	// CallerID is empty for all of the user's callers.
+	CallerID       string
+	PermissionType policy.Type
+	Prefix         string
+	Access         policy.Access
+	Result         policy.Result
+	Seconds        int
+}
+
+// RememberLate remembers an answer to a request that expired, which stays expired.
+func (s *Service) RememberLate(ctx context.Context, p auth.Principal, late LateAnswer) ([]*models.RememberedAnswer, error) {
+	request, err := s.answerable(ctx, p, late.ID)
+	if err != nil {
+		return nil, err
+	}
+	if request.Status != models.RequestExpired {
+		return nil, fault.Conflict.New("this request is %s, not EXPIRED; to remember an answer to a pending one, approve or deny it", request.Status)
+	}
+	answers, err := late.Remember.answers(p, request, late.Result)
+	if err != nil {
+		return nil, err
+	}
+	return answers, s.store(ctx, p, answers, func(snapshot.View) error { return nil })
+}
+
+// RememberEarly remembers an answer for p's own callers.
+func (s *Service) RememberEarly(ctx context.Context, p auth.Principal, early EarlyAnswer) (*models.RememberedAnswer, error) {
+	answer, err := newAnswer(p, p.UserID, early.Result, early.Seconds)
+	if err := cmp.Or(p.RequireWriter(), err); err != nil {
+		return nil, err
+	}
+	answer.CallerID, answer.PermissionType, answer.Resource, answer.Access = early.CallerID, early.PermissionType, early.Prefix, early.Access
+	if err := answer.Policy().Validate(); err != nil {
+		return nil, snapshot.Refusal(err)
+	}
+	return answer, s.store(ctx, p, []*models.RememberedAnswer{answer}, func(view snapshot.View) error {
+		// With a curator they could have approved the same thing; without, this would be a way round the ACL.
+		if early.Result == policy.Allowed && !view.User.CanCreateCurators {
+			return fault.Forbidden.New("an admin has withdrawn your right to make curators, so you cannot allow things in advance")
+		}
+		return nil
+	})
+}
+
+func (s *Service) store(ctx context.Context, p auth.Principal, answers []*models.RememberedAnswer, permit func(snapshot.View) error) error {
+	return s.snapshots.Locked(ctx, answers[0].UserID, func(tx *gorm.DB, view snapshot.View) error {
+		if id := answers[0].CallerID; id != "" && view.User.Callers[id] == nil {
+			return fault.NotFound.New("caller %q is unknown, revoked or another user's", id)
+		}
+		if err := permit(view); err != nil {
+			return err
+		}
+		l, err := openLedger(tx)
+		if err != nil {
+			return err
+		}
+		return remember(change.Tx{DB: tx, ActorUserID: p.UserID}, l, view, answers)
+	})
+}
+
+// Remembered lists the answers that hold for a user, by default p, newest first.
+func (s *Service) Remembered(ctx context.Context, p auth.Principal, userID string, request page.Request) (*page.Of[models.RememberedAnswer], error) {
+	userID = cmp.Or(userID, p.UserID)
+	if err := p.RequireReader(userID); err != nil {
+		return nil, err
+	}
+	query := withCaller(s.db.WithContext(ctx)).Where("user_id = ? AND expires_at > ?", userID, time.Now())
+	return page.Down(query, request, "id", func(a *models.RememberedAnswer) string { return a.ID })
+}
+
+// Forget removes a remembered answer, and returns it as it was.
+func (s *Service) Forget(ctx context.Context, p auth.Principal, id string) (*models.RememberedAnswer, error) {
+	if err := p.RequireWriter(); err != nil {
+		return nil, err
+	}
+	answer, err := postgres.ByID[models.RememberedAnswer](withCaller(s.db.WithContext(ctx)), "remembered answer", id)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.RequireOwner(answer.UserID); err != nil {
+		return nil, err
+	}
+	return answer, change.ForUser(ctx, s.db.DB, p.UserID, answer.UserID, func(tx change.Tx) error {
+		if deleted := tx.Delete(answer); deleted.Error != nil || deleted.RowsAffected == 0 {
+			return deleted.Error
+		}
+		return tx.Record("rememberedAnswer.forget", id, answer, nil)
+	})
+}

@@ -1,0 +1,142 @@
+// Package audit writes and reads the record of decisions and of changed settings.
+package audit
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/mask"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
+	"github.com/gatehouse-agents/gatehouse/models"
+)
+
+const (
+	queueLength   = 1024
+	maxGroupRows  = 2000
+	commitTimeout = 10 * time.Second
+)
+
+// Writer lets concurrent checks share commits. There is no timer: a group is
+// whatever arrived while the last one was being written.
+type Writer struct {
+	db      *postgres.DB
+	queue   chan *submission
+	stopped chan struct{}
+}
+
+type submission struct {
+	abandoned <-chan struct{}
+	versions  snapshot.Versions
+	entries   []*models.AuditEntry
+	done      chan error
+}
+
+// NewWriter returns a Writer, which writes while Run runs.
+func NewWriter(db *postgres.DB) *Writer {
+	return &Writer{db: db, queue: make(chan *submission, queueLength), stopped: make(chan struct{})}
+}
+
+// Write makes entries durable, all or none, and sets their ids. If the versions
+// that they were decided at are no longer the database's, it writes nothing and
+// returns snapshot.ErrStale.
+func (w *Writer) Write(ctx context.Context, versions snapshot.Versions, entries []*models.AuditEntry) error {
+	maskAll(entries)
+	s := &submission{abandoned: ctx.Done(), versions: versions, entries: entries, done: make(chan error, 1)}
+	for queue := w.queue; ; queue = nil {
+		select {
+		case queue <- s:
+		case err := <-s.done:
+			return err
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-w.stopped:
+			return fault.Unavailable.New("the server is stopping; try again")
+		}
+	}
+}
+
+// Run writes until ctx ends.
+func (w *Writer) Run(ctx context.Context) {
+	defer close(w.stopped)
+	for {
+		select {
+		case first := <-w.queue:
+			w.commit(ctx, w.gather(first))
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (w *Writer) gather(next *submission) (group []*submission) {
+	for rows := 0; ; {
+		select {
+		case <-next.abandoned:
+		default:
+			group, rows = append(group, next), rows+len(next.entries)
+		}
+		if rows >= maxGroupRows {
+			return group
+		}
+		select {
+		case next = <-w.queue:
+		default:
+			return group
+		}
+	}
+}
+
+func (w *Writer) commit(ctx context.Context, group []*submission) {
+	if len(group) == 0 {
+		return
+	}
+	bounded, cancel := context.WithTimeout(ctx, commitTimeout)
+	err := insertFresh(bounded, w.db, group)
+	cancel()
+	if len(group) > 1 && rejectsRow(err) {
+		w.commit(ctx, group[:len(group)/2])
+		w.commit(ctx, group[len(group)/2:])
+		return
+	}
+	for _, s := range group {
+		switch {
+		case err != nil:
+			s.done <- unwritten(err)
+		case s.entries[0].ID == 0:
+			s.done <- snapshot.ErrStale
+		default:
+			s.done <- nil
+		}
+	}
+}
+
+// Append writes entries as part of tx, and sets their ids.
+func Append(tx *gorm.DB, entries ...*models.AuditEntry) error {
+	maskAll(entries)
+	if err := tx.Omit(clause.Associations).Create(entries).Error; err != nil {
+		return unwritten(err)
+	}
+	return nil
+}
+
+func unwritten(cause error) error {
+	return fault.Unavailable.Wrap(cause, "the audit log cannot be written, so nothing was decided; try again")
+}
+
+func maskAll(entries []*models.AuditEntry) {
+	for _, entry := range entries {
+		entry.Resource, entry.Reason, entry.Cwd = mask.Secrets(entry.Resource), mask.Secrets(entry.Reason), mask.Secrets(entry.Cwd)
+		if entry.Rule == nil {
+			continue
+		}
+		if prefix := mask.Secrets(entry.Rule.ResourcePrefix); prefix != entry.Rule.ResourcePrefix {
+			entry.Rule = new(*entry.Rule)
+			entry.Rule.ResourcePrefix = prefix
+		}
+	}
+}

@@ -1,0 +1,34 @@
+// Package defaults reads and writes the default callback as the YAML document that admins edit.
+package defaults
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/goccy/go-yaml"
+
+	"github.com/gatehouse-agents/gatehouse/policy"
+	"github.com/gatehouse-agents/gatehouse/seeds"
+)
+
+var shipped = sync.OnceValues(func() (policy.Callback, error) { return seeds.DefaultCallback().Compile() })
+
+// Parse reads a document. An unknown key is an error, since a misspelt list of denies would silently allow.
+func Parse(document string) (lists policy.Defaults, err error) {
+	if err := yaml.UnmarshalWithOptions([]byte(document), &lists, yaml.Strict()); err != nil {
+		return lists, fmt.Errorf("at [line:column] %s", yaml.FormatError(err, false, false))
+	}
+	return lists, nil
+}
+
+// Compile returns the callback of a document, or for nil the one that ships with the server.
+func Compile(document *string) (policy.Callback, error) {
+	if document == nil {
+		return shipped()
+	}
+	lists, err := Parse(*document)
+	if err != nil {
+		return nil, err
+	}
+	return lists.Compile()
+}

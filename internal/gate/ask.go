@@ -1,0 +1,111 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/approval"
+	"github.com/gatehouse-agents/gatehouse/internal/audit"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
+	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+// replayWindow is how long after its end a request still answers to its key.
+const replayWindow = 5 * time.Minute
+
+// checkWithRequests answers a batch that makes or finds requests. It holds the
+// user's row, so that keys, the limit on pending requests and an answer being
+// remembered at the same moment cannot race it.
+func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs []Input) (items batch, err error) {
+	err = g.Snapshots.Locked(ctx, p.UserID, func(tx *gorm.DB, view snapshot.View) error {
+		if items, err = decide(p, view, inputs); err != nil {
+			return err
+		}
+		keyed, err := approval.WithKeys(tx, items.keys())
+		if err != nil {
+			return err
+		}
+		var asked []*models.PermissionRequest
+		for _, it := range items {
+			if earlier := keyed[it.key()]; earlier != nil {
+				if err := replay(tx, it, earlier); err != nil {
+					return err
+				}
+			} else if it.decision.Result == policy.AskUser {
+				it.decision.Request = g.newRequest(it)
+				asked = append(asked, it.decision.Request)
+				if it.in.IdempotencyKey != "" {
+					keyed[it.key()] = it.decision.Request
+				}
+			}
+		}
+		if err := g.checkRoom(tx, asked); err != nil {
+			return err
+		}
+		if err := audit.Append(tx, items.entries()...); err != nil || len(asked) == 0 {
+			return err
+		}
+		return approval.Open(tx, asked)
+	})
+	return items, err
+}
+
+// replay answers an item with the request that its key made earlier.
+func replay(tx *gorm.DB, it *item, earlier *models.PermissionRequest) error {
+	if earlier.Action != it.action {
+		return fault.Conflict.New("this idempotencyKey was used with another input; give each operation its own")
+	}
+	now := it.subject.Request.Now
+	if earlier.Overdue(now) {
+		if err := approval.Expire(tx, earlier); err != nil {
+			return err
+		}
+	}
+	if earlier.EndedAt != nil && now.Sub(*earlier.EndedAt) > replayWindow {
+		return fault.Conflict.New("the request with this idempotencyKey ended more than five minutes ago; use a new key")
+	}
+	if refusal := it.subject.Guard(); refusal != nil {
+		it.decision, refusal.Request = refusal, earlier
+		return nil
+	}
+	it.decision, it.ruleIDs = earlier.Standing(), nil
+	return nil
+}
+
+func (g *Gate) newRequest(it *item) *models.PermissionRequest {
+	timeout := g.AskTimeout
+	if seconds := cmp.Or(it.in.TimeoutSeconds, it.caller.TimeoutSeconds); seconds != nil {
+		timeout = time.Duration(*seconds) * time.Second
+	}
+	explained, now := it.subject.Explain(), g.DB.NowFunc()
+	return &models.PermissionRequest{
+		ID: models.NewID(), Action: it.action, Caller: it.caller, Confinement: it.in.Confinement,
+		IdempotencyKey: it.in.IdempotencyKey, Description: it.in.Description, Diff: it.in.Diff,
+		Reason: explained.Reason, Warning: explained.Warning,
+		Explanation: models.Explanation{Trace: explained.Trace, Parts: explained.Parts},
+		Status:      models.RequestPending, CreatedAt: now, ExpiresAt: now.Add(timeout),
+	}
+}
+
+func (g *Gate) checkRoom(tx *gorm.DB, asked []*models.PermissionRequest) error {
+	added := map[*models.Caller]int{}
+	for _, request := range asked {
+		added[request.Caller]++
+	}
+	for caller, count := range added {
+		pending, err := approval.CountPending(tx, caller)
+		if err != nil {
+			return err
+		}
+		if pending+count > g.MaxPending {
+			return fault.LimitExceeded.New("a caller can have %d pending requests; wait for answers, or cancel some", g.MaxPending)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,191 @@
+package identity
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"gorm.io/gorm/clause"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/approval"
+	"github.com/gatehouse-agents/gatehouse/internal/change"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/page"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/models"
+)
+
+// NewCaller describes a caller to register.
+type NewCaller struct {
+	Name               string
+	IsCurator          bool
+	UseDefaultCallback bool
+	ProjectID          string
+	TimeoutSeconds     *int
+	ExpiresAt          *time.Time
+}
+
+// CallerUpdate changes the fields that are not nil.
+type CallerUpdate struct {
+	ID                 string
+	Name               *string
+	IsCurator          *bool
+	UseDefaultCallback *bool
+	TimeoutSeconds     *int
+}
+
+// Issued is a caller with the only copy of its token.
+type Issued struct {
+	Caller *models.Caller
+	Token  string
+}
+
+// Caller returns one of p's callers, or anyone's for admins and auditors.
+func (s *Service) Caller(ctx context.Context, p auth.Principal, id string) (*models.Caller, error) {
+	if err := p.RequireRole(auth.RoleUser); err != nil {
+		return nil, err
+	}
+	caller, err := postgres.ByID[models.Caller](s.db.WithContext(ctx).Preload("Owner"), "caller", id)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.RequireReader(caller.OwnerUserID); err != nil {
+		return nil, err
+	}
+	return caller, nil
+}
+
+// Callers lists everyone's callers, or else one user's, by default p's.
+func (s *Service) Callers(ctx context.Context, p auth.Principal, userID string, all bool, request page.Request) (*page.Of[models.Caller], error) {
+	query, err := s.db.WithContext(ctx).Preload("Owner"), p.RequireRole(auth.RoleAuditor)
+	if userID != "" || !all {
+		userID = cmp.Or(userID, p.UserID)
+		query, err = query.Where("owner_user_id = ?", userID), p.RequireReader(userID)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return page.Up(query, request, "id", func(c *models.Caller) string { return c.ID })
+}
+
+// CreateCaller registers a caller for p.
+func (s *Service) CreateCaller(ctx context.Context, p auth.Principal, spec NewCaller) (*Issued, error) {
+	if err := cmp.Or(p.RequireWriter(), input.Future("expiresAt", spec.ExpiresAt)); err != nil {
+		return nil, err
+	}
+	token, hash := newCallerToken()
+	caller := &models.Caller{
+		ID: models.NewID(), OwnerUserID: p.UserID, Name: spec.Name, IsCurator: spec.IsCurator, UseDefaultCallback: spec.UseDefaultCallback,
+		ProjectID: spec.ProjectID, TimeoutSeconds: spec.TimeoutSeconds, ExpiresAt: spec.ExpiresAt, TokenHash: hash,
+	}
+	if spec.ProjectID != "" {
+		// Each check tests membership again, so this one need not be part of the transaction.
+		view, err := s.snapshots.Current(ctx, p.UserID)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := view.ToolPolicies(caller, spec.ProjectID); err != nil {
+			return nil, err
+		}
+	}
+	err := change.ForUser(ctx, s.db.DB, p.UserID, p.UserID, func(tx change.Tx) (err error) {
+		if caller.Owner, err = postgres.ByID[models.User](tx.DB, "user", p.UserID); err != nil {
+			return err
+		}
+		if err := checkCaller(p, &models.Caller{UseDefaultCallback: true}, caller); err != nil {
+			return err
+		}
+		if err := tx.Omit(clause.Associations).Create(caller).Error; err != nil {
+			return err
+		}
+		return tx.Record("caller.create", caller.ID, nil, caller)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Issued{Caller: caller, Token: token}, nil
+}
+
+// UpdateCaller is for its owner and admins.
+func (s *Service) UpdateCaller(ctx context.Context, p auth.Principal, update CallerUpdate) (*models.Caller, error) {
+	return s.editCaller(ctx, p, update.ID, "caller.update", func(_ change.Tx, caller *models.Caller) error {
+		before := *caller
+		change.Set(&caller.Name, update.Name)
+		change.Set(&caller.IsCurator, update.IsCurator)
+		change.Set(&caller.UseDefaultCallback, update.UseDefaultCallback)
+		caller.TimeoutSeconds = cmp.Or(update.TimeoutSeconds, caller.TimeoutSeconds)
+		return checkCaller(p, &before, caller)
+	})
+}
+
+// RotateToken issues a caller a new token, and ends its old one.
+func (s *Service) RotateToken(ctx context.Context, p auth.Principal, id string, expiresAt *time.Time) (*Issued, error) {
+	token, hash := newCallerToken()
+	caller, err := s.editCaller(ctx, p, id, "caller.rotateToken", func(_ change.Tx, caller *models.Caller) error {
+		if caller.Hosted() {
+			return fault.InvalidInput.New("a hosted caller has no token; register a caller for an agent that runs elsewhere")
+		}
+		caller.TokenHash, caller.ExpiresAt = hash, expiresAt
+		return input.Future("expiresAt", expiresAt)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Issued{Caller: caller, Token: token}, nil
+}
+
+// RevokeCaller ends a caller for good, with its pending requests and remembered answers.
+func (s *Service) RevokeCaller(ctx context.Context, p auth.Principal, id string) (*models.Caller, error) {
+	return s.editCaller(ctx, p, id, "caller.revoke", func(tx change.Tx, caller *models.Caller) error {
+		if caller.Hosted() && !p.IsAdmin() {
+			// The next run would make a new one, free of what admins set for this one.
+			return fault.Forbidden.New("only an admin can revoke a hosted caller")
+		}
+		caller.RevokedAt, caller.TokenHash = new(time.Now()), nil
+		if err := tx.Delete(&models.RememberedAnswer{}, "user_id = ? AND caller_id = ?", caller.OwnerUserID, id).Error; err != nil {
+			return err
+		}
+		return approval.CancelAll(tx.DB, models.Action{UserID: caller.OwnerUserID, CallerID: id}, "the caller was revoked")
+	})
+}
+
+func (s *Service) editCaller(ctx context.Context, p auth.Principal, id, action string, edit func(change.Tx, *models.Caller) error) (*models.Caller, error) {
+	if err := p.RequireWriter(); err != nil {
+		return nil, err
+	}
+	caller, err := s.Caller(ctx, p, id)
+	if err != nil {
+		return nil, err
+	}
+	err = change.ForUser(ctx, s.db.DB, p.UserID, caller.OwnerUserID, func(tx change.Tx) error {
+		before, err := postgres.ByID[models.Caller](tx.Preload("Owner"), "caller", id)
+		if err != nil {
+			return err
+		}
+		if before.RevokedAt != nil {
+			return fault.Conflict.New("this caller is revoked; register a new one")
+		}
+		*caller = *before
+		if err := edit(tx, caller); err != nil {
+			return err
+		}
+		if err := tx.Omit(clause.Associations).Save(caller).Error; err != nil {
+			return err
+		}
+		return tx.Record(action, id, before, caller)
+	})
+	return caller, err
+}
+
+// checkCaller says whether p may turn before into after.
+func checkCaller(p auth.Principal, before, after *models.Caller) error {
+	if before.UseDefaultCallback != after.UseDefaultCallback && !p.IsAdmin() {
+		return fault.Forbidden.New("only an admin can choose whether a caller uses the default callback")
+	}
+	if after.IsCurator && !before.IsCurator && !after.Owner.CanCreateCurators {
+		return fault.Forbidden.New("an admin has withdrawn this user's right to make curators")
+	}
+	return cmp.Or(input.Name("name", after.Name), approval.CheckTimeout(after.TimeoutSeconds))
+}

@@ -1,0 +1,132 @@
+// Package identity knows who is behind a token, and manages users and their callers.
+package identity
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
+	"github.com/gatehouse-agents/gatehouse/models"
+)
+
+// callerTokenPrefix tells a caller's token from a JWT, and lets masks and secret scanners find it.
+const callerTokenPrefix = "gatehouse_"
+
+// Service authenticates, and manages users and callers.
+type Service struct {
+	db        *postgres.DB
+	snapshots *snapshot.Store
+	jwt       *auth.JWT
+	watched   watchList
+	// callers only says where to look: the snapshot decides whether a token holds.
+	callers sync.Map // token hash -> auth.Principal
+	shown   sync.Map // user id -> shownAs
+}
+
+type shownAs struct {
+	name, email string
+	role        auth.Role
+}
+
+// New returns a Service. Watch needs Run.
+func New(db *postgres.DB, listener *postgres.Listener, snapshots *snapshot.Store, jwt *auth.JWT) *Service {
+	s := &Service{db: db, snapshots: snapshots, jwt: jwt, watched: watchList{wake: postgres.NewAlarm()}}
+	listener.Handle(usersChannel, s.watched.wake.Ring)
+	return s
+}
+
+// Authenticate returns who holds token, as the database stands now. It makes a user on first sight.
+func (s *Service) Authenticate(ctx context.Context, token string) (auth.Principal, error) {
+	who, err := s.identify(ctx, token)
+	if err != nil {
+		return auth.Principal{}, err
+	}
+	return s.confirm(ctx, who)
+}
+
+// AuthenticateForCheck is Authenticate with no round trip for a token that the
+// snapshot admits. Only a check may use the result, since it admits the
+// principal again and commits only if its snapshot was current.
+func (s *Service) AuthenticateForCheck(ctx context.Context, token string) (auth.Principal, error) {
+	who, err := s.identify(ctx, token)
+	if err != nil {
+		return auth.Principal{}, err
+	}
+	if view, err := s.snapshots.Cached(ctx, who.UserID); err == nil && view.Admit(who.Principal, time.Now()) == nil {
+		return who.Principal, nil
+	}
+	return s.confirm(ctx, who)
+}
+
+func (s *Service) identify(ctx context.Context, token string) (auth.Identity, error) {
+	if token == "" {
+		return auth.Identity{}, auth.Principal{}.RequireAnyone()
+	}
+	if !strings.HasPrefix(token, callerTokenPrefix) {
+		return s.jwt.Verify(token)
+	}
+	hash := hashToken(token)
+	if known, ok := s.callers.Load(string(hash)); ok {
+		return auth.Identity{Principal: known.(auth.Principal)}, nil
+	}
+	var caller models.Caller
+	if err := s.db.WithContext(ctx).Limit(1).Find(&caller, "token_hash = ?", hash).Error; err != nil {
+		return auth.Identity{}, err
+	}
+	if caller.ID == "" {
+		return auth.Identity{}, snapshot.ErrTokenUnknown
+	}
+	p := auth.Principal{UserID: caller.OwnerUserID, CallerID: caller.ID, TokenHash: string(hash)}
+	if caller.ExpiresAt != nil {
+		p.ExpiresAt = *caller.ExpiresAt
+	}
+	s.callers.Store(p.TokenHash, p)
+	return auth.Identity{Principal: p}, nil
+}
+
+func (s *Service) confirm(ctx context.Context, who auth.Identity) (auth.Principal, error) {
+	if last, _ := s.shown.Load(who.UserID); !who.IsCaller() && last != (shownAs{who.Name, who.Email, who.Role}) {
+		if err := s.recordSight(ctx, who); err != nil {
+			return auth.Principal{}, err
+		}
+	}
+	_, err := s.snapshots.Confirm(ctx, who.Principal)
+	if errors.Is(err, snapshot.ErrTokenUnknown) {
+		s.callers.Delete(who.TokenHash)
+	}
+	if err != nil {
+		return auth.Principal{}, err
+	}
+	return who.Principal, nil
+}
+
+// recordSight makes the user, or updates what is shown of them. No check depends on that, so it raises no version.
+func (s *Service) recordSight(ctx context.Context, who auth.Identity) error {
+	err := s.db.WithContext(ctx).Exec(`
+		INSERT INTO users (id, name, email, role) VALUES (?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET role = excluded.role,
+			name = coalesce(nullif(excluded.name, ''), users.name), email = coalesce(nullif(excluded.email, ''), users.email)`,
+		who.UserID, who.Name, who.Email, who.Role).Error
+	if err == nil {
+		s.shown.Store(who.UserID, shownAs{who.Name, who.Email, who.Role})
+	}
+	return err
+}
+
+func newCallerToken() (token string, hash []byte) {
+	token = callerTokenPrefix + rand.Text() + rand.Text()
+	return token, hashToken(token)
+}
+
+// hashToken needs no salt or stretching: the token is random, not chosen.
+func hashToken(token string) []byte {
+	sum := sha256.Sum256([]byte(token))
+	return sum[:]
+}

@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"context"
+	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/change"
+	"github.com/gatehouse-agents/gatehouse/internal/defaults"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/seeds"
+)
+
+const maxDefaultCallbackBytes = 256 << 10
+
+// DefaultCallback is the document that the default callback decides by.
+type DefaultCallback struct {
+	Document string `json:"document"`
+	Edited   bool   `json:"edited"`
+}
+
+func defaultCallbackOf(stored *string) *DefaultCallback {
+	if stored == nil {
+		return &DefaultCallback{Document: seeds.DefaultCallbackDocument()}
+	}
+	return &DefaultCallback{Document: *stored, Edited: true}
+}
+
+// DefaultCallback returns the document in force.
+func (s *Service) DefaultCallback(ctx context.Context, p auth.Principal) (*DefaultCallback, error) {
+	if err := p.RequireRole(auth.RoleAdmin); err != nil {
+		return nil, err
+	}
+	var state models.PolicyState
+	if err := s.db.WithContext(ctx).Take(&state).Error; err != nil {
+		return nil, err
+	}
+	return defaultCallbackOf(state.DefaultCallback), nil
+}
+
+// SetDefaultCallback replaces the document. Nil returns to the one that ships with the server.
+func (s *Service) SetDefaultCallback(ctx context.Context, p auth.Principal, document *string) (*DefaultCallback, error) {
+	return defaultCallbackOf(document), s.edit(ctx, p, func(tx change.Tx) error { return setDefaultCallback(tx, document) })
+}
+
+func setDefaultCallback(tx change.Tx, document *string) error {
+	if document != nil {
+		if err := input.Text("document", *document, maxDefaultCallbackBytes); err != nil {
+			return err
+		}
+		if strings.TrimSpace(*document) == "" {
+			return fault.InvalidInput.New("the document is empty; write {} for a default callback with no opinions")
+		}
+	}
+	if _, err := defaults.Compile(document); err != nil {
+		return fault.InvalidInput.New("the default callback is not valid: %v", err)
+	}
+	var before models.PolicyState
+	if err := tx.Take(&before).Error; err != nil {
+		return err
+	}
+	if err := tx.Exec("UPDATE policy_state SET default_callback = ?", document).Error; err != nil {
+		return err
+	}
+	return tx.Record("defaultCallback.set", "default", defaultCallbackOf(before.DefaultCallback), defaultCallbackOf(document))
+}

@@ -1,0 +1,32 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/mask"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+)
+
+// Public returns what a client of any transport may see of err, and logs the rest.
+func Public(ctx context.Context, err error) *fault.Error {
+	known, isKnown := errors.AsType[*fault.Error](err)
+	switch {
+	case isKnown && known.Cause == nil:
+		return &fault.Error{Code: known.Code, Message: mask.Secrets(known.Message)}
+	case postgres.IsBadText(err):
+		return &fault.Error{Code: fault.InvalidInput, Message: "text must be UTF-8 with no NUL byte"}
+	case isKnown:
+	case ctx.Err() != nil:
+		known, _ = errors.AsType[*fault.Error](endOf(ctx))
+		return known
+	case postgres.IsUnavailable(err):
+		known = &fault.Error{Code: fault.Unavailable, Message: "the database cannot be reached; try again"}
+	default:
+		known = &fault.Error{Code: fault.Internal, Message: internalMessage}
+	}
+	slog.ErrorContext(ctx, "request failed", "code", known.Code, "error", mask.Secrets(err.Error()))
+	return &fault.Error{Code: known.Code, Message: mask.Secrets(known.Message)}
+}
