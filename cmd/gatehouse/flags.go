@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/gatehouse-agents/gatehouse/internal/app"
+)
+
+const variableAnnotation = "variable"
+
+// settings defines flags that each have a GATEHOUSE_* variable. Flags that say
+// what one command should do, such as --admin, have none.
+func settings(flags *pflag.FlagSet, define func(*pflag.FlagSet)) {
+	defined := pflag.NewFlagSet("", pflag.ContinueOnError)
+	define(defined)
+	defined.VisitAll(func(flag *pflag.Flag) {
+		variable := "GATEHOUSE_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		flag.Annotations = map[string][]string{variableAnnotation: {variable}}
+		flag.Usage += " [$" + variable + "]"
+		flags.AddFlag(flag)
+	})
+}
+
+func fillFromEnvironment(flags *pflag.FlagSet) (err error) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		for _, variable := range flag.Annotations[variableAnnotation] {
+			// The parser's error would quote the value, which may be a secret.
+			if value := os.Getenv(variable); value != "" && !flag.Changed && flags.Set(flag.Name, value) != nil {
+				err = errors.Join(err, fmt.Errorf("%s is not a valid %s", variable, flag.Value.Type()))
+			}
+		}
+	})
+	return err
+}
+
+// tokenFlags are enough to sign a token. Secrets have no flag, since other users can read a command line.
+func tokenFlags(flags *pflag.FlagSet, config *app.Config) {
+	config.JWT.Secret = os.Getenv("GATEHOUSE_JWT_SECRET")
+	settings(flags, func(flags *pflag.FlagSet) {
+		flags.StringVar(&config.DataDir, "data-dir", defaultDataDir(), "`folder` for profiles, workspaces, the JWT secret and the private Postgres")
+		flags.StringVar(&config.JWT.Issuer, "jwt-issuer", "", "the iss claim that tokens must have")
+		flags.StringVar(&config.JWT.Audience, "jwt-audience", "", "the aud claim that tokens must have")
+	})
+}
+
+// appFlags are for every command that opens the database.
+func appFlags(flags *pflag.FlagSet, config *app.Config) {
+	tokenFlags(flags, config)
+	settings(flags, func(flags *pflag.FlagSet) {
+		flags.StringVar(&config.DatabaseURL, "database-url", "", "Postgres `URL`; without one, a private Postgres runs in the data folder")
+		flags.DurationVar(&config.AskTimeout, "ask-timeout", time.Minute, "how long a person has to answer, unless the check or the caller says otherwise")
+		flags.IntVar(&config.MaxPending, "max-pending", 100, "pending requests that one caller can have")
+	})
+}
+
+// defaultDataDir does not depend on the working folder, so that `serve` and `token` agree wherever they run.
+func defaultDataDir() string {
+	if base := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(base) {
+		return filepath.Join(base, "gatehouse")
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(home, ".local", "share", "gatehouse")
+}

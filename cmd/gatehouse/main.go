@@ -1,0 +1,46 @@
+// Command gatehouse is the Gatehouse server and its tools.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gatehouse-agents/gatehouse/internal/server"
+)
+
+func main() {
+	slog.SetDefault(slog.New(server.LogHandler(slog.NewTextHandler(os.Stderr, nil))))
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
+	if err := rootCommand().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "gatehouse:", err)
+		os.Exit(1)
+	}
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:               "gatehouse",
+		Short:             "Share AI agents safely: permissions, live approvals and audit",
+		SilenceUsage:      true,
+		SilenceErrors:     true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return fillFromEnvironment(command.Flags()) },
+	}
+	root.AddCommand(
+		serveCommand(),
+		tokenCommand(),
+	)
+	return root
+}
+
+// say prints a command's result. Logs and errors go to standard error.
+func say(command *cobra.Command, format string, args ...any) error {
+	_, err := fmt.Fprintf(command.OutOrStdout(), format, args...)
+	return err
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/server"
+	"github.com/gatehouse-agents/gatehouse/resolvers"
+)
+
+type serveOptions struct {
+	app     app.Config
+	listen  string
+	origins []string
+	tls     server.TLS
+}
+
+func serveCommand() *cobra.Command {
+	var options serveOptions
+	command := &cobra.Command{
+		Use:     "serve",
+		Short:   "Run the server",
+		Example: "  gatehouse serve\n  gatehouse serve --listen :8080 --database-url postgres://gatehouse@db/gatehouse",
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return options.serve(command, func(*app.App) error { return nil })
+		},
+	}
+	options.define(command.Flags())
+	return command
+}
+
+func (o *serveOptions) define(flags *pflag.FlagSet) {
+	appFlags(flags, &o.app)
+	settings(flags, func(flags *pflag.FlagSet) {
+		flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "`address` to serve on")
+		flags.StringSliceVar(&o.origins, "allowed-origins", nil, "other `origins` whose pages may call the API, such as https://notes.example")
+		flags.StringVar(&o.tls.CertFile, "tls-cert", "", "PEM certificate chain `file`, to serve HTTPS")
+		flags.StringVar(&o.tls.KeyFile, "tls-key", "", "PEM private key `file` for --tls-cert")
+	})
+}
+
+// serve runs the server until the command's context ends. It calls prepare before the first request.
+func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) error) error {
+	ctx := command.Context()
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", o.listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	defer func() { _ = listener.Close() }() // Serve has closed it, unless start-up failed.
+	a, err := app.Open(ctx, o.app)
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	if err := prepare(a); err != nil {
+		return err
+	}
+	if err := o.greet(command, listener.Addr()); err != nil {
+		return err
+	}
+	return server.Serve(ctx, listener, o.routes(a), o.tls)
+}
+
+func (o *serveOptions) routes(a *app.App) http.Handler {
+	mux := server.Routes(server.RoutesOptions{Ready: a.DB.Pool.Ping, AllowedOrigins: o.origins})
+	resolver := resolvers.New(a)
+	mux.Handle("/graphql", server.GraphQL(resolver.Schema(), server.GraphQLOptions{
+		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins,
+	}))
+	return mux
+}
+
+func (o *serveOptions) greet(command *cobra.Command, address net.Addr) error {
+	url := "http://" + address.String()
+	if o.tls.CertFile != "" {
+		url = "https://" + address.String()
+	}
+	return say(command, "Gatehouse is serving at %[1]s\n  GraphQL     %[1]s/graphql\n  Playground  %[1]s/playground\n  Admin token %s\n",
+		url, o.tokenCommandLine("--user", "admin", "--admin"))
+}
+
+// tokenCommandLine returns a `gatehouse token` line whose token this server accepts.
+func (o *serveOptions) tokenCommandLine(args ...string) string {
+	words := append([]string{os.Args[0], "token"}, args...)
+	if o.app.DataDir != defaultDataDir() {
+		words = append(words, "--data-dir", o.app.DataDir)
+	}
+	if o.app.JWT.Issuer != "" {
+		words = append(words, "--jwt-issuer", o.app.JWT.Issuer)
+	}
+	if o.app.JWT.Audience != "" {
+		words = append(words, "--jwt-audience", o.app.JWT.Audience)
+	}
+	for i, word := range words {
+		words[i], _ = syntax.Quote(word, syntax.LangBash) // It fails only on a NUL, which no argument can hold.
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,97 @@
+schema:
+  - schema/*.graphql
+
+exec:
+  package: graph
+  layout: follow-schema
+  dir: graph
+
+model:
+  package: graph
+  filename: graph/models_gen.go
+
+resolver:
+  package: resolvers
+  layout: follow-schema
+  dir: resolvers
+  filename_template: "{name}.resolvers.go"
+  omit_template_comment: true
+
+omit_complexity: true # the transport bounds a query's cost without per-field functions
+omit_gqlgen_version_in_file_notice: true
+omit_root_models: true
+skip_mod_tidy: true
+skip_validation: true # the build that follows does it
+
+# A type binds to the struct of the same name in models/, unless it is listed here.
+autobind:
+  - github.com/gatehouse-agents/gatehouse/models
+
+models:
+  # common
+  ID:
+    model:
+      - github.com/gatehouse-agents/gatehouse/graph.ID
+      - github.com/gatehouse-agents/gatehouse/graph.Serial
+  DateTime: {model: github.com/gatehouse-agents/gatehouse/graph.DateTime}
+  PageInfo: {model: github.com/gatehouse-agents/gatehouse/internal/page.Info}
+
+  # identity
+  Role: {model: github.com/gatehouse-agents/gatehouse/auth.Role}
+  User: {fields: {name: {resolver: true}, email: {resolver: true}}}
+  UserConnection: {model: github.com/gatehouse-agents/gatehouse/graph.UserConnection}
+  UserUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/identity.UserUpdate}
+  CallerConnection: {model: github.com/gatehouse-agents/gatehouse/graph.CallerConnection}
+  CallerCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/identity.NewCaller}
+  CallerUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/identity.CallerUpdate}
+  CallerCreatePayload: {model: github.com/gatehouse-agents/gatehouse/internal/identity.Issued}
+
+  # permissions
+  PermissionType: {model: github.com/gatehouse-agents/gatehouse/policy.Type}
+  PermissionResult: {model: github.com/gatehouse-agents/gatehouse/graph.PermissionResult}
+  Access: {model: github.com/gatehouse-agents/gatehouse/graph.Access}
+  Stage: {model: github.com/gatehouse-agents/gatehouse/policy.Stage}
+  PermissionInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate.Input}
+  TraceStep: {model: github.com/gatehouse-agents/gatehouse/policy.Step}
+
+  # requests
+  PermissionRequest:
+    fields:
+      cwd: {resolver: true}
+      tool: {resolver: true}
+      description: {resolver: true}
+      diff: {resolver: true}
+      warning: {resolver: true}
+      comment: {resolver: true}
+  PermissionRequestConnection: {model: github.com/gatehouse-agents/gatehouse/graph.PermissionRequestConnection}
+  RequestPart:
+    model: github.com/gatehouse-agents/gatehouse/policy.Part
+    fields: {permissionType: {fieldName: Type}, suggestedPrefixes: {fieldName: Suggestions}}
+  Prefix:
+    model: github.com/gatehouse-agents/gatehouse/policy.Prefix
+    fields: {permissionType: {fieldName: Type}}
+  PrefixInput:
+    model: github.com/gatehouse-agents/gatehouse/policy.Prefix
+    fields: {permissionType: {fieldName: Type}}
+  RequestAnswerInput: {model: github.com/gatehouse-agents/gatehouse/internal/approval.Answer}
+  RequestRememberInput: {model: github.com/gatehouse-agents/gatehouse/internal/approval.LateAnswer}
+  RememberInput: {model: github.com/gatehouse-agents/gatehouse/internal/approval.Remember}
+  RememberedAnswer: {fields: {cwd: {resolver: true}}}
+  RememberedAnswerCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/approval.EarlyAnswer}
+  RememberedAnswerConnection: {model: github.com/gatehouse-agents/gatehouse/graph.RememberedAnswerConnection}
+
+  # rules
+  AclRule: {model: github.com/gatehouse-agents/gatehouse/models.ACLRule}
+  AclRuleInput: {model: github.com/gatehouse-agents/gatehouse/models.RuleSpec}
+  AclRuleConnection: {model: github.com/gatehouse-agents/gatehouse/graph.ACLRuleConnection}
+  AclRulePayload: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Saved}
+  AclRulesCreatePayload: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Saved}
+  DefaultCallback: {model: github.com/gatehouse-agents/gatehouse/internal/rules.DefaultCallback}
+
+  # audit
+  AuditEntry: {fields: {cwd: {resolver: true}, tool: {resolver: true}}}
+  AuditEntryConnection: {model: github.com/gatehouse-agents/gatehouse/graph.AuditEntryConnection}
+  AuditFilter: {model: github.com/gatehouse-agents/gatehouse/internal/audit.Filter}
+  AuditCount: {model: github.com/gatehouse-agents/gatehouse/internal/audit.Count}
+  AdminEventConnection: {model: github.com/gatehouse-agents/gatehouse/graph.AdminEventConnection}
+  AdminEventFilter: {model: github.com/gatehouse-agents/gatehouse/internal/audit.EventFilter}

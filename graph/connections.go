@@ -1,0 +1,29 @@
+package graph
+
+import (
+	"github.com/gatehouse-agents/gatehouse/internal/page"
+	"github.com/gatehouse-agents/gatehouse/models"
+)
+
+// gqlgen binds to a name, so each kind of page gets one.
+
+// UserConnection is a page of users.
+type UserConnection = page.Of[models.User]
+
+// CallerConnection is a page of callers.
+type CallerConnection = page.Of[models.Caller]
+
+// PermissionRequestConnection is a page of requests.
+type PermissionRequestConnection = page.Of[models.PermissionRequest]
+
+// RememberedAnswerConnection is a page of remembered answers.
+type RememberedAnswerConnection = page.Of[models.RememberedAnswer]
+
+// ACLRuleConnection is a page of rules.
+type ACLRuleConnection = page.Of[models.ACLRule]
+
+// AuditEntryConnection is a page of audit entries.
+type AuditEntryConnection = page.Of[models.AuditEntry]
+
+// AdminEventConnection is a page of changes.
+type AdminEventConnection = page.Of[models.AdminEvent]
