@@ -140,4 +140,13 @@ func realPath(file *os.File) (string, error) {
 
 func onMainThread() bool { return syscall.Gettid() == os.Getpid() }
 
-func forbidTracing() error { return unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0) }
+// isolateRelay keeps the relay, and every descriptor that it inherited, from the program.
+func isolateRelay() error {
+	open, err := os.ReadDir("/proc/self/fd")
+	for _, entry := range open {
+		if fd, _ := strconv.Atoi(entry.Name()); fd > 2 {
+			syscall.CloseOnExec(fd)
+		}
+	}
+	return cmp.Or(err, unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0))
+}

@@ -22,4 +22,7 @@ func realPath(file *os.File) (string, error) { return filepath.EvalSymlinks(file
 
 func onMainThread() bool { return false }
 
-func forbidTracing() error { return nil }
+func isolateRelay() error {
+	syscall.CloseOnExec(lifelineFD)
+	return nil
+}

@@ -36,7 +36,7 @@ func Main() {
 }
 
 func relay(address, socket string, args []string) (int, error) {
-	if err := forbidTracing(); err != nil {
+	if err := isolateRelay(); err != nil {
 		return 0, err
 	}
 	listener, err := listen(address)
@@ -44,7 +44,6 @@ func relay(address, socket string, args []string) (int, error) {
 		return 0, err
 	}
 	go forward(listener, socket)
-	syscall.CloseOnExec(lifelineFD)
 	child, err := syscall.ForkExec(args[0], args, &syscall.ProcAttr{Env: os.Environ(), Files: []uintptr{0, 1, 2}})
 	if err != nil {
 		return 0, fmt.Errorf("starting %s: %w", args[0], err)

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"encoding/binary"
-	"maps"
 	"runtime"
 
 	"golang.org/x/sys/unix"
@@ -13,17 +12,16 @@ import (
 // seccompFilter stops a program from leaving a privileged file behind. Its
 // files belong to the owner of their root, so a set-user-ID bit or a file
 // capability would hand that owner's rights to whoever runs the file later.
+// A bit given at creation needs no rule: the kernel clears it at the first write.
 func seccompFilter() ([]byte, error) {
-	// The calls that take a file mode, and which argument that is.
-	modeArgument := map[uint32]uint32{
-		unix.SYS_FCHMOD: 1, unix.SYS_FCHMODAT: 2, unix.SYS_FCHMODAT2: 2, unix.SYS_OPENAT: 3, unix.SYS_MKNODAT: 2,
-	}
+	// The calls that change a file's mode, and which argument that is.
+	modeArgument := map[uint32]uint32{unix.SYS_FCHMOD: 1, unix.SYS_FCHMODAT: 2, unix.SYS_FCHMODAT2: 2}
 	var arch uint32
 	switch runtime.GOARCH {
 	case "amd64":
 		arch = unix.AUDIT_ARCH_X86_64
-		const open, creat, chmod, mknod = 2, 85, 90, 133
-		maps.Copy(modeArgument, map[uint32]uint32{open: 2, creat: 1, chmod: 1, mknod: 1})
+		const chmod = 90 // arm64 has none
+		modeArgument[chmod] = 1
 	case "arm64":
 		arch = unix.AUDIT_ARCH_AARCH64
 	default:
@@ -32,8 +30,8 @@ func seccompFilter() ([]byte, error) {
 	// Programs take these errors for an older kernel or file system, and carry on.
 	refused := map[uint32]unix.Errno{
 		unix.SYS_SETXATTR: unix.ENOTSUP, unix.SYS_LSETXATTR: unix.ENOTSUP, unix.SYS_FSETXATTR: unix.ENOTSUP, unix.SYS_SETXATTRAT: unix.ENOTSUP,
-		unix.SYS_OPENAT2: unix.ENOSYS, unix.SYS_IO_URING_SETUP: unix.ENOSYS, // their modes are out of a filter's sight
-		unix.SYS_KEYCTL: unix.ENOSYS, unix.SYS_ADD_KEY: unix.ENOSYS, unix.SYS_REQUEST_KEY: unix.ENOSYS, // the server's keyring is inherited
+		unix.SYS_IO_URING_SETUP: unix.ENOSYS,                                                                   // its operations pass no filter
+		unix.SYS_KEYCTL:         unix.ENOSYS, unix.SYS_ADD_KEY: unix.ENOSYS, unix.SYS_REQUEST_KEY: unix.ENOSYS, // the server's keyring is inherited
 	}
 
 	const numberOffset, archOffset, argumentsOffset, x32Bit = 0, 4, 16, 1 << 30

@@ -1,0 +1,149 @@
+// Package agent runs one turn of any agent: Hermes, Reasonix, another ACP
+// program, or the model alone. It has no database and decides nothing: a Host
+// is asked about every action.
+//
+// The caller serves plain HTTP on Spec.Socket, the agent's only way out:
+//
+//	/v1/...            the model, with Spec.Token as the bearer token
+//	/mcp               the built-in tools, with the same token
+//	POST /hook/hermes  Registry.HermesHook
+//	CONNECT, and requests for an absolute URI: the proxy
+package agent
+
+import (
+	"context"
+
+	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
+	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
+)
+
+// The agents that need no configuration.
+const (
+	Hermes   = "hermes"
+	Reasonix = "reasonix"
+	Chat     = "chat"
+)
+
+// ToolServer is the name under which agents know the built-in tools.
+const ToolServer = "gatehouse"
+
+// Root is a folder that the agent may use.
+type Root = sandbox.Root
+
+// Spec is one run. Two runs must never share a StateDir, or a Home unless Shared, at the same time.
+type Spec struct {
+	Agent string
+	// Home is the profile's folder. For Hermes it is <root>/profiles/<name>.
+	Home string
+	// StateDir is the server's folder for this conversation, made if need be. Delete it with the conversation.
+	StateDir string
+	// Shared runs a private copy of Home, kept in StateDir, with memory off.
+	Shared bool
+	// WithoutEnv leaves .env out of that copy, as when an admin runs a personal profile.
+	WithoutEnv bool
+	Memory     bool
+
+	Prompt string
+	Roots  []Root
+	// Tools names the built-in tools at /mcp. With none, the agent is not told of the server.
+	Tools []string
+	// SessionID is the previous Outcome's. History is what chat continues from,
+	// and what another agent is told if it has lost that session.
+	SessionID string
+	History   []Message
+	Chat      ChatSettings
+
+	Socket, Token string
+}
+
+// Message is an earlier turn's text. Role is "user" or "assistant".
+type Message struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// ChatSettings apply to the chat agent. A zero field leaves the choice to the model.
+type ChatSettings struct {
+	System      string
+	Temperature *float64
+	MaxTokens   int
+}
+
+// Host is the run's owner. None of its functions is called after Run returns.
+// Their text is valid UTF-8 without NUL, and never holds the run's token whole.
+type Host struct {
+	// Event is called in order, and holds the agent back while it runs.
+	Event func(Event)
+	// Permit may wait for a person until its context ends, and may be called
+	// concurrently. An error, or a nil Permit, denies.
+	Permit func(context.Context, Request) (Verdict, error)
+	// Question returns the id of the option that the user chose. An error, "", or a nil Question declines.
+	Question func(context.Context, Question) (string, error)
+}
+
+// EventKind says which fields of an Event are set.
+type EventKind string
+
+// The kinds of event.
+const (
+	EventText       EventKind = "text"
+	EventThought    EventKind = "thought"
+	EventToolCall   EventKind = "tool_call"
+	EventToolUpdate EventKind = "tool_update"
+)
+
+// Event is something that the agent said or did.
+type Event struct {
+	Kind EventKind
+	// Text is the next piece of the reply or the thought, or a tool's output (cut to 64 KiB).
+	Text string
+	Tool ToolCall
+}
+
+// ToolCall is the agent's account of a call. An update has the ID and what changed.
+type ToolCall struct {
+	ID, Title string
+	// Kind and Status are ACP's: read, edit, execute...; pending, in_progress, completed, failed.
+	Kind, Status string
+	// Input is JSON, unless it was cut to 64 KiB.
+	Input string
+	Paths []string
+}
+
+// Request is an action that waits for permission. It may go ahead only if all of its checks are allowed.
+type Request struct {
+	Checks []toolcall.Check
+	Title  string
+	// Diff shows an edit to the person who is asked (cut to 64 KiB).
+	Diff string
+}
+
+// Verdict answers a Request. Hermes passes the Reason for a denial to its model.
+type Verdict struct {
+	Allowed bool
+	Reason  string
+}
+
+// Question is the agent's own question to its user.
+type Question struct {
+	Text    string
+	Options []Option
+}
+
+// Option is one answer to a Question.
+type Option struct{ ID, Label string }
+
+// Outcome is filled as far as the run got, also when Run returns an error.
+type Outcome struct {
+	SessionID string
+	// StopReason is ACP's: end_turn, max_tokens, max_turn_requests, refusal or cancelled.
+	StopReason string
+	// Usage is as the agent reported it, and zero if it reported none.
+	Usage     Usage
+	Sandboxed bool
+	// Cause says why the run failed, in words that are safe to show. Run's error is for the log.
+	Cause string
+}
+
+// Usage counts a run's tokens.
+type Usage struct{ InputTokens, OutputTokens int64 }

@@ -1,0 +1,77 @@
+package agent
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Program is an ACP program that the operator configured. In Args and in the
+// values of Env, {{modelUrl}}, {{model}}, {{token}} and {{home}} stand for the run's.
+type Program struct {
+	Name    string            `json:"name"`
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Env     map[string]string `json:"env"`
+	// Paths are mounted read-only for this program alone.
+	Paths []string `json:"paths"`
+	// Hide lists what in its home must look empty, such as its own configuration. A final slash marks a folder.
+	Hide []string `json:"hide"`
+}
+
+func (p Program) usesModel() bool {
+	return slices.ContainsFunc(slices.AppendSeq(slices.Clone(p.Args), maps.Values(p.Env)), func(text string) bool {
+		return strings.Contains(text, "{{model")
+	})
+}
+
+var (
+	programID = regexp.MustCompile(`^[a-z][a-z0-9-]{0,31}$`)
+	homeEntry = regexp.MustCompile(`^\.?[\w-][\w.-]*/?$`)
+)
+
+// LoadPrograms reads an agents file. With no path there are no programs.
+func LoadPrograms(path string) (map[string]Program, error) {
+	if path == "" {
+		return nil, nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("reading the agents file: %w", err)
+	}
+	var file struct {
+		Version int                `json:"version"`
+		Agents  map[string]Program `json:"agents"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff"))))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&file); err != nil {
+		return nil, fmt.Errorf("the agents file %s is not valid: %w", path, err)
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("the agents file %s has text after its closing brace", path)
+	}
+	if file.Version != 1 {
+		return nil, fmt.Errorf(`the agents file %s needs "version": 1`, path)
+	}
+	for id, program := range file.Agents {
+		switch {
+		case id == Hermes || id == Reasonix || id == Chat:
+			return nil, fmt.Errorf("the agent %q in %s is built in; choose another id", id, path)
+		case !programID.MatchString(id):
+			return nil, fmt.Errorf("the agent id %q in %s must be up to 32 lower-case letters, digits and hyphens, starting with a letter", id, path)
+		case program.Command == "":
+			return nil, fmt.Errorf("the agent %q in %s has no command", id, path)
+		case slices.ContainsFunc(program.Hide, func(name string) bool { return !homeEntry.MatchString(name) }):
+			return nil, fmt.Errorf(`the agent %q in %s can only hide names directly in its home, such as ".config/"`, id, path)
+		}
+	}
+	return file.Agents, nil
+}

@@ -1,0 +1,103 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/internal/acp"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/reasonix"
+	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
+)
+
+// exitGrace lets an agent save its session after its input closes.
+const exitGrace = 2 * time.Second
+
+func (r *Registry) runProgram(ctx context.Context, spec Spec, host Host) (Outcome, error) {
+	s, err := r.newStage(spec)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer s.close()
+	if err := r.prepare(ctx, s, spec); err != nil {
+		return Outcome{}, err
+	}
+	g := newGate(ctx, spec, host, s.cwd)
+	defer g.close()
+	if spec.Agent == Hermes {
+		r.gates.Store(spec.Token, g)
+		defer r.gates.Delete(spec.Token)
+	}
+	process, err := s.start()
+	if err != nil {
+		return Outcome{}, err
+	}
+
+	turn := acp.Turn{
+		Cwd: s.cwd, SessionID: spec.SessionID, StartTimeout: r.config.StartTimeout,
+		Prompt: func(resumed bool) string { return prompt(spec, resumed) },
+	}
+	if len(spec.Tools) > 0 {
+		turn.Tools = acp.ToolServer{Name: ToolServer, URL: s.url() + "/mcp", Token: spec.Token}
+	}
+	var usage Usage
+	client := acp.Client{Update: g.update, Ask: g.ask}
+	if spec.Agent == Reasonix {
+		turn.Options = reasonix.Options
+		client.Notify = func(method string, params json.RawMessage) {
+			if input, output, ok := reasonix.Usage(method, params); ok {
+				usage = Usage{input, output}
+			}
+		}
+	}
+	result, err := acp.Run(g.ctx, process, turn, client)
+	if err == nil || errors.Is(err, acp.ErrDisconnected) {
+		process.Stop(exitGrace)
+	} else {
+		process.Stop(0)
+	}
+	if result.InputTokens > 0 {
+		usage = Usage{result.InputTokens, result.OutputTokens}
+	}
+	outcome := Outcome{SessionID: g.text.clean(result.SessionID), StopReason: g.text.short(result.StopReason), Usage: usage}
+	if cause := context.Cause(g.ctx); cause != nil && (err != nil || ctx.Err() == nil) {
+		return outcome, cause
+	}
+	if _, refused := errors.AsType[*acp.Refusal](err); refused && g.declined.Load() { // how Reasonix ends such a turn
+		outcome.StopReason = "cancelled"
+		return outcome, nil
+	}
+	if err == nil && result.StopReason == "error" {
+		err = &acp.Refusal{Text: g.lastText()}
+	}
+	return outcome, r.explain(err, process, g.text)
+}
+
+// explain turns the way in which a turn broke into a fault. The agent's standard error goes only to the log.
+func (r *Registry) explain(err error, process *sandbox.Process, text scrubber) error {
+	if err == nil {
+		return nil
+	}
+	private := fmt.Errorf("%s; its last output: %q", text.clean(err.Error()), text.clean(process.Stderr()))
+	refusal, refused := errors.AsType[*acp.Refusal](err)
+	switch {
+	case refused:
+		said := refusal.Text
+		if r.config.DataDir != "" {
+			said = strings.ReplaceAll(said, r.config.DataDir, "…")
+		}
+		return fault.Unavailable.Wrap(private, "The agent reported an error: %s", text.short(said))
+	case errors.Is(err, acp.ErrDisconnected) && process.ExitCode() == sandbox.ExitNotStarted:
+		return fault.Unavailable.Wrap(private, "The agent's program could not start. If it needs files outside the system folders, name them with --agent-path.")
+	case errors.Is(err, acp.ErrDisconnected):
+		return fault.Unavailable.Wrap(private, "The agent exited with status %d before it finished. The server's log has its last output.", process.ExitCode())
+	case errors.Is(err, acp.ErrStartTimeout), errors.Is(err, acp.ErrLineTooLong), errors.Is(err, acp.ErrFlood), errors.Is(err, acp.ErrProtocol):
+		return fault.Unavailable.Wrap(private, "The run was stopped: %s. Check the agent with gatehouse doctor.", err)
+	default:
+		return private
+	}
+}

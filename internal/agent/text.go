@@ -1,0 +1,60 @@
+package agent
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/gatehouse-agents/gatehouse/internal/acp"
+)
+
+const (
+	longText  = 64 << 10
+	shortText = 500
+)
+
+// scrubber makes an agent's text fit to store and to show.
+type scrubber struct{ token string }
+
+func (s scrubber) clean(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", ""), s.token, "[token]")
+}
+
+func (s scrubber) long(text string) string { return cut(s.clean(text), longText) }
+
+func (s scrubber) short(text string) string { return cut(s.clean(text), shortText) }
+
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
+
+// diffOf shows an edit from the change that the agent attached, or else from the tool's input.
+func diffOf(content []acp.Content, input json.RawMessage) string {
+	var diff string
+	for _, change := range content {
+		if change.Type == "diff" {
+			diff += unified(change.Path, change.OldText, change.NewText)
+		}
+	}
+	var args map[string]any
+	if diff != "" || json.Unmarshal(input, &args) != nil {
+		return diff
+	}
+	text := func(key string) string { value, _ := args[key].(string); return value }
+	edits, _ := args["edits"].([]any)
+	for _, edit := range append(edits, args) {
+		fields, _ := edit.(map[string]any)
+		before, _ := fields["old_string"].(string)
+		after, _ := fields["new_string"].(string)
+		diff += unified(text("path"), before, after)
+	}
+	return diff + unified(text("path"), "", text("content")) + text("patch")
+}
+
+func unified(path, before, after string) string {
+	return udiff.Unified(path, path, before, after)
+}
