@@ -64,6 +64,11 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 	if err := prepare(a); err != nil {
 		return err
 	}
+	stopJobs, err := a.Jobs.Start(ctx)
+	if err != nil {
+		return err
+	}
+	defer stopJobs()
 	if err := o.greet(command, listener.Addr()); err != nil {
 		return err
 	}

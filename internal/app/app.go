@@ -14,6 +14,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/audit"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/identity"
+	"github.com/gatehouse-agents/gatehouse/internal/jobs"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
@@ -25,6 +26,7 @@ type App struct {
 	DB        *postgres.DB
 	JWT       *auth.JWT
 	Snapshots *snapshot.Store
+	Jobs      *jobs.Client
 
 	Identity  *identity.Service
 	Gate      *gate.Gate
@@ -93,6 +95,9 @@ func (a *App) connect(ctx context.Context, startPrivate func(context.Context, st
 
 func (a *App) build(ctx context.Context) (err error) {
 	listener := postgres.NewListener(a.DB)
+	if a.Jobs, err = jobs.New(a.DB); err != nil {
+		return err
+	}
 	a.Snapshots = snapshot.NewStore(a.DB)
 	a.Identity = identity.New(a.DB, listener, a.Snapshots, a.JWT)
 	if a.Approvals, err = approval.New(ctx, a.DB, listener, a.Snapshots); err != nil {
