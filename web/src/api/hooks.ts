@@ -25,7 +25,11 @@ export interface Loaded<Data> {
   reload: () => void;
 }
 
-function useLoad<Data>(key: string, extent: number, load: (signal: AbortSignal) => Promise<Data>): Loaded<Data> {
+function useLoad<Data>(
+  key: string,
+  extent: number,
+  load: (signal: AbortSignal) => Promise<Data | undefined>,
+): Loaded<Data> {
   const api = useApi();
   const revision = useSyncExternalStore(api.onRevision, api.revision);
   const [attempt, setAttempt] = useState(0);
@@ -84,18 +88,23 @@ export async function readPages<Data, Variables, Item>(
   return { items, hasMore: page.pageInfo.hasNextPage };
 }
 
-/** Like useQuery, for a connection. Each load starts at the first page, so a reordered list has no gaps. */
+/**
+ * Like useQuery, for a connection. Each load starts at the first page, so a reordered list has no gaps.
+ * Without variables it loads nothing.
+ */
 export function usePaged<Data, Variables, Item>(
   operation: Operation<Data, Variables>,
-  variables: NoInfer<Variables>,
+  variables: NoInfer<Variables> | undefined,
   select: (data: Data) => Connection<Item>,
 ): Paged<Item> {
   const api = useApi();
   const key = JSON.stringify([operation, variables]);
   const [wanted, setWanted] = useState({ key, pages: 1 });
   const pages = wanted.key === key ? wanted.pages : 1;
-  const loaded = useLoad(key, pages, (signal) =>
-    readPages((page: Variables) => api.query(operation, page, signal), variables, select, pages),
+  const loaded = useLoad(key, pages, async (signal) =>
+    variables === undefined
+      ? undefined
+      : readPages((page: Variables) => api.query(operation, page, signal), variables, select, pages),
   );
   return {
     ...loaded,

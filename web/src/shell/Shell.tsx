@@ -2,6 +2,9 @@ import { Compass, Menu, X } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { Link, Navigate, Route, Routes, useLocation } from "react-router";
 import { useMessages } from "../i18n";
+import { useAttention } from "../inbox/attention";
+import { InboxPage } from "../inbox/InboxPage";
+import { usePending } from "../inbox/pending";
 import type { ConsoleConfig } from "../session/config";
 import { Empty, IconButton, Loading } from "../ui";
 import { CrashBoundary } from "./CrashBoundary";
@@ -9,6 +12,9 @@ import { messages } from "./messages";
 import { Account, Navigation } from "./Navigation";
 
 const Admin = lazy(() => import("../admin/Admin"));
+const Playground = lazy(() => import("../playground/Playground"));
+const SettingsPage = lazy(() => import("../settings/SettingsPage"));
+const SidebarPage = lazy(() => import("../sidebar/SidebarPage"));
 
 export function NotFound(): ReactNode {
   const t = useMessages(messages);
@@ -24,6 +30,8 @@ export function Shell({ config }: { config: ConsoleConfig }): ReactNode {
   const location = useLocation();
   const [menuOpenAt, setMenuOpenAt] = useState<string>();
   const menuOpen = menuOpenAt === location.key;
+  const pending = usePending();
+  useAttention(pending.requests);
   return (
     <div className="shell">
       <header className="shell-side" data-open={menuOpen}>
@@ -41,7 +49,7 @@ export function Shell({ config }: { config: ConsoleConfig }): ReactNode {
           />
         </div>
         <div className="shell-menu">
-          <Navigation waiting={0} />
+          <Navigation waiting={pending.requests.length} />
           <Account demoUsers={config.demoUsers} />
         </div>
       </header>
@@ -50,6 +58,10 @@ export function Shell({ config }: { config: ConsoleConfig }): ReactNode {
           <Suspense fallback={<Loading />}>
             <Routes>
               <Route index element={<Navigate to="/inbox" replace />} />
+              <Route path="inbox" element={<InboxPage pending={pending} />} />
+              <Route path="sidebar" element={<SidebarPage />} />
+              <Route path="settings/:tab?" element={<SettingsPage />} />
+              <Route path="playground" element={<Playground />} />
               <Route path="admin/*" element={<Admin />} />
               <Route path="*" element={<NotFound />} />
             </Routes>

@@ -1,5 +1,4 @@
-import * as Primitive from "@radix-ui/react-tabs";
-import type { ReactNode } from "react";
+import { type KeyboardEvent, type ReactNode, useId } from "react";
 import type { Option } from "./fields";
 
 interface TabsProps<Value extends string> {
@@ -11,19 +10,42 @@ interface TabsProps<Value extends string> {
   children: ReactNode;
 }
 
+// Radix's tabs find the focus through document.activeElement, which stops at the embedded sidebar's shadow root.
+function moveWithKeys(event: KeyboardEvent<HTMLElement>): void {
+  const tabs = [...event.currentTarget.querySelectorAll<HTMLElement>("button:enabled")];
+  const current = tabs.indexOf(event.target as HTMLElement);
+  const next = { ArrowRight: (current + 1) % tabs.length, ArrowLeft: current - 1, Home: 0, End: -1 }[event.key];
+  if (next === undefined || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  tabs.at(next)?.focus();
+  tabs.at(next)?.click();
+}
+
 export function Tabs<Value extends string>({ label, tabs, value, onChange, children }: TabsProps<Value>): ReactNode {
+  const id = useId();
   return (
-    <Primitive.Root className="tabs" value={value} onValueChange={(next) => onChange(next as Value)}>
-      <Primitive.List className="tab-list" aria-label={label}>
+    <div className="tabs">
+      <div className="tab-list" role="tablist" aria-label={label} onKeyDown={moveWithKeys}>
         {tabs.map((tab) => (
-          <Primitive.Trigger key={tab.value} className="tab" value={tab.value} disabled={tab.disabled}>
+          <button
+            key={tab.value}
+            id={`${id}-${tab.value}`}
+            type="button"
+            className="tab"
+            role="tab"
+            aria-selected={tab.value === value}
+            aria-controls={id}
+            tabIndex={tab.value === value ? 0 : -1}
+            disabled={tab.disabled}
+            onClick={() => onChange(tab.value)}
+          >
             {tab.label}
-          </Primitive.Trigger>
+          </button>
         ))}
-      </Primitive.List>
-      <Primitive.Content className="tab-panel stack" value={value}>
+      </div>
+      <div id={id} className="tab-panel stack" role="tabpanel" aria-labelledby={`${id}-${value}`}>
         {children}
-      </Primitive.Content>
-    </Primitive.Root>
+      </div>
+    </div>
   );
 }

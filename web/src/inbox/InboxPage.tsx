@@ -1,0 +1,132 @@
+import "./inbox.css";
+import { Bell, BellOff, CheckCheck, History, Radio, WifiOff } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useSearchParams } from "react-router";
+import { usePaged, useQuery } from "../api";
+import { useMessages } from "../i18n";
+import { Await, Badge, Button, Empty, ErrorNotice, Loading, Notice, Page, Tabs } from "../ui";
+import { useNotificationChoice } from "./attention";
+import { EndedRequest } from "./EndedRequest";
+import { isShortcut } from "./keys";
+import { messages } from "./messages";
+import { recentRequestsQuery, requestQuery } from "./operations";
+import type { Pending } from "./pending";
+import { RequestCard } from "./RequestCard";
+
+export function InboxPage({ pending }: { pending: Pending }): ReactNode {
+  const t = useMessages(messages);
+  const [search, setSearch] = useSearchParams();
+  const tab = search.get("tab") === "history" ? "history" : "waiting";
+  const [notify, setNotify] = useNotificationChoice();
+  const [blocked, setBlocked] = useState(false);
+  const { connection, requests } = pending;
+
+  async function toggleNotifications(): Promise<void> {
+    const granted = !notify && (await Notification.requestPermission()) === "granted";
+    setBlocked(!notify && !granted);
+    setNotify(granted);
+  }
+
+  const actions = (
+    <>
+      <Badge
+        tone={({ live: "success", connecting: "neutral", offline: "danger" } as const)[connection]}
+        icon={connection === "offline" ? WifiOff : Radio}
+      >
+        {t[connection]}
+      </Badge>
+      {"Notification" in window && (
+        <Button size="small" icon={notify ? BellOff : Bell} onClick={() => void toggleNotifications()}>
+          {notify ? t.notifyOff : t.notifyOn}
+        </Button>
+      )}
+    </>
+  );
+
+  return (
+    <Page narrow title={t.title} description={t.description} actions={actions}>
+      {blocked && <Notice tone="warning">{t.notifyBlocked}</Notice>}
+      {connection === "offline" && (
+        <Notice tone="danger" icon={WifiOff}>
+          {t.offlineNotice}
+        </Notice>
+      )}
+      <Tabs
+        label={t.title}
+        value={tab}
+        onChange={(next) => setSearch(next === "history" ? { tab: next } : {})}
+        tabs={[
+          { value: "waiting", label: t.waiting(requests.length) },
+          { value: "history", label: t.history },
+        ]}
+      >
+        {tab === "waiting" ? <Waiting pending={pending} linkedId={search.get("request")} /> : <Ended />}
+      </Tabs>
+      <p className="visually-hidden" role="status">
+        {t.announce(requests.length)}
+      </p>
+    </Page>
+  );
+}
+
+function Waiting({ pending, linkedId }: { pending: Pending; linkedId: string | null }): ReactNode {
+  const t = useMessages(messages);
+  const list = useRef<HTMLDivElement>(null);
+  const { requests, connection } = pending;
+
+  // Only these keys, a click or a link choose a card. An answer leaves none chosen, so a second press hits nothing.
+  useEffect(() => {
+    function move(event: KeyboardEvent): void {
+      const step = isShortcut(event, "j") ? 1 : isShortcut(event, "k") ? -1 : 0;
+      if (step === 0) return;
+      const cards = [...(list.current?.querySelectorAll("article") ?? [])];
+      const current = cards.findIndex((card) => card.contains(document.activeElement));
+      cards[current < 0 ? 0 : current + step]?.focus();
+    }
+    addEventListener("keydown", move);
+    return () => removeEventListener("keydown", move);
+  }, []);
+
+  return (
+    <>
+      {requests.length === 0 && connection === "connecting" && <Loading />}
+      {requests.length === 0 && connection === "live" && !linkedId && (
+        <Empty icon={CheckCheck} title={t.empty}>
+          {t.emptyHint}
+        </Empty>
+      )}
+      <div ref={list} className="stack" hidden={requests.length === 0}>
+        {requests.map((request, position) => (
+          <RequestCard
+            key={request.id}
+            request={request}
+            position={position}
+            focused={request.id === linkedId}
+            onAnswered={pending.update}
+          />
+        ))}
+        <p className="hint shortcuts">
+          <kbd>J</kbd> <kbd>K</kbd> {t.keys.move} <kbd>A</kbd> {t.keys.approve} <kbd>D</kbd> {t.keys.deny}
+        </p>
+      </div>
+      {linkedId && connection === "live" && !requests.some(({ id }) => id === linkedId) && <Linked id={linkedId} />}
+    </>
+  );
+}
+
+/** What became of the request that a link names. */
+function Linked({ id }: { id: string }): ReactNode {
+  const { data, error } = useQuery(requestQuery, { id });
+  return data ? <EndedRequest request={data.permissionRequest} /> : <ErrorNotice error={error} />;
+}
+
+function Ended(): ReactNode {
+  const t = useMessages(messages);
+  const recent = usePaged(recentRequestsQuery, {}, (data) => data.permissionRequests);
+  const ended = { ...recent, data: recent.data?.filter(({ status }) => status !== "PENDING") };
+  return (
+    <Await query={ended} empty={!recent.hasMore && <Empty icon={History} title={t.noHistory} />}>
+      {(requests) => requests.map((request) => <EndedRequest key={request.id} request={request} />)}
+    </Await>
+  );
+}

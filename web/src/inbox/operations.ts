@@ -1,0 +1,115 @@
+import { graphql } from "../gql";
+
+export type { RequestFragment as Request } from "../gql/graphql";
+
+graphql(`
+  fragment Request on PermissionRequest {
+    id
+    status
+    permissionType
+    resource
+    access
+    cwd
+    tool
+    projectId
+    conversationId
+    runId
+    description
+    diff
+    reason
+    warning
+    createdAt
+    expiresAt
+    endedAt
+    answeredByUserId
+    comment
+    caller {
+      id
+      name
+      ownerUserId
+      ownerName
+    }
+    parts {
+      permissionType
+      text
+      access
+      result
+      suggestedPrefixes {
+        permissionType
+        prefix
+      }
+    }
+    suggestedPrefixes {
+      permissionType
+      prefix
+    }
+  }
+`);
+
+export const requestUpdated = graphql(`
+  subscription RequestUpdated {
+    permissionRequestUpdated {
+      ...Request
+    }
+  }
+`);
+
+export const pendingIdsQuery = graphql(`
+  query PendingRequestIds($after: String) {
+    permissionRequests(status: PENDING, first: 100, after: $after) {
+      nodes {
+        id
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+export const requestQuery = graphql(`
+  query OneRequest($id: ID!) {
+    permissionRequest(id: $id) {
+      ...Request
+    }
+  }
+`);
+
+export const recentRequestsQuery = graphql(`
+  query RecentRequests($after: String) {
+    permissionRequests(first: 20, after: $after) {
+      nodes {
+        ...Request
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+export const approveMutation = graphql(`
+  mutation ApproveRequest($input: RequestAnswerInput!) {
+    answered: permissionRequestApprove(input: $input) {
+      ...Request
+    }
+  }
+`);
+
+export const denyMutation = graphql(`
+  mutation DenyRequest($input: RequestAnswerInput!) {
+    answered: permissionRequestDeny(input: $input) {
+      ...Request
+    }
+  }
+`);
+
+export const rememberMutation = graphql(`
+  mutation RememberRequest($input: RequestRememberInput!) {
+    permissionRequestRemember(input: $input) {
+      id
+    }
+  }
+`);

@@ -1,0 +1,62 @@
+import "graphiql/style.css";
+import "./playground.css";
+import { useEditorContext } from "@graphiql/react";
+import { GraphiQL } from "graphiql";
+import { type ReactNode, useMemo, useState } from "react";
+import { createPortal } from "react-dom";
+import { useApi } from "../api";
+import { useMessages } from "../i18n";
+import { useViewer } from "../session/viewer";
+import { useStored } from "../shell/stored";
+import { revealed, SelectField } from "../ui";
+import { fetcherFor } from "./fetcher";
+import { messages } from "./messages";
+
+const examples = Object.values(
+  import.meta.glob<string>("./examples/*.graphql", { query: "?raw", import: "default", eager: true }),
+).map((source) => ({ value: source, label: /^(?:query|mutation|subscription) (\w+)/m.exec(source)?.[1] ?? "" }));
+
+export default function Playground(): ReactNode {
+  const t = useMessages(messages);
+  const api = useApi();
+  const viewer = useViewer();
+  const [theme] = useStored("theme");
+  const [examplesSlot, setExamplesSlot] = useState<HTMLElement | null>(null);
+  const fetcher = useMemo(() => fetcherFor(api), [api]);
+  return (
+    <div className="playground">
+      <div className="playground-bar row">
+        <h1>{t.title}</h1>
+        <p className="hint grow">{t.signedInAs(revealed(viewer.name ?? viewer.id))}</p>
+        <div ref={setExamplesSlot} />
+      </div>
+      <GraphiQL
+        fetcher={fetcher}
+        defaultQuery={examples[0]?.value}
+        forcedTheme={theme === "light" || theme === "dark" ? theme : "system"}
+        showPersistHeadersSettings={false}
+      >
+        {/* The examples need GraphiQL's editor, which only its children can reach. */}
+        <GraphiQL.Logo>{examplesSlot && createPortal(<Examples />, examplesSlot)}</GraphiQL.Logo>
+      </GraphiQL>
+    </div>
+  );
+}
+
+function Examples(): ReactNode {
+  const t = useMessages(messages);
+  const editor = useEditorContext({ nonNull: true });
+  function open(source: string): void {
+    editor.addTab();
+    editor.queryEditor?.setValue(source);
+  }
+  return (
+    <SelectField<string>
+      hideLabel
+      label={t.examples}
+      value=""
+      options={[{ value: "", label: t.choose }, ...examples]}
+      onChange={open}
+    />
+  );
+}

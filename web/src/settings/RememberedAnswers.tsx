@@ -1,0 +1,110 @@
+import { History } from "lucide-react";
+import type { ReactNode } from "react";
+import { useMutation, usePaged } from "../api";
+import { graphql } from "../gql";
+import { useFormat, useMessages } from "../i18n";
+import { common } from "../i18n/common";
+import { Await, Button, Empty, ErrorNotice, ResultBadge, SafeText, Section, Table } from "../ui";
+import { rememberedMessages } from "./messages";
+
+const answersQuery = graphql(`
+  query MyRememberedAnswers($after: String) {
+    rememberedAnswers(after: $after) {
+      nodes {
+        id
+        scope
+        permissionType
+        resource
+        exact
+        access
+        cwd
+        result
+        expiresAt
+        caller {
+          name
+        }
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+const forgetMutation = graphql(`
+  mutation ForgetMyAnswer($id: ID!) {
+    rememberedAnswerForget(id: $id) {
+      id
+    }
+  }
+`);
+
+export function RememberedAnswers(): ReactNode {
+  const t = useMessages(rememberedMessages);
+  const words = useMessages(common);
+  const format = useFormat();
+  const answers = usePaged(answersQuery, {}, (data) => data.rememberedAnswers);
+  const forget = useMutation(forgetMutation);
+  const empty = (
+    <Empty icon={History} title={t.empty}>
+      {t.emptyHint}
+    </Empty>
+  );
+  return (
+    <Section title={t.title} description={t.hint}>
+      <ErrorNotice error={forget.error} />
+      <Await query={answers} empty={empty}>
+        {(rows) => (
+          <Table
+            label={t.title}
+            rows={rows}
+            rowKey={(answer) => answer.id}
+            columns={[
+              {
+                header: t.covers,
+                cell: ({ resource, permissionType, access, exact, cwd }) => (
+                  <>
+                    <SafeText code text={resource} limit={300} />
+                    <p className="hint">
+                      <SafeText
+                        text={[
+                          words.permissionType[permissionType],
+                          access && words.access[access],
+                          !exact && t.prefix,
+                          cwd,
+                        ]
+                          .filter(Boolean)
+                          .join(" · ")}
+                      />
+                    </p>
+                  </>
+                ),
+              },
+              { header: t.answer, cell: (answer) => <ResultBadge result={answer.result} /> },
+              {
+                header: t.holdsFor,
+                cell: ({ caller, scope }) => (
+                  <>
+                    {scope === "USER" ? t.allAgents : <SafeText text={caller?.name ?? ""} />}
+                    {scope === "CONVERSATION" && <p className="hint">{t.oneConversation}</p>}
+                  </>
+                ),
+              },
+              { header: t.expires, cell: (answer) => format.dateTime(answer.expiresAt) },
+              {
+                header: words.actions,
+                actions: true,
+                cell: ({ id }) => (
+                  <Button size="small" onClick={() => void forget.run({ id })}>
+                    {t.forget}
+                  </Button>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Await>
+    </Section>
+  );
+}

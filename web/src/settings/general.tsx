@@ -1,0 +1,174 @@
+import { Brain, Folder } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useQuery } from "../api";
+import type { ContextKind } from "../gql/graphql";
+import { useFormat, useMessages } from "../i18n";
+import { common } from "../i18n/common";
+import { messages as sidebarMessages } from "../sidebar/messages";
+import { messages as skillMessages } from "../skills/messages";
+import { SkillList } from "../skills/SkillList";
+import {
+  Await,
+  Badge,
+  Button,
+  Checkbox,
+  Empty,
+  ErrorNotice,
+  Notice,
+  optionsOf,
+  SafeText,
+  Section,
+  SwitchRow,
+  Table,
+  TextArea,
+} from "../ui";
+import { messages } from "./messages";
+import { foldersQuery, type Preferences, usePreferencesUpdate } from "./preferences";
+
+interface Props {
+  preferences: Preferences;
+}
+
+export function CommonSettings({ preferences }: Props): ReactNode {
+  const t = useMessages(messages);
+  const skills = useMessages(skillMessages);
+  const update = usePreferencesUpdate();
+  return (
+    <>
+      <Folders />
+      <DefaultContext saved={preferences.defaultContextKinds} />
+      <Section
+        title={skills.builtin}
+        description={skills.builtinHint}
+        actions={<Badge tone="accent">{skills.savedForYou}</Badge>}
+      >
+        <div className="divided">
+          <SkillList />
+          <SwitchRow
+            label={t.hideBuiltins}
+            hint={t.hideBuiltinsHint}
+            checked={preferences.hideBuiltinSkills}
+            onChange={(hideBuiltinSkills) => update.save({ hideBuiltinSkills })}
+          />
+        </div>
+        <ErrorNotice error={update.error} />
+      </Section>
+    </>
+  );
+}
+
+function Folders(): ReactNode {
+  const t = useMessages(messages);
+  const words = useMessages(common);
+  const format = useFormat();
+  const query = useQuery(foldersQuery, {});
+  return (
+    <Section title={t.folders} description={t.foldersHint}>
+      <Await
+        query={{ ...query, data: query.data?.directoryGrants }}
+        empty={<Empty icon={Folder} title={t.noFolders} />}
+      >
+        {(grants) => (
+          <Table
+            label={t.folders}
+            rows={grants}
+            rowKey={(grant) => grant.id}
+            columns={[
+              {
+                header: t.folder,
+                cell: (grant) => (
+                  <>
+                    <SafeText code text={grant.path} /> {grant.workspace && <Badge>{t.workspace}</Badge>}
+                  </>
+                ),
+              },
+              { header: t.access, cell: (grant) => <span className="nowrap">{t.accessLevels[grant.access]}</span> },
+              {
+                header: t.expires,
+                cell: (grant) => (grant.expiresAt ? format.dateTime(grant.expiresAt) : words.never),
+              },
+            ]}
+          />
+        )}
+      </Await>
+    </Section>
+  );
+}
+
+function DefaultContext({ saved }: { saved: ContextKind[] }): ReactNode {
+  const t = useMessages(messages);
+  const { contextKind } = useMessages(sidebarMessages);
+  const update = usePreferencesUpdate();
+  const [kinds, setKinds] = useState(saved);
+
+  async function tick(kind: ContextKind, ticked: boolean): Promise<void> {
+    const next = ticked ? [...kinds, kind] : kinds.filter((other) => other !== kind);
+    setKinds(next);
+    if (!(await update.save({ defaultContextKinds: next }))) setKinds(saved);
+  }
+
+  return (
+    <Section title={t.context} description={t.contextHint}>
+      <div className="columns">
+        {optionsOf(contextKind).map(({ value, label }) => (
+          <Checkbox
+            key={value}
+            label={label}
+            checked={kinds.includes(value)}
+            onChange={(ticked) => void tick(value, ticked)}
+          />
+        ))}
+      </div>
+      <ErrorNotice error={update.error} />
+    </Section>
+  );
+}
+
+export function ReasonixSettings({ preferences }: Props): ReactNode {
+  const t = useMessages(messages);
+  const { memoryOn } = useMessages(sidebarMessages);
+  const update = usePreferencesUpdate();
+  return (
+    <Section title={t.memory}>
+      <SwitchRow
+        label={t.memorySwitch}
+        hint={t.memoryHint}
+        checked={preferences.reasonixMemoryEnabled}
+        onChange={(reasonixMemoryEnabled) => update.save({ reasonixMemoryEnabled })}
+      />
+      {preferences.reasonixMemoryEnabled && (
+        <Notice tone="accent" icon={Brain}>
+          {memoryOn}
+        </Notice>
+      )}
+      <ErrorNotice error={update.error} />
+    </Section>
+  );
+}
+
+export function ChatSettings({ preferences }: Props): ReactNode {
+  const t = useMessages(messages);
+  const words = useMessages(common);
+  const update = usePreferencesUpdate();
+  const [chatInstructions, setInstructions] = useState(preferences.chatInstructions);
+  return (
+    <Section title={t.chat} description={t.chatHint}>
+      <TextArea
+        label={t.instructions}
+        hint={t.instructionsHint}
+        rows={8}
+        value={chatInstructions}
+        onChange={setInstructions}
+      />
+      <ErrorNotice error={update.error} />
+      <div className="row end">
+        <span className="hint" role="status">
+          {update.saved && chatInstructions === preferences.chatInstructions && words.saved}
+        </span>
+        <Button variant="primary" busy={update.busy} onClick={() => void update.save({ chatInstructions })}>
+          {words.save}
+        </Button>
+      </div>
+    </Section>
+  );
+}

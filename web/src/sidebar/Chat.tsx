@@ -1,0 +1,81 @@
+import { Sparkles } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { type Paged, useMutation, usePaged } from "../api";
+import type { ContextKind, ContextRefInput } from "../gql/graphql";
+import { useMessages } from "../i18n";
+import { Button, Empty, ErrorNotice, Loading } from "../ui";
+import type { Choice } from "./AgentSelector";
+import { Composer } from "./Composer";
+import { messages } from "./messages";
+import { cancelMutation, type Run, startMutation, turnsQuery } from "./operations";
+import { Transcript } from "./Transcript";
+import { Turn } from "./Turn";
+
+interface Props {
+  choice: Choice;
+  conversationId: string | undefined;
+  contextRefs: ContextRefInput[];
+  defaultKinds: ContextKind[];
+  onConversation: (id: string) => void;
+}
+
+export function Chat({ choice, conversationId, contextRefs, defaultKinds, onConversation }: Props): ReactNode {
+  const t = useMessages(messages);
+  const start = useMutation(startMutation);
+  const cancel = useMutation(cancelMutation);
+  const saved: Paged<Run> = usePaged(turnsQuery, conversationId ? { conversationId } : undefined, (data) => data.runs);
+  const [latest, setLatest] = useState<Run>();
+
+  // The run just started shows at once, before the list has it.
+  const runs = saved.data?.toReversed() ?? [];
+  if (latest && latest.conversationId === conversationId && !runs.some(({ id }) => id === latest.id)) runs.push(latest);
+  const going = runs.find((run) => !run.receipt);
+
+  async function send(prompt: string, attached: ContextRefInput[]): Promise<boolean> {
+    const input = {
+      agentId: choice.agent.id,
+      profileId: choice.profile?.profileId,
+      conversationId,
+      prompt,
+      contextRefs: attached,
+    };
+    const run = (await start.run({ input }))?.runStart;
+    if (!run) return false;
+    setLatest(run);
+    onConversation(run.conversationId);
+    return true;
+  }
+
+  return (
+    <>
+      <Transcript key={conversationId}>
+        <ErrorNotice error={saved.error} onRetry={saved.reload} />
+        {saved.hasMore && (
+          <Button variant="ghost" size="small" busy={saved.loading} onClick={saved.loadMore}>
+            {t.earlier}
+          </Button>
+        )}
+        {!conversationId && (
+          <Empty icon={Sparkles} title={t.welcome}>
+            {t.welcomeHint}
+          </Empty>
+        )}
+        {conversationId && runs.length === 0 && saved.loading && <Loading />}
+        {runs.map((run) => (
+          <Turn key={run.id} run={run} />
+        ))}
+      </Transcript>
+      <div className="sidebar-footer stack tight">
+        <ErrorNotice error={start.error ?? cancel.error} />
+        <Composer
+          contextRefs={contextRefs}
+          defaultKinds={defaultKinds}
+          disabled={!choice.agent.available || choice.profile?.canRun === false}
+          busy={start.busy}
+          onSend={send}
+          onStop={going && (() => void cancel.run({ id: going.id }))}
+        />
+      </div>
+    </>
+  );
+}

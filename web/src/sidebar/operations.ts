@@ -1,0 +1,175 @@
+import { graphql } from "../gql";
+import type { AgentsQuery, ConversationsQuery, RunEventsSubscription } from "../gql/graphql";
+
+export type { ReceiptFragment as Receipt, TurnFragment as Run } from "../gql/graphql";
+export type Agent = AgentsQuery["agents"][number];
+export type Conversation = ConversationsQuery["conversations"]["nodes"][number];
+export type RunEvent = RunEventsSubscription["runEvents"];
+
+graphql(`
+  fragment Receipt on RunReceipt {
+    runId
+    status
+    agentId
+    allowedRoots
+    skills
+    sandboxed
+    filesChanged
+    inputTokens
+    outputTokens
+    queuedAt
+    startedAt
+    endedAt
+    error
+    agentProfileRef {
+      kind
+      displayName
+    }
+    memoryPolicy {
+      enabled
+    }
+    contextRefs {
+      kind
+      ref
+      title
+    }
+  }
+`);
+
+graphql(`
+  fragment Turn on Run {
+    id
+    conversationId
+    status
+    prompt
+    output
+    contextRefs {
+      kind
+      ref
+      title
+    }
+    receipt {
+      ...Receipt
+    }
+  }
+`);
+
+export const agentsQuery = graphql(`
+  query Agents {
+    agents {
+      id
+      name
+      available
+      unavailableReason
+      scriptedModel
+    }
+    agentProfiles {
+      ...Profile
+    }
+  }
+`);
+
+export const conversationsQuery = graphql(`
+  query Conversations($after: String) {
+    conversations(first: 30, after: $after) {
+      nodes {
+        id
+        title
+        agentId
+        profileId
+        updatedAt
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+export const turnsQuery = graphql(`
+  query Turns($conversationId: ID!, $after: String) {
+    runs(conversationId: $conversationId, first: 20, after: $after) {
+      nodes {
+        ...Turn
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+export const decisionsQuery = graphql(`
+  query ReceiptDecisions($runId: ID!, $after: String) {
+    run(id: $runId) {
+      receipt {
+        decisions(first: 20, after: $after) {
+          nodes {
+            id
+            resource
+            result
+            decidedBy
+            answeredByUserId
+          }
+          pageInfo {
+            hasNextPage
+            endCursor
+          }
+        }
+      }
+    }
+  }
+`);
+
+export const startMutation = graphql(`
+  mutation StartRun($input: RunStartInput!) {
+    runStart(input: $input) {
+      ...Turn
+    }
+  }
+`);
+
+export const cancelMutation = graphql(`
+  mutation CancelRun($id: ID!) {
+    runCancel(id: $id) {
+      id
+    }
+  }
+`);
+
+export const answerMutation = graphql(`
+  mutation AnswerQuestion($runId: ID!, $questionId: ID!, $optionId: ID!) {
+    runQuestionAnswer(runId: $runId, questionId: $questionId, optionId: $optionId) {
+      id
+    }
+  }
+`);
+
+export const runEvents = graphql(`
+  subscription RunEvents($runId: ID!, $after: String) {
+    runEvents(runId: $runId, after: $after) {
+      cursor
+      kind
+      text
+      toolCall {
+        id
+        title
+        status
+      }
+      request {
+        ...Request
+      }
+      question {
+        id
+        text
+        answeredOptionId
+        options {
+          id
+          label
+        }
+      }
+    }
+  }
+`);
