@@ -58,11 +58,13 @@ func TestPlantedFilesLeadNowhere(t *testing.T) {
 	}
 	assert.Equal(t, []string{"real||Real."}, catalog(t, home))
 
-	before, err := home.UpdateConfig(t.Context(), hermes.ConfigChange{Soul: new("new")})
+	before, err := home.Config()
 	require.NoError(t, err)
 	assert.Empty(t, before.Soul)
+	_, err = home.UpdateConfig(t.Context(), hermes.ConfigChange{Soul: new("new")}, direct)
+	require.NoError(t, err)
 	assert.Equal(t, "A_API_KEY=secret\n", readFile(t, in(".env")))
-	_, err = home.SaveSkill(t.Context(), "out", "x")
+	err = home.SaveSkill(t.Context(), "out", "x", direct)
 	assert.Equal(t, fault.Conflict, fault.CodeOf(err))
 
 	for _, plant := range []func(string) error{
@@ -72,7 +74,7 @@ func TestPlantedFilesLeadNowhere(t *testing.T) {
 	} {
 		require.NoError(t, os.Remove(in("config.yaml")))
 		require.NoError(t, plant(in("config.yaml")))
-		_, err = home.SetSkillEnabled(t.Context(), "real", false)
+		_, err = home.SetSkillEnabled(t.Context(), "real", false, direct)
 		assert.Equal(t, fault.SkillToggleFailed, fault.CodeOf(err))
 	}
 	assert.Equal(t, "a: secret\n", readFile(t, outside, "config.yaml"))
@@ -87,23 +89,21 @@ func TestAHomeCannotBeALinkToAnother(t *testing.T) {
 
 func TestSaveAndRemoveASkill(t *testing.T) {
 	home := newHome(t, files{"skills/team/SKILL.md": "Outer.", "skills/team/x/SKILL.md": "---\nname: inner\n---\nOld.", "skills/team/x/scripts/run": ""})
-	replaced, err := home.SaveSkill(t.Context(), "fresh", "New.")
+	err := home.SaveSkill(t.Context(), "fresh", "New.", direct)
 	require.NoError(t, err)
-	assert.Nil(t, replaced)
-	replaced, err = home.SaveSkill(t.Context(), "inner", "---\nname: inner\n---\nUpdated.")
+	err = home.SaveSkill(t.Context(), "inner", "---\nname: inner\n---\nUpdated.", direct)
 	require.NoError(t, err)
-	assert.Contains(t, *replaced, "Old.")
 	assert.Equal(t, []string{"fresh||New.", "inner|team|Updated.", "team||Outer."}, catalog(t, home))
 
 	for name, content := range map[string]string{"../x": "x", "a/b": "x", "venv": "x", "blank": " ", "nul": "\x00", "mine": "---\nname: team\n---\n", "inner": "No name."} {
-		_, err := home.SaveSkill(t.Context(), name, content)
+		err := home.SaveSkill(t.Context(), name, content, direct)
 		assert.Equal(t, fault.InvalidInput, fault.CodeOf(err), name)
 	}
 
-	_, err = home.RemoveSkill(t.Context(), "team")
+	_, err = home.RemoveSkill(t.Context(), "team", direct)
 	require.NoError(t, err)
 	assert.Equal(t, []string{"fresh||New.", "inner|team|Updated."}, catalog(t, home))
-	_, err = home.RemoveSkill(t.Context(), "inner")
+	_, err = home.RemoveSkill(t.Context(), "inner", direct)
 	require.NoError(t, err)
 	assert.NoDirExists(t, filepath.Join(home.Dir(), "skills/team/x"))
 }

@@ -19,19 +19,6 @@ func loadConfig(files fs.FS) (*yamledit.Document, error) {
 	return config, configError(err)
 }
 
-// editConfig writes config.yaml only when change succeeded and altered it.
-func editConfig(files plainFS, change func(*yamledit.Document) error) error {
-	config, err := loadConfig(files)
-	if err != nil {
-		return err
-	}
-	before := config.Bytes()
-	if err := change(config); err != nil || bytes.Equal(before, config.Bytes()) {
-		return configError(err)
-	}
-	return files.writeText(configFile, config.Bytes())
-}
-
 func configError(err error) error {
 	if problem, ok := errors.AsType[*yamledit.Error](err); ok {
 		return fault.Conflict.New("%s, %v. The file was left as it is; have it corrected", configFile, problem)
@@ -48,23 +35,32 @@ func (h Home) ConfigProblem() (string, error) {
 	return "", err
 }
 
-// SetSkillEnabled switches a skill in skills.disabled. It returns the skill as it was before.
-func (h Home) SetSkillEnabled(ctx context.Context, name string, enabled bool) (before Skill, err error) {
+// SetSkillEnabled switches a skill in skills.disabled.
+func (h Home) SetSkillEnabled(ctx context.Context, name string, enabled bool, commit Commit[bool]) (skill Skill, err error) {
 	err = h.edit(ctx, func(files plainFS) error {
-		if before, err = findSkill(files, name); err != nil {
+		if skill, err = findSkill(files, name); err != nil {
 			return err
 		}
-		if !enabled && !before.Switchable() {
+		if !enabled && !skill.Switchable() {
 			return fault.SkillToggleFailed.New("Hermes always loads the skill %s, so it cannot be switched off", name)
 		}
-		return editConfig(files, func(config *yamledit.Document) error {
-			if enabled {
-				return enable(config, before.Name, before.folderName())
-			}
-			return disable(config, before.Name)
-		})
+		config, err := loadConfig(files)
+		if err != nil {
+			return err
+		}
+		before := config.Bytes()
+		if enabled {
+			err = enable(config, skill.Name, skill.folderName())
+		} else {
+			err = disable(config, skill.Name)
+		}
+		if err != nil || bytes.Equal(before, config.Bytes()) {
+			return configError(err)
+		}
+		return commit(skill.Enabled, enabled, func() error { return files.writeText(configFile, config.Bytes()) })
 	})
-	return before, toggleError(err)
+	skill.Enabled = enabled
+	return skill, toggleError(err)
 }
 
 func toggleError(err error) error {

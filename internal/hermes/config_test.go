@@ -42,9 +42,11 @@ func readFile(t *testing.T, path ...string) string {
 	return string(data)
 }
 
+func direct[T any](_, _ T, write func() error) error { return write() }
+
 func setEnabled(t *testing.T, home hermes.Home, name string, enabled bool) {
 	t.Helper()
-	_, err := home.SetSkillEnabled(t.Context(), name, enabled)
+	_, err := home.SetSkillEnabled(t.Context(), name, enabled, direct)
 	require.NoError(t, err)
 	skill, err := home.Skill(name)
 	require.NoError(t, err)
@@ -86,7 +88,7 @@ func TestABrokenConfigKeepsItsBytes(t *testing.T) {
 		"skills:\n  disabled: {writer: true}\n",
 	} {
 		home := newHome(t, files{"config.yaml": before, "skills/writer/SKILL.md": "Writes."})
-		_, err := home.SetSkillEnabled(t.Context(), "writer", false)
+		_, err := home.SetSkillEnabled(t.Context(), "writer", false, direct)
 		assert.Equal(t, fault.SkillToggleFailed, fault.CodeOf(err))
 		assert.Regexp(t, `^config.yaml, line \d+: `, err)
 		assert.Equal(t, before, readFile(t, home.Dir(), "config.yaml"))
@@ -104,16 +106,17 @@ func TestEnablingRemovesEveryEntryThatHidesTheSkill(t *testing.T) {
 
 func TestABareNoDisablesNothing(t *testing.T) {
 	home := newHome(t, files{"config.yaml": "skills:\n  disabled: [no]\n", "skills/no/SKILL.md": "x"})
-	before, err := home.SetSkillEnabled(t.Context(), "no", false)
+	before, err := home.Skill("no")
 	require.NoError(t, err)
 	assert.True(t, before.Enabled)
+	setEnabled(t, home, "no", false)
 	assert.Equal(t, "skills:\n  disabled: [no, \"no\"]\n", readFile(t, home.Dir(), "config.yaml"))
 }
 
 func TestSwitchesThatAreRefused(t *testing.T) {
 	home := newHome(t, files{"skills/hermes-agent/SKILL.md": "x"})
 	for name, code := range map[string]fault.Code{"hermes-agent": fault.SkillToggleFailed, "../x": fault.NotFound} {
-		_, err := home.SetSkillEnabled(t.Context(), name, false)
+		_, err := home.SetSkillEnabled(t.Context(), name, false, direct)
 		assert.Equal(t, code, fault.CodeOf(err))
 	}
 	assert.NoFileExists(t, filepath.Join(home.Dir(), "config.yaml"))
@@ -125,7 +128,7 @@ func TestTogglesFromTwoProcessesLoseNone(t *testing.T) {
 		var group errgroup.Group
 		for i := range each {
 			group.Go(func() error {
-				_, err := home.SetSkillEnabled(t.Context(), fmt.Sprint(prefix, i), false)
+				_, err := home.SetSkillEnabled(t.Context(), fmt.Sprint(prefix, i), false, direct)
 				return err
 			})
 		}
@@ -156,12 +159,15 @@ func TestUpdateConfig(t *testing.T) {
 		"config.yaml": "model: small # cheap\nterminal:\n  timeout: 180\n",
 		".env":        "# keys\r\nexport OLD_API_KEY=\"one\r\ntwo\"\r\nA_API_KEY=first\r\nOTHER=1",
 	})
-	before, err := home.UpdateConfig(t.Context(), hermes.ConfigChange{
+	before, err := home.Config()
+	require.NoError(t, err)
+	after, err := home.UpdateConfig(t.Context(), hermes.ConfigChange{
 		Soul:     new("Be brief."),
 		Settings: []hermes.Setting{{Key: "model.context_length", Value: new("64000")}, {Key: "timezone", Value: new("no")}, {Key: "terminal.timeout"}},
 		APIKeys:  []hermes.Setting{{Key: "OLD_API_KEY"}, {Key: "A_API_KEY", Value: new(" sk-second\n")}},
-	})
+	}, direct)
 	require.NoError(t, err)
+	assert.Equal(t, []string{"A_API_KEY"}, after.APIKeyNames)
 	assert.Equal(t, []string{"A_API_KEY", "OLD_API_KEY"}, before.APIKeyNames)
 	assert.Contains(t, before.Settings, hermes.Setting{Key: "model.default", Value: new("small")})
 	assert.Equal(t, "model: # cheap\n  default: small\n  context_length: 64000\nterminal: {}\ntimezone: \"no\"\n", readFile(t, home.Dir(), "config.yaml"))
@@ -181,7 +187,7 @@ func TestARefusedConfigChangeWritesNothing(t *testing.T) {
 		{APIKeys: []hermes.Setting{{Key: "A_API_KEY", Value: new("s3cret\nPATH=/x")}}},
 	} {
 		change.Soul = new("x")
-		_, err := home.UpdateConfig(t.Context(), change)
+		_, err := home.UpdateConfig(t.Context(), change, direct)
 		require.Equal(t, fault.InvalidInput, fault.CodeOf(err))
 		assert.NotContains(t, err.Error(), "s3cret")
 	}

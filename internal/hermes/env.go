@@ -27,6 +27,10 @@ func loadEnv(files fs.FS) (env, error) {
 	if err != nil {
 		return "", err
 	}
+	return parseEnv(data)
+}
+
+func parseEnv(data []byte) (env, error) {
 	if slices.Contains(data, 0) {
 		return "", fault.Conflict.New("%s is not UTF-8 text; save it as UTF-8", envFile)
 	}

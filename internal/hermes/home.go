@@ -6,8 +6,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/nofollow"
 )
 
 const (
@@ -50,44 +49,16 @@ func (h Home) Exists() bool {
 	return err == nil
 }
 
-// open descends one name at a time, so that a link cannot lead to another user's home.
-func (h Home) open() (*os.Root, error) {
-	root, err := os.OpenRoot(h.Store)
-	if err != nil {
-		return nil, err
-	}
-	for name := range strings.SplitSeq(h.Path, "/") {
-		parent := root
-		root, err = openFolder(parent, name)
-		_ = parent.Close()
-		if err != nil {
-			return nil, fmt.Errorf("open the home %s: %w", h.Path, err)
-		}
-	}
-	return root, nil
-}
+// Open opens the home, and refuses a link on the way, which could lead to another user's.
+func (h Home) Open() (*os.Root, error) { return nofollow.OpenRoot(h.Store, h.Path) }
 
-func openFolder(parent *os.Root, name string) (*os.Root, error) {
-	listed, err := parent.Lstat(name)
-	if err != nil {
-		return nil, err
-	}
-	if !listed.IsDir() {
-		return nil, errNotPlain
-	}
-	folder, err := parent.OpenRoot(name)
-	if err != nil {
-		return nil, err
-	}
-	if opened, err := folder.Stat("."); err != nil || !os.SameFile(listed, opened) {
-		return nil, errors.Join(errReplaced, folder.Close())
-	}
-	return folder, nil
-}
+// Commit lets the caller record a change, while the home is locked and before
+// anything is written. Nothing changes unless it calls write.
+type Commit[T any] func(before, after T, write func() error) error
 
 // view reads from a home. Writes are atomic, so it needs no lock.
 func view[T any](h Home, look func(files fs.FS) (T, error)) (T, error) {
-	root, err := h.open()
+	root, err := h.Open()
 	if err != nil {
 		var none T
 		return none, err
@@ -99,7 +70,7 @@ func view[T any](h Home, look func(files fs.FS) (T, error)) (T, error) {
 // edit changes a home while no other goroutine or process does.
 func (h Home) edit(ctx context.Context, change func(files plainFS) error) error {
 	return h.locked(ctx, func() error {
-		root, err := h.open()
+		root, err := h.Open()
 		if err != nil {
 			return err
 		}

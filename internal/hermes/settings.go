@@ -2,6 +2,7 @@ package hermes
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"maps"
 	"regexp"
@@ -45,15 +46,15 @@ var safeKeys = map[string]valueForm{
 
 // Setting is a key of config.yaml or a name in .env. A nil Value is unset.
 type Setting struct {
-	Key   string  `json:"key"`
-	Value *string `json:"value"`
+	Key   string
+	Value *string
 }
 
 // Config is what can be edited in a profile, without any secret.
 type Config struct {
-	Soul        string    `json:"soul"`
-	Settings    []Setting `json:"settings"`
-	APIKeyNames []string  `json:"apiKeyNames"`
+	Soul        string
+	Settings    []Setting
+	APIKeyNames []string
 }
 
 // ConfigChange leaves alone what it does not name.
@@ -66,17 +67,24 @@ type ConfigChange struct {
 // Config reads SOUL.md, the safe keys and the names of the API keys.
 // A file that cannot be read counts as empty, so that the others can still be edited.
 func (h Home) Config() (Config, error) {
-	return view(h, func(files fs.FS) (Config, error) { return readConfig(files), nil })
+	return view(h, func(files fs.FS) (Config, error) { return readConfig(files, nil), nil })
 }
 
-func readConfig(files fs.FS) Config {
-	var config Config
-	if soul, err := readText(files, soulFile); err == nil {
-		config.Soul = displayText(soul)
+// readConfig prefers the pending texts, by file name, to those on disk.
+func readConfig(files fs.FS, pending map[string][]byte) Config {
+	text := func(name string) []byte {
+		if data, ok := pending[name]; ok {
+			return data
+		}
+		if data, err := readText(files, name); err == nil {
+			return data
+		}
+		return nil
 	}
-	variables, _ := loadEnv(files)
+	config := Config{Soul: displayText(text(soulFile))}
+	variables, _ := parseEnv(text(envFile))
 	config.APIKeyNames = slices.DeleteFunc(variables.names(), func(name string) bool { return !apiKeyName.MatchString(name) })
-	document, err := loadConfig(files)
+	document, err := yamledit.Parse(text(configFile))
 	for _, key := range slices.Sorted(maps.Keys(safeKeys)) {
 		setting := Setting{Key: key}
 		if err == nil {
@@ -98,14 +106,12 @@ func settingValue(document *yamledit.Document, key string) *string {
 	return new(displayText([]byte(value.Value)))
 }
 
-// UpdateConfig applies a change and returns the config as it was before.
-// It writes nothing when any part of the change is refused.
-func (h Home) UpdateConfig(ctx context.Context, change ConfigChange) (before Config, err error) {
+// UpdateConfig applies a change. It writes nothing when any part of it is refused.
+func (h Home) UpdateConfig(ctx context.Context, change ConfigChange, commit Commit[Config]) (after Config, err error) {
 	if err := change.check(); err != nil {
 		return Config{}, err
 	}
 	err = h.edit(ctx, func(files plainFS) error {
-		before = readConfig(files)
 		texts, err := change.render(files)
 		if err != nil {
 			return err
@@ -115,14 +121,15 @@ func (h Home) UpdateConfig(ctx context.Context, change ConfigChange) (before Con
 				return err
 			}
 		}
-		for name, text := range texts {
-			if err := files.writeText(name, text); err != nil {
-				return err
+		after = readConfig(files, texts)
+		return commit(readConfig(files, nil), after, func() (err error) {
+			for name, text := range texts {
+				err = errors.Join(err, files.writeText(name, text))
 			}
-		}
-		return nil
+			return err
+		})
 	})
-	return before, err
+	return after, err
 }
 
 const maxChanges = 100

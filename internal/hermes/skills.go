@@ -26,22 +26,22 @@ func (h Home) SkillContent(name string) (string, error) {
 	})
 }
 
-// SaveSkill adds a skill, or replaces its SKILL.md. It returns the text that it replaced, or nil.
-func (h Home) SaveSkill(ctx context.Context, name, content string) (replaced *string, err error) {
+// SaveSkill adds a skill, or replaces its SKILL.md. It commits the texts; a new skill's is "" before.
+func (h Home) SaveSkill(ctx context.Context, name, content string, commit Commit[string]) error {
 	content = strings.TrimPrefix(content, byteOrderMark) // it would hide the frontmatter from Hermes
 	if err := checkText(skillFile, content); err != nil {
-		return nil, err
+		return err
 	}
 	if strings.TrimSpace(content) == "" {
-		return nil, fault.InvalidInput.New("the skill is empty; send the text of its %s", skillFile)
+		return fault.InvalidInput.New("the skill is empty; send the text of its %s", skillFile)
 	}
-	err = h.edit(ctx, func(files plainFS) error {
+	return h.edit(ctx, func(files plainFS) error {
+		var old []byte
 		skill, err := findSkill(files, name)
 		if fault.CodeOf(err) == fault.NotFound {
 			skill.folder, err = newSkillFolder(files, name)
 		} else if err == nil {
-			old, _ := read(files, skill.file(), maxTextSize) // an unreadable file can still be replaced
-			replaced = new(displayText(old))
+			old, _ = read(files, skill.file(), maxTextSize) // an unreadable file can still be replaced
 		}
 		if err != nil {
 			return err
@@ -49,12 +49,13 @@ func (h Home) SaveSkill(ctx context.Context, name, content string) (replaced *st
 		if named := describeSkill(content[:min(len(content), maxHeadSize)], skill.folder).Name; named != name {
 			return fault.InvalidInput.New("the text would name the skill %q; give it a frontmatter with name: %s", named, name)
 		}
-		if err := files.root.MkdirAll(skill.folder, 0o700); err != nil {
-			return err
-		}
-		return files.writeText(skill.file(), []byte(content))
+		return commit(displayText(old), content, func() error {
+			if err := files.root.MkdirAll(skill.folder, 0o700); err != nil {
+				return err
+			}
+			return files.writeText(skill.file(), []byte(content))
+		})
 	})
-	return replaced, err
 }
 
 func newSkillFolder(files plainFS, name string) (string, error) {
@@ -69,7 +70,7 @@ func newSkillFolder(files plainFS, name string) (string, error) {
 }
 
 // RemoveSkill deletes a skill with its files, and any that it hid by having the same name.
-func (h Home) RemoveSkill(ctx context.Context, name string) (removed Skill, err error) {
+func (h Home) RemoveSkill(ctx context.Context, name string, commit Commit[string]) (removed Skill, err error) {
 	err = h.edit(ctx, func(files plainFS) error {
 		if removed, err = findSkill(files, name); err != nil {
 			return err
@@ -78,14 +79,15 @@ func (h Home) RemoveSkill(ctx context.Context, name string) (removed Skill, err 
 		if err != nil {
 			return err
 		}
-		for _, skill := range skills {
-			if skill.Name == name {
-				if err := files.root.RemoveAll(ownFiles(skill, skills)); err != nil {
-					return err
+		old, _ := read(files, removed.file(), maxTextSize) // an unreadable file can still be removed
+		return commit(displayText(old), "", func() (err error) {
+			for _, skill := range skills {
+				if skill.Name == name {
+					err = errors.Join(err, files.root.RemoveAll(ownFiles(skill, skills)))
 				}
 			}
-		}
-		return nil
+			return err
+		})
 	})
 	return removed, err
 }

@@ -119,3 +119,6 @@ type Omission struct{ What, Why string }
 func (r Report) Empty() bool {
 	return !slices.ContainsFunc(r.Copied, func(name string) bool { return name != envFile })
 }
+
+// Surprising is false for what no copy ever takes, such as memories and caches.
+func (o Omission) Surprising() bool { return o.Why != whyPrivate && o.Why != whyCache }

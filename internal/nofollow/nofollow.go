@@ -1,0 +1,42 @@
+// Package nofollow opens folders that an agent may have replaced by links.
+package nofollow
+
+import (
+	"errors"
+	"os"
+	"strings"
+)
+
+var errNotFolder = errors.New("a link or a file stands where a folder should")
+
+// OpenRoot opens the folder at a slash-separated path below base. It descends
+// one name at a time and follows no link, not even one that stays below base.
+func OpenRoot(base, path string) (*os.Root, error) {
+	root, err := os.OpenRoot(base)
+	for name := range strings.SplitSeq(path, "/") {
+		if err == nil && name != "" {
+			parent := root
+			root, err = descend(parent, name)
+			_ = parent.Close()
+		}
+	}
+	return root, err
+}
+
+func descend(parent *os.Root, name string) (*os.Root, error) {
+	listed, err := parent.Lstat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !listed.IsDir() {
+		return nil, errNotFolder
+	}
+	folder, err := parent.OpenRoot(name)
+	if err != nil {
+		return nil, err
+	}
+	if opened, err := folder.Stat("."); err != nil || !os.SameFile(listed, opened) {
+		return nil, errors.Join(errNotFolder, folder.Close())
+	}
+	return folder, nil
+}
