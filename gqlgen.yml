@@ -46,6 +46,30 @@ models:
   CallerUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/identity.CallerUpdate}
   CallerCreatePayload: {model: github.com/gatehouse-agents/gatehouse/internal/identity.Issued}
 
+  # profiles
+  AgentProfile:
+    model: github.com/gatehouse-agents/gatehouse/internal/profile.Access
+    fields: {profileId: {fieldName: ID}, isolatedProfileName: {fieldName: IsolatedName}}
+  AgentProfileConnection: {model: github.com/gatehouse-agents/gatehouse/graph.AgentProfileConnection}
+  AgentProfileRef: {model: github.com/gatehouse-agents/gatehouse/models.ProfileRef}
+  ProfileConfig: {model: github.com/gatehouse-agents/gatehouse/internal/hermes.Config}
+  ProfileSetting: {model: github.com/gatehouse-agents/gatehouse/internal/hermes.Setting}
+  ProfileSettingInput: {model: github.com/gatehouse-agents/gatehouse/internal/hermes.Setting}
+  ProfileConfigUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile.ConfigUpdate}
+  ProfileCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile.NewProfile}
+  ProfileUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile.Update}
+  ProfileGrantSetInput: {model: github.com/gatehouse-agents/gatehouse/models.ProfileGrant}
+  PreferencesUpdateInput: {fields: {defaultProfileId: {omittable: true}}}
+  DirectoryInput: {model: github.com/gatehouse-agents/gatehouse/internal/directory.Folder}
+  DirectoryGrantCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/directory.NewGrant}
+
+  # skills
+  Skill: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Skill}
+  SkillKind: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Kind}
+  SkillLock: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Lock}
+  ConfigScope: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Scope}
+  BuiltinSkillPolicyInput: {model: github.com/gatehouse-agents/gatehouse/internal/skill.PolicyChange}
+
   # permissions
   PermissionType: {model: github.com/gatehouse-agents/gatehouse/policy.Type}
   PermissionResult: {model: github.com/gatehouse-agents/gatehouse/graph.PermissionResult}

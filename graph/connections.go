@@ -2,6 +2,7 @@ package graph
 
 import (
 	"github.com/gatehouse-agents/gatehouse/internal/page"
+	"github.com/gatehouse-agents/gatehouse/internal/profile"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
@@ -12,6 +13,9 @@ type UserConnection = page.Of[models.User]
 
 // CallerConnection is a page of callers.
 type CallerConnection = page.Of[models.Caller]
+
+// AgentProfileConnection is a page of profiles.
+type AgentProfileConnection = page.Of[profile.Access]
 
 // PermissionRequestConnection is a page of requests.
 type PermissionRequestConnection = page.Of[models.PermissionRequest]

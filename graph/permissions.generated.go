@@ -626,6 +626,20 @@ func (ec *executionContext) _TraceStep(ctx context.Context, sel ast.SelectionSet
 
 // region    ***************************** type.gotpl *****************************
 
+func (ec *executionContext) unmarshalNAccess2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAccess(ctx context.Context, v any) (policy.Access, error) {
+	res, err := UnmarshalAccess(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNAccess2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAccess(ctx context.Context, sel ast.SelectionSet, v policy.Access) graphql.Marshaler {
+	_ = sel
+	res := MarshalAccess(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Access!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNDecision2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐDecisionᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.Decision) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)

@@ -22,6 +22,7 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	AgentProfile() AgentProfileResolver
 	AuditEntry() AuditEntryResolver
 	Caller() CallerResolver
 	Mutation() MutationResolver
@@ -33,7 +34,10 @@ type ResolverRoot interface {
 }
 
 type DirectiveRoot struct {
-	HasRole func(ctx context.Context, obj any, next graphql.Resolver, role auth.Role) (res any, err error)
+	CanManageConfig func(ctx context.Context, obj any, next graphql.Resolver) (res any, err error)
+	CanManageSkills func(ctx context.Context, obj any, next graphql.Resolver) (res any, err error)
+	CanRun          func(ctx context.Context, obj any, next graphql.Resolver) (res any, err error)
+	HasRole         func(ctx context.Context, obj any, next graphql.Resolver, role auth.Role) (res any, err error)
 }
 
 type ComplexityRoot struct {
@@ -62,10 +66,22 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("AclRuleInput", ec.unmarshalInputAclRuleInput),
 			graphql.NewInputUnmarshaler("AdminEventFilter", ec.unmarshalInputAdminEventFilter),
 			graphql.NewInputUnmarshaler("AuditFilter", ec.unmarshalInputAuditFilter),
+			graphql.NewInputUnmarshaler("BuiltinSkillPolicyInput", ec.unmarshalInputBuiltinSkillPolicyInput),
+			graphql.NewInputUnmarshaler("BuiltinSkillSetInput", ec.unmarshalInputBuiltinSkillSetInput),
 			graphql.NewInputUnmarshaler("CallerCreateInput", ec.unmarshalInputCallerCreateInput),
 			graphql.NewInputUnmarshaler("CallerUpdateInput", ec.unmarshalInputCallerUpdateInput),
+			graphql.NewInputUnmarshaler("DirectoryGrantCreateInput", ec.unmarshalInputDirectoryGrantCreateInput),
+			graphql.NewInputUnmarshaler("DirectoryInput", ec.unmarshalInputDirectoryInput),
 			graphql.NewInputUnmarshaler("PermissionInput", ec.unmarshalInputPermissionInput),
+			graphql.NewInputUnmarshaler("PreferencesUpdateInput", ec.unmarshalInputPreferencesUpdateInput),
 			graphql.NewInputUnmarshaler("PrefixInput", ec.unmarshalInputPrefixInput),
+			graphql.NewInputUnmarshaler("ProfileConfigUpdateInput", ec.unmarshalInputProfileConfigUpdateInput),
+			graphql.NewInputUnmarshaler("ProfileCreateInput", ec.unmarshalInputProfileCreateInput),
+			graphql.NewInputUnmarshaler("ProfileGrantSetInput", ec.unmarshalInputProfileGrantSetInput),
+			graphql.NewInputUnmarshaler("ProfileSettingInput", ec.unmarshalInputProfileSettingInput),
+			graphql.NewInputUnmarshaler("ProfileSkillSaveInput", ec.unmarshalInputProfileSkillSaveInput),
+			graphql.NewInputUnmarshaler("ProfileSkillSetInput", ec.unmarshalInputProfileSkillSetInput),
+			graphql.NewInputUnmarshaler("ProfileUpdateInput", ec.unmarshalInputProfileUpdateInput),
 			graphql.NewInputUnmarshaler("RememberInput", ec.unmarshalInputRememberInput),
 			graphql.NewInputUnmarshaler("RememberedAnswerCreateInput", ec.unmarshalInputRememberedAnswerCreateInput),
 			graphql.NewInputUnmarshaler("RequestAnswerInput", ec.unmarshalInputRequestAnswerInput),
@@ -279,6 +295,50 @@ type Subscription
 type PageInfo {
   hasNextPage: Boolean!
   endCursor: String
+}
+`, BuiltIn: false},
+	{Name: "../schema/directories.graphql", Input: `extend type Query {
+  "The viewer's grants that have not expired, the workspace first. Admins may name another user."
+  directoryGrants(userId: ID): [DirectoryGrant!]!
+}
+
+extend type Mutation {
+  "Grants a folder. Granting it again sets the access and the expiry of the same grant."
+  directoryGrantCreate(input: DirectoryGrantCreateInput!): DirectoryGrant! @hasRole(role: ADMIN)
+  "Ends a grant, and leaves the folder as it is."
+  directoryGrantRevoke(id: ID!): DirectoryGrant! @hasRole(role: ADMIN)
+  "Replaces a user's whole set, apart from their workspace, all or none. Idempotent."
+  directoryGrantsReplace(userId: ID!, grants: [DirectoryInput!]!): [DirectoryGrant!]! @hasRole(role: ADMIN)
+}
+
+"A folder on the server that a user's runs may use."
+type DirectoryGrant {
+  id: ID!
+  userId: ID!
+  "Absolute, with its links resolved."
+  path: String!
+  "WRITE includes reading."
+  access: Access!
+  expiresAt: DateTime
+  "The writable folder that every user starts with. It cannot be revoked."
+  workspace: Boolean!
+}
+
+"A folder to grant to a user."
+input DirectoryGrantCreateInput {
+  userId: ID!
+  "An absolute path to a folder that exists, and that does not overlap the server's data folder."
+  path: String!
+  access: Access!
+  expiresAt: DateTime
+}
+
+"A folder of a user's set."
+input DirectoryInput {
+  "An absolute path to a folder that exists, and that does not overlap the server's data folder."
+  path: String!
+  access: Access!
+  expiresAt: DateTime
 }
 `, BuiltIn: false},
 	{Name: "../schema/identity.graphql", Input: `extend type Query {
@@ -495,6 +555,209 @@ type TraceStep {
   ruleId: ID
   "Whether this step gave the answer."
   decisive: Boolean!
+}
+`, BuiltIn: false},
+	{Name: "../schema/preferences.graphql", Input: `extend type User {
+  preferences: Preferences!
+}
+
+extend type Mutation {
+  "Changes the viewer's preferences."
+  preferencesUpdate(input: PreferencesUpdateInput!): Preferences!
+}
+
+"The kind of thing that a run's context ref names."
+enum ContextKind {
+  PAGE
+  SELECTION
+  FILE
+  FOLDER
+}
+
+"One user's own choices."
+type Preferences {
+  "Used by a run of that profile's agent that names no profile."
+  defaultProfileId: ID
+  "Display only: it neither enables nor disables anything."
+  hideBuiltinSkills: Boolean!
+  reasonixMemoryEnabled: Boolean!
+  "The kinds of context ref that the sidebar attaches unless the user unticks them."
+  defaultContextKinds: [ContextKind!]!
+  "The system prompt of the chat agent."
+  chatInstructions: String!
+}
+
+"Fields left out stay as they are."
+input PreferencesUpdateInput {
+  "A profile that the viewer can run. Null clears it."
+  defaultProfileId: ID
+  hideBuiltinSkills: Boolean
+  reasonixMemoryEnabled: Boolean
+  defaultContextKinds: [ContextKind!]
+  chatInstructions: String
+}
+`, BuiltIn: false},
+	{Name: "../schema/profiles.graphql", Input: `"Needs the right to run the profile. A refusal is an error on a root field, and null on a field of an object."
+directive @canRun on FIELD_DEFINITION
+"Needs the right to change the profile's skills. A refusal is an error on a root field, and null on a field of an object."
+directive @canManageSkills on FIELD_DEFINITION
+"Needs the right to change the profile's configuration. A refusal is an error on a root field, and null on a field of an object."
+directive @canManageConfig on FIELD_DEFINITION
+
+extend type Query {
+  """
+  Profiles the viewer owns or was granted, and published shared ones; for admins, every shared one.
+  Provisions the viewer's first profile of the agent, or of Hermes when none is named.
+  """
+  agentProfiles(agentId: ID): [AgentProfile!]!
+  "One of the viewer's profiles; admins may name any."
+  agentProfile(profileId: ID!): AgentProfile!
+  "Everyone's profiles, or one user's."
+  allAgentProfiles(ownerUserId: ID, kind: ProfileKind, first: Int = 50, after: String): AgentProfileConnection! @hasRole(role: ADMIN)
+}
+
+extend type Mutation {
+  "A further personal profile for the viewer, or an unpublished shared one for an admin, from the template."
+  profileCreate(input: ProfileCreateInput!): AgentProfile!
+  "Renames a profile. Only admins publish or disable one."
+  profileUpdate(input: ProfileUpdateInput!): AgentProfile! @canManageConfig
+  "Deletes a profile with its files and its memory. Only admins delete a shared one."
+  profileDelete(profileId: ID!): AgentProfile! @canManageConfig
+  "Edits a Hermes profile. If any part is refused, nothing changes."
+  profileConfigUpdate(input: ProfileConfigUpdateInput!): ProfileConfig! @canManageConfig
+  "Sets a user's rights on a shared profile, or an owner's on their personal one. Admins only."
+  profileGrantSet(input: ProfileGrantSetInput!): ProfileGrant! @canManageConfig
+  "Removes a user's grant on a shared profile. Admins only."
+  profileGrantRevoke(profileId: ID!, userId: ID!): ProfileGrant! @canManageConfig
+}
+
+"Whose a profile is."
+enum ProfileKind {
+  "One user's, with their own memory."
+  PERSONAL
+  "The team's, with no long-term memory."
+  SHARED
+}
+
+"Whether a profile can run."
+enum ProfileStatus {
+  ACTIVE
+  DISABLED
+}
+
+"A grant's label. It gives no right."
+enum GrantRole {
+  "Held by the owner of a personal profile. It cannot be given."
+  OWNER
+  USER
+  ADMIN
+}
+
+"An agent's configuration and skills, with the viewer's rights on them."
+type AgentProfile {
+  profileId: ID!
+  agentId: ID!
+  kind: ProfileKind!
+  status: ProfileStatus!
+  "Whether every user may run it."
+  published: Boolean!
+  ownerUserId: ID
+  "The name of what it started from."
+  baseProfile: String!
+  displayName: String!
+  canRun: Boolean!
+  canManageSkills: Boolean!
+  canManageConfig: Boolean!
+  "False for a user's first profile of an agent, and for shared_lite."
+  deletable: Boolean!
+  "Why config.yaml cannot be read, with the line. Until it is corrected, every skill is on and none can be switched."
+  configProblem: String
+  "The name under which the agent knows it."
+  isolatedProfileName: String @canManageConfig
+  grants: [ProfileGrant!] @canManageConfig
+  "Null too for agents other than Hermes."
+  config: ProfileConfig @canManageConfig
+}
+
+"A page of profiles."
+type AgentProfileConnection {
+  nodes: [AgentProfile!]!
+  pageInfo: PageInfo!
+}
+
+"What can be edited in a Hermes profile."
+type ProfileConfig {
+  "The text of SOUL.md."
+  soul: String!
+  "Every key that may be edited, with its value if it has one."
+  settings: [ProfileSetting!]!
+  "The _API_KEY names that .env sets. Values are never returned."
+  apiKeyNames: [String!]!
+}
+
+"A key of config.yaml, such as model.default."
+type ProfileSetting {
+  key: String!
+  value: String
+}
+
+"A new profile."
+input ProfileCreateInput {
+  displayName: String!
+  kind: ProfileKind! = PERSONAL
+  agentId: ID! = "hermes"
+}
+
+"Fields left out stay as they are."
+input ProfileUpdateInput {
+  profileId: ID!
+  displayName: String
+  published: Boolean
+  status: ProfileStatus
+}
+
+"Fields and keys left out stay as they are."
+input ProfileConfigUpdateInput {
+  profileId: ID!
+  soul: String
+  settings: [ProfileSettingInput!]
+  "Names that end in _API_KEY. Whoever runs the profile can have the agent read them."
+  apiKeys: [ProfileSettingInput!]
+}
+
+"A null value removes the key."
+input ProfileSettingInput {
+  key: String!
+  value: String
+}
+
+"A profile as the server resolved it for one run."
+type AgentProfileRef {
+  kind: ProfileKind!
+  profileId: ID!
+  ownerUserId: ID
+  baseProfile: String!
+  displayName: String!
+}
+
+"One user's rights on one profile."
+type ProfileGrant {
+  profileId: ID!
+  userId: ID!
+  role: GrantRole!
+  canRun: Boolean!
+  canManageSkills: Boolean!
+  canManageConfig: Boolean!
+}
+
+"Replaces the user's grant. Everyone can run a published profile, whatever their grant says."
+input ProfileGrantSetInput {
+  profileId: ID!
+  userId: ID!
+  role: GrantRole! = USER
+  canRun: Boolean! = true
+  canManageSkills: Boolean! = false
+  canManageConfig: Boolean! = false
 }
 `, BuiltIn: false},
 	{Name: "../schema/requests.graphql", Input: `extend type Query {
@@ -759,6 +1022,104 @@ type DefaultCallback {
   edited: Boolean!
 }
 `, BuiltIn: false},
+	{Name: "../schema/skills.graphql", Input: `extend type Query {
+  "Built-in skills, then those of the profile if one is named."
+  skills(profileId: ID): [Skill!]!
+  "The text of a Hermes skill's SKILL.md."
+  profileSkillContent(profileId: ID!, skillName: String!): String! @canManageSkills
+  "What admins have decided about each built-in skill."
+  builtinSkillPolicies: [BuiltinSkillPolicy!]! @hasRole(role: ADMIN)
+}
+
+extend type Mutation {
+  "Switches a Hermes skill in the profile's config.yaml, for everyone who runs the profile."
+  profileSkillSet(input: ProfileSkillSetInput!): Skill! @canManageSkills
+  "Adds a skill, or replaces its SKILL.md."
+  profileSkillSave(input: ProfileSkillSaveInput!): Skill! @canManageSkills
+  "Deletes a Hermes skill with its files."
+  profileSkillRemove(profileId: ID!, skillName: String!): Skill! @canManageSkills
+  "Switches a built-in skill for the viewer alone, in every profile."
+  builtinSkillSet(input: BuiltinSkillSetInput!): Skill!
+  "Sets a built-in skill's default, or turns it off for all. Users' own switches are kept."
+  builtinSkillPolicySet(input: BuiltinSkillPolicyInput!): BuiltinSkillPolicy! @hasRole(role: ADMIN)
+}
+
+"Who provides a skill."
+enum SkillKind {
+  MNOTE_BUILTIN
+  HERMES_PROFILE
+  REASONIX
+}
+
+"Where a skill's switch is stored."
+enum ConfigScope {
+  USER
+  PROFILE
+}
+
+"Why the viewer cannot switch a skill."
+enum SkillLock {
+  READ_ONLY_PROFILE
+  TURNED_OFF_FOR_ALL
+  REQUIRED_BY_AGENT
+  MANAGED_BY_AGENT
+  READ_ONLY_ROLE
+}
+
+"Something that an agent can do, as the viewer sees it."
+type Skill {
+  name: String!
+  description: String!
+  "The first folder above a Hermes skill's own."
+  category: String
+  kind: SkillKind!
+  enabled: Boolean!
+  builtin: Boolean!
+  "Whether the viewer can switch it."
+  configurable: Boolean!
+  "Null when configurable."
+  lock: SkillLock
+  configScope: ConfigScope!
+}
+
+"What admins have decided about a built-in skill."
+type BuiltinSkillPolicy {
+  skillName: String!
+  description: String!
+  "Holds for users who have not switched the skill themselves."
+  enabledByDefault: Boolean!
+  "Outranks every user's switch."
+  turnedOffForAll: Boolean!
+}
+
+"Fields left out stay as they are."
+input BuiltinSkillPolicyInput {
+  skillName: String!
+  enabledByDefault: Boolean
+  turnedOffForAll: Boolean
+}
+
+"The switch of a Hermes skill."
+input ProfileSkillSetInput {
+  profileId: ID!
+  skillName: String!
+  enabled: Boolean!
+}
+
+"The text of a Hermes skill."
+input ProfileSkillSaveInput {
+  profileId: ID!
+  skillName: String!
+  "The whole SKILL.md. A name in its frontmatter must be skillName."
+  content: String!
+}
+
+"The viewer's switch of a built-in skill."
+input BuiltinSkillSetInput {
+  skillName: String!
+  enabled: Boolean!
+}
+`, BuiltIn: false},
 }
 var parsedSchema = gqlparser.MustLoadSchema(sources...)
 
@@ -860,6 +1221,54 @@ func (ec *executionContext) childFields_AdminEventConnection(ctx context.Context
 	return nil, fmt.Errorf("no field named %q was found under type AdminEventConnection", field.Name)
 }
 
+func (ec *executionContext) childFields_AgentProfile(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "profileId":
+		return ec.fieldContext_AgentProfile_profileId(ctx, field)
+	case "agentId":
+		return ec.fieldContext_AgentProfile_agentId(ctx, field)
+	case "kind":
+		return ec.fieldContext_AgentProfile_kind(ctx, field)
+	case "status":
+		return ec.fieldContext_AgentProfile_status(ctx, field)
+	case "published":
+		return ec.fieldContext_AgentProfile_published(ctx, field)
+	case "ownerUserId":
+		return ec.fieldContext_AgentProfile_ownerUserId(ctx, field)
+	case "baseProfile":
+		return ec.fieldContext_AgentProfile_baseProfile(ctx, field)
+	case "displayName":
+		return ec.fieldContext_AgentProfile_displayName(ctx, field)
+	case "canRun":
+		return ec.fieldContext_AgentProfile_canRun(ctx, field)
+	case "canManageSkills":
+		return ec.fieldContext_AgentProfile_canManageSkills(ctx, field)
+	case "canManageConfig":
+		return ec.fieldContext_AgentProfile_canManageConfig(ctx, field)
+	case "deletable":
+		return ec.fieldContext_AgentProfile_deletable(ctx, field)
+	case "configProblem":
+		return ec.fieldContext_AgentProfile_configProblem(ctx, field)
+	case "isolatedProfileName":
+		return ec.fieldContext_AgentProfile_isolatedProfileName(ctx, field)
+	case "grants":
+		return ec.fieldContext_AgentProfile_grants(ctx, field)
+	case "config":
+		return ec.fieldContext_AgentProfile_config(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AgentProfile", field.Name)
+}
+
+func (ec *executionContext) childFields_AgentProfileConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_AgentProfileConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_AgentProfileConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AgentProfileConnection", field.Name)
+}
+
 func (ec *executionContext) childFields_AuditCount(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "start":
@@ -924,6 +1333,20 @@ func (ec *executionContext) childFields_AuditEntryConnection(ctx context.Context
 		return ec.fieldContext_AuditEntryConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AuditEntryConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_BuiltinSkillPolicy(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "skillName":
+		return ec.fieldContext_BuiltinSkillPolicy_skillName(ctx, field)
+	case "description":
+		return ec.fieldContext_BuiltinSkillPolicy_description(ctx, field)
+	case "enabledByDefault":
+		return ec.fieldContext_BuiltinSkillPolicy_enabledByDefault(ctx, field)
+	case "turnedOffForAll":
+		return ec.fieldContext_BuiltinSkillPolicy_turnedOffForAll(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BuiltinSkillPolicy", field.Name)
 }
 
 func (ec *executionContext) childFields_Caller(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1006,6 +1429,24 @@ func (ec *executionContext) childFields_DefaultCallback(ctx context.Context, fie
 	return nil, fmt.Errorf("no field named %q was found under type DefaultCallback", field.Name)
 }
 
+func (ec *executionContext) childFields_DirectoryGrant(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_DirectoryGrant_id(ctx, field)
+	case "userId":
+		return ec.fieldContext_DirectoryGrant_userId(ctx, field)
+	case "path":
+		return ec.fieldContext_DirectoryGrant_path(ctx, field)
+	case "access":
+		return ec.fieldContext_DirectoryGrant_access(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_DirectoryGrant_expiresAt(ctx, field)
+	case "workspace":
+		return ec.fieldContext_DirectoryGrant_workspace(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DirectoryGrant", field.Name)
+}
+
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "hasNextPage":
@@ -1078,6 +1519,22 @@ func (ec *executionContext) childFields_PermissionRequestConnection(ctx context.
 	return nil, fmt.Errorf("no field named %q was found under type PermissionRequestConnection", field.Name)
 }
 
+func (ec *executionContext) childFields_Preferences(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "defaultProfileId":
+		return ec.fieldContext_Preferences_defaultProfileId(ctx, field)
+	case "hideBuiltinSkills":
+		return ec.fieldContext_Preferences_hideBuiltinSkills(ctx, field)
+	case "reasonixMemoryEnabled":
+		return ec.fieldContext_Preferences_reasonixMemoryEnabled(ctx, field)
+	case "defaultContextKinds":
+		return ec.fieldContext_Preferences_defaultContextKinds(ctx, field)
+	case "chatInstructions":
+		return ec.fieldContext_Preferences_chatInstructions(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Preferences", field.Name)
+}
+
 func (ec *executionContext) childFields_Prefix(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "permissionType":
@@ -1086,6 +1543,46 @@ func (ec *executionContext) childFields_Prefix(ctx context.Context, field graphq
 		return ec.fieldContext_Prefix_prefix(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Prefix", field.Name)
+}
+
+func (ec *executionContext) childFields_ProfileConfig(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "soul":
+		return ec.fieldContext_ProfileConfig_soul(ctx, field)
+	case "settings":
+		return ec.fieldContext_ProfileConfig_settings(ctx, field)
+	case "apiKeyNames":
+		return ec.fieldContext_ProfileConfig_apiKeyNames(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ProfileConfig", field.Name)
+}
+
+func (ec *executionContext) childFields_ProfileGrant(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "profileId":
+		return ec.fieldContext_ProfileGrant_profileId(ctx, field)
+	case "userId":
+		return ec.fieldContext_ProfileGrant_userId(ctx, field)
+	case "role":
+		return ec.fieldContext_ProfileGrant_role(ctx, field)
+	case "canRun":
+		return ec.fieldContext_ProfileGrant_canRun(ctx, field)
+	case "canManageSkills":
+		return ec.fieldContext_ProfileGrant_canManageSkills(ctx, field)
+	case "canManageConfig":
+		return ec.fieldContext_ProfileGrant_canManageConfig(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ProfileGrant", field.Name)
+}
+
+func (ec *executionContext) childFields_ProfileSetting(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_ProfileSetting_key(ctx, field)
+	case "value":
+		return ec.fieldContext_ProfileSetting_value(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ProfileSetting", field.Name)
 }
 
 func (ec *executionContext) childFields_RememberedAnswer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1150,6 +1647,30 @@ func (ec *executionContext) childFields_RequestPart(ctx context.Context, field g
 	return nil, fmt.Errorf("no field named %q was found under type RequestPart", field.Name)
 }
 
+func (ec *executionContext) childFields_Skill(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_Skill_name(ctx, field)
+	case "description":
+		return ec.fieldContext_Skill_description(ctx, field)
+	case "category":
+		return ec.fieldContext_Skill_category(ctx, field)
+	case "kind":
+		return ec.fieldContext_Skill_kind(ctx, field)
+	case "enabled":
+		return ec.fieldContext_Skill_enabled(ctx, field)
+	case "builtin":
+		return ec.fieldContext_Skill_builtin(ctx, field)
+	case "configurable":
+		return ec.fieldContext_Skill_configurable(ctx, field)
+	case "lock":
+		return ec.fieldContext_Skill_lock(ctx, field)
+	case "configScope":
+		return ec.fieldContext_Skill_configScope(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Skill", field.Name)
+}
+
 func (ec *executionContext) childFields_TraceStep(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "stage":
@@ -1184,6 +1705,8 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_canCreateCurators(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_User_createdAt(ctx, field)
+	case "preferences":
+		return ec.fieldContext_User_preferences(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type User", field.Name)
 }

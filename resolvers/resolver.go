@@ -7,6 +7,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/graph"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/profile"
 )
 
 // Resolver resolves every field.
@@ -19,7 +20,10 @@ type Resolver struct {
 func New(a *app.App) *Resolver {
 	r := &Resolver{app: a}
 	r.schema = graph.NewExecutableSchema(graph.Config{Resolvers: r, Directives: graph.DirectiveRoot{
-		HasRole: hasRole,
+		HasRole:         hasRole,
+		CanRun:          r.needs(profile.Run),
+		CanManageSkills: r.needs(profile.ManageSkills),
+		CanManageConfig: r.needs(profile.ManageConfig),
 	}})
 	return r
 }

@@ -35,6 +35,7 @@ func rootCommand() *cobra.Command {
 	root.AddCommand(
 		serveCommand(),
 		tokenCommand(),
+		profileCommand(),
 	)
 	return root
 }

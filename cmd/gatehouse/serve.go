@@ -42,6 +42,7 @@ func (o *serveOptions) define(flags *pflag.FlagSet) {
 	appFlags(flags, &o.app)
 	settings(flags, func(flags *pflag.FlagSet) {
 		flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "`address` to serve on")
+		flags.StringVar(&o.app.Profiles.TemplateDir, "hermes-template", "", "Hermes profile `folder` that new profiles are copied from; without one, a built-in starter")
 		flags.StringSliceVar(&o.origins, "allowed-origins", nil, "other `origins` whose pages may call the API, such as https://notes.example")
 		flags.StringVar(&o.tls.CertFile, "tls-cert", "", "PEM certificate chain `file`, to serve HTTPS")
 		flags.StringVar(&o.tls.KeyFile, "tls-key", "", "PEM private key `file` for --tls-cert")
@@ -61,6 +62,9 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 		return err
 	}
 	defer a.Close()
+	if err := a.Profiles.Prepare(ctx); err != nil {
+		return err
+	}
 	if err := prepare(a); err != nil {
 		return err
 	}

@@ -12,11 +12,14 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/audit"
+	"github.com/gatehouse-agents/gatehouse/internal/directory"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/identity"
 	"github.com/gatehouse-agents/gatehouse/internal/jobs"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/profile"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
+	"github.com/gatehouse-agents/gatehouse/internal/skill"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
 )
 
@@ -33,6 +36,10 @@ type App struct {
 	Approvals *approval.Service
 	Audit     *audit.Log
 	Rules     *rules.Service
+
+	Profiles    *profile.Service
+	Skills      *skill.Service
+	Directories *directory.Service
 
 	private *postgres.Private
 	loops   []func(context.Context)
@@ -109,6 +116,11 @@ func (a *App) build(ctx context.Context) (err error) {
 	a.Gate = &gate.Gate{
 		DB: a.DB, Snapshots: a.Snapshots, Audit: writer, Approvals: a.Approvals, Hits: hits,
 		AskTimeout: a.Config.AskTimeout, MaxPending: a.Config.MaxPending,
+	}
+	a.Profiles = profile.New(a.DB, a.Config.DataDir, a.Config.Profiles)
+	a.Skills = skill.New(a.DB, a.Snapshots, a.Profiles)
+	if a.Directories, err = directory.New(a.DB, a.Snapshots, a.Config.DataDir, a.Config.Profiles.TemplateDir); err != nil {
+		return err
 	}
 	a.loops = append(a.loops, listener.Run, writer.Run, hits.Run, a.Identity.Run, a.Approvals.Run)
 	return nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/approval"
+	"github.com/gatehouse-agents/gatehouse/internal/profile"
 )
 
 // Config is what an operator chooses.
@@ -24,6 +25,8 @@ type Config struct {
 
 	AskTimeout time.Duration
 	MaxPending int
+
+	Profiles profile.Config
 }
 
 var errNoDataDir = errors.New("there is no home folder to keep data in; name a folder with --data-dir")

@@ -16,6 +16,7 @@ type Global struct {
 	ACL
 	DefaultCallback policy.Callback
 	Projects        map[string]*models.Project
+	BuiltinSkills   []BuiltinSkill
 }
 
 // ACL is a list of rules, compiled.
@@ -39,6 +40,9 @@ func LoadGlobal(tx *gorm.DB) (*Global, error) {
 		return nil, fmt.Errorf("the stored default callback: %w", err)
 	}
 	if global.ACL, err = LoadACL(tx); err != nil {
+		return nil, err
+	}
+	if global.BuiltinSkills, err = LoadBuiltinSkills(tx); err != nil {
 		return nil, err
 	}
 	var projects []*models.Project

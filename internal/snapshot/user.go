@@ -19,6 +19,9 @@ type User struct {
 	Memberships map[string]models.ProjectMember
 	// memory is by project id; "" has the answers that hold everywhere.
 	memory map[string]*policy.Memory
+	// skillSwitches holds the built-in skills that the user has switched, by name.
+	skillSwitches map[string]bool
+	directories   []*models.DirectoryGrant
 }
 
 func (u *User) version() int64 { return u.Version }
@@ -43,6 +46,12 @@ func LoadUser(tx *gorm.DB, userID string) (*User, error) {
 	}
 	for _, membership := range memberships {
 		user.Memberships[membership.ProjectID] = membership
+	}
+	if err := user.loadSkillSwitches(tx); err != nil {
+		return nil, err
+	}
+	if err := user.loadDirectories(tx); err != nil {
+		return nil, err
 	}
 	return user, user.loadMemory(tx)
 }

@@ -88,6 +88,7 @@ func (v View) Case(action models.Action, confinement *models.Confinement, now ti
 func (v View) ToolPolicies(caller *models.Caller, projectID string) ([]policy.ToolPolicy, error) {
 	tools := append(make([]policy.ToolPolicy, 0, 5),
 		caller.Tools.Policy("the caller"), caller.AdminTools.Policy("an admin"), v.User.Tools.Policy("the user"))
+	tools = v.withSkillsOff(tools)
 	if projectID == "" {
 		return tools, nil
 	}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/profile"
+)
+
+func profileCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "profile",
+		Short: "Work with agents' profiles",
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(profileImportCommand())
+	return command
+}
+
+func profileImportCommand() *cobra.Command {
+	var (
+		config app.Config
+		in     profile.Import
+		dryRun bool
+	)
+	command := &cobra.Command{
+		Use:   "import DIR --shared NAME",
+		Short: "Copy a Hermes profile in as a shared one",
+		Long: "Copy a Hermes profile in as a shared one: config.yaml, .env, SOUL.md and skills/, never memories or sessions.\n" +
+			"DIR is only read. Whoever runs the profile can read its .env.",
+		Example: "  gatehouse profile import ~/.hermes/profiles/coder --shared coder --dry-run\n  gatehouse profile import ~/.hermes --shared lite --update",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			in.Dir = args[0]
+			report, err := in.Inspect()
+			if err != nil {
+				return err
+			}
+			if dryRun {
+				return say(command, "%sThis was a dry run: nothing was written.\n", describeCopy(report))
+			}
+			a, err := app.Attach(command.Context(), config)
+			if err != nil {
+				return err
+			}
+			defer a.Close()
+			done, err := a.Profiles.Import(command.Context(), in)
+			if err != nil {
+				return err
+			}
+			return say(command, "%s%s", describeCopy(done.Report), describeImport(done))
+		},
+	}
+	flags := command.Flags()
+	appFlags(flags, &config)
+	flags.StringVar(&in.Name, "shared", "", "the shared profile's `name`")
+	flags.BoolVar(&in.Update, "update", false, "replace the files of the shared profile that has this name")
+	flags.BoolVar(&dryRun, "dry-run", false, "only report what would be copied; the database is not opened")
+	cobra.CheckErr(command.MarkFlagRequired("shared"))
+	return command
+}
+
+// describeCopy quotes names, since an agent may have chosen them.
+func describeCopy(report hermes.Report) string {
+	lines := []string{"Copied:"}
+	for _, name := range report.Copied {
+		lines = append(lines, fmt.Sprintf("  %q", name))
+	}
+	if len(report.LeftOut) > 0 {
+		lines = append(lines, "Left out:")
+	}
+	for _, omission := range report.LeftOut {
+		lines = append(lines, fmt.Sprintf("  %q: %s", omission.What, omission.Why))
+	}
+	if len(report.EnvNames) > 0 {
+		lines = append(lines,
+			fmt.Sprintf("Warning: whoever runs this profile can read its .env, which sets %q.", report.EnvNames),
+			"  To keep a model's key from users, take it out and give the server GATEHOUSE_MODEL_API_KEY instead.")
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func describeImport(done *profile.Imported) string {
+	verb := "Created"
+	if done.Updated {
+		verb = "Updated"
+	}
+	text := fmt.Sprintf("%s the shared profile %q, with the id %s.\n", verb, done.Profile.DisplayName, done.Profile.ID)
+	if !done.Profile.Published {
+		text += "It is not published. To let everyone run it, an admin sends:\n" +
+			fmt.Sprintf("  mutation { profileUpdate(input: {profileId: %q, published: true}) { published } }\n", done.Profile.ID)
+	}
+	return text
+}

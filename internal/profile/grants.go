@@ -1,0 +1,85 @@
+package profile
+
+import (
+	"context"
+
+	"gorm.io/gorm/clause"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/change"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/models"
+)
+
+// Grants lists a profile's grants, by user.
+func (s *Service) Grants(ctx context.Context, access *Access) ([]*models.ProfileGrant, error) {
+	if err := access.Require(ManageConfig); err != nil {
+		return nil, err
+	}
+	grants := []*models.ProfileGrant{}
+	err := s.db.WithContext(ctx).Order("user_id").Find(&grants, "profile_id = ?", access.ID).Error
+	return grants, err
+}
+
+// SetGrant gives a user rights on a shared profile, or sets an owner's rights on their personal one.
+func (s *Service) SetGrant(ctx context.Context, p auth.Principal, grant models.ProfileGrant) (*models.ProfileGrant, error) {
+	err := s.changeGrant(ctx, p, grant.ProfileID, grant.UserID, func(tx change.Tx, profile *models.Profile, before *models.ProfileGrant) error {
+		switch {
+		case profile.OwnedBy(grant.UserID):
+			grant.Role = models.GrantOwner
+		case profile.Kind == models.ProfilePersonal:
+			return fault.InvalidInput.New("a personal profile has one grant, its owner's; to share, create a shared profile")
+		case grant.Role == models.GrantOwner:
+			return fault.InvalidInput.New("the role OWNER cannot be given; use USER or ADMIN")
+		}
+		if before != nil && *before == grant {
+			return nil
+		}
+		if err := change.EnsureUser(tx.DB, grant.UserID); err != nil {
+			return err
+		}
+		if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&grant).Error; err != nil {
+			return err
+		}
+		return tx.Record("profileGrant.set", profile.ID, before, grant)
+	})
+	return &grant, err
+}
+
+// RevokeGrant removes a user's grant on a shared profile.
+func (s *Service) RevokeGrant(ctx context.Context, p auth.Principal, profileID, userID string) (revoked *models.ProfileGrant, err error) {
+	err = s.changeGrant(ctx, p, profileID, userID, func(tx change.Tx, _ *models.Profile, grant *models.ProfileGrant) error {
+		switch revoked = grant; {
+		case grant == nil:
+			return fault.NotFound.New("user %q has no grant on this profile", userID)
+		case grant.Role == models.GrantOwner:
+			return fault.InvalidInput.New("an owner's grant cannot be revoked; narrow it with profileGrantSet, or disable the profile")
+		}
+		if err := tx.Delete(grant).Error; err != nil {
+			return err
+		}
+		return tx.Record("profileGrant.revoke", profileID, grant, nil)
+	})
+	return revoked, err
+}
+
+// changeGrant is for admins alone: anyone else could widen their own rights.
+func (s *Service) changeGrant(ctx context.Context, p auth.Principal, profileID, userID string, apply func(change.Tx, *models.Profile, *models.ProfileGrant) error) error {
+	if _, err := s.Authorize(ctx, p, profileID, ManageConfig); err != nil {
+		return err
+	}
+	if !p.IsAdmin() {
+		return fault.Forbidden.New("only an admin can change who may use a profile")
+	}
+	if err := input.UserID(userID); err != nil {
+		return err
+	}
+	return s.changeLocked(ctx, p, profileID, func(tx change.Tx, profile *models.Profile) error {
+		grant, err := take[models.ProfileGrant](tx.Where("profile_id = ? AND user_id = ?", profileID, userID))
+		if err != nil {
+			return err
+		}
+		return apply(tx, profile, grant)
+	})
+}
