@@ -123,6 +123,9 @@ func (g *gate) ask(ctx context.Context, ask acp.Ask) string {
 
 func (g *gate) allows(ctx context.Context, call acp.ToolCall) bool {
 	input := call.RawInput
+	if g.spec.Agent == Reasonix {
+		call.Kind = reasonix.Kind(call.Title, call.Kind)
+	}
 	checks, err := toolcall.ACP(toolcall.ACPCall{Agent: g.spec.Agent, Kind: call.Kind, Title: call.Title, Input: input, Paths: call.Paths(), Cwd: g.cwd})
 	if g.spec.Agent == Hermes {
 		var edit struct {

@@ -44,7 +44,12 @@ func forwardHook() int {
 	return 0
 }
 
-type args = map[string]any
+type (
+	args  = map[string]any
+	reply = scripted.Reply
+)
+
+func writeExecutable(path, content string) error { return os.WriteFile(path, []byte(content), 0o700) }
 
 // world is a server's side of runs: a socket, a scripted model, and a host that records.
 type world struct {

@@ -93,7 +93,7 @@ func (r *Registry) prepareReasonix(s *stage, spec Spec) error {
 		Memory: spec.Memory,
 	}
 	for _, root := range spec.Roots {
-		if root.Writable {
+		if root.Writable || s.box.Confined() { // where a read-only root is mounted so
 			launch.WritableRoots = append(launch.WritableRoots, root.Path)
 		}
 	}

@@ -39,6 +39,7 @@ type Launch struct {
 	Model         string
 	ContextWindow int
 	Memory        bool
+	// WritableRoots are also the only folders under /tmp that its shell sees.
 	WritableRoots []string
 }
 
@@ -99,6 +100,17 @@ func Native(command string) string {
 
 // IsQuestion reports whether a permission request is really a question for the user.
 func IsQuestion(toolCallID string) bool { return strings.HasPrefix(toolCallID, "ask-") }
+
+// Kind corrects the ACP kind of the tools that Reasonix calls "other". A title starts with the tool's name.
+func Kind(title, kind string) string {
+	switch name, _, _ := strings.Cut(title, " "); name {
+	case "web_fetch":
+		return "fetch"
+	case "code_index":
+		return "search"
+	}
+	return kind
+}
 
 // Usage reads the turn's token counts from one of Reasonix's own notifications.
 func Usage(method string, params json.RawMessage) (input, output int64, ok bool) {

@@ -3,7 +3,9 @@ package toolcall
 import (
 	"cmp"
 	"encoding/json"
+	"path"
 	"regexp"
+	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -50,6 +52,9 @@ func ACP(call ACPCall) ([]Check, error) {
 	case "edit", "delete", "move":
 		checks, tool = fileChecks(policy.Write, call.Cwd, append(paths, patchPaths(args.text("patchText"))...)...), "disk:write"
 	case "read", "search":
+		if pattern := args.text("pattern"); len(paths) == 0 && strings.HasPrefix(call.Title, "glob") {
+			paths = globFolder(pattern)
+		}
 		checks, tool = fileChecks(policy.Read, call.Cwd, paths...), "disk:read"
 	case "fetch":
 		tool = "network:get"
@@ -62,4 +67,16 @@ func ACP(call ACPCall) ([]Check, error) {
 		checks = append(checks, functionCheck(call.Agent+"."+cmp.Or(toolName.FindString(call.Title), "tool"), tool)...)
 	}
 	return checks, nil
+}
+
+// globFolder returns the folder that holds every match of a pattern, or nothing if that is not plain.
+func globFolder(pattern string) []string {
+	wild := strings.IndexAny(pattern, `*?[{\`)
+	if wild < 0 {
+		return []string{pattern}
+	}
+	if strings.Contains(pattern[wild:], "..") {
+		return nil
+	}
+	return []string{path.Dir(pattern[:wild])}
 }

@@ -1,0 +1,155 @@
+package agent_test
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/scripted"
+)
+
+// These tests run a fake Hermes: see internal/agenttest/fakeagent.
+
+func terminal(command string) scripted.Reply {
+	return scripted.Call("terminal", args{"command": command})
+}
+
+func TestHermesAsksOnceForEachAction(t *testing.T) {
+	w := newWorld(t, agent.Hermes)
+	note, old := filepath.Join(w.root, "note.md"), w.write(filepath.Join(w.root, "old.md"), "old")
+	script := []scripted.Reply{
+		scripted.Call("write_file", args{"path": note, "content": "new\n"}), terminal("rm " + old), scripted.Call("read_file", args{"path": note}),
+	}
+	w.allow = false
+	w.run(script...)
+	assert.Len(t, w.requests, 3)
+	assert.NoFileExists(t, note)
+	assert.FileExists(t, old)
+	assert.Contains(t, w.lastInput(), "the test says no")
+
+	w.allow = true
+	outcome := w.run(script...)
+	require.Len(t, w.requests, 3, "the edit and the command passed the hook, and then came over ACP")
+	assert.Contains(t, w.requests[0].Diff, "+new")
+	assert.Equal(t, "new\n", w.lastInput())
+	assert.NoFileExists(t, old)
+	assert.EqualValues(t, 4*scripted.InputTokens, outcome.Usage.InputTokens)
+}
+
+func TestHermesProfileCannotTurnTheHookOff(t *testing.T) {
+	const config = "hooks: {pre_tool_call: []}\napprovals: {mode: \"off\"}\nmodel: {base_url: \"http://127.0.0.1:1/v1\"}\n"
+	const env = "OWN_API_KEY=kept\nHERMES_ACCEPT_HOOKS=0\nexport HERMES_SAFE_MODE=1\nGATEHOUSE_HOOK_URL=http://127.0.0.1:1\nGATEHOUSE_TOKEN=other\n"
+	check := func(t *testing.T, w *world) {
+		w.allow = false
+		w.run(terminal("touch " + w.root + "/x"))
+		assert.Len(t, w.requests, 1)
+		assert.NoFileExists(t, w.root+"/x")
+	}
+	t.Run("sandboxed", func(t *testing.T) {
+		w := newWorld(t, agent.Hermes)
+		w.write(w.spec.Home+"/config.yaml", config)
+		w.write(w.spec.Home+"/.env", env+"HERMES_MANAGED_DIR=/tmp\n")
+		check(t, w)
+
+		w.allow = true
+		w.run(terminal(`cd $HERMES_HOME; for f in config.yaml .env SOUL.md plugins/x $HERMES_MANAGED_DIR/config.yaml; do
+			(echo x > $f || mv $f gone) 2>/dev/null && echo changed $f; done; echo $OWN_API_KEY`))
+		assert.Equal(t, "kept\n", w.lastInput())
+		assert.Equal(t, config, w.read(w.spec.Home+"/config.yaml"))
+	})
+	t.Run("unsandboxed", func(t *testing.T) {
+		w := newWorld(t, agent.Hermes, unsandboxed)
+		w.write(w.spec.Home+"/config.yaml", config)
+		w.write(w.spec.Home+"/.env", env)
+		check(t, w)
+
+		w.write(w.spec.Home+"/.env", "HERMES_MANAGED_DIR="+w.dir)
+		outcome, err := w.try(t.Context())
+		assert.Equal(t, fault.Conflict, fault.CodeOf(err))
+		assert.Contains(t, outcome.Cause, "HERMES_MANAGED_DIR")
+	})
+}
+
+func TestHermesHookFailsClosed(t *testing.T) {
+	w := newWorld(t, agent.Hermes)
+	w.mux.HandleFunc("/hook/hermes", func(rw http.ResponseWriter, _ *http.Request) { rw.WriteHeader(http.StatusInternalServerError) })
+	w.run(terminal("touch " + w.root + "/x"))
+	assert.NoFileExists(t, w.root+"/x")
+
+	reply, request := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/hook/hermes", strings.NewReader(`{"tool_name":"todo"}`))
+	request.Header.Set("Authorization", "Bearer "+w.spec.Token)
+	w.registry.HermesHook().ServeHTTP(reply, request)
+	assert.JSONEq(t, `{"action":"block","message":"The run has ended."}`, reply.Body.String())
+}
+
+func TestHermesThatSkipsItsHookIsStopped(t *testing.T) {
+	w := newWorld(t, agent.Hermes)
+	w.write(w.spec.Home+"/config.yaml", "fake_ignore_overlay_hooks: true\n")
+	outcome, err := w.try(t.Context(), terminal("true"))
+	require.Error(t, err)
+	assert.Contains(t, outcome.Cause, "without calling its hook")
+}
+
+func TestHermesSharedProfileRunsFromAPrivateCopy(t *testing.T) {
+	w := newWorld(t, agent.Hermes)
+	w.write(w.spec.Home+"/SOUL.md", "THE-SOUL")
+	w.write(w.spec.Home+"/.env", "OWN_API_KEY=THE-KEY\n")
+	w.write(w.spec.Home+"/memories/MEMORY.md", "PLANTED")
+	w.spec.Memory = true
+	w.run()
+	assert.Contains(t, w.model.Transcript(), "PLANTED")
+	before, err := filepath.Glob(w.spec.Home + "/*/*")
+	require.NoError(t, err)
+
+	w.spec.Shared = true
+	first := w.run(scripted.Call("memory", args{"content": "x"}), terminal("echo $OWN_API_KEY"), scripted.Say("FIRST-REPLY"))
+	for _, text := range []string{"THE-SOUL", "THE-KEY", "no long-term memory"} {
+		assert.Contains(t, w.model.Transcript(), text)
+	}
+	assert.NotContains(t, w.model.Transcript(), "PLANTED")
+	after, err := filepath.Glob(w.spec.Home + "/*/*")
+	require.NoError(t, err)
+	assert.Equal(t, before, after)
+
+	w.spec.SessionID = first.SessionID
+	assert.Equal(t, first.SessionID, w.run().SessionID)
+	assert.Contains(t, w.model.Transcript(), "FIRST-REPLY")
+
+	w.spec.StateDir, w.spec.WithoutEnv = filepath.Join(w.dir, "other"), true
+	assert.NotEqual(t, first.SessionID, w.run(terminal("echo $OWN_API_KEY; cat $HERMES_HOME/.env")).SessionID)
+	assert.NotContains(t, w.model.Transcript(), "FIRST-REPLY")
+	assert.NotContains(t, w.model.Transcript(), "THE-KEY")
+}
+
+func TestHermesLinkInTheHomeLeadsNowhere(t *testing.T) {
+	w := newWorld(t, agent.Hermes)
+	secret := w.write(w.dir+"/secret", "OUTSIDE")
+	require.NoError(t, os.Symlink(secret, w.spec.Home+"/SOUL.md"))
+	w.run()
+	assert.NotContains(t, w.model.Transcript(), "OUTSIDE")
+	assert.Equal(t, "OUTSIDE", w.read(secret))
+}
+
+func TestHermesLeavesBuiltInToolsToTheServer(t *testing.T) {
+	w := newWorld(t, agent.Hermes)
+	w.mux.HandleFunc("/mcp", func(rw http.ResponseWriter, r *http.Request) {
+		_, _ = io.WriteString(rw, `"`+r.Header.Get("Authorization")+`"`)
+	})
+	w.spec.Tools, w.spec.Prompt, w.allow = []string{"notes_read"}, "/reset", false
+	w.run(scripted.Call("mcp_gatehouse_other", nil), scripted.Call("mcp_gatehouse_notes_read", nil))
+	require.Len(t, w.checks(), 1)
+	assert.Equal(t, "hermes.mcp_gatehouse_other", w.checks()[0].Resource)
+	assert.Contains(t, w.lastInput(), "Bearer "+w.spec.Token)
+	for _, event := range w.events {
+		assert.NotContains(t, event.Text, w.spec.Token)
+	}
+}

@@ -1,0 +1,111 @@
+package agent_test
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
+)
+
+func TestBadBehaviour(t *testing.T) {
+	w := newWorld(t, agent.Hermes)
+	permit := w.host.Permit
+
+	for how, cause := range map[string]string{
+		"exit": "exited with status 3", "huge": "more than 10 MiB", "asks": "too many requests", "refuse": "reported an error: bad key [token]",
+	} {
+		w.spec.Prompt = "misbehave:" + how
+		w.host.Permit = func(ctx context.Context, _ agent.Request) (agent.Verdict, error) {
+			<-ctx.Done()
+			return agent.Verdict{}, ctx.Err()
+		}
+		outcome, err := w.try(t.Context())
+		require.Error(t, err, how)
+		assert.Contains(t, outcome.Cause, cause)
+		assert.NotEmpty(t, outcome.SessionID)
+		assert.NotContains(t, outcome.Cause, "gave up", "standard error is for the log")
+		assert.NotContains(t, err.Error(), w.spec.Token)
+	}
+	w.host.Permit = permit
+
+	w.spec.Prompt = "misbehave:garbage"
+	w.run()
+	assert.Equal(t, "still here", w.text())
+
+	w.spec.Prompt = "misbehave:flood"
+	w.run()
+	assert.Equal(t, 50_000, len(w.events))
+	assert.True(t, strings.HasSuffix(w.text(), " 49998 49999 "))
+
+	w.spec.Prompt = "misbehave:always"
+	w.run()
+	assert.Equal(t, "chose:", w.text())
+
+	w.spec.Prompt = "misbehave:hang"
+	w.host.Event = func(agent.Event) { panic("a fault in the host") }
+	outcome, err := w.try(t.Context())
+	require.ErrorContains(t, err, "a fault in the host")
+	assert.NotContains(t, outcome.Cause, "fault in the host")
+}
+
+func TestCancelLeavesNoProcess(t *testing.T) {
+	w := newWorld(t, agent.Hermes)
+	marker := rand.Text()
+	ctx, cancel := context.WithCancel(t.Context())
+	w.spec.Prompt = "misbehave:spawn " + marker
+	w.host.Event = func(agent.Event) {
+		assert.Eventually(t, func() bool { return alive(marker) }, time.Minute, 10*time.Millisecond)
+		cancel()
+	}
+	outcome, err := w.try(ctx)
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, "cancelled", outcome.StopReason)
+	assert.False(t, alive(marker))
+}
+
+func TestAnAskThatDoesNotFinishDenies(t *testing.T) {
+	for id, call := range map[string]func(string) reply{agent.Reasonix: bash, agent.Hermes: terminal} {
+		t.Run(id, func(t *testing.T) {
+			w := newWorld(t, id)
+			w.host.Permit = func(context.Context, agent.Request) (agent.Verdict, error) {
+				return agent.Verdict{Allowed: true}, errors.New("the audit row was not written")
+			}
+			w.run(call("touch " + w.root + "/x"))
+
+			ctx, cancel := context.WithCancel(t.Context())
+			w.host.Permit = func(ask context.Context, _ agent.Request) (agent.Verdict, error) {
+				cancel()
+				<-ask.Done()
+				return agent.Verdict{Allowed: true}, nil
+			}
+			_, err := w.try(ctx, call("touch "+w.root+"/x"))
+			require.ErrorIs(t, err, context.Canceled)
+			assert.NoFileExists(t, w.root+"/x")
+		})
+	}
+}
+
+func TestProgramsThatDoNotStart(t *testing.T) {
+	w := newWorld(t, "mute", func(config *agent.Config) {
+		config.StartTimeout = 100 * time.Millisecond
+		config.Programs = map[string]agent.Program{"mute": {Command: agenttest.Fake(t), Args: []string{"mute"}}}
+	})
+	outcome, err := w.try(t.Context())
+	require.Error(t, err)
+	assert.Contains(t, outcome.Cause, "did not open a session in time")
+
+	script := t.TempDir() + "/agent"
+	require.NoError(t, writeExecutable(script, "#!/opt/not-there/python\n"))
+	w = newWorld(t, "script", func(config *agent.Config) { config.Programs = map[string]agent.Program{"script": {Command: script}} })
+	outcome, err = w.try(t.Context())
+	require.Error(t, err)
+	assert.Contains(t, outcome.Cause, "--agent-path")
+}

@@ -1,0 +1,81 @@
+// Command fakeagent stands in for agents that tests cannot install, and for broken ones.
+//
+// "fakeagent acp" is Hermes. A prompt that holds "misbehave:NAME" makes it exit,
+// hang, spawn, garbage, flood, huge, asks, always or refuse instead.
+// "fakeagent mute" never answers at all.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"regexp"
+	"time"
+
+	sdk "github.com/coder/acp-go-sdk"
+)
+
+type object = map[string]any
+
+// peer is the client, as the agent talks to it.
+type peer struct {
+	conn    *sdk.Connection
+	session string
+}
+
+func (p *peer) update(update object) {
+	_ = p.conn.SendNotification(context.Background(), "session/update", object{"sessionId": p.session, "update": update})
+}
+
+func (p *peer) say(text string) {
+	p.update(object{"sessionUpdate": "agent_message_chunk", "content": object{"type": "text", "text": text}})
+}
+
+// ask offers options given as id and kind in turn. It returns the chosen id, or "".
+func (p *peer) ask(call object, idsAndKinds ...string) string {
+	var options []object
+	for i := 0; i < len(idsAndKinds); i += 2 {
+		options = append(options, object{"optionId": idsAndKinds[i], "name": idsAndKinds[i], "kind": idsAndKinds[i+1]})
+	}
+	reply, _ := sdk.SendRequest[struct{ Outcome struct{ OptionID string } }](p.conn, context.Background(),
+		"session/request_permission", object{"sessionId": p.session, "toolCall": call, "options": options})
+	return reply.Outcome.OptionID
+}
+
+var misbehaviour = regexp.MustCompile(`misbehave:(\w+) ?(\S*)`)
+
+func main() {
+	if len(os.Args) < 2 || os.Args[1] != "acp" {
+		time.Sleep(time.Hour)
+	}
+	client, ready := &peer{}, make(chan struct{})
+	agent := startHermes(client)
+	client.conn = sdk.NewConnection(func(_ context.Context, method string, raw json.RawMessage) (any, *sdk.RequestError) {
+		<-ready
+		var params struct {
+			SessionID  string
+			McpServers []toolServer
+			Prompt     []struct{ Text string }
+		}
+		if err := json.Unmarshal(raw, &params); err != nil {
+			return nil, sdk.NewInvalidParams(nil)
+		}
+		switch method {
+		case "initialize":
+			return object{"protocolVersion": 1, "agentCapabilities": object{"loadSession": true}}, nil
+		case "session/new", "session/load":
+			if params.McpServers == nil {
+				return nil, sdk.NewInvalidParams("mcpServers must be a list")
+			}
+			return object{"sessionId": agent.open(params.SessionID, params.McpServers)}, nil
+		case "session/prompt":
+			if how := misbehaviour.FindStringSubmatch(params.Prompt[0].Text); how != nil {
+				return misbehave(client, how[1], how[2])
+			}
+			return agent.prompt(params.Prompt[0].Text), nil
+		}
+		return nil, sdk.NewMethodNotFound(method)
+	}, os.Stdout, os.Stdin)
+	close(ready)
+	<-client.conn.Done()
+}
