@@ -20,7 +20,7 @@ demo: build
 	@scripts/need bubblewrap || echo "Starting without bubblewrap, which only hosted agents need."
 	bin/gatehouse demo $(ARGS)
 
-test: e2e/clients/node_modules/.package-lock.json
+test: e2e/clients/node_modules/.package-lock.json e2e/agents/node_modules/.package-lock.json
 	@scripts/need postgres bubblewrap cc
 	go test -race -timeout 20m ./...
 

@@ -11,10 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
 )
 
 func main() {
+	sandbox.Main()
 	slog.SetDefault(slog.New(server.LogHandler(slog.NewTextHandler(os.Stderr, nil))))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
