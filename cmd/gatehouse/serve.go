@@ -11,7 +11,9 @@ import (
 	"github.com/spf13/pflag"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/console"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
 	"github.com/gatehouse-agents/gatehouse/resolvers"
 )
@@ -21,6 +23,8 @@ type serveOptions struct {
 	listen  string
 	origins []string
 	tls     server.TLS
+	// demoUsers can be chosen in the console with no token.
+	demoUsers []auth.Identity
 }
 
 func serveCommand() *cobra.Command {
@@ -73,28 +77,34 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 		return err
 	}
 	defer stopJobs()
-	if err := o.greet(command, listener.Addr()); err != nil {
+	pages := o.consoleOptions(a, listener.Addr())
+	if err := o.greet(command, listener.Addr(), pages); err != nil {
 		return err
 	}
-	return server.Serve(ctx, listener, o.routes(a), o.tls)
+	return server.Serve(ctx, listener, o.routes(a, pages), o.tls)
 }
 
-func (o *serveOptions) routes(a *app.App) http.Handler {
+func (o *serveOptions) routes(a *app.App, pages console.Options) http.Handler {
 	mux := server.Routes(server.RoutesOptions{Ready: a.DB.Pool.Ping, AllowedOrigins: o.origins})
 	resolver := resolvers.New(a)
 	mux.Handle("/graphql", server.GraphQL(resolver.Schema(), server.GraphQLOptions{
 		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins,
 	}))
+	console.Mount(mux.ServeMux, pages)
 	return mux
 }
 
-func (o *serveOptions) greet(command *cobra.Command, address net.Addr) error {
+func (o *serveOptions) greet(command *cobra.Command, address net.Addr, pages console.Options) error {
 	url := "http://" + address.String()
 	if o.tls.CertFile != "" {
 		url = "https://" + address.String()
 	}
-	return say(command, "Gatehouse is serving at %[1]s\n  GraphQL     %[1]s/graphql\n  Playground  %[1]s/playground\n  Admin token %s\n",
-		url, o.tokenCommandLine("--user", "admin", "--admin"))
+	way, err := wayIn(command.Context(), pages, url)
+	if err != nil {
+		return err
+	}
+	return say(command, "Gatehouse is serving at %[1]s\n  Console     %[3]s\n  GraphQL     %[1]s/graphql\n  Playground  %[1]s/playground\n  Admin token %[2]s\n",
+		url, o.tokenCommandLine("--user", "admin", "--admin"), way)
 }
 
 // tokenCommandLine returns a `gatehouse token` line whose token this server accepts.

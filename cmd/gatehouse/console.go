@@ -1,0 +1,29 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+
+	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/console"
+	"github.com/gatehouse-agents/gatehouse/web"
+)
+
+// consoleOptions offer a one-time link only on loopback, where whoever reads the terminal is the operator.
+func (o *serveOptions) consoleOptions(a *app.App, address net.Addr) console.Options {
+	options := console.Options{Files: web.Files(), Signer: a.JWT, DemoUsers: o.demoUsers}
+	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsLoopback() {
+		options.Links = &console.Links{DB: a.DB}
+	}
+	return options
+}
+
+// wayIn returns the console's address, as a one-time link where the server offers one.
+func wayIn(ctx context.Context, pages console.Options, url string) (string, error) {
+	if pages.Links == nil || !pages.Built() {
+		return url + "/", nil
+	}
+	link, err := pages.Links.Issue(ctx, url)
+	return fmt.Sprintf("%s  (signs in an admin, once, within %.0f minutes)", link, console.LinkLifetime.Minutes()), err
+}

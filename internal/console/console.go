@@ -1,0 +1,101 @@
+// Package console serves the browser pages, and the ways of signing in to them.
+// Once signed in, the pages use only the public API.
+package console
+
+import (
+	"cmp"
+	"encoding/json"
+	"io/fs"
+	"net/http"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/server"
+)
+
+// Options say what the console offers beside signing in with a pasted token.
+type Options struct {
+	// Files is the built console. Without an index.html, its pages say how to get one.
+	Files fs.FS
+	// Signer signs the tokens of links and demo users.
+	Signer *auth.JWT
+	// Links is nil for a server that takes no one-time links.
+	Links *Links
+	// DemoUsers can be chosen with no credential at all, from the server's own machine.
+	DemoUsers []auth.Identity
+	// OIDC is nil without company sign-in.
+	OIDC *OIDC
+}
+
+// OIDC is what a page needs for the authorization code flow.
+type OIDC struct {
+	Issuer   string   `json:"issuer"`
+	ClientID string   `json:"clientId"`
+	Scopes   []string `json:"scopes"`
+	Audience string   `json:"audience,omitempty"`
+	// TokenEndpoint gives the issuer's, or "" if it is not known. Some issuers keep it on another origin.
+	TokenEndpoint func() string `json:"-"`
+}
+
+// pages are named one by one, so that a mistyped API route is a 404 and never a page.
+var pages = []string{"/{$}", "/inbox", "/sidebar", "/settings", "/settings/", "/playground", "/admin", "/admin/", "/sign-in/callback"}
+
+// Mount adds the console's routes.
+func Mount(mux *http.ServeMux, o Options) {
+	site := site{files: o.Files, oidc: o.OIDC}
+	for _, page := range pages {
+		mux.Handle("GET "+page, compressed(site.page))
+	}
+	for _, files := range []string{"/assets/", "/embed/", "/icon.svg"} {
+		mux.Handle("GET "+files, compressed(site.file))
+	}
+	mux.Handle("GET /console/config", endpoint(o.config))
+	mux.Handle("POST /console/link", endpoint(o.signInByLink))
+	mux.Handle("POST /console/demo", endpoint(o.signInAsDemoUser))
+}
+
+type demoUser struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Admin bool   `json:"admin"`
+}
+
+func (o Options) config(r *http.Request) (any, error) {
+	config := struct {
+		OIDC      *OIDC      `json:"oidc,omitempty"`
+		DemoUsers []demoUser `json:"demoUsers,omitempty"`
+	}{OIDC: o.OIDC}
+	if isLocal(r) {
+		for _, who := range o.DemoUsers {
+			config.DemoUsers = append(config.DemoUsers, demoUser{ID: who.UserID, Name: cmp.Or(who.Name, who.UserID), Admin: who.IsAdmin()})
+		}
+	}
+	return config, nil
+}
+
+var statuses = map[fault.Code]int{
+	fault.Unauthenticated: http.StatusUnauthorized,
+	fault.Forbidden:       http.StatusForbidden,
+	fault.NotFound:        http.StatusNotFound,
+	fault.InvalidInput:    http.StatusBadRequest,
+	fault.Unavailable:     http.StatusServiceUnavailable,
+}
+
+// endpoint answers in JSON. It refuses a POST from a page of another origin, even one that may call the API.
+type endpoint func(*http.Request) (any, error)
+
+func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var answer any
+	err := fault.Forbidden.New("only the console's own pages can sign in here")
+	if http.NewCrossOriginProtection().Check(r) == nil {
+		answer, err = e(r)
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	if err != nil {
+		public := server.Public(r.Context(), err)
+		answer = map[string]string{"code": string(public.Code), "message": public.Message}
+		w.WriteHeader(cmp.Or(statuses[public.Code], http.StatusInternalServerError))
+	}
+	_ = json.NewEncoder(w).Encode(answer) // It fails only when the client has gone.
+}
