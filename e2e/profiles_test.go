@@ -104,8 +104,9 @@ func TestConcurrentFirstRequestsCopyTheTemplateOnce(t *testing.T) {
 		client := replicas[i%2].User("owner")
 		group.Go(func() {
 			response, err := client.Send(profilesOp, nil)
-			assert.NoError(t, err)
-			assert.Equal(t, []string{"owner_default", "shared_lite"}, Strings(response.Field().Get("#.profileId")), response.Raw)
+			if assert.NoError(t, err) {
+				assert.Equal(t, []string{"owner_default", "shared_lite"}, Strings(response.Field().Get("#.profileId")), response.Raw)
+			}
 		})
 	}
 	group.Wait()

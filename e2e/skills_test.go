@@ -66,8 +66,9 @@ func TestFiftyConcurrentTogglesLoseNone(t *testing.T) {
 		client := replicas[i%2].User("owner")
 		group.Go(func() {
 			response, err := client.Send(switchSkillOp, Vars{"id": "owner_default", "name": fmt.Sprint("skill-", i), "on": false})
-			assert.NoError(t, err)
-			assert.Empty(t, response.Code(), response.Raw)
+			if assert.NoError(t, err) {
+				assert.Empty(t, response.Code(), response.Raw)
+			}
 		})
 	}
 	group.Wait()

@@ -104,6 +104,12 @@ func TestEnablingRemovesEveryEntryThatHidesTheSkill(t *testing.T) {
 	assert.Equal(t, "skills:\n  disabled: [other]\n", readFile(t, home.Dir(), "config.yaml"))
 }
 
+func TestEnablingCopesWithEndlessRepeats(t *testing.T) {
+	home := newHome(t, files{"config.yaml": "skills:\n  disabled: [" + strings.Repeat("a, ", 20_000) + "b]\n", "skills/a/SKILL.md": "x"})
+	setEnabled(t, home, "a", true)
+	assert.Equal(t, "skills:\n  disabled: [b]\n", readFile(t, home.Dir(), "config.yaml"))
+}
+
 func TestABareNoDisablesNothing(t *testing.T) {
 	home := newHome(t, files{"config.yaml": "skills:\n  disabled: [no]\n", "skills/no/SKILL.md": "x"})
 	before, err := home.Skill("no")

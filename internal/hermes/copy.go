@@ -37,16 +37,16 @@ const (
 )
 
 type copier struct {
-	source fs.FS
-	target *os.Root // nil writes nothing
-	room   int64
+	source     fs.FS
+	target     *os.Root // nil writes nothing
+	withoutEnv bool
+	room       int64
 	Report
 }
 
-func copyProfile(source fs.FS, target *os.Root) (Report, error) {
-	c := &copier{source: source, target: target, room: maxCopySize}
+func (c *copier) copyAll() error {
 	var seen int
-	err := fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(c.source, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err
 		}
@@ -63,7 +63,6 @@ func copyProfile(source fs.FS, target *os.Root) (Report, error) {
 		}
 		return c.copy(name, entry)
 	})
-	return c.Report, err
 }
 
 func whyLeftOut(name string, entry fs.DirEntry) string {
@@ -93,6 +92,8 @@ func (c *copier) copy(name string, entry fs.DirEntry) error {
 		return c.target.Mkdir(name, 0o700)
 	case name == configFile:
 		return c.copyConfig()
+	case name == envFile && c.withoutEnv:
+		return nil
 	case name == envFile:
 		return c.copyEnv()
 	}

@@ -10,6 +10,9 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/yamledit"
 )
 
+// Each removal parses the file again, so a list with more repeats is rewritten whole.
+const maxSingleRemovals = 8
+
 var disabledPath = []string{"skills", "disabled"}
 
 // Hermes reads YAML 1.1, where these bare words are booleans or numbers that print otherwise.
@@ -65,7 +68,13 @@ func enable(config *yamledit.Document, names ...string) error {
 	if err := makeDisabledAList(config); err != nil {
 		return err
 	}
-	for i, entry := range slices.Backward(config.Get(disabledPath...).Content) {
+	list := *config.Get(disabledPath...)
+	kept := slices.DeleteFunc(slices.Clone(list.Content), func(entry *yaml.Node) bool { return named(entry.Value) })
+	if len(list.Content)-len(kept) > maxSingleRemovals {
+		list.Content = kept
+		return config.Set(disabledPath, &list)
+	}
+	for i, entry := range slices.Backward(list.Content) {
 		if named(entry.Value) {
 			if err := config.Remove(disabledPath, i); err != nil {
 				return err

@@ -132,7 +132,7 @@ func (h Home) UpdateConfig(ctx context.Context, change ConfigChange, commit Comm
 	return after, err
 }
 
-const maxChanges = 100
+const maxChanges = 32
 
 func (c ConfigChange) check() error {
 	if len(c.Settings)+len(c.APIKeys) > maxChanges {

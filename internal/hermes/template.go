@@ -14,29 +14,39 @@ import (
 
 // Template is a profile to copy from. It is only ever read.
 type Template struct {
-	dir      string
-	embedded fs.FS
+	open       func() (*os.Root, error)
+	embedded   fs.FS
+	withoutEnv bool
 }
 
-// TemplateIn is the Hermes profile in a folder.
-func TemplateIn(dir string) Template { return Template{dir: dir} }
+// TemplateIn is the Hermes profile in a folder that the operator named.
+func TemplateIn(dir string) Template {
+	return Template{open: func() (*os.Root, error) { return os.OpenRoot(dir) }}
+}
 
 // TemplateOf is a profile that is built into the program.
 func TemplateOf(files fs.FS) Template { return Template{embedded: files} }
+
+// AsTemplate is the home as the source of a private copy, which may leave out its .env.
+func (h Home) AsTemplate(withoutEnv bool) Template {
+	return Template{open: h.Open, withoutEnv: withoutEnv}
+}
 
 // Inspect reports what a copy would take and leave, and writes nothing.
 func (t Template) Inspect() (Report, error) { return t.copyTo(nil) }
 
 func (t Template) copyTo(target *os.Root) (Report, error) {
-	if t.embedded != nil {
-		return copyProfile(t.embedded, target)
+	c := &copier{source: t.embedded, target: target, withoutEnv: t.withoutEnv, room: maxCopySize}
+	if t.embedded == nil {
+		root, err := t.open()
+		if err != nil {
+			return Report{}, fault.InvalidInput.Wrap(err, "the folder to copy the profile from cannot be opened; name one that holds a %s", configFile)
+		}
+		defer func() { _ = root.Close() }()
+		c.source = plainFS{root}
 	}
-	root, err := os.OpenRoot(t.dir)
-	if err != nil {
-		return Report{}, fault.InvalidInput.Wrap(err, "the folder to copy the profile from cannot be opened; name one that holds a %s", configFile)
-	}
-	defer func() { _ = root.Close() }()
-	return copyProfile(plainFS{root}, target)
+	err := c.copyAll()
+	return c.Report, err
 }
 
 // Create makes the home from a template, unless it exists. The copy is staged

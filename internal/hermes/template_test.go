@@ -77,6 +77,13 @@ func TestRefreshKeepsWhatIsNotCopied(t *testing.T) {
 	assert.Equal(t, files{"SOUL.md": "New.", "skills/new/SKILL.md": "x", "state.db": "kept"}, contents(t, home.Dir()))
 }
 
+func TestAPrivateCopyCanLeaveOutEnv(t *testing.T) {
+	source := newHome(t, files{".env": "A_API_KEY=k", "SOUL.md": "Soul.", "memories/MEMORY.md": "private"})
+	private := hermes.Home{Store: source.Store, Path: "copy"}
+	require.NoError(t, private.Create(t.Context(), source.AsTemplate(true)))
+	assert.Equal(t, files{"SOUL.md": "Soul."}, contents(t, private.Dir()))
+}
+
 func TestTheStarterHasSkillsThatSwitch(t *testing.T) {
 	home := hermes.Home{Store: t.TempDir(), Path: "one"}
 	require.NoError(t, home.Create(t.Context(), hermes.TemplateOf(seeds.StarterProfile())))

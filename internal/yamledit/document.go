@@ -64,7 +64,7 @@ func Parse(data []byte) (*Document, error) {
 		return nil, &Error{doc.written.Line, "the file must hold key: value pairs"}
 	}
 	var err error
-	if doc.meaning, err = expand(doc.written); err != nil {
+	if doc.meaning, err = doc.expand(doc.written); err != nil {
 		return nil, err
 	}
 	return doc, nil

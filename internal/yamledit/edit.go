@@ -114,8 +114,8 @@ func (d *Document) unshared(path []string) *Document {
 	visit(lookup(d.written, path), func(node *yaml.Node) { shared[node] = true })
 	var splices []splice
 	visit(d.written, func(node *yaml.Node) {
-		if node.Kind == yaml.AliasNode && shared[node.Alias] {
-			if value, err := expand(node); err == nil {
+		if node.Kind == yaml.AliasNode && shared[node.Alias] && len(splices) < maxUnshared {
+			if value, err := d.expand(node); err == nil {
 				splices = append(splices, splice{d.start(node), d.end(node), inline(value)})
 			}
 		}

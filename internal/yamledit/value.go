@@ -13,6 +13,8 @@ import (
 // Aliases can multiply a small file, or loop.
 const (
 	maxExpandedSize = 4 << 20
+	maxGrowth       = 100
+	maxUnshared     = 100
 	nodeSize        = 32
 	maxDepth        = 100
 )
@@ -99,8 +101,8 @@ func with(node *yaml.Node, path []string, value *yaml.Node) (*yaml.Node, error) 
 }
 
 // expand returns a copy of node without aliases and merge keys.
-func expand(node *yaml.Node) (*yaml.Node, error) {
-	budget := maxExpandedSize
+func (s source) expand(node *yaml.Node) (*yaml.Node, error) {
+	budget := min(maxExpandedSize, maxGrowth*len(s.text))
 	return expandWithin(node, &budget, 0)
 }
 
