@@ -15,8 +15,14 @@ import (
 // MarshalID writes the empty id, which means none, as null.
 func MarshalID(id string) graphql.Marshaler { return textOrNull(id) }
 
-// UnmarshalID reads null as the empty id.
-func UnmarshalID(value any) (string, error) { return text[string](value) }
+// UnmarshalID reads null as the empty id. It refuses "", which a script sends by
+// mistake, and which would otherwise widen a rule from one user to everyone.
+func UnmarshalID(value any) (string, error) {
+	if value == "" {
+		return "", fault.InvalidInput.New("an id cannot be empty; leave it out or send null")
+	}
+	return text[string](value)
+}
 
 // MarshalSerial writes a row's number as an ID, and 0 as null.
 func MarshalSerial(id int64) graphql.Marshaler {

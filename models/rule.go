@@ -52,3 +52,16 @@ type PolicyState struct {
 
 // TableName is gorm's hook for a name that is not a plural.
 func (PolicyState) TableName() string { return "policy_state" }
+
+// SpecOf is the reverse of Policy, for a rule that is not saved yet.
+func SpecOf(rule policy.Rule) RuleSpec {
+	spec := RuleSpec{
+		PermissionType: rule.Type, ResourcePrefix: rule.Prefix, Result: rule.Result,
+		Enforced: rule.Enforced, IncludeCurators: rule.IncludeCurators, Access: rule.Access,
+		UserID: rule.UserID, CallerID: rule.CallerID, Description: rule.Description,
+	}
+	if !rule.ExpiresAt.IsZero() {
+		spec.ExpiresAt = &rule.ExpiresAt
+	}
+	return spec
+}

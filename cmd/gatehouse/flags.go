@@ -71,3 +71,10 @@ func defaultDataDir() string {
 	}
 	return filepath.Join(home, ".local", "share", "gatehouse")
 }
+
+// withoutVariable takes a setting's variable away, for one command.
+func withoutVariable(flag *pflag.Flag) *pflag.Flag {
+	flag.Usage = strings.TrimSuffix(flag.Usage, " [$"+flag.Annotations[variableAnnotation][0]+"]")
+	flag.Annotations = nil
+	return flag
+}

@@ -36,6 +36,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		serveCommand(),
+		demoCommand(),
 		tokenCommand(),
 		profileCommand(),
 	)

@@ -23,6 +23,9 @@ import (
 // Patience bounds every wait for something that should happen. It measures no speed.
 const Patience = 90 * time.Second
 
+// Tick is how often to look, where there is no signal to wait on.
+const Tick = 50 * time.Millisecond
+
 // Secret signs the tokens of every server and command that the harness starts.
 const Secret = "a secret for tests, long enough for HS256" //nolint:gosec // It guards nothing.
 

@@ -2,7 +2,8 @@
 package defaults
 
 import (
-	"fmt"
+	"errors"
+	"strings"
 	"sync"
 
 	"github.com/goccy/go-yaml"
@@ -15,8 +16,8 @@ var shipped = sync.OnceValues(func() (policy.Callback, error) { return seeds.Def
 
 // Parse reads a document. An unknown key is an error, since a misspelt list of denies would silently allow.
 func Parse(document string) (lists policy.Defaults, err error) {
-	if err := yaml.UnmarshalWithOptions([]byte(document), &lists, yaml.Strict()); err != nil {
-		return lists, fmt.Errorf("at [line:column] %s", yaml.FormatError(err, false, false))
+	if err := yaml.UnmarshalWithOptions([]byte(strings.TrimPrefix(document, "\ufeff")), &lists, yaml.Strict()); err != nil {
+		return lists, errors.New(yaml.FormatError(err, false, false))
 	}
 	return lists, nil
 }

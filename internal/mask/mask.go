@@ -26,8 +26,8 @@ func secret(pattern string, hints ...string) shape {
 const value = "[^\\s\"'`$;&|<>()\\\\]+"
 
 var shapes = []shape{
-	{[]string{"@"}, regexp.MustCompile("(://[^\\s/:\"'`;|]*:)[^\\s/\"'`;|<>]+@"), "${1}" + Hidden + "@"},
-	secret(`(-----BEGIN [A-Z ]*PRIVATE KEY-----)(?:[A-Za-z0-9+/=\r\n]|\\n)+`, "private key"),
+	{[]string{"@"}, regexp.MustCompile("(://[^\\s/:?#\"'`;|]*:)[^\\s/?#\"'`;&|<>()\\\\]+@"), "${1}" + Hidden + "@"},
+	secret(`(-----BEGIN [A-Z ]*PRIVATE KEY-----)(?:(?:\s|\\n)+[A-Za-z0-9+/=]{32,})+(?:(?:\s|\\n)+[A-Za-z0-9+/]*=+)?\s*`, "private key"),
 	secret(`(gh[pousr]_|github_pat_|glpat-|npm_|hf_|whsec_|gatehouse_|xox[abeprs]-|[sr]k_(?:live|test)_)[A-Za-z0-9_-]{20,}`,
 		"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "npm_", "hf_", "whsec_", "gatehouse_", "xox", "k_live_", "k_test_"),
 	secret(`\b(sk-|AIza)[A-Za-z0-9_-]{20,}`, "sk-", "aiza"),

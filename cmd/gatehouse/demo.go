@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/demo"
+)
+
+func demoCommand() *cobra.Command {
+	var options serveOptions
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Run the server with example users, rules and a pending request",
+		Long: "Run the server with example users, rules and a pending request.\n" +
+			"The demo keeps to a data folder, a database and a JWT secret of its own: it reads none of them from the environment.",
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return options.serve(command, func(a *app.App) error {
+				scene, err := demo.Stage(command.Context(), a)
+				if err != nil {
+					return fmt.Errorf("set up the demo (delete %s to start afresh): %w", a.Config.DataDir, err)
+				}
+				return say(command, "%s", describeScene(scene))
+			})
+		},
+	}
+	options.define(command.Flags())
+	// The demo adds rules and prints an admin's token, so it must not meet a real installation by accident.
+	options.app.JWT.Secret = ""
+	withoutVariable(command.Flags().Lookup("database-url"))
+	dataDir := withoutVariable(command.Flags().Lookup("data-dir"))
+	if options.app.DataDir != "" {
+		options.app.DataDir += "-demo"
+		dataDir.DefValue = options.app.DataDir
+	}
+	return command
+}
+
+func describeScene(scene *demo.Scene) string {
+	lines := []string{"This is a demo. Paste these lines into another shell to act as its users:"}
+	for i, who := range demo.Users() {
+		lines = append(lines, fmt.Sprintf("  %s=%s", strings.ToUpper(strings.ReplaceAll(who.UserID, "-", "_")), scene.Tokens[i]))
+	}
+	lines = append(lines, "  AGENT="+scene.CallerToken)
+	if scene.Request != nil {
+		lines = append(lines, "  REQUEST="+scene.Request.ID,
+			fmt.Sprintf("The agent of %s asks to run %q, and will wait for an hour.", scene.Request.UserID, scene.Request.Resource))
+	}
+	return strings.Join(lines, "\n") + "\n\n"
+}

@@ -1,0 +1,39 @@
+package e2e
+
+import (
+	"regexp"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
+)
+
+// printed returns a NAME=value that the demo printed.
+func printed(t *testing.T, server *Server, name string) string {
+	found := regexp.MustCompile(`(?m)^ +` + name + `=(\S+)$`).FindStringSubmatch(server.Log())
+	require.NotNil(t, found, name)
+	return found[1]
+}
+
+func TestDemoKeepsToItselfAndStartsAgain(t *testing.T) {
+	t.Parallel()
+	installation := Start(t)
+	demo := installation.Replica() // Its environment names the real installation.
+	demo.Subcommand, demo.Env = "demo", []string{"XDG_DATA_HOME=" + t.TempDir()}
+	demo.Start().Stop()
+	demo.Start()
+
+	owner := demo.Bearer(printed(t, demo, "USER_A"))
+	pending := owner.Do(`{permissionRequests(status: PENDING) {nodes {id expiresAt}}}`, nil).Get("nodes").Array()
+	require.Len(t, pending, 1)
+	assert.WithinDuration(t, time.Now().Add(time.Hour), pending[0].Get("expiresAt").Time(), 5*time.Minute)
+	owner.Approve(printed(t, demo, "REQUEST"))
+	assert.Equal(t, "ALLOWED USER", Verdict(demo.Bearer(printed(t, demo, "AGENT")).Request(pending[0].Get("id").Str).Get("decision")))
+	assert.Len(t, demo.Bearer(printed(t, demo, "ADMIN")).Do(`{aclRules {nodes {id}}}`, nil).Get("nodes").Array(), 6)
+
+	assert.Empty(t, installation.Admin().Do(`{aclRules {nodes {id}}}`, nil).Get("nodes").Array())
+	assert.Equal(t, "unauthenticated", installation.Bearer(printed(t, demo, "ADMIN")).Try(viewerOp, nil).Code())
+}
