@@ -113,10 +113,8 @@ func (r *Registry) prepareProgram(s *stage, spec Spec) {
 	for _, arg := range program.Args {
 		s.args = append(s.args, fill.Replace(arg))
 	}
-	s.setEnv("HOME=" + s.homePath)
 	for name, value := range program.Env {
 		s.setEnv(name + "=" + fill.Replace(value))
 	}
 	s.install(program.Paths...)
-	s.hide(program.Hide...)
 }

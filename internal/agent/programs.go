@@ -15,6 +15,7 @@ import (
 
 // Program is an ACP program that the operator configured. In Args and in the
 // values of Env, {{modelUrl}}, {{model}}, {{token}} and {{home}} stand for the run's.
+// Its HOME lasts for one run, so that it cannot leave configuration for the next.
 type Program struct {
 	Name    string            `json:"name"`
 	Command string            `json:"command"`
@@ -22,20 +23,16 @@ type Program struct {
 	Env     map[string]string `json:"env"`
 	// Paths are mounted read-only for this program alone.
 	Paths []string `json:"paths"`
-	// Hide lists what in its home must look empty, such as its own configuration. A final slash marks a folder.
-	Hide []string `json:"hide"`
 }
 
-func (p Program) usesModel() bool {
+// UsesModel reports whether the program is given the server's model.
+func (p Program) UsesModel() bool {
 	return slices.ContainsFunc(slices.AppendSeq(slices.Clone(p.Args), maps.Values(p.Env)), func(text string) bool {
 		return strings.Contains(text, "{{model")
 	})
 }
 
-var (
-	programID = regexp.MustCompile(`^[a-z][a-z0-9-]{0,31}$`)
-	homeEntry = regexp.MustCompile(`^\.?[\w-][\w.-]*/?$`)
-)
+var programID = regexp.MustCompile(`^[a-z][a-z0-9-]{0,31}$`)
 
 // LoadPrograms reads an agents file. With no path there are no programs.
 func LoadPrograms(path string) (map[string]Program, error) {
@@ -69,8 +66,6 @@ func LoadPrograms(path string) (map[string]Program, error) {
 			return nil, fmt.Errorf("the agent id %q in %s must be up to 32 lower-case letters, digits and hyphens, starting with a letter", id, path)
 		case program.Command == "":
 			return nil, fmt.Errorf("the agent %q in %s has no command", id, path)
-		case slices.ContainsFunc(program.Hide, func(name string) bool { return !homeEntry.MatchString(name) }):
-			return nil, fmt.Errorf(`the agent %q in %s can only hide names directly in its home, such as ".config/"`, id, path)
 		}
 	}
 	return file.Agents, nil

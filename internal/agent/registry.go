@@ -96,7 +96,7 @@ func (r *Registry) Check(id string) error {
 			return err
 		}
 	}
-	if r.config.Model == "" && (id == Chat || id == Reasonix || r.config.Programs[id].usesModel()) {
+	if r.config.Model == "" && (id == Chat || id == Reasonix || r.config.Programs[id].UsesModel()) {
 		return fault.Unavailable.New("The server has no model. Start it with --model-url and --model.")
 	}
 	if id == Chat {

@@ -44,11 +44,10 @@ func TestLoadPrograms(t *testing.T) {
 		``:                  "not valid",
 		`{"agents": {}}`:    `"version": 1`,
 		`{"version": 1} {}`: "after its closing brace",
-		`{"version": 1, "agents": {"own": {"comand": "x"}}}`:                  "comand",
-		`{"version": 1, "agents": {"own": {}}}`:                               "no command",
-		`{"version": 1, "agents": {"chat": {"command": "x"}}}`:                "built in",
-		`{"version": 1, "agents": {"../x": {"command": "x"}}}`:                "lower-case",
-		`{"version": 1, "agents": {"own": {"command": "x", "hide": [".."]}}}`: "directly in its home",
+		`{"version": 1, "agents": {"own": {"comand": "x"}}}`:   "comand",
+		`{"version": 1, "agents": {"own": {}}}`:                "no command",
+		`{"version": 1, "agents": {"chat": {"command": "x"}}}`: "built in",
+		`{"version": 1, "agents": {"../x": {"command": "x"}}}`: "lower-case",
 	} {
 		_, err := load(text)
 		assert.ErrorContains(t, err, cause)

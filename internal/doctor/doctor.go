@@ -1,0 +1,120 @@
+// Package doctor checks what a server needs, and names the remedy for each fault.
+package doctor
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+)
+
+const checkTimeout = 2 * time.Minute
+
+// Status grades a Finding.
+type Status string
+
+// Absent is for a part that is optional and was not set up.
+const (
+	OK      Status = "ok"
+	Absent  Status = "absent"
+	Warning Status = "warning"
+	Failed  Status = "FAILED"
+)
+
+// Finding is the state of one part. Its Detail is for the operator, and may hold paths.
+type Finding struct {
+	Part   string
+	Status Status
+	Detail string
+}
+
+// Config is what to check.
+type Config struct {
+	// Database connects, and describes what it reached.
+	Database           func(context.Context) (string, error)
+	Agents             agent.Config
+	ModelURL, ModelKey string
+}
+
+// Check yields each finding as soon as it has it.
+func Check(ctx context.Context, config Config) iter.Seq[Finding] {
+	type check struct {
+		part string
+		run  func(context.Context) (Status, string)
+	}
+	registry := agent.NewRegistry(config.Agents)
+	checks := []check{
+		{"database", config.checkDatabase},
+		{"sandbox", func(context.Context) (Status, string) { return config.checkSandbox(registry) }},
+		{"model", config.checkModel},
+	}
+	for _, id := range registry.IDs() {
+		if id != agent.Chat { // it is the model, and has no tools to deny
+			checks = append(checks, check{id, func(ctx context.Context) (Status, string) { return config.checkAgent(ctx, registry, id) }})
+		}
+	}
+	return func(yield func(Finding) bool) {
+		for _, check := range checks {
+			ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+			status, detail := check.run(ctx)
+			cancel()
+			if !yield(Finding{check.part, status, detail}) {
+				return
+			}
+		}
+	}
+}
+
+func (c Config) checkDatabase(ctx context.Context) (Status, string) {
+	reached, err := c.Database(ctx)
+	if err != nil {
+		return Failed, err.Error()
+	}
+	return OK, reached
+}
+
+func (c Config) checkSandbox(registry *agent.Registry) (Status, string) {
+	if c.Agents.Unsandboxed {
+		return Warning, "It is off: agents can reach all that the server can. Leave out --unsandboxed."
+	}
+	if err := registry.CheckSandbox(); err != nil {
+		return Failed, explain(err)
+	}
+	return OK, "Bubblewrap starts, and can write in the data folder."
+}
+
+func (c Config) checkModel(ctx context.Context) (Status, string) {
+	if c.ModelURL == "" {
+		return Absent, "Reasonix and chat need one. Set --model-url, --model and GATEHOUSE_MODEL_API_KEY."
+	}
+	body, _ := json.Marshal(map[string]any{"model": c.Agents.Model, "messages": []agent.Message{{Role: "user", Content: "Reply with the word OK."}}})
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimRight(c.ModelURL, "/")+"/chat/completions", bytes.NewReader(body))
+	if err != nil {
+		return Failed, "--model-url is not a URL. It looks like https://api.example/v1."
+	}
+	request.Header.Set("Content-Type", "application/json")
+	if c.ModelKey != "" {
+		request.Header.Set("Authorization", "Bearer "+c.ModelKey)
+	}
+	response, err := http.DefaultClient.Do(request)
+	if failure, ok := errors.AsType[*url.Error](err); ok { // the URL itself may hold a secret
+		return Failed, fmt.Sprintf("It cannot be reached (%v). Check --model-url.", failure.Err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	var reply struct{ Choices []json.RawMessage }
+	switch status := response.StatusCode; {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return Failed, fmt.Sprintf("It refused the key (status %d). Check GATEHOUSE_MODEL_API_KEY.", status)
+	case status != http.StatusOK || json.NewDecoder(response.Body).Decode(&reply) != nil || len(reply.Choices) == 0:
+		return Failed, fmt.Sprintf("It gave no reply (status %d). Check --model, and --model-url, which usually ends in /v1.", status)
+	}
+	return OK, c.Agents.Model + " replies."
+}

@@ -1,0 +1,71 @@
+package toolcall
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func show(checks []Check, err error) string {
+	if err != nil {
+		return "error"
+	}
+	var lines []string
+	for _, c := range checks {
+		lines = append(lines, strings.Join(strings.Fields(fmt.Sprint(c.Type, " ", c.Access, " ", c.Tool, " ", c.Resource, " ", c.Cwd)), " "))
+	}
+	return strings.Join(lines, "; ")
+}
+
+func TestHermes(t *testing.T) {
+	for _, test := range []struct{ tool, input, want string }{
+		{"terminal", `{"command":"rm x","Command":"ls"}`, "COMMAND_LINE shell:execute rm x /w"},
+		{"terminal", `{"command":"ls","workdir":"/etc"}`, "COMMAND_LINE shell:execute ls /etc"},
+		{"terminal", `{"command":"ls","workdir":"../x"}`, "COMMAND_LINE shell:execute ls /x"},
+		{"terminal", `{"command":"ls","workdir":"~/x"}`, "COMMAND_LINE shell:execute ls"},
+		{"terminal", `{"command":["ls"]}`, "error"},
+		{"terminal", `null`, "error"},
+		{"read_file", `{"path":"a.md"}`, "FILE_ACCESS READ disk:read a.md /w"},
+		{"read_file", `{"path":7}`, "error"},
+		{"read_file", `{}`, "error"},
+		{"read_file", `[]`, "error"},
+		{"search_files", `{"pattern":"x"}`, "FILE_ACCESS READ disk:read /w /w"},
+		{"search_files", `{"path":{}}`, "error"},
+		{"write_file", `{"path":"/a"}`, "FILE_ACCESS WRITE disk:write /a /w"},
+		{"patch", `{"path":"/a","patch":"*** Begin Patch\r\n***Update File: /b\r\n+*** Add File: /no\n*** Move File: /b -> /c\n"}`,
+			"FILE_ACCESS WRITE disk:write /a /w; FILE_ACCESS WRITE disk:write /b /w; FILE_ACCESS WRITE disk:write /c /w"},
+		{"patch", `{"mode":"patch","patch":"no header"}`, "error"},
+		{"web_extract", `{"urls":["https://a.test/","b.test"]}`, "NETWORK_ACCESS READ network:get b.test; NETWORK_ACCESS READ network:get https://a.test/"},
+		{"browser_navigate", `{"url":"FILE:///etc/passwd"}`, "FILE_ACCESS READ disk:read /etc/passwd /w"},
+		{"vision_analyze", `{"image_url":"a.png"}`, "FILE_ACCESS READ disk:read a.png /w"},
+		{"browser_click", `{}`, "FUNCTION network:post hermes.browser_click"},
+		{"execute_code", `{"code":"1"}`, "FUNCTION shell:execute hermes.execute_code"},
+		{"new_tool", ``, "FUNCTION hermes.new_tool"},
+		{"todo_list", `{}`, ""},
+		{"", `{}`, "error"},
+	} {
+		assert.Equal(t, test.want, show(Hermes(test.tool, []byte(test.input), "/w")), "%s %s", test.tool, test.input)
+	}
+}
+
+func TestACP(t *testing.T) {
+	for _, test := range []struct{ kind, title, input, path, want string }{
+		{"execute", "ls", `{"command":"rm x"}`, "", "COMMAND_LINE shell:execute rm x"},
+		{"execute", "job_kill 1", `{}`, "", "FUNCTION shell:execute own.job_kill"},
+		{"edit", "", `{"path":"/a"}`, "/a", "FILE_ACCESS WRITE disk:write /a"},
+		{"edit", "", `{"filePath":"/a"}`, "/b", "FILE_ACCESS WRITE disk:write /a; FILE_ACCESS WRITE disk:write /b"},
+		{"read", "read", `{}`, "", "FUNCTION disk:read own.read"},
+		{"search", "glob", `{"pattern":"/a/b*/c"}`, "", "FILE_ACCESS READ disk:read /a"},
+		{"search", "glob", `{"pattern":"/a/*/../../c"}`, "", "FUNCTION disk:read own.glob"},
+		{"search", "grep", `{"pattern":"/a/b*"}`, "", "FUNCTION disk:read own.grep"},
+		{"fetch", "", `{"url":"https://a.test"}`, "", "NETWORK_ACCESS READ network:get https://a.test"},
+		{"other", "upload it", `{"path":"/a"}`, "", "FILE_ACCESS /a; FUNCTION own.upload"},
+		{"", "", ``, "", "FUNCTION own.tool"},
+		{"edit", "", `"text"`, "/a", "error"},
+	} {
+		call := ACPCall{Agent: "own", Kind: test.kind, Title: test.title, Input: []byte(test.input), Paths: strings.Fields(test.path)}
+		assert.Equal(t, test.want, show(ACP(call)), "%+v", test)
+	}
+}
