@@ -113,6 +113,7 @@ func (r *Registry) prepareProgram(s *stage, spec Spec) {
 	for _, arg := range program.Args {
 		s.args = append(s.args, fill.Replace(arg))
 	}
+	s.bypassProxy("localhost", "127.0.0.1") // some programs are clients of their own server
 	for name, value := range program.Env {
 		s.setEnv(name + "=" + fill.Replace(value))
 	}

@@ -46,8 +46,8 @@ func (r *Registry) newStage(spec Spec) (*stage, error) {
 		tmp, path = filepath.Join(s.dir, "tmp"), os.Getenv("PATH")
 		s.note(os.Mkdir(tmp, 0o700))
 	}
-	host, _, _ := net.SplitHostPort(box.Address())
-	s.env = []string{"PATH=" + path, "HOME=" + tmp, "TMPDIR=" + tmp, "USER=agent", "LANG=C.UTF-8", "DO_NOT_TRACK=1", "NO_PROXY=" + host, "no_proxy=" + host}
+	s.env = []string{"PATH=" + path, "HOME=" + tmp, "TMPDIR=" + tmp, "USER=agent", "LANG=C.UTF-8", "DO_NOT_TRACK=1"}
+	s.bypassProxy()
 	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"} {
 		s.env = append(s.env, name+"="+s.url())
 	}
@@ -58,6 +58,13 @@ func (s *stage) note(errs ...error) { s.errs = append(s.errs, errs...) }
 
 // url is the server, as the agent reaches it.
 func (s *stage) url() string { return "http://" + s.box.Address() }
+
+// bypassProxy exempts the server itself, and the hosts, from the proxy.
+func (s *stage) bypassProxy(hosts ...string) {
+	server, _, _ := net.SplitHostPort(s.box.Address())
+	list := strings.Join(append(hosts, server), ",")
+	s.setEnv("NO_PROXY="+list, "no_proxy="+list)
+}
 
 func (s *stage) setEnv(assignments ...string) {
 	for _, assignment := range assignments {
