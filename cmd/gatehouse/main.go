@@ -22,7 +22,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	if err := rootCommand().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "gatehouse:", err)
-		os.Exit(1)
+		os.Exit(failureStatus(os.Args[1:]))
 	}
 }
 
@@ -38,6 +38,7 @@ func rootCommand() *cobra.Command {
 		serveCommand(),
 		demoCommand(),
 		tokenCommand(),
+		hookCommand(),
 		profileCommand(),
 	)
 	return root
