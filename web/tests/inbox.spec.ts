@@ -1,0 +1,187 @@
+import { expect, inspect, test } from "./harness";
+
+const outcomeQuery = `query ($id: ID!) { permissionRequest(id: $id) { status comment answeredByUserId } }`;
+
+test("an ask appears in two tabs, and leaves both when it is answered", async ({ open, server }) => {
+  const agent = await server.curator("owner");
+  const tabs = [await open("owner", "/inbox"), await open("owner", "/inbox")];
+  const stranger = await open("stranger", "/inbox");
+  for (const tab of [...tabs, stranger]) await expect(tab.getByText("Nothing is waiting for you")).toBeVisible();
+
+  const { request } = await agent.check("git push origin main");
+  for (const tab of tabs) {
+    await expect(tab.getByRole("article")).toContainText("git push origin main");
+    await expect(tab).toHaveTitle("(1) Gatehouse");
+  }
+  await expect(stranger.getByRole("article")).toHaveCount(0);
+
+  await tabs[0].getByLabel("Comment").fill("a draft, and done");
+  await tabs[0].getByRole("button", { name: "Approve" }).click();
+  for (const tab of tabs) {
+    await expect(tab.getByRole("article")).toHaveCount(0);
+    await expect(tab).toHaveTitle("Gatehouse");
+  }
+  const { permissionRequest } = await server.as("owner", outcomeQuery, request);
+  expect(permissionRequest).toEqual({ status: "APPROVED", comment: "a draft, and done", answeredByUserId: "owner" });
+});
+
+test("an answer remembered by prefix settles the next request, until it is forgotten", async ({ open, server }) => {
+  const agent = await server.curator("owner");
+  await agent.check("git push origin main");
+  const page = await open("owner", "/inbox");
+  await page.getByLabel("Remember").selectOption("For 24 hours");
+  await page.getByLabel("Covers").selectOption("prefixes");
+  await page.getByLabel("Prefix 1").selectOption({ label: "git push" });
+  await inspect(page, "inbox-remember");
+  await page.getByRole("button", { name: "Approve" }).click();
+  await expect(page.getByRole("article")).toHaveCount(0);
+  expect(await agent.check("git push upstream")).toMatchObject({ result: "ALLOWED", decidedBy: "REMEMBERED" });
+
+  await page.goto("/settings/remembered");
+  await expect(page.getByRole("row", { name: /git push/ })).toContainText("Prefix");
+  await inspect(page, "settings-remembered");
+  await page.getByRole("button", { name: "Forget" }).click();
+  await expect(page.getByText("No answers are remembered")).toBeVisible();
+  expect((await agent.check("git push upstream")).result).toBe("ASK_USER");
+});
+
+test("keys answer only a card that was chosen and has stood still", async ({ open, server }) => {
+  const agent = await server.curator("owner");
+  const page = await open("owner", "/inbox");
+  await expect(page.getByText("Nothing is waiting for you")).toBeVisible();
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 5000);
+  const statusOf = async ({ request }) => (await server.as("owner", outcomeQuery, request)).permissionRequest.status;
+
+  const first = await agent.check("make deploy");
+  const second = await agent.check("make destroy");
+  await expect(page.getByRole("article")).toHaveCount(2);
+  await page.keyboard.press("a"); // Nothing is chosen.
+  await page.keyboard.press("j");
+  await expect(page.getByRole("article").first()).toBeFocused();
+  await page.keyboard.press("a"); // It has only just arrived.
+
+  await page.clock.runFor(1000);
+  await expect(page.getByRole("button", { name: "Deny" }).first()).toBeEnabled();
+  await page.keyboard.press("d");
+  await expect(page.getByRole("article")).toHaveCount(1);
+  await expect(page.getByRole("button", { name: "Approve" })).toBeDisabled(); // It has moved under the pointer.
+  await page.clock.runFor(1000);
+  await expect(page.getByRole("button", { name: "Approve" })).toBeEnabled();
+  await page.keyboard.press("d"); // The choice did not pass to it.
+  await page.keyboard.press("j");
+  await page.keyboard.press("a");
+  await expect(page.getByRole("article")).toHaveCount(0);
+  expect([await statusOf(first), await statusOf(second)]).toEqual(["DENIED", "APPROVED"]);
+});
+
+test("what an agent wrote is text, with nothing hidden and nothing cut in silence", async ({ open, server }) => {
+  const agent = await server.curator("owner", "<b>agent</b>");
+  await agent.check("deploy report\u202Etxt.sh\u200B", { description: `<img src="x" alt="markup">` });
+  await agent.check(`deploy ${"x".repeat(2100)} --the-end`);
+  const page = await open("owner", "/inbox");
+  const [hidden, long] = [page.getByRole("article").first(), page.getByRole("article").last()];
+  await expect(page.getByRole("article")).toHaveCount(2);
+  await expect(hidden).toContainText("deploy reportU+202Etxt.shU+200B");
+  await expect(hidden).toContainText("<b>agent</b>");
+  await expect(hidden).toContainText(`<img src="x" alt="markup">`);
+  await expect(long).not.toContainText("--the-end");
+  await long.getByRole("button", { name: "Cut short: show the other 117 characters" }).click();
+  await expect(long).toContainText("--the-end");
+});
+
+test("a card closes when its time is up, and can be answered for next time", async ({ open, server }) => {
+  const agent = await server.curator("owner");
+  const page = await open("owner", "/inbox");
+  await expect(page.getByText("Nothing is waiting for you")).toBeVisible();
+  const { request } = await agent.check("make release", { timeoutSeconds: 8 });
+  await expect(page.getByRole("timer")).toHaveText(/0:0\d/);
+  await expect(page.getByRole("article")).toHaveCount(0);
+  await server.as("owner", `query ($id: ID!) { permissionRequest(id: $id, waitSeconds: 30) { status } }`, request);
+
+  await page.getByRole("tab", { name: "History" }).click();
+  await expect(page.getByRole("article")).toContainText("Expired");
+  await inspect(page, "inbox-history");
+  await page.getByRole("button", { name: "Answer for next time" }).click();
+  await page.getByRole("button", { name: "Remember", exact: true }).click();
+  await expect(page.getByText("Remembered", { exact: true })).toBeVisible();
+  expect((await agent.check("make release")).result).toBe("ALLOWED");
+});
+
+test("it says when it is offline, and catches up with what it missed", async ({ open, server }) => {
+  const agent = await server.curator("owner");
+  const { request } = await agent.check("make answered-elsewhere");
+  await agent.check("make still-waiting");
+  const page = await open("owner", "/inbox");
+  await expect(page.getByRole("article")).toHaveCount(2);
+
+  await page.context().setOffline(true);
+  await expect(page.getByRole("alert")).toContainText("The connection is lost");
+  await server.as("owner", `mutation ($id: ID!) { permissionRequestDeny(input: { id: $id }) { id } }`, request);
+  await agent.check("make asked-meanwhile");
+  await page.context().setOffline(false);
+  await expect(page.getByRole("article")).toContainText(["make still-waiting", "make asked-meanwhile"]);
+  await expect(page.getByRole("article")).toHaveCount(2);
+
+  await server.stop();
+  await expect(page.getByText("Offline")).toBeVisible();
+  await server.serve();
+  await agent.check("make after-a-restart");
+  await expect(page.getByRole("article")).toHaveCount(3);
+  await expect(page.getByText("Live", { exact: true })).toBeVisible();
+});
+
+test("a link chooses its request, and later shows what became of it", async ({ open, server }) => {
+  const agent = await server.curator("owner");
+  await agent.check("make first");
+  const { request } = await agent.check("make second");
+  const page = await open("owner", `/inbox?request=${request.id}`);
+  const card = page.getByRole("article").filter({ hasText: "make second" });
+  await expect(card).toBeFocused();
+  await card.getByRole("button", { name: "Deny" }).click();
+  await expect(card).toContainText("Denied by owner");
+});
+
+test("notifications are opt-in, and leave out the resource", async ({ open, server }) => {
+  const agent = await server.curator("owner");
+  const page = await open("owner", "/inbox");
+  await page.context().grantPermissions(["notifications"]);
+  await page.evaluate(() => {
+    document.hasFocus = () => false;
+    const shown = (window["shown"] = []);
+    window.Notification = new Proxy(Notification, {
+      construct: (real, args) => (shown.push(args[1].body), new real(args[0], args[1])),
+    });
+  });
+  await agent.check("make before");
+  await expect(page.getByRole("article")).toHaveCount(1);
+  await page.getByRole("button", { name: "Notify me" }).click();
+  await expect(page.getByRole("button", { name: "Stop notifying" })).toBeVisible();
+  await agent.check("make after");
+  await expect.poll(() => page.evaluate(() => window["shown"])).toEqual(["Claude Code wants to run a command"]);
+});
+
+test("a card shows a command's parts and an edit's diff, in both languages", async ({ open, server }) => {
+  const agent = await server.curator("user-a");
+  const rule = { permissionType: "COMMAND_LINE", resourcePrefix: "npm test", result: "ALLOWED", includeCurators: true };
+  await server.as("admin", `mutation ($rule: AclRuleInput!) { aclRulesCreate(input: [$rule]) { warnings } }`, { rule });
+  await agent.check("npm test && git push origin main", {
+    cwd: "/srv/billing",
+    description: "Publish the fix for rounding in invoices",
+  });
+  const diff = "@@ -4,3 +4,3 @@\n retries: 3\n-timeout: 30s\n+timeout: 90s\n";
+  await agent.check("/srv/billing/deploy.yaml", { permissionType: "FILE_ACCESS", access: "WRITE", diff });
+  const page = await open("user-a", "/inbox");
+  await expect(page.getByRole("list", { name: "Its parts" }).getByRole("listitem")).toHaveText([
+    /npm test.*Allowed/,
+    /git push origin main.*Ask/,
+  ]);
+  await expect(page.getByRole("figure")).toContainText("+timeout: 90s");
+  await expect(page.getByRole("button", { name: "Approve" }).last()).toBeEnabled();
+  await inspect(page, "inbox");
+
+  await page.getByLabel("Language").selectOption("zh");
+  await expect(page.getByRole("button", { name: "批准" })).toHaveCount(2);
+  await expect(page.locator("html")).toHaveAttribute("lang", "zh-CN");
+  await inspect(page, "inbox-zh");
+});

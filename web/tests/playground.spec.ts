@@ -1,0 +1,26 @@
+import { expect, inspect, test } from "./harness";
+
+test("the playground is signed in, runs its examples and subscribes", async ({ open, server }) => {
+  const page = await open("admin", "/playground");
+  const result = page.getByRole("region", { name: "Result Window" });
+  const run = async (example: string) => {
+    await page.getByLabel("Examples").selectOption({ label: example });
+    await expect(page.getByRole("region", { name: "Query Editor" })).toContainText(example);
+    await page.getByRole("button", { name: /Execute query/ }).click();
+  };
+  await expect(page.getByRole("region", { name: "Query Editor" })).toContainText("WhoAmI");
+  await page.getByRole("button", { name: /Execute query/ }).click();
+  await expect(result).toContainText(`"role": "ADMIN"`);
+  await inspect(page, "playground");
+
+  await run("AddRules");
+  await expect(result).toContainText(`"resourcePrefix": "terraform destroy"`);
+  await run("WatchRequests");
+  await (await server.curator("owner")).check("make deploy");
+  await expect(result).toContainText(`"resource": "make deploy"`);
+
+  await page.getByRole("button", { name: "Show Documentation Explorer" }).click();
+  await expect(page.getByRole("region", { name: "Documentation Explorer" })).toContainText("Subscription");
+  await page.getByRole("button", { name: "Open settings dialog" }).click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+});

@@ -1,0 +1,91 @@
+import { expect, inspect, test } from "./harness";
+
+test("common settings and chat instructions are kept", async ({ open, server }) => {
+  const page = await open("user-a", "/settings");
+  await expect(page.getByRole("table", { name: "Granted folders" })).toContainText("Workspace");
+  await expect(page.getByRole("switch", { name: "web-fetch" })).toBeChecked();
+  await inspect(page, "settings-common");
+  await page.getByLabel("Folder", { exact: true }).check();
+
+  await page.getByRole("tab", { name: "Chat-only" }).click();
+  await page.getByLabel("Instructions").fill("Answer briefly.");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByText("Saved", { exact: true })).toBeVisible();
+  await inspect(page, "settings-chat");
+  const { viewer } = await server.as("user-a", `{ viewer { preferences { defaultContextKinds chatInstructions } } }`);
+  expect(viewer.preferences).toEqual({
+    defaultContextKinds: expect.arrayContaining(["FOLDER"]),
+    chatInstructions: "Answer briefly.",
+  });
+
+  await page.getByLabel("Language").selectOption("zh");
+  await page.getByRole("tab", { name: "通用" }).click();
+  await expect(page.getByRole("heading", { name: "授权目录" })).toBeVisible();
+  await inspect(page, "settings-common-zh");
+});
+
+test("a personal profile is created, configured, made the default and deleted", async ({ open, server }) => {
+  const page = await open("user-a", "/settings/hermes");
+  await page.getByRole("button", { name: "New profile" }).click();
+  await page.getByRole("dialog").getByLabel("Name").fill("Drafting");
+  await page.getByRole("button", { name: "Create" }).click();
+  const row = page.getByRole("listitem").filter({ hasText: "Drafting" });
+  await page.getByRole("combobox", { name: "Default profile" }).selectOption({ label: "Drafting" });
+  await expect(row).toContainText("Default");
+  await inspect(page, "settings-hermes");
+
+  await row.getByRole("button", { name: "Manage" }).click();
+  await page.getByRole("button", { name: "Add a skill" }).click();
+  const editor = page.getByRole("dialog", { name: "Add a skill" });
+  await editor.getByLabel("Name").fill("haiku");
+  await editor.getByLabel("SKILL.md").fill("---\nname: haiku\ndescription: Writes haiku.\n---\nFive, seven, five.\n");
+  await editor.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("switch", { name: "haiku" })).toBeChecked();
+  await inspect(page, "settings-profile-skills");
+
+  await page.getByRole("tab", { name: "Configuration" }).click();
+  await page.getByLabel("Personality").fill("Be terse.");
+  await page.getByLabel("Key name").fill("SEARCH_API_KEY");
+  await page.getByLabel("Key value").fill("not-a-real-key");
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("button", { name: "Remove SEARCH_API_KEY" })).toBeVisible();
+  await inspect(page, "settings-profile-config");
+  const { agentProfiles } = await server.as(
+    "user-a",
+    `{ agentProfiles(agentId: "hermes") { displayName config { soul } } }`,
+  );
+  expect(agentProfiles).toContainEqual({ displayName: "Drafting", config: { soul: "Be terse." } });
+
+  await page.keyboard.press("Escape");
+  await expect(row.getByRole("button", { name: "Manage" })).toBeFocused();
+  await row.getByRole("button", { name: "Delete" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
+  await expect(row).toHaveCount(0);
+});
+
+test("a caller's token is shown once, works, and ends when it is revoked", async ({ open, server }) => {
+  const page = await open("user-a", "/settings/callers");
+  await page.getByRole("button", { name: "New caller" }).click();
+  await page.getByRole("dialog").getByLabel("Name").fill("Laptop");
+  await inspect(page, "settings-new-caller");
+  await page.getByRole("button", { name: "Create" }).click();
+  const setUp = page.getByRole("dialog", { name: "Set up Laptop" });
+  await expect(setUp).toContainText("gatehouse connect claude-code");
+  await inspect(page, "settings-caller-set-up");
+
+  const token = /GATEHOUSE_TOKEN='(.+?)'/.exec(await setUp.innerText())?.[1] ?? "";
+  await setUp.getByRole("tab", { name: "curl" }).click();
+  const { query } = JSON.parse(/-d '(.+)'/.exec(await setUp.innerText())?.[1] ?? "");
+  const check = () => server.graphql(token, query.replace("git push", "pwd"));
+  expect((await check()).permissionCheck.result).toBe("ALLOWED");
+
+  await setUp.getByRole("button", { name: "Close" }).click();
+  await inspect(page, "settings-callers");
+  await page.getByRole("button", { name: "Set up" }).click();
+  await expect(setUp).toContainText("YOUR_TOKEN");
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Revoke" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
+  await expect(page.getByRole("row", { name: /Laptop/ })).toContainText("Revoked");
+  await expect(check()).rejects.toThrow("unauthenticated");
+});
