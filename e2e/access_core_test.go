@@ -70,6 +70,7 @@ var _ = addAccess(
 	accessRow{"defaultCallbackReset", admins, fixed(`mutation {defaultCallbackReset {edited}}`)},
 
 	accessRow{"auditEntries", users, fixed(`{auditEntries {nodes {id}}}`)},
+	accessRow{"auditFeed", users, fixed(`{auditFeed {nodes {id}}}`)},
 	accessRow{"auditCounts", users, fixed(`{auditCounts {start}}`)},
 	accessRow{"adminEvents", overseers, fixed(`{adminEvents {nodes {id}}}`)},
 )

@@ -183,6 +183,8 @@ var sources = []*ast.Source{
 	{Name: "../schema/audit.graphql", Input: `extend type Query {
   "Newest first. Users see their own callers' entries; admins and auditors see all."
   auditEntries(filter: AuditFilter, first: Int = 50, after: String): AuditEntryConnection!
+  "The same entries, oldest first, for following the log: poll with the last endCursor, or one of auditEntries, and none is skipped."
+  auditFeed(filter: AuditFilter, first: Int = 50, after: String): AuditEntryConnection!
   "How many of the same entries fall in each span of time, oldest first. Empty spans are left out. Without filter.since, the last day."
   auditCounts(filter: AuditFilter, bucketSeconds: Int! = 3600): [AuditCount!]!
   "Changes of settings, newest first."

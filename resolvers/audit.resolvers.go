@@ -27,6 +27,10 @@ func (r *queryResolver) AuditEntries(ctx context.Context, filter *audit.Filter, 
 	return r.app.Audit.Entries(ctx, auth.From(ctx), filter, page.New(first, after))
 }
 
+func (r *queryResolver) AuditFeed(ctx context.Context, filter *audit.Filter, first *int, after *string) (*graph.AuditEntryConnection, error) {
+	return r.app.Audit.Feed(ctx, auth.From(ctx), filter, page.New(first, after))
+}
+
 func (r *queryResolver) AuditCounts(ctx context.Context, filter *audit.Filter, bucketSeconds int) ([]*audit.Count, error) {
 	return r.app.Audit.Counts(ctx, auth.From(ctx), filter, bucketSeconds)
 }

@@ -85,6 +85,9 @@ secretFiles:
   - .azure/
   - .config/gcloud
   - .config/gh/hosts.yml
+  - .config/gatehouse/
+  - Library/Application Support/gatehouse/
+  - gatehouse/jwt-secret
   - .docker/config.json
   - .kube/config
   - .cargo/credentials*

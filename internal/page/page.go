@@ -79,11 +79,16 @@ func load[T any, K string | int64](query *gorm.DB, request Request, beyond strin
 		page.Nodes, page.PageInfo.HasNextPage = page.Nodes[:request.First], true
 	}
 	if count := len(page.Nodes); count > 0 {
-		raw, err := json.Marshal(key(page.Nodes[count-1]))
-		if err != nil {
+		var err error
+		if page.PageInfo.EndCursor, err = Cursor(key(page.Nodes[count-1])); err != nil {
 			return nil, err
 		}
-		page.PageInfo.EndCursor = new(base64.RawURLEncoding.EncodeToString(raw))
 	}
 	return page, nil
+}
+
+// Cursor returns the cursor that stands at a key.
+func Cursor[K string | int64](key K) (*string, error) {
+	raw, err := json.Marshal(key)
+	return new(base64.RawURLEncoding.EncodeToString(raw)), err
 }
