@@ -53,7 +53,7 @@ func writeExecutable(path, content string) error { return os.WriteFile(path, []b
 
 // world is a server's side of runs: a socket, a scripted model, and a host that records.
 type world struct {
-	t        *testing.T
+	t        testing.TB
 	dir      string
 	root     string
 	registry *agent.Registry
@@ -69,7 +69,7 @@ type world struct {
 	proxied  []string
 }
 
-func newWorld(t *testing.T, id string, change ...func(*agent.Config)) *world {
+func newWorld(t testing.TB, id string, change ...func(*agent.Config)) *world {
 	dir, err := os.MkdirTemp("", "agent") // short enough for a socket, and mode 0700
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })

@@ -125,3 +125,12 @@ func TestReasonixMemory(t *testing.T) {
 func capability(tool string, arguments args) scripted.Reply {
 	return scripted.Call("use_capability", args{"action": "call", "capability_id": "tool:" + tool, "arguments": arguments})
 }
+
+func TestReasonixListsItsSkills(t *testing.T) {
+	w := newWorld(t, agent.Reasonix, func(config *agent.Config) { config.Model = "" })
+	skills, err := w.registry.ReasonixSkills(t.Context())
+	require.NoError(t, err)
+	require.Len(t, skills, 8)
+	assert.Equal(t, "explore", skills[0].Name)
+	assert.NotEmpty(t, skills[0].Description)
+}

@@ -51,6 +51,9 @@ type Registry struct {
 	probeMu  sync.Mutex
 	probedAt time.Time
 	probeErr error
+
+	skillsMu sync.Mutex
+	skills   []reasonix.Skill
 }
 
 // NewRegistry starts nothing: an agent that is installed later becomes available by itself.
