@@ -28,7 +28,9 @@ var (
 	// readers only read their arguments, so a deny on writing does not stop them.
 	readers = wordSet(`cat tac head tail grep egrep fgrep rg wc ls stat du df diff cmp comm cut nl od hexdump strings jq
 		md5sum sha1sum sha256sum sha512sum cd pushd test [ echo printf realpath readlink basename dirname which source .`)
-	gitReaders = wordSet("status ls-files blame grep add")
+	searchers   = wordSet("grep egrep fgrep rg jq")
+	textOptions = wordSet("-m -am --message --grep")
+	gitReaders  = wordSet("status ls-files blame grep add")
 	// networkClients take a host without a scheme.
 	networkClients = wordSet("curl wget http https xh ssh scp sftp rsync ftp telnet nc ncat netcat socat ping dig nslookup host nmap psql mysql redis-cli")
 )
@@ -37,7 +39,7 @@ var (
 func appendArguments(parts []part, line shell.Line) ([]part, error) {
 	for _, c := range line.Commands {
 		if len(c.Words) > 0 {
-			parts = appendWords(parts, c)
+			parts = appendWords(parts, c, len(line.Commands) == 1)
 		}
 		for _, words := range shell.Scan(c.Hidden) {
 			for _, word := range words {
@@ -60,7 +62,7 @@ func appendArguments(parts []part, line shell.Line) ([]part, error) {
 	return parts, nil
 }
 
-func appendWords(parts []part, c shell.Command) []part {
+func appendWords(parts []part, c shell.Command, alone bool) []part {
 	if first := c.Words[0].Text; strings.Contains(first, "/") {
 		start := len(parts)
 		parts = appendValue(parts, first, c.Place, Read)
@@ -69,14 +71,17 @@ func appendWords(parts []part, c shell.Command) []part {
 		}
 	}
 	program, args := shell.Program(c.Words[0].Text), c.Words[1:]
-	if c.Wrapper {
-		args = args[:len(args)-c.Inner]
-	}
+	args = args[:len(args)-c.Inner]
+	pattern := patternIndex(program, args)
 	for i, word := range args {
 		if len(parts) > maxArguments {
 			break
 		}
 		access, text := accessOf(program, args, i), word.Text
+		isText := i == pattern || alone && (program == "echo" || program == "printf") || isOptionText(program, args, i)
+		if isText && !word.Dynamic && !strings.Contains(text, "/") || len(c.Scripts) == 1 && c.Scripts[0] == word {
+			continue
+		}
 		if text != "" && text[0] != '-' {
 			parts = appendValue(parts, text, c.Place, access)
 			if host, ok := hostIn(program, text); ok {
@@ -91,6 +96,49 @@ func appendWords(parts []part, c shell.Command) []part {
 		}
 	}
 	return parts
+}
+
+// patternIndex finds the argument that is a search pattern or a filter, or returns -1.
+func patternIndex(program string, args []shell.Word) int {
+	if !searchers[program] {
+		return -1
+	}
+	pattern := -1
+	for i, word := range args {
+		text := word.Text
+		// With -e or -f the pattern is not an operand, and an expansion could be either.
+		if word.Splits || strings.HasPrefix(text, "--reg") || strings.HasPrefix(text, "--f") && text != "--fixed-strings" ||
+			len(text) > 1 && text[0] == '-' && text[1] != '-' && strings.ContainsAny(text, "ef") {
+			return -1
+		}
+		if pattern < 0 && !strings.HasPrefix(text, "-") {
+			if i > 0 && strings.HasPrefix(args[i-1].Text, "--") && args[i-1].Text != "--" && !strings.Contains(args[i-1].Text, "=") {
+				return -1 // it may be that option's value
+			}
+			pattern = i
+		}
+	}
+	return pattern
+}
+
+// isOptionText reports whether argument i is a message or a name to search for.
+func isOptionText(program string, args []shell.Word, i int) bool {
+	option, _, joined := strings.Cut(args[i].Text, "=")
+	if !joined || !strings.HasPrefix(option, "--") {
+		if i == 0 {
+			return false
+		}
+		option = args[i-1].Text
+	}
+	switch program {
+	case "git":
+		return textOptions[option] && (option[1] == '-' || args[0].Text == "commit" || args[0].Text == "tag" || args[0].Text == "stash")
+	case "gh":
+		return option == "--title" || option == "--body"
+	case "find":
+		return (option == "-name" || option == "-iname") && accessOf(program, args, i) == Read
+	}
+	return option == "--exclude" || option == "--exclude-dir"
 }
 
 // accessOf says what a program may do to the file that argument i names.

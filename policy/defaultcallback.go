@@ -88,10 +88,10 @@ func asRunAnywhere(t *match.Target) *match.Target {
 	if strings.HasPrefix(program, "mkfs.") {
 		replace(0, "mkfs")
 	}
-	for i := 1; i < len(t.Words) && (program == "rm" || program == "find"); i++ {
+	for i := 1; i < len(t.Words) && program == "rm"; i++ {
 		for _, dir := range t.Dirs {
 			path := resource.ParsePath(t.Words[i].Text, dir)
-			if rest, ok := resource.BelowHome(path.Segments); ok && program == "rm" && (len(rest) == 0 || len(rest) == 1 && rest[0] == resource.AnyRun) {
+			if rest, ok := resource.BelowHome(path.Segments); ok && (len(rest) == 0 || len(rest) == 1 && rest[0] == resource.AnyRun) {
 				replace(i, "~")
 			}
 		}

@@ -120,7 +120,7 @@ func splitLine(parts []part, text, cwd string) ([]part, error) {
 		p := part{of: CommandLine, text: shell.Spell(c.Words), unclear: c.Unclear}
 		p.target = match.Target{Kind: match.Command, Words: c.Words, Dirs: c.Place.Dirs, Hidden: c.Hidden}
 		if len(c.Words) == 0 {
-			p.text = c.Hidden
+			p.text = c.Source
 		}
 		if c.Wrapper && c.Unclear == "" {
 			p.role = wrapper

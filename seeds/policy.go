@@ -21,11 +21,19 @@ func DefaultCallback() policy.Defaults {
 	return decodeEmbedded[policy.Defaults](defaultCallbackYAML)
 }
 
-// presetGroup is command rules that share a result and a description.
+// presetGroup is rules that share a result and a description.
 type presetGroup struct {
 	Description string        `yaml:"description"`
 	Result      policy.Result `yaml:"result"`
 	Commands    []string      `yaml:"commands"`
+	Hosts       []string      `yaml:"hosts"`
+}
+
+func (g presetGroup) rules(t policy.Type, prefixes []string) (rules []policy.Rule) {
+	for _, prefix := range prefixes {
+		rules = append(rules, policy.Rule{Type: t, Prefix: prefix, Result: g.Result, IncludeCurators: true, Description: g.Description})
+	}
+	return rules
 }
 
 // Presets returns the lists of rules that an admin can apply by name, each in order.
@@ -33,11 +41,8 @@ func Presets() map[string][]policy.Rule {
 	presets := map[string][]policy.Rule{}
 	for name, groups := range decodeEmbedded[map[string][]presetGroup](presetsYAML) {
 		for _, group := range groups {
-			for _, command := range group.Commands {
-				presets[name] = append(presets[name], policy.Rule{
-					Type: policy.CommandLine, Prefix: command, Result: group.Result, IncludeCurators: true, Description: group.Description,
-				})
-			}
+			presets[name] = append(presets[name], group.rules(policy.CommandLine, group.Commands)...)
+			presets[name] = append(presets[name], group.rules(policy.NetworkAccess, group.Hosts)...)
 		}
 	}
 	return presets

@@ -100,10 +100,32 @@ func (s *search) holds(rest *arguments) certainty {
 			return no
 		}
 	}
+	needed := 0 // how many unknown words it takes; one can hold every flag
+	if found == maybe {
+		needed = 1
+	}
 	for _, operand := range rest.operands {
-		found = min(found, s.holdsOperand(operand))
+		holds := s.holdsOperand(operand)
+		if found = min(found, holds); holds == maybe {
+			needed++
+		}
+	}
+	if needed > 1 && !s.hasUnknownWords(needed) {
+		return no
 	}
 	return found
+}
+
+func (s *search) hasUnknownWords(n int) bool {
+	for _, word := range s.args {
+		if word.Splits {
+			return true
+		}
+		if word.Dynamic {
+			n--
+		}
+	}
+	return n <= 0
 }
 
 func (s *search) holdsOperand(operand string) certainty {

@@ -35,7 +35,7 @@ func splitDeny(words []shell.Word) (key []string, rest arguments) {
 			if hasValue {
 				rest.operands = append(rest.operands, operandKey(value, ""))
 			}
-		case len(rest.flags)+len(rest.operands) == 0 && !looksLikePath(word.Text):
+		case len(rest.flags)+len(rest.operands) == 0 && !looksLikePath(word.Text) && !takesTargets(program):
 			key = append(key, subcommand(program, word.Text))
 		default:
 			rest.operands = append(rest.operands, operandKey(word.Text, ""))

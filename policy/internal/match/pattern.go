@@ -177,10 +177,13 @@ func (p *Pattern) compileCommand(text string) error {
 	key := make([]string, len(words))
 	for i, word := range words {
 		// rm -rf /* is a deny that people write, and means the same as rm -rf /.
-		if word.Dynamic && (!p.Broad || i == 0 || resource.HasWildcard(strings.TrimSuffix(word.Text, "/"+resource.AnyRun))) {
-			return fmt.Errorf("%s is a glob or an expansion: a prefix already covers any further words, so leave it out, or quote it", word.Source)
+		if resource.HasWildcard(word.Text) && (!p.Broad || i == 0 || resource.HasWildcard(strings.TrimSuffix(word.Text, "/"+resource.AnyRun))) {
+			return fmt.Errorf("%s is a glob or an expansion: a prefix already covers any further words, so leave it out, or quote it", shell.Spell(words[i:i+1]))
 		}
 		key[i] = word.Text
+		if !resource.HasWildcard(word.Text) {
+			words[i] = shell.Word{Text: word.Text} // $HOME is ~
+		}
 	}
 	if p.Broad {
 		key, p.rest = splitDeny(words)

@@ -14,6 +14,7 @@ var synonyms = map[string][][]string{
 	"rm":         {{"-r", "-R", "--recursive"}},
 	"cp":         {{"-r", "-R", "--recursive"}},
 	"sed":        {{"-i", "--in-place"}},
+	"make":       {{"-f", "--file", "--makefile"}, {"-E", "--eval"}},
 	"sort":       {{"-o", "--output"}},
 	"curl":       {{"-X", "--request"}, {"-d", "--data"}, {"-k", "--insecure"}, {"-T", "--upload-file"}, {"-o", "--output"}, {"-F", "--form"}},
 	"npm":        {{"-g", "--global"}},
@@ -53,6 +54,15 @@ func subcommand(program, word string) string {
 func hasWordFlags(program string) bool {
 	switch program {
 	case "find", "go", "gofmt", "terraform", "tofu", "java", "openssl", "powershell", "pwsh":
+		return true
+	}
+	return false
+}
+
+// takesTargets reports whether the program's words are a list in any order, not subcommands.
+func takesTargets(program string) bool {
+	switch program {
+	case "make", "rm", "mvn", "gradle", "gradlew":
 		return true
 	}
 	return false

@@ -27,24 +27,20 @@ type Word struct {
 	Source  string // a Dynamic word as it was written
 	Dynamic bool   // a glob or an expansion
 	Splits  bool   // it may become any number of any words
-	// Unescaped is an unquoted C:\path as written, since a Windows shell keeps its backslashes.
+	// Unescaped is an unquoted dir\file as written, since a Windows shell keeps its backslashes.
 	Unescaped string
 }
 
-// Place is where a command may run.
-type Place struct {
-	Dirs   []string // every directory that it may be; "" is an unknown one
-	Former []string // where it would be had a cd failed
-}
-
-// Command is a simple command.
+// Command is a simple command or, with no Words, something else that runs code.
 type Command struct {
 	Words   []Word
+	Source  string // stands for a command with no Words
 	Place   Place
-	Wrapper bool   // it only starts other commands of the line, so needs no allow
-	Inner   int    // how many of a wrapper's last words are the command that it starts
+	Wrapper bool   // it needs no allow of its own, though a deny meets it
+	Inner   int    // how many of its last words are another command of the line
+	Scripts []Word // its words that were parsed as shell
 	Unclear string // why it is not understood, if it is not
-	Hidden  string // for an unclear command, the text that it may run
+	Hidden  string // unparsed text that it may run
 }
 
 // Redirect is a file that the shell itself opens.

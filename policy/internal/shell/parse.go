@@ -1,43 +1,120 @@
 package shell
 
 import (
+	"errors"
+	"fmt"
+	"runtime"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Parse takes text apart.
+const (
+	// maxParserFrames is far more than a line nested MaxDepth deep needs.
+	maxParserFrames = 2000
+	// maxReparsed bounds the scripts within a line, in bytes.
+	maxReparsed = 512 << 10
+)
+
+var (
+	errTooDeep   = fmt.Errorf("the command is %w: it is nested more than %d deep", ErrTooLarge, MaxDepth)
+	errManyParts = fmt.Errorf("the command is %w: it has more than %d commands and redirects", ErrTooLarge, MaxParts)
+	errManyWords = fmt.Errorf("the command is %w: it has more than %d words", ErrTooLarge, MaxWords)
+
+	parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+)
+
+// Parse takes text apart. What it cannot understand becomes an Unclear
+// command; the only error is for a line past a limit.
 func Parse(text, cwd string) (Line, error) {
-	var line Line
+	w := walker{whole: text}
 	place := Place{Dirs: []string{cwd}}
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
-	if err != nil {
-		return Line{Commands: []Command{{Place: place, Unclear: "it is not valid shell", Hidden: text}}}, nil
+	w.script(text, place)
+	if w.evaluates && w.sawBracket && w.sawDollar {
+		w.unclear(text, place, "it does arithmetic on text that could hold a command")
 	}
-	syntax.Walk(file, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.CallExpr:
-			command := Command{Place: place}
-			for _, arg := range node.Args {
-				command.Words = append(command.Words, readWord(arg, text))
-			}
-			if len(node.Assigns) > 0 || command.Words[0].Dynamic {
-				command.Unclear, command.Hidden = "it assigns a variable or its program is an expansion", text
-			}
-			line.Commands = append(line.Commands, command)
-		case *syntax.Redirect:
-			line.Redirects = append(line.Redirects, Redirect{Target: readWord(node.Word, text), Place: Place{Dirs: []string{""}}, Read: true, Write: true})
-		}
-		return true
-	})
-	return line, nil
+	if w.err != nil {
+		return Line{}, w.err
+	}
+	return w.line, nil
 }
 
-// Words reads text as the words of one simple command.
+// Words reads text as the words of one simple command, with nothing else.
 func Words(text string) ([]Word, bool) {
-	line, err := Parse(text, "")
-	if err != nil || len(line.Commands) != 1 || len(line.Redirects) > 0 || line.Commands[0].Unclear != "" {
+	file, err := parse(text)
+	if err != nil || len(file.Stmts) != 1 {
 		return nil, false
 	}
-	return line.Commands[0].Words, true
+	stmt := file.Stmts[0]
+	if len(stmt.Redirs) > 0 || stmt.Background || stmt.Negated {
+		return nil, false
+	}
+	w := walker{source: text}
+	var words []Word
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.CallExpr:
+		if len(cmd.Assigns) == 0 {
+			words = w.words(cmd.Args, Place{})
+		}
+	case *syntax.DeclClause:
+		words = w.declaredWords(cmd)
+	case *syntax.TimeClause:
+		if cmd.Stmt == nil {
+			words = []Word{{Text: "time"}}
+		}
+	}
+	return words, w.err == nil && len(words) > 0
+}
+
+func parse(text string) (*syntax.File, error) {
+	parser := parsers.Get().(*syntax.Parser) //nolint:errcheck,forcetypeassert // The pool holds nothing else.
+	defer parsers.Put(parser)
+	return parser.Parse(&shallowReader{rest: text}, "")
+}
+
+// shallowReader stops the parser, which has no limit of its own, once it has
+// recursed too deep. Counting brackets instead would misjudge quoted text.
+type shallowReader struct {
+	rest    string
+	started bool
+}
+
+func (r *shallowReader) Read(buffer []byte) (int, error) {
+	var frame [1]uintptr
+	if r.started && r.rest != "" && runtime.Callers(maxParserFrames, frame[:]) > 0 {
+		return 0, errTooDeep
+	}
+	n, err := strings.NewReader(r.rest).Read(buffer)
+	r.rest, r.started = r.rest[n:], true
+	return n, err
+}
+
+// script walks text, which is the line itself or a script inside it.
+func (w *walker) script(text string, at Place) outcome {
+	if w.reparsed += len(text); w.reparsed > maxReparsed {
+		w.fail(errTooDeep)
+	}
+	if w.err != nil {
+		return stay(at)
+	}
+	file, err := parse(text)
+	if errors.Is(err, ErrTooLarge) {
+		w.fail(err)
+	}
+	if err != nil {
+		w.unclear(text, at, "it is not valid shell")
+		return stay(at)
+	}
+	if hasStrayReturn(text) {
+		w.unclear(text, at, "shells disagree on its carriage returns")
+	} else if hasContinuedComment(file, text) {
+		w.unclear(text, at, "a comment ends in a backslash")
+	} else if strings.Contains(text, "$\\\n") {
+		w.unclear(text, at, "a line is continued in the middle of an expansion")
+	}
+	outer := w.source
+	w.source = text
+	defer func() { w.source = outer }()
+	return w.list(file.Stmts, at)
 }

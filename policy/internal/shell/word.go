@@ -26,9 +26,10 @@ type wordBuilder struct {
 	openBracket int
 }
 
+// readWord removes the quotes from node, which was written as source.
 func readWord(node *syntax.Word, source string) Word {
 	if len(node.Parts) == 1 {
-		if lit, ok := node.Parts[0].(*syntax.Lit); ok && !strings.ContainsAny(lit.Value, `\*?[`) {
+		if lit, ok := node.Parts[0].(*syntax.Lit); ok && !strings.ContainsAny(lit.Value, `\*?[~`) {
 			return Word{Text: lit.Value}
 		}
 	}
@@ -37,13 +38,34 @@ func readWord(node *syntax.Word, source string) Word {
 		b.add(part, false)
 	}
 	b.word.Text = b.text.String()
+	if strings.HasPrefix(b.word.Text, "~") && !strings.HasPrefix(source, "$") {
+		b.readTilde(node)
+	}
 	if b.word.Dynamic {
-		b.word.Source = sourceOf(node, source)
+		b.word.Source = source
 	}
 	if written := node.Lit(); strings.Contains(written, `\`) && written[0] != '/' && written[0] != '~' {
 		b.word.Unescaped = written
+		if resource.IsAbsolute(written) && written[1] == ':' && !b.word.Dynamic {
+			b.word.Text, b.word.Unescaped = written, ""
+		}
 	}
 	return b.word
+}
+
+// readTilde handles the tildes that are not the user's own home.
+func (b *wordBuilder) readTilde(node *syntax.Word) {
+	user, rest, _ := strings.Cut(b.word.Text[1:], "/")
+	_, unquoted := node.Parts[0].(*syntax.Lit)
+	switch {
+	case user == "" || !unquoted:
+	case user == "+" || user == "0":
+		b.word.Text, b.word.Dynamic = "./"+rest, true
+	case strings.Trim(user, "+-0123456789") == "":
+		b.word.Text, b.word.Dynamic = resource.Expansion+"/"+rest, true
+	default:
+		b.word.Text = "~" + user + "/" + rest
+	}
 }
 
 func sourceOf(node syntax.Node, source string) string {
@@ -109,7 +131,7 @@ func (b *wordBuilder) addParameter(p *syntax.ParamExp, quoted bool) {
 	switch {
 	// Assigning to either makes a line unclear, so they mean what they say.
 	case plain && name == "HOME" && b.text.Len() == 0:
-		b.text.WriteString("~")
+		b.addWildcard("~")
 	case plain && name == "PWD" && b.text.Len() == 0:
 		b.addWildcard(".")
 	default:
