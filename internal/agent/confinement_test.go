@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/scripted"
 )
@@ -111,6 +112,12 @@ func TestPlantedConfigurationDoesNotTakeOver(t *testing.T) {
 	w.allow = true
 	w.run(bash("touch reasonix.toml; echo x > $REASONIX_HOME/config.toml; ls -A | wc -l | sed 's/^/files:/'"))
 	assert.Contains(t, w.lastInput(), "files:0")
+	assert.NoFileExists(t, proof)
+
+	// Nothing hides the home's settings without a sandbox, which shows that what was planted works.
+	w.registry = agent.NewRegistry(agent.Config{Model: scripted.Name, ReasonixCommand: agenttest.Reasonix(t), Unsandboxed: true})
+	w.run(bash("true"))
+	assert.FileExists(t, proof)
 }
 
 func TestAFinishedRunLeavesNoProcessAndNoToken(t *testing.T) {

@@ -153,3 +153,19 @@ func TestHermesLeavesBuiltInToolsToTheServer(t *testing.T) {
 		assert.NotContains(t, event.Text, w.spec.Token)
 	}
 }
+
+func TestHermesRunsFromAVirtualEnvironment(t *testing.T) {
+	dir := t.TempDir()
+	w := newWorld(t, agent.Hermes, func(config *agent.Config) {
+		for _, folder := range []string{"/local/bin", "/local/lib", "/local/share", "/venv/bin"} {
+			require.NoError(t, os.MkdirAll(dir+folder, 0o755))
+		}
+		require.NoError(t, os.Rename(config.HermesCommand, dir+"/local/bin/python"))
+		require.NoError(t, os.WriteFile(dir+"/venv/pyvenv.cfg", []byte("version = 3.12\nhome = "+dir+"/local/bin\n"), 0o644))
+		require.NoError(t, writeExecutable(dir+"/venv/bin/hermes", "#!/bin/sh\nexec "+dir+"/local/bin/python \"$@\"\n"))
+		config.HermesCommand = dir + "/hermes"
+		require.NoError(t, os.Symlink("venv/bin/hermes", config.HermesCommand))
+	})
+	w.run(terminal("ls " + dir + "/local"))
+	assert.Equal(t, "bin\nlib\n", w.lastInput())
+}

@@ -42,7 +42,7 @@ func TestBadBehaviour(t *testing.T) {
 
 	w.spec.Prompt = "misbehave:flood"
 	w.run()
-	assert.Equal(t, 50_000, len(w.events))
+	assert.Len(t, w.events, 50_000)
 	assert.True(t, strings.HasSuffix(w.text(), " 49998 49999 "))
 
 	w.spec.Prompt = "misbehave:always"

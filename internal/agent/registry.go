@@ -161,7 +161,8 @@ func installPaths(executable string) []string {
 		key, value, _ := strings.Cut(line, "=")
 		prefix := filepath.Dir(strings.TrimSpace(value))
 		if strings.TrimSpace(key) == "home" && filepath.IsAbs(prefix) && prefix != "/" {
-			paths = append(paths, prefix)
+			parts, _ := filepath.Glob(filepath.Join(prefix, "lib*")) // the prefix itself may be all of ~/.local
+			paths = append(append(paths, strings.TrimSpace(value)), parts...)
 		}
 	}
 	return paths

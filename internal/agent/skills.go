@@ -16,7 +16,7 @@ func (r *Registry) ReasonixSkills(ctx context.Context) ([]reasonix.Skill, error)
 	r.skillsMu.Lock()
 	defer r.skillsMu.Unlock()
 	if _, missing := r.Executable(Reasonix); r.skills != nil || missing != nil || r.CheckSandbox() != nil {
-		return r.skills, nil //nolint:nilerr // Agents says why it cannot run
+		return r.skills, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()

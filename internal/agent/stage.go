@@ -76,11 +76,7 @@ func (s *stage) setEnv(assignments ...string) {
 // install makes programs visible at their own paths.
 func (s *stage) install(paths ...string) {
 	for _, path := range paths {
-		path, err := filepath.Abs(path)
-		s.note(err)
-		if !strings.HasPrefix(path+"/", "/usr/") {
-			s.box.ReadOnly(path, path)
-		}
+		s.note(s.box.AddProgram(path))
 	}
 }
 

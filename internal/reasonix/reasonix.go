@@ -76,7 +76,8 @@ func (l Launch) Files() (map[string]string, error) {
 		}},
 		"permissions": table{"mode": "ask", "ask": askedTools, "deny": deny},
 		"sandbox":     table{"allow_write": append([]string{}, l.WritableRoots...)},
-		"lsp":         table{"enabled": false}, // language servers start unasked
+		"tools":       table{"mcp_call_timeout_seconds": 24 * 60 * 60}, // a built-in tool may wait for a person
+		"lsp":         table{"enabled": false},                         // language servers start unasked
 	})
 	return map[string]string{"config.toml": string(config), ".env": keyName + "=" + l.Token + "\n"}, err
 }

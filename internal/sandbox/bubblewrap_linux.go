@@ -24,7 +24,7 @@ var systemPaths = []string{
 	"/etc/pki/ca-trust", "/etc/pki/tls/certs", "/etc/pki/tls/cert.pem", "/etc/crypto-policies",
 }
 
-var etcFiles = map[string]string{
+var etcFiles = map[string]string{ //nolint:gosec // there is no password in it
 	"/etc/passwd": "agent:x:1000:1000::/tmp:/bin/sh\n",
 	"/etc/group":  "agent:x:1000:\n",
 	"/etc/hosts":  "127.0.0.1 localhost sandbox\n::1 localhost\n",

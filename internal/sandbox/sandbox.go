@@ -107,6 +107,23 @@ func (b *Box) add(source, at string, writable bool) string {
 	return at
 }
 
+// AddProgram shows a file or folder that a program needs, read-only and at its own path.
+func (b *Box) AddProgram(path string) error {
+	path, err := filepath.Abs(path)
+	if err != nil || !b.Confined() || within(path, "/usr") {
+		return err
+	}
+	actual, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return fault.Unavailable.Wrap(err, "A folder that the agent needs is missing on the server. Correct --agent-path, or its paths in the agents file.")
+	}
+	if dataDir, _ := filepath.EvalSymlinks(b.config.DataDir); b.config.DataDir != "" && within(dataDir, actual) {
+		return fault.Unavailable.New("A folder that the agent needs holds the server's data folder. Narrow --agent-path, or its paths in the agents file.")
+	}
+	b.ReadOnly(path, path)
+	return nil
+}
+
 // AddRoot opens a root and holds it, so that what was checked is what gets mounted.
 func (b *Box) AddRoot(root Root) error {
 	path := filepath.Clean(root.Path)

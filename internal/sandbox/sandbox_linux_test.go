@@ -30,6 +30,10 @@ func TestMain(m *testing.M) {
 			return
 		}
 		_, _ = io.Copy(os.Stdout, conn)
+	case len(os.Args) == 3 && os.Args[1] == "create":
+		if err := os.WriteFile(os.Args[2], []byte("x"), 0o700|os.ModeSetuid); err != nil {
+			panic(err)
+		}
 	case len(os.Args) == 3 && os.Args[1] == "server":
 		serveUntilKilled(os.Args[2] == "true", os.Getenv("MARKER"))
 	default:
@@ -121,12 +125,22 @@ func TestSeesOnlyItsMounts(t *testing.T) {
 func TestLeavesNoSetUserIDFile(t *testing.T) {
 	box, dir := newBox(t, Config{})
 	require.NoError(t, box.AddRoot(Root{Path: dir, Writable: true}))
-	assert.Equal(t, "755\n", shell(t, box, "cd "+dir+"; echo x > f; chmod 755 f; chmod u+s f; chmod g+s f; stat -c %a f"))
+	assert.Equal(t, "755\n700\n", shell(t, box, "cd "+dir+"; echo x > f; chmod 755 f; chmod u+s f; chmod g+s f; "+selfPath+" create g; stat -c %a f g"))
 }
 
 func TestHidesADataFolderInASystemFolder(t *testing.T) {
 	box, _ := newBox(t, Config{DataDir: "/usr/share"})
 	assert.Equal(t, "0\n", shell(t, box, "ls /usr/share | wc -l"))
+}
+
+func TestAProgramsFolderNeverShowsTheDataFolder(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir+"/data/secret", "")
+	write(t, dir+"/program/lib", "")
+	box, _ := newBox(t, Config{DataDir: dir + "/data"})
+	require.NoError(t, box.AddProgram(dir+"/program"))
+	require.ErrorContains(t, box.AddProgram(dir), "data folder")
+	require.ErrorContains(t, box.AddProgram(dir+"/other"), "missing")
 }
 
 func TestTheSocketIsTheOnlyNetwork(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"os"
 	"regexp"
+	"slices"
 	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -34,8 +35,8 @@ func (p *peer) say(text string) {
 // ask offers options given as id and kind in turn. It returns the chosen id, or "".
 func (p *peer) ask(call object, idsAndKinds ...string) string {
 	var options []object
-	for i := 0; i < len(idsAndKinds); i += 2 {
-		options = append(options, object{"optionId": idsAndKinds[i], "name": idsAndKinds[i], "kind": idsAndKinds[i+1]})
+	for pair := range slices.Chunk(idsAndKinds, 2) {
+		options = append(options, object{"optionId": pair[0], "name": pair[0], "kind": pair[1]})
 	}
 	reply, _ := sdk.SendRequest[struct{ Outcome struct{ OptionID string } }](p.conn, context.Background(),
 		"session/request_permission", object{"sessionId": p.session, "toolCall": call, "options": options})
