@@ -112,6 +112,12 @@ models:
   AclRulesCreatePayload: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Saved}
   DefaultCallback: {model: github.com/gatehouse-agents/gatehouse/internal/rules.DefaultCallback}
 
+  # webhooks
+  WebhookInput: {model: github.com/gatehouse-agents/gatehouse/internal/webhook.Spec}
+  WebhookUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/webhook.Update}
+  WebhookCreatePayload: {model: github.com/gatehouse-agents/gatehouse/internal/webhook.Created}
+  WebhookDeliveryConnection: {model: github.com/gatehouse-agents/gatehouse/graph.WebhookDeliveryConnection}
+
   # audit
   AuditEntry: {fields: {cwd: {resolver: true}, tool: {resolver: true}}}
   AuditEntryConnection: {model: github.com/gatehouse-agents/gatehouse/graph.AuditEntryConnection}

@@ -28,6 +28,8 @@ type JWTConfig struct {
 	Secret   string
 	Issuer   string
 	Audience string
+	// Company, if set, is trusted beside Secret.
+	Company *Company
 }
 
 // JWT signs and verifies users' tokens.
@@ -75,29 +77,47 @@ func (j *JWT) Sign(who Identity) (string, error) {
 // Verify returns who a token names. It does not know whether they are disabled.
 func (j *JWT) Verify(token string) (Identity, error) {
 	var c claims
-	_, err := j.parser.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return []byte(j.config.Secret), nil })
+	parsed, err := j.parser.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return []byte(j.config.Secret), nil })
+	if issuer := j.config.Company; issuer != nil && parsed != nil && parsed.Header["alg"] != "HS256" {
+		return issuer.verify(token)
+	}
+	if err != nil {
+		return Identity{}, refusal(err)
+	}
+	return c.identity(highestRole(c.Roles, "admin", "auditor"))
+}
+
+func refusal(err error) error {
+	if unavailable, ok := errors.AsType[*fault.Error](err); ok {
+		return unavailable
+	}
 	switch {
 	case errors.Is(err, jwt.ErrTokenExpired):
-		return Identity{}, fault.Unauthenticated.New("the token has expired; get a new one")
+		return fault.Unauthenticated.New("the token has expired; get a new one")
 	case errors.Is(err, jwt.ErrTokenInvalidClaims):
-		return Identity{}, fault.Unauthenticated.New("the token's exp, nbf, iss or aud claim is missing or is not what this server expects")
-	case err != nil:
-		return Identity{}, fault.Unauthenticated.New("the token is malformed or was not signed for this server; get one with `gatehouse token`")
-	case input.UserID(c.Subject) != nil:
+		return fault.Unauthenticated.New("the token's exp, nbf, iss or aud claim is missing or is not what this server expects")
+	}
+	return fault.Unauthenticated.New("the token is malformed or was not signed for this server; get one with `gatehouse token`")
+}
+
+func (c *claims) identity(role Role) (Identity, error) {
+	if input.UserID(c.Subject) != nil {
 		return Identity{}, fault.Unauthenticated.New("the token's sub claim must be 1 to %d bytes with no control character", input.MaxName)
 	}
 	return Identity{
-		Principal: Principal{UserID: c.Subject, Role: highestRole(c.Roles), ExpiresAt: c.ExpiresAt.Time},
+		Principal: Principal{UserID: c.Subject, Role: role, ExpiresAt: c.ExpiresAt.Time},
 		Name:      displayable(c.Name),
 		Email:     displayable(c.Email),
 	}, nil
 }
 
-func highestRole(roles []string) Role {
-	for _, role := range []Role{RoleAdmin, RoleAuditor} {
-		if slices.ContainsFunc(roles, func(name string) bool { return strings.EqualFold(name, string(role)) }) {
-			return role
-		}
+// highestRole compares exactly: at an issuer, "Admin" may be a group that anyone can make.
+func highestRole(names []string, admin, auditor string) Role {
+	switch {
+	case admin != "" && slices.Contains(names, admin):
+		return RoleAdmin
+	case auditor != "" && slices.Contains(names, auditor):
+		return RoleAuditor
 	}
 	return RoleUser
 }

@@ -31,3 +31,6 @@ type AuditEntryConnection = page.Of[models.AuditEntry]
 
 // AdminEventConnection is a page of changes.
 type AdminEventConnection = page.Of[models.AdminEvent]
+
+// WebhookDeliveryConnection is a page of deliveries.
+type WebhookDeliveryConnection = page.Of[models.WebhookDelivery]

@@ -87,6 +87,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RequestAnswerInput", ec.unmarshalInputRequestAnswerInput),
 			graphql.NewInputUnmarshaler("RequestRememberInput", ec.unmarshalInputRequestRememberInput),
 			graphql.NewInputUnmarshaler("UserUpdateInput", ec.unmarshalInputUserUpdateInput),
+			graphql.NewInputUnmarshaler("WebhookInput", ec.unmarshalInputWebhookInput),
+			graphql.NewInputUnmarshaler("WebhookUpdateInput", ec.unmarshalInputWebhookUpdateInput),
 		)
 	}
 	first := true
@@ -1122,6 +1124,101 @@ input BuiltinSkillSetInput {
   enabled: Boolean!
 }
 `, BuiltIn: false},
+	{Name: "../schema/webhooks.graphql", Input: `extend type Query {
+  "Oldest first."
+  webhooks: [Webhook!]! @hasRole(role: ADMIN)
+  "The last 30 days, newest first."
+  webhookDeliveries(webhookId: ID, status: DeliveryStatus, first: Int = 50, after: String): WebhookDeliveryConnection! @hasRole(role: ADMIN)
+}
+
+extend type Mutation {
+  "Sends everyone's events of these kinds from now on."
+  webhookCreate(input: WebhookInput!): WebhookCreatePayload! @hasRole(role: ADMIN)
+  "What happens while a webhook is not enabled is never sent."
+  webhookUpdate(input: WebhookUpdateInput!): Webhook! @hasRole(role: ADMIN)
+  "Removes a webhook with its deliveries, and returns it as it was."
+  webhookDelete(id: ID!): Webhook! @hasRole(role: ADMIN)
+  "Queues a test message."
+  webhookTest(id: ID!): WebhookDelivery! @hasRole(role: ADMIN)
+}
+
+"What a webhook can be told of."
+enum WebhookEvent {
+  REQUEST_CREATED
+  REQUEST_ENDED
+  RECEIPT_ISSUED
+}
+
+"The form of a webhook's body. Both are signed as Standard Webhooks describes."
+enum WebhookFormat {
+  "JSON with type, timestamp and data."
+  STANDARD
+  "Text for an incoming webhook of Slack, or of a chat that takes the same."
+  SLACK
+}
+
+"A delivery stays PENDING while it is being retried."
+enum DeliveryStatus {
+  PENDING
+  DELIVERED
+  FAILED
+}
+
+"An address that is told of events."
+type Webhook {
+  id: ID!
+  name: String!
+  "The URL's origin alone, since its path is often the secret."
+  origin: String!
+  events: [WebhookEvent!]!
+  format: WebhookFormat!
+  enabled: Boolean!
+}
+
+"A new webhook."
+input WebhookInput {
+  name: String!
+  url: String!
+  events: [WebhookEvent!]!
+  format: WebhookFormat! = STANDARD
+}
+
+"Fields left out stay as they are."
+input WebhookUpdateInput {
+  id: ID!
+  name: String
+  url: String
+  events: [WebhookEvent!]
+  format: WebhookFormat
+  enabled: Boolean
+}
+
+"A webhook with its signing secret."
+type WebhookCreatePayload {
+  webhook: Webhook!
+  "Shown once."
+  secret: String!
+}
+
+"One message to one webhook. Its id is sent as webhook-id, the same in each attempt."
+type WebhookDelivery {
+  id: ID!
+  webhookId: ID!
+  "Such as request.created."
+  eventType: String!
+  status: DeliveryStatus!
+  attempts: Int!
+  "Why the last attempt failed."
+  lastError: String
+  createdAt: DateTime!
+}
+
+"A page of deliveries."
+type WebhookDeliveryConnection {
+  nodes: [WebhookDelivery!]!
+  pageInfo: PageInfo!
+}
+`, BuiltIn: false},
 }
 var parsedSchema = gqlparser.MustLoadSchema(sources...)
 
@@ -1721,6 +1818,64 @@ func (ec *executionContext) childFields_UserConnection(ctx context.Context, fiel
 		return ec.fieldContext_UserConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type UserConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_Webhook(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Webhook_id(ctx, field)
+	case "name":
+		return ec.fieldContext_Webhook_name(ctx, field)
+	case "origin":
+		return ec.fieldContext_Webhook_origin(ctx, field)
+	case "events":
+		return ec.fieldContext_Webhook_events(ctx, field)
+	case "format":
+		return ec.fieldContext_Webhook_format(ctx, field)
+	case "enabled":
+		return ec.fieldContext_Webhook_enabled(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Webhook", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookCreatePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "webhook":
+		return ec.fieldContext_WebhookCreatePayload_webhook(ctx, field)
+	case "secret":
+		return ec.fieldContext_WebhookCreatePayload_secret(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookCreatePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookDelivery(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_WebhookDelivery_id(ctx, field)
+	case "webhookId":
+		return ec.fieldContext_WebhookDelivery_webhookId(ctx, field)
+	case "eventType":
+		return ec.fieldContext_WebhookDelivery_eventType(ctx, field)
+	case "status":
+		return ec.fieldContext_WebhookDelivery_status(ctx, field)
+	case "attempts":
+		return ec.fieldContext_WebhookDelivery_attempts(ctx, field)
+	case "lastError":
+		return ec.fieldContext_WebhookDelivery_lastError(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_WebhookDelivery_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookDelivery", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookDeliveryConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_WebhookDeliveryConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_WebhookDeliveryConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookDeliveryConnection", field.Name)
 }
 
 func (ec *executionContext) childFields___Directive(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

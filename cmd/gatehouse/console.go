@@ -13,7 +13,12 @@ import (
 // consoleOptions offer a one-time link only on loopback, where whoever reads the terminal is the operator.
 func (o *serveOptions) consoleOptions(a *app.App, address net.Addr) console.Options {
 	options := console.Options{Files: web.Files(), Signer: a.JWT, DemoUsers: o.demoUsers}
-	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsLoopback() {
+	if config := a.Config.OIDC; config.ClientID != "" {
+		options.OIDC = &console.OIDC{
+			Issuer: config.Issuer, ClientID: config.ClientID, Scopes: config.Scopes, Audience: a.Config.JWT.Audience, TokenEndpoint: a.Issuer.TokenEndpoint,
+		}
+	}
+	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsLoopback() && a.Issuer == nil {
 		options.Links = &console.Links{DB: a.DB}
 	}
 	return options

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/oidc"
 )
 
 const variableAnnotation = "variable"
@@ -55,6 +56,7 @@ func appFlags(flags *pflag.FlagSet, config *app.Config) {
 	tokenFlags(flags, config)
 	settings(flags, func(flags *pflag.FlagSet) {
 		flags.StringVar(&config.DatabaseURL, "database-url", "", "Postgres `URL`; without one, a private Postgres runs in the data folder")
+		flags.StringVar(&config.PublicURL, "public-url", "", "the `URL` at which people reach the server, for links in webhooks and for AuthZEN discovery")
 		flags.DurationVar(&config.AskTimeout, "ask-timeout", time.Minute, "how long a person has to answer, unless the check or the caller says otherwise")
 		flags.IntVar(&config.MaxPending, "max-pending", 100, "pending requests that one caller can have")
 	})
@@ -77,4 +79,16 @@ func withoutVariable(flag *pflag.Flag) *pflag.Flag {
 	flag.Usage = strings.TrimSuffix(flag.Usage, " [$"+flag.Annotations[variableAnnotation][0]+"]")
 	flag.Annotations = nil
 	return flag
+}
+
+func signInFlags(flags *pflag.FlagSet, config *oidc.Config) {
+	settings(flags, func(flags *pflag.FlagSet) {
+		flags.StringVar(&config.Issuer, "oidc-issuer", "", "accept RS256 and ES256 tokens from the OpenID Connect issuer at this `URL`")
+		flags.StringVar(&config.JWKSURL, "jwks-url", "", "`URL` of the issuer's keys, for one that has no discovery document")
+		flags.StringVar(&config.ClientID, "oidc-client-id", "", "the console's public client at the issuer")
+		flags.StringSliceVar(&config.Scopes, "oidc-scopes", []string{"openid", "profile", "email"}, "the `scopes` that the console asks for")
+		flags.StringVar(&config.RolesClaim, "roles-claim", "roles", "the `claim` of the issuer's tokens that lists roles, such as groups or realm_access.roles")
+		flags.StringVar(&config.AdminRole, "admin-role", "admin", "the `name` in that claim that makes an admin")
+		flags.StringVar(&config.AuditorRole, "auditor-role", "auditor", "the `name` in that claim that makes an auditor")
+	})
 }

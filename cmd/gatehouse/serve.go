@@ -13,6 +13,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/authzen"
 	"github.com/gatehouse-agents/gatehouse/internal/console"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
 	"github.com/gatehouse-agents/gatehouse/resolvers"
@@ -44,6 +45,7 @@ func serveCommand() *cobra.Command {
 
 func (o *serveOptions) define(flags *pflag.FlagSet) {
 	appFlags(flags, &o.app)
+	signInFlags(flags, &o.app.OIDC)
 	settings(flags, func(flags *pflag.FlagSet) {
 		flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "`address` to serve on")
 		flags.StringVar(&o.app.Profiles.TemplateDir, "hermes-template", "", "Hermes profile `folder` that new profiles are copied from; without one, a built-in starter")
@@ -61,6 +63,9 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer func() { _ = listener.Close() }() // Serve has closed it, unless start-up failed.
+	if address, ok := listener.Addr().(*net.TCPAddr); ok && o.app.PublicURL == "" && !address.IP.IsUnspecified() {
+		o.app.PublicURL = o.url(address)
+	}
 	a, err := app.Open(ctx, o.app)
 	if err != nil {
 		return err
@@ -90,15 +95,20 @@ func (o *serveOptions) routes(a *app.App, pages console.Options) http.Handler {
 	mux.Handle("/graphql", server.GraphQL(resolver.Schema(), server.GraphQLOptions{
 		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins,
 	}))
+	authzen.Mount(mux.ServeMux, a)
 	console.Mount(mux.ServeMux, pages)
 	return mux
 }
 
-func (o *serveOptions) greet(command *cobra.Command, address net.Addr, pages console.Options) error {
-	url := "http://" + address.String()
+func (o *serveOptions) url(address net.Addr) string {
 	if o.tls.CertFile != "" {
-		url = "https://" + address.String()
+		return "https://" + address.String()
 	}
+	return "http://" + address.String()
+}
+
+func (o *serveOptions) greet(command *cobra.Command, address net.Addr, pages console.Options) error {
+	url := o.url(address)
 	way, err := wayIn(command.Context(), pages, url)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
@@ -16,18 +17,22 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/identity"
 	"github.com/gatehouse-agents/gatehouse/internal/jobs"
+	"github.com/gatehouse-agents/gatehouse/internal/oidc"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
 	"github.com/gatehouse-agents/gatehouse/internal/skill"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/webhook"
 )
 
 // App is every service, ready for a transport or a command.
 type App struct {
-	Config    Config
-	DB        *postgres.DB
-	JWT       *auth.JWT
+	Config Config
+	DB     *postgres.DB
+	JWT    *auth.JWT
+	// Issuer is nil without company sign-in.
+	Issuer    *oidc.Issuer
 	Snapshots *snapshot.Store
 	Jobs      *jobs.Client
 
@@ -36,6 +41,7 @@ type App struct {
 	Approvals *approval.Service
 	Audit     *audit.Log
 	Rules     *rules.Service
+	Webhooks  *webhook.Service
 
 	Profiles    *profile.Service
 	Skills      *skill.Service
@@ -86,6 +92,11 @@ func (a *App) connect(ctx context.Context, startPrivate func(context.Context, st
 	if err := os.MkdirAll(a.Config.DataDir, 0o700); err != nil {
 		return fmt.Errorf("make the data folder (choose another with --data-dir): %w", err)
 	}
+	if a.Issuer, err = oidc.Open(ctx, a.Config.OIDC, a.Config.JWT); err != nil {
+		return err
+	} else if a.Issuer != nil {
+		a.Config.JWT.Company = &a.Issuer.Company
+	}
 	if a.JWT, err = a.Config.OpenJWT(); err != nil {
 		return err
 	}
@@ -122,7 +133,8 @@ func (a *App) build(ctx context.Context) (err error) {
 	if a.Directories, err = directory.New(a.DB, a.Snapshots, a.Config.DataDir, a.Config.Profiles.TemplateDir); err != nil {
 		return err
 	}
-	a.loops = append(a.loops, listener.Run, writer.Run, hits.Run, a.Identity.Run, a.Approvals.Run)
+	a.Webhooks = webhook.New(a.DB, listener, a.Jobs, strings.TrimRight(a.Config.PublicURL, "/"))
+	a.loops = append(a.loops, a.Webhooks.Run, listener.Run, writer.Run, hits.Run, a.Identity.Run, a.Approvals.Run)
 	return nil
 }
 

@@ -12,6 +12,8 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/approval"
+	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/oidc"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 )
 
@@ -22,6 +24,10 @@ type Config struct {
 	DatabaseURL string
 	// JWT has an empty Secret for the one kept in DataDir.
 	JWT auth.JWTConfig
+	// OIDC is the zero value without company sign-in.
+	OIDC oidc.Config
+	// PublicURL is where people reach the server, for links. It may be empty.
+	PublicURL string
 
 	AskTimeout time.Duration
 	MaxPending int
@@ -37,6 +43,8 @@ func (c Config) check() error {
 		return errNoDataDir
 	case c.AskTimeout < time.Second || c.AskTimeout > approval.MaxTimeout:
 		return errors.New("--ask-timeout must be from 1s to 24h")
+	case c.PublicURL != "" && !input.IsWebURL(c.PublicURL):
+		return errors.New("--public-url must start with https:// or http://")
 	case c.MaxPending < 1:
 		return errors.New("--max-pending must be at least 1")
 	}

@@ -35,7 +35,7 @@ func New(ctx context.Context, db *postgres.DB, listener *postgres.Listener, snap
 	if err != nil {
 		return nil, err
 	}
-	listener.Handle(requestsChannel, feed.wake.Ring)
+	listener.Handle(RequestsChannel, feed.wake.Ring)
 	return &Service{db: db, snapshots: snapshots, feed: feed}, nil
 }
 

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	requestsChannel = "gatehouse_requests"
+	// RequestsChannel is notified of every change of a request.
+	RequestsChannel = "gatehouse_requests"
 	// pollInterval bounds the delay after a lost notification.
 	pollInterval = time.Second
 	// maxBacklog bounds the changes that one reader may leave unread.

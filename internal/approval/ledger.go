@@ -28,7 +28,7 @@ func openLedger(tx *gorm.DB) (*ledger, error) {
 		return nil, err
 	}
 	l.now = tx.NowFunc()
-	return l, postgres.Notify(tx, requestsChannel, "")
+	return l, postgres.Notify(tx, RequestsChannel, "")
 }
 
 // Open stores new requests. Their audit entries belong in the same transaction.
@@ -112,7 +112,9 @@ func (s *Service) expireOverdue(ctx context.Context) error {
 		if err != nil || len(ids) == 0 {
 			return err
 		}
-		err = db.Transaction(func(tx *gorm.DB) error { return endUnanswered(tx, models.RequestExpired, expiredReason, "id IN ?", ids) })
+		err = db.Transaction(func(tx *gorm.DB) error {
+			return endUnanswered(tx, models.RequestExpired, expiredReason, "id IN ?", ids)
+		})
 		if err != nil {
 			return err
 		}

@@ -33,11 +33,18 @@ type Error struct {
 	Code    Code
 	Message string
 	Cause   error
+	// Passing marks a limit that the same input can meet later.
+	Passing bool
 }
 
 // New returns an Error. The message should name the cause and the remedy.
 func (c Code) New(format string, args ...any) error {
 	return &Error{Code: c, Message: fmt.Sprintf(format, args...)}
+}
+
+// Busy is LimitExceeded for a limit on a rate or on a queue, not on the input.
+func Busy(format string, args ...any) error {
+	return &Error{Code: LimitExceeded, Message: fmt.Sprintf(format, args...), Passing: true}
 }
 
 // Wrap is New with a private cause.

@@ -22,7 +22,7 @@ const replayWindow = 5 * time.Minute
 // checkWithRequests answers a batch that makes or finds requests. It holds the
 // user's row, so that keys, the limit on pending requests and an answer being
 // remembered at the same moment cannot race it.
-func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs []Input) (items batch, err error) {
+func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs []Input, last func(*models.Decision) bool) (items batch, err error) {
 	err = g.Snapshots.Locked(ctx, p.UserID, func(tx *gorm.DB, view snapshot.View) error {
 		if items, err = decide(p, view, inputs); err != nil {
 			return err
@@ -32,7 +32,7 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 			return err
 		}
 		var asked []*models.PermissionRequest
-		for _, it := range items {
+		for i, it := range items {
 			if earlier := keyed[it.key()]; earlier != nil {
 				if err := replay(tx, it, earlier); err != nil {
 					return err
@@ -43,6 +43,10 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 				if it.in.IdempotencyKey != "" {
 					keyed[it.key()] = it.decision.Request
 				}
+			}
+			if last(it.decision) {
+				items = items[:i+1]
+				break
 			}
 		}
 		if err := g.checkRoom(tx, asked); err != nil {
@@ -104,7 +108,7 @@ func (g *Gate) checkRoom(tx *gorm.DB, asked []*models.PermissionRequest) error {
 			return err
 		}
 		if pending+count > g.MaxPending {
-			return fault.LimitExceeded.New("a caller can have %d pending requests; wait for answers, or cancel some", g.MaxPending)
+			return fault.Busy("a caller can have %d pending requests; wait for answers, or cancel some", g.MaxPending)
 		}
 	}
 	return nil

@@ -80,6 +80,13 @@ func (it *item) key() approval.Key {
 
 type batch []*item
 
+func (b batch) until(last func(*models.Decision) bool) batch {
+	if i := slices.IndexFunc(b, func(it *item) bool { return last(it.decision) }); i >= 0 {
+		return b[:i+1]
+	}
+	return b
+}
+
 func (b batch) asks() bool {
 	return slices.ContainsFunc(b, func(it *item) bool { return it.decision.Result == policy.AskUser })
 }

@@ -56,6 +56,12 @@ func (g *Gate) Check(ctx context.Context, p auth.Principal, in Input, waitSecond
 
 // CheckBatch decides and audits all of inputs, or none.
 func (g *Gate) CheckBatch(ctx context.Context, p auth.Principal, inputs []Input) ([]*models.Decision, error) {
+	return g.CheckUntil(ctx, p, inputs, func(*models.Decision) bool { return false })
+}
+
+// CheckUntil is CheckBatch that ends with the first decision that is last. The
+// inputs after it must be valid, but nobody is asked about them and they leave no audit.
+func (g *Gate) CheckUntil(ctx context.Context, p auth.Principal, inputs []Input, last func(*models.Decision) bool) ([]*models.Decision, error) {
 	if !p.IsCaller() {
 		if err := p.RequireWriter(); err != nil {
 			return nil, err
@@ -74,7 +80,7 @@ func (g *Gate) CheckBatch(ctx context.Context, p auth.Principal, inputs []Input)
 			return nil, snapshot.ErrRestless
 		}
 		var items batch
-		if items, err = g.attempt(ctx, p, view, inputs); err == nil {
+		if items, err = g.attempt(ctx, p, view, inputs, last); err == nil {
 			return g.conclude(items), nil
 		}
 		if errors.Is(err, snapshot.ErrStale) {
@@ -85,7 +91,7 @@ func (g *Gate) CheckBatch(ctx context.Context, p auth.Principal, inputs []Input)
 }
 
 // attempt returns snapshot.ErrStale, having written nothing, if view was not current.
-func (g *Gate) attempt(ctx context.Context, p auth.Principal, view snapshot.View, inputs []Input) (batch, error) {
+func (g *Gate) attempt(ctx context.Context, p auth.Principal, view snapshot.View, inputs []Input, last func(*models.Decision) bool) (batch, error) {
 	items, err := decide(p, view, inputs)
 	if err != nil {
 		// No commit will vouch for this refusal, so the versions are read instead.
@@ -98,7 +104,7 @@ func (g *Gate) attempt(ctx context.Context, p auth.Principal, view snapshot.View
 		}
 		return nil, err
 	}
-	if !items.asks() {
+	if items = items.until(last); !items.asks() {
 		earlier, err := approval.WithKeys(g.DB.WithContext(ctx), items.keys())
 		if err != nil {
 			return nil, err
@@ -107,7 +113,7 @@ func (g *Gate) attempt(ctx context.Context, p auth.Principal, view snapshot.View
 			return items, g.Audit.Write(ctx, view.Versions(), items.entries())
 		}
 	}
-	return g.checkWithRequests(ctx, p, inputs)
+	return g.checkWithRequests(ctx, p, inputs, last)
 }
 
 func (g *Gate) conclude(items batch) []*models.Decision {

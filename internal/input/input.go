@@ -2,6 +2,7 @@
 package input
 
 import (
+	"net/url"
 	"strings"
 	"time"
 	"unicode"
@@ -43,6 +44,12 @@ func Name(field, value string) error {
 
 // UserID admits whatever an identity provider may use as a subject. It is never a safe path.
 func UserID(id string) error { return Name("the user id", id) }
+
+// IsWebURL reports whether text is an http or https URL with a host.
+func IsWebURL(text string) bool {
+	parsed, err := url.Parse(text)
+	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Hostname() != ""
+}
 
 // Batch refuses a list of more than MaxBatch items.
 func Batch(field string, items int) error {

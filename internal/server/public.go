@@ -15,7 +15,7 @@ func Public(ctx context.Context, err error) *fault.Error {
 	known, isKnown := errors.AsType[*fault.Error](err)
 	switch {
 	case isKnown && known.Cause == nil:
-		return &fault.Error{Code: known.Code, Message: mask.Secrets(known.Message)}
+		return &fault.Error{Code: known.Code, Message: mask.Secrets(known.Message), Passing: known.Passing}
 	case postgres.IsBadText(err):
 		return &fault.Error{Code: fault.InvalidInput, Message: "text must be UTF-8 with no NUL byte"}
 	case isKnown:

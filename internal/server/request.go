@@ -35,11 +35,14 @@ func returnBuffer(buffer *bytes.Buffer) {
 	}
 }
 
-// refusal is the answer to a request that is not GraphQL over HTTP.
+// refusal is the answer to a request that cannot be read.
 type refusal struct {
 	status int
 	err    error
 }
+
+func (r *refusal) Error() string { return r.err.Error() }
+func (r *refusal) Unwrap() error { return r.err }
 
 func badRequest(err error) *refusal {
 	if err == nil {
@@ -72,7 +75,7 @@ func (g *graphQL) readRequest(w http.ResponseWriter, r *http.Request) (*graphql.
 	var refused *refusal
 	switch r.Method {
 	case http.MethodPost:
-		refused = request.readBody(w, r, g.limits.BodyBytes)
+		refused = readBody(w, r, g.limits.BodyBytes, &request)
 	case http.MethodGet:
 		refused = badRequest(request.readQueryString(r.URL.RawQuery))
 	default:
@@ -86,7 +89,7 @@ func (g *graphQL) readRequest(w http.ResponseWriter, r *http.Request) (*graphql.
 	return params, badRequest(err)
 }
 
-func (o *operationRequest) readBody(w http.ResponseWriter, r *http.Request, limit int64) *refusal {
+func readBody(w http.ResponseWriter, r *http.Request, limit int64, into any) *refusal {
 	if !isJSON(r.Header.Get("Content-Type")) {
 		return &refusal{http.StatusUnsupportedMediaType, fault.InvalidInput.New("send UTF-8 JSON, with the header Content-Type: application/json")}
 	}
@@ -101,7 +104,7 @@ func (o *operationRequest) readBody(w http.ResponseWriter, r *http.Request, limi
 		}
 		return badRequest(fault.InvalidInput.New("the request's body did not arrive in full; send it again"))
 	}
-	return badRequest(decodeJSON("the request", bytes.TrimPrefix(body.Bytes(), []byte(byteOrderMark)), o))
+	return badRequest(decodeJSON("the request", bytes.TrimPrefix(body.Bytes(), []byte(byteOrderMark)), into))
 }
 
 // limitBody reports false when the body is known to be too large, and caps one of unknown length.

@@ -67,11 +67,15 @@ func statusOf(code fault.Code) int {
 	switch code {
 	case fault.Unauthenticated:
 		return http.StatusUnauthorized
-	case fault.Forbidden:
+	case fault.Forbidden, fault.ProfileForbidden, fault.ProfileReadonly:
 		return http.StatusForbidden
+	case fault.NotFound, fault.ProfileNotFound:
+		return http.StatusNotFound
+	case fault.Conflict, fault.RequestAlreadyAnswered, fault.SkillToggleFailed:
+		return http.StatusConflict
 	case fault.Unavailable:
 		return http.StatusServiceUnavailable
-	case fault.Internal:
+	case fault.Internal, fault.BuiltinSkillFailed:
 		return http.StatusInternalServerError
 	default:
 		return http.StatusBadRequest

@@ -59,7 +59,11 @@ func (m *Mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if !limitBody(w, r, m.bodyBytes) {
 		refused := tooLarge(m.bodyBytes)
-		writeResponse(w, negotiate(r.Header.Get("Accept")), refused.status, failure(present(r.Context(), refused.err)))
+		if r.URL.Path == "/graphql" {
+			writeResponse(w, negotiate(r.Header.Get("Accept")), refused.status, failure(present(r.Context(), refused.err)))
+		} else {
+			writeFault(w, r, refused)
+		}
 		return
 	}
 	m.ServeMux.ServeHTTP(w, r)

@@ -1,0 +1,64 @@
+package server
+
+import (
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+)
+
+const jsonWriteTimeout = 15 * time.Second
+
+// Call is one request to a JSON route.
+type Call struct {
+	*http.Request
+	writer http.ResponseWriter
+}
+
+// Token returns the bearer token, or "".
+func (c Call) Token() string { return BearerToken(c.Header.Get("Authorization")) }
+
+// Decode reads the body. Unknown fields are ignored.
+func (c Call) Decode(into any) error {
+	if refused := readBody(c.writer, c.Request, DefaultBodyBytes, into); refused != nil {
+		return refused
+	}
+	return nil
+}
+
+// JSON is a route that answers with a value, or with {"error": {"code", "message"}} and the code's HTTP status.
+type JSON func(Call) (any, error)
+
+func (route JSON) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	answer, err := route(Call{r, w})
+	if err != nil {
+		writeFault(w, r, err)
+		return
+	}
+	writeJSON(w, http.StatusOK, answer)
+}
+
+func writeFault(w http.ResponseWriter, r *http.Request, err error) {
+	shown := Public(r.Context(), err)
+	status := statusOf(shown.Code)
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		status = refused.status
+	} else if shown.Passing {
+		status = http.StatusTooManyRequests
+	}
+	if shown.Code == fault.Unauthenticated {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	writeJSON(w, status, map[string]any{"error": map[string]any{"code": shown.Code, "message": shown.Message}})
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	body := takeBuffer()
+	defer returnBuffer(body)
+	encodeLine(body, value)
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(jsonWriteTimeout)) // A broken connection fails with the write.
+	w.Header()["Content-Type"] = plainJSONType
+	w.WriteHeader(status)
+	_, _ = w.Write(body.Bytes()) // A client that has left cannot be told.
+}

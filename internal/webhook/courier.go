@@ -1,0 +1,142 @@
+package webhook
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/riverqueue/river"
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/models"
+)
+
+const (
+	queueName            = "webhooks"
+	concurrentDeliveries = 10
+	// River waits attempt⁴ seconds between tries, so ten span about four hours.
+	maxAttempts = 10
+	sendTimeout = 15 * time.Second
+)
+
+var (
+	errGone      = errors.New("the receiver answered 410 Gone")
+	errDisabled  = errors.New("the webhook was disabled")
+	errLinkLocal = errors.New("link-local addresses, where clouds keep credentials, are refused")
+)
+
+type deliveryJob struct {
+	DeliveryID string `json:"deliveryId"`
+}
+
+func (deliveryJob) Kind() string { return "webhook" }
+
+type courier struct {
+	river.WorkerDefaults[deliveryJob]
+	db        *postgres.DB
+	client    *http.Client
+	publicURL string
+}
+
+func newCourier(db *postgres.DB, publicURL string) river.Worker[deliveryJob] {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.DialContext = (&net.Dialer{Control: func(_, address string, _ syscall.RawConn) error { return checkAddress(address) }}).DialContext
+	return &courier{db: db, publicURL: publicURL, client: &http.Client{
+		Transport: transport, Timeout: sendTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// checkAddress permits private networks, since only admins name receivers, and a team's chat is often there.
+func checkAddress(resolved string) error {
+	address, err := netip.ParseAddrPort(resolved)
+	if err == nil && address.Addr().IsLinkLocalUnicast() {
+		return errLinkLocal
+	}
+	return err
+}
+
+func (c *courier) Work(ctx context.Context, job *river.Job[deliveryJob]) error {
+	db := c.db.WithContext(ctx)
+	var delivery models.WebhookDelivery
+	err := db.Preload("Webhook").Find(&delivery, "id = ? AND status = ?", job.Args.DeliveryID, models.DeliveryPending).Error
+	if err != nil || delivery.Webhook == nil {
+		return err
+	}
+	failure := errDisabled
+	if delivery.Webhook.Enabled || delivery.EventType == testType {
+		failure = c.send(ctx, &delivery)
+	}
+	delivery.Attempts++
+	if failure == nil {
+		delivery.Status, delivery.LastError = models.DeliveryDelivered, nil
+	} else {
+		delivery.LastError = new(failure.Error())
+		if job.Attempt >= job.MaxAttempts || errors.Is(failure, errGone) || errors.Is(failure, errDisabled) || errors.Is(failure, errLinkLocal) {
+			delivery.Status, failure = models.DeliveryFailed, river.JobCancel(failure)
+		}
+	}
+	return errors.Join(db.Model(&delivery).Select("status", "attempts", "last_error").Updates(&delivery).Error, failure)
+}
+
+// send's errors never hold the URL, which may be a secret.
+func (c *courier) send(ctx context.Context, delivery *models.WebhookDelivery) error {
+	request, err := c.signedRequest(ctx, delivery)
+	if err != nil {
+		return withoutURL(err)
+	}
+	response, err := c.client.Do(request)
+	if err != nil {
+		return withoutURL(err)
+	}
+	defer response.Body.Close()
+	switch {
+	case response.StatusCode == http.StatusGone:
+		return errGone
+	case response.StatusCode/100 != 2:
+		return fmt.Errorf("the receiver answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	}
+	return nil
+}
+
+func (c *courier) signedRequest(ctx context.Context, delivery *models.WebhookDelivery) (*http.Request, error) {
+	body, err := render(delivery, c.publicURL)
+	if err != nil {
+		return nil, err
+	}
+	signer, err := standardwebhooks.NewWebhook(delivery.Webhook.Secret)
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	signature, err := signer.Sign(delivery.ID, now, body)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, delivery.Webhook.URL, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "Gatehouse")
+	request.Header.Set(standardwebhooks.HeaderWebhookID, delivery.ID)
+	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+	return request, nil
+}
+
+func withoutURL(err error) error {
+	if located, ok := errors.AsType[*url.Error](err); ok {
+		return located.Err
+	}
+	return err
+}

@@ -1,0 +1,86 @@
+package models
+
+import (
+	"encoding/json"
+	"net/url"
+	"time"
+)
+
+// WebhookEvent is a kind of thing that a webhook can be told of.
+type WebhookEvent string
+
+// The kinds of event.
+const (
+	EventRequestCreated WebhookEvent = "REQUEST_CREATED"
+	EventRequestEnded   WebhookEvent = "REQUEST_ENDED"
+	EventReceiptIssued  WebhookEvent = "RECEIPT_ISSUED"
+)
+
+// WebhookFormat is the form of a webhook's body.
+type WebhookFormat string
+
+// The forms of a body.
+const (
+	FormatStandard WebhookFormat = "STANDARD"
+	FormatSlack    WebhookFormat = "SLACK"
+)
+
+// Webhook is an address that is told of events.
+type Webhook struct {
+	ID      string
+	Name    string
+	URL     string
+	Secret  string
+	Events  []WebhookEvent `gorm:"serializer:json"`
+	Format  WebhookFormat
+	Enabled bool
+	// RequestRevision is the last change of a request that has been queued for it.
+	RequestRevision int64
+}
+
+// Origin returns the part of the URL that is no secret.
+func (w Webhook) Origin() string {
+	parsed, err := url.Parse(w.URL)
+	if err != nil {
+		return ""
+	}
+	return parsed.Scheme + "://" + parsed.Host
+}
+
+// MarshalJSON leaves out the secret, and all of the URL but its origin.
+func (w Webhook) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]any{"id": w.ID, "name": w.Name, "origin": w.Origin(), "events": w.Events, "format": w.Format, "enabled": w.Enabled})
+}
+
+// DeliveryStatus stays DeliveryPending through retries.
+type DeliveryStatus string
+
+// The states of a delivery.
+const (
+	DeliveryPending   DeliveryStatus = "PENDING"
+	DeliveryDelivered DeliveryStatus = "DELIVERED"
+	DeliveryFailed    DeliveryStatus = "FAILED"
+)
+
+// WebhookMessage is an event, with its secrets masked, in both of its forms.
+type WebhookMessage struct {
+	At   time.Time      `json:"at"`
+	Data map[string]any `json:"data"`
+	// Headline and Quote are plain text for people, and Path a page of the console.
+	Headline string `json:"headline"`
+	Quote    string `json:"quote,omitempty"`
+	Path     string `json:"path,omitempty"`
+}
+
+// WebhookDelivery is one message to one webhook.
+type WebhookDelivery struct {
+	ID        string
+	WebhookID string
+	Webhook   *Webhook
+	EventType string
+	Message   WebhookMessage `gorm:"serializer:json"`
+	Status    DeliveryStatus
+	Attempts  int
+	LastError *string
+	CreatedAt time.Time
+}
