@@ -12,8 +12,8 @@ import (
 const (
 	// maxArguments bounds the paths and URLs that one line is searched for.
 	maxArguments = 32768
-	// maxArgumentLength is PATH_MAX: a longer word opens no file.
-	maxArgumentLength = 4096
+	// maxResolved bounds the bytes of working directories that are joined to them.
+	maxResolved = 4 << 20
 )
 
 func wordSet(words string) map[string]bool {
@@ -37,6 +37,9 @@ var (
 
 // appendArguments adds each word of the line that may name a file or a host.
 func appendArguments(parts []part, line shell.Line) ([]part, error) {
+	if resolvedLength(line.Commands)+resolvedLength(line.Values) > maxResolved {
+		return nil, fmt.Errorf("the command is %w: it has too many arguments for so long a working directory", ErrTooLarge)
+	}
 	for _, c := range line.Commands {
 		if len(c.Words) > 0 {
 			parts = appendWords(parts, c, len(line.Commands) == 1)
@@ -60,6 +63,17 @@ func appendArguments(parts []part, line shell.Line) ([]part, error) {
 		return nil, fmt.Errorf("the command is %w: it may name more than %d paths and URLs", ErrTooLarge, maxArguments)
 	}
 	return parts, nil
+}
+
+func resolvedLength(commands []shell.Command) (length int) {
+	for _, c := range commands {
+		for _, dirs := range [...][]string{c.Place.Dirs, c.Place.Former} {
+			for _, dir := range dirs {
+				length += len(dir) * (len(c.Words) + strings.Count(c.Hidden, "/"))
+			}
+		}
+	}
+	return length
 }
 
 func appendWords(parts []part, c shell.Command, alone bool) []part {
@@ -227,7 +241,7 @@ func appendValue(parts []part, text string, place shell.Place, access Access) []
 			text = pathOfFileURL(rest)
 		}
 	}
-	if text == "" || len(text) > maxArgumentLength || text == resource.Expansion || shell.IsStream(text) {
+	if text == "" || len(text) > shell.MaxPath || text == resource.Expansion || shell.IsStream(text) {
 		return parts
 	}
 	for _, dirs := range [...][]string{place.Dirs, place.Former} {

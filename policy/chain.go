@@ -68,8 +68,6 @@ func (c Chain) evaluate(r Request, m mode) (Decision, error) {
 	}
 	if c.Memory != nil && len(c.Memory.exact) > 0 {
 		e.whole = keyOf(r.Type, text, r.Cwd)
-	} else if c.Memory != nil && r.Type == CommandLine {
-		e.whole = keyOf(r.Type, "", r.Cwd)
 	}
 	return e.decide(), nil
 }

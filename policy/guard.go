@@ -63,7 +63,11 @@ func impliedTool(p *part, named string) string {
 
 func (e *evaluation) refusedTool(p *part) (reason string) {
 	named := strings.ToLower(e.request.Tool)
-	for _, tool := range [...]string{named, impliedTool(p, named)} {
+	tools := [...]string{named, impliedTool(p, named), ""}
+	if e.request.Type == CommandLine {
+		tools[2] = "shell:execute" // also for a line that only redirects
+	}
+	for _, tool := range tools {
 		for _, policy := range e.chain.Tools {
 			allowed, listed := policy.Actions[tool]
 			if tool != "" && !allowed && (listed || policy.DenyUnlisted) {

@@ -154,7 +154,7 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part) (got recalled) {
 		switch a := &m.answers[i]; {
 		case !a.inForce(r) || !a.Access.covers(p.access):
 		case a.Result == Allowed:
-			got.allowed = got.allowed || p.unclear == "" && a.holdsIn(whole.cwd, p)
+			got.allowed = got.allowed || p.unclear == "" && a.holdsFor(p)
 		case sure:
 			got.denied = true
 		default:
@@ -169,11 +169,16 @@ func (a *Answer) inForce(r *Request) bool {
 		(a.ConversationID == "" || a.ConversationID == r.ConversationID) && holds(a.Result, a.ExpiresAt, r.Now)
 }
 
-// holdsIn ties an allow of ./script to the folder where it was given.
-func (a *Answer) holdsIn(cwd string, p *part) bool {
+// holdsFor ties an allow of ./script to the folder where it was given.
+func (a *Answer) holdsFor(p *part) bool {
 	if a.Cwd == "" || p.of != CommandLine {
 		return true
 	}
 	program := p.target.Words[0].Text
-	return !strings.Contains(program, "/") || resource.IsAbsolute(program) || keyOf(CommandLine, "", a.Cwd).cwd == cwd
+	if !strings.Contains(program, "/") || resource.IsAbsolute(program) {
+		return true
+	}
+	return !slices.ContainsFunc(p.target.Dirs, func(dir string) bool {
+		return resource.ParsePath(dir, "").Text != resource.ParsePath(a.Cwd, "").Text
+	})
 }

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"net/url"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
 )
 
@@ -139,9 +139,7 @@ func pathOfFileURL(text string) string {
 	if !strings.HasPrefix(text, "//") {
 		return text
 	}
-	if decoded, err := url.PathUnescape(text); err == nil {
-		text = decoded
-	}
+	text = resource.Unescape(text)
 	host, path, _ := strings.Cut(text[2:], "/")
 	switch {
 	case len(host) == 2 && host[1] == ':':
@@ -157,7 +155,7 @@ func pathOfFileURL(text string) string {
 // validate returns the resource without its tag.
 func (r *Request) validate() (string, error) {
 	_, err := r.Type.kind()
-	if err = errors.Join(err, r.Access.validate(), checkTool(r.Tool), checkText("working directory", r.Cwd, maxResourceLength)); err != nil {
+	if err = errors.Join(err, r.Access.validate(), checkTool(r.Tool), checkText("working directory", r.Cwd, shell.MaxPath)); err != nil {
 		return "", err
 	}
 	return untag("resource", r.Type, r.Resource, r.Type.maxLength())

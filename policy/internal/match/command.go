@@ -12,6 +12,9 @@ import (
 // keeps the search through that text linear.
 const scanWindow = 24
 
+// maxWork bounds the words that one search reads.
+const maxWork = 1 << 17
+
 // visitWords matches allows: the first words, exactly.
 func (n *node) visitWords(words []shell.Word, visit Visitor) {
 	for _, word := range words {
@@ -57,7 +60,7 @@ func (n *node) visitCommand(t *Target, visit Visitor) {
 	}
 	for _, words := range shell.Scan(t.Hidden) {
 		for i := range words {
-			n.visitProgram(words[i:min(i+scanWindow, len(words))], t.Dirs, false, visit)
+			n.visitProgram(words[i:min(i+scanWindow, len(words))], nil, false, visit)
 		}
 	}
 }
@@ -66,10 +69,10 @@ func (n *node) visitProgram(words []shell.Word, dirs []string, sure bool, visit 
 	program := shell.Program(words[0].Text)
 	if !words[0].Dynamic {
 		s := search{program: program, args: words[1:], dirs: dirs}
-		s.from(n.children[program], 0, sure, visit)
+		s.run(n.children[program], sure, visit)
 		if rest, ok := strings.CutPrefix(program, "git-"); ok { // git-push is git push
 			s = search{program: "git", args: append([]shell.Word{{Text: rest}}, s.args...), dirs: dirs}
-			s.from(n.children["git"], 0, sure, visit)
+			s.run(n.children["git"], sure, visit)
 		}
 		return
 	}
@@ -79,7 +82,7 @@ func (n *node) visitProgram(words []shell.Word, dirs []string, sure bool, visit 
 	for name, child := range n.children {
 		if resource.CouldBe(program, name) {
 			s := search{program: name, args: words[1:], dirs: dirs, literalOnly: blind}
-			s.from(child, 0, false, visit)
+			s.run(child, false, visit)
 		}
 	}
 }
@@ -91,23 +94,21 @@ type search struct {
 	dirs        []string
 	literalOnly bool
 	keys        []string // the operand key of each argument, once needed
-	seen        map[position]bool
-}
-
-type position struct {
-	node *node
-	next int
+	work        int
 }
 
 // from reports the denies at n, then follows each argument from next on that
 // could be the next subcommand.
 func (s *search) from(n *node, next int, sure bool, visit Visitor) {
-	if n == nil || !sure && s.repeats(n, next) {
+	if n == nil {
+		return
+	}
+	if s.work += len(s.args); s.work > maxWork {
 		return
 	}
 	s.reportAt(n, next, sure, visit)
 	mayBeValue := false
-	for i := next; i < len(s.args) && n.children != nil; i++ {
+	for i := next; i < len(s.args) && n.children != nil && s.work <= maxWork; i++ {
 		word := s.args[i]
 		if isOption(word.Text) && !word.Splits || s.program == "cargo" && strings.HasPrefix(word.Text, "+") {
 			takes := takesValue(s.program, word.Text, next == 0)
@@ -142,17 +143,24 @@ func (s *search) followDynamic(n *node, i int, visit Visitor) {
 	}
 }
 
-// repeats keeps a run of expansions from multiplying the work.
-func (s *search) repeats(n *node, next int) bool {
-	if n.children == nil {
-		return false
+// run searches the denies on the program. If that is too much work, as with
+// thousands of expansions, each of them could match.
+func (s *search) run(program *node, sure bool, visit Visitor) {
+	if s.from(program, 0, sure, visit); s.work > maxWork {
+		program.doubtAll(visit)
 	}
-	if s.seen == nil {
-		s.seen = map[position]bool{}
+}
+
+func (n *node) doubtAll(visit Visitor) {
+	n.report(false, visit)
+	for _, entries := range n.byOperand {
+		for _, e := range entries {
+			visit(e.id, false)
+		}
 	}
-	seen := s.seen[position{n, next}]
-	s.seen[position{n, next}] = true
-	return seen
+	for _, child := range n.children {
+		child.doubtAll(visit)
+	}
 }
 
 func (s *search) reportAt(n *node, next int, sure bool, visit Visitor) {

@@ -3,6 +3,7 @@ package resource
 import (
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,6 +56,20 @@ func ParseAddress(text string) Address {
 	a.parseHost(a.cutPort(authority))
 	a.Text = a.spell()
 	return a
+}
+
+var escapes = regexp.MustCompile(`(%[0-9a-fA-F]{2})+`)
+
+// Unescape decodes percent escapes as a browser does: a stray % is kept, and
+// does not stop the others from being decoded.
+func Unescape(text string) string {
+	if !strings.Contains(text, "%") {
+		return text
+	}
+	return escapes.ReplaceAllStringFunc(text, func(run string) string {
+		decoded, _ := url.PathUnescape(run) // the run is valid
+		return decoded
+	})
 }
 
 func isControl(r rune) bool { return r < ' ' || r == 0x7f }
@@ -115,9 +130,7 @@ func (a *Address) parsePath(path string) {
 	}
 	strict := strings.Split(path, "/")
 	for i, segment := range strict {
-		if decoded, err := url.PathUnescape(segment); err == nil {
-			strict[i] = decoded
-		}
+		strict[i] = Unescape(segment)
 	}
 	doubled := strings.Contains("/"+path, "//") && slices.Contains(strict, "..")
 	a.Path = resolveDots(strict)
@@ -125,9 +138,7 @@ func (a *Address) parsePath(path string) {
 		return
 	}
 	for range 3 { // proxies in a row may each decode once
-		if decoded, err := url.PathUnescape(path); err == nil {
-			path = decoded
-		}
+		path = Unescape(path)
 	}
 	loose := strings.Split(strings.ReplaceAll(path, `\`, "/"), "/")
 	for i, segment := range loose {

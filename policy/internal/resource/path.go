@@ -33,6 +33,10 @@ func ParsePath(text, cwd string) Path {
 	switch {
 	case isWindows(text):
 		p.parseWindows(text)
+		if hasDrive(text) && strings.HasPrefix(cwd, "/") && strings.Contains(text, "/..") {
+			throughFolder, _ := clean(PosixRoot, cwd+"/"+text) // a folder can be named a:
+			p.Aliases = append(p.Aliases, throughFolder)
+		}
 	case text == "~" || strings.HasPrefix(text, "~/"):
 		p.parseHome(text[1:])
 	case strings.HasPrefix(text, `~\`):
@@ -104,6 +108,9 @@ func (p *Path) parsePosix(text string) {
 			p.Twin = share.Segments
 		}
 		p.Aliases = append(share.Aliases, share.Segments)
+	}
+	if len(p.Segments) > 1 && p.Segments[1][0] == '\\' {
+		p.Unclear = "it could be a POSIX path or a share"
 	}
 	if strings.Contains(text, "/proc/") {
 		p.followProcLink(text)

@@ -15,6 +15,7 @@ const (
 	// maxBraces and maxBraceLength bound the words whose braces are expanded.
 	maxBraces      = 64
 	maxBraceLength = 1024
+	maxBraceWords  = 2048
 )
 
 // words walks the substitutions in nodes, and returns them as arguments.
@@ -25,16 +26,24 @@ func (w *walker) words(nodes []*syntax.Word, at Place) []Word {
 			return nil
 		}
 		w.expansions(node, at)
-		before := len(words)
 		words = w.appendExpanded(words, node)
-		if w.wordCount += len(words) - before; w.wordCount > MaxWords {
-			w.fail(errManyWords)
-		}
 	}
 	return words
 }
 
 func (w *walker) appendExpanded(words []Word, node *syntax.Word) []Word {
+	if w.err != nil {
+		return words
+	}
+	before := len(words)
+	words = w.appendBraces(words, node)
+	if w.wordCount += len(words) - before; w.wordCount > MaxWords {
+		w.fail(errManyWords)
+	}
+	return words
+}
+
+func (w *walker) appendBraces(words []Word, node *syntax.Word) []Word {
 	braces := 0
 	for _, part := range node.Parts {
 		if lit, ok := part.(*syntax.Lit); ok {
@@ -52,9 +61,10 @@ func (w *walker) appendExpanded(words []Word, node *syntax.Word) []Word {
 	if !syntax.SplitBraces(split) {
 		return append(words, readWord(node, source))
 	}
+	count := 0
 	for each, err := range expand.BracesSeq(nil, split) {
-		if err != nil {
-			w.fail(errManyWords)
+		if count++; err != nil || count > maxBraceWords {
+			w.fail(errManyBraces)
 			break
 		}
 		// The shell drops what expands to nothing, as in {,rm} x.

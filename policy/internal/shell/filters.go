@@ -32,6 +32,9 @@ var (
 // readAnywhere reads options that may also follow operands, as GNU programs allow.
 func (spec wrapper) readAnywhere(program string, args []Word) (options []option, operands []Word) {
 	for len(args) > 0 {
+		if len(args[0].Text) > maxOptionLength && strings.HasPrefix(args[0].Text, "-") {
+			options = append(options, option{name: "-f"}) // too long to read, so as unseen as a script file
+		}
 		found, rest, _ := spec.readOptions(program, args)
 		if options, args = append(options, found...), rest; len(args) > 0 {
 			operands, args = append(operands, args[0]), args[1:]

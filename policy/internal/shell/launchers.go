@@ -78,17 +78,15 @@ func (w *walker) git(c Command) {
 	}
 	if defines || c.Unclear != "" {
 		// An alias is the rest of a git command.
+		var aliases strings.Builder
 		for _, word := range c.Words[1:] {
 			_, value, _ := strings.Cut(word.Text, "=")
 			if defines {
 				value = word.Text
 			}
-			c.Hidden += "git " + value + "\n"
-			if len(c.Hidden) > 2*len(w.whole) {
-				break
-			}
+			aliases.WriteString("git " + value + "\n")
 		}
-		c.Hidden += textOf(c.Words[1:])
+		c.Hidden = aliases.String() + textOf(c.Words[1:])
 	}
 	w.add(c)
 }

@@ -14,6 +14,7 @@ import (
 const (
 	MaxDepth = 32    // constructs inside one another
 	MaxParts = 512   // commands and redirects
+	MaxPath  = 4096  // bytes in a directory or in an argument that opens a file, as on Linux
 	MaxWords = 16384 // words, after brace expansion
 )
 

@@ -13,14 +13,16 @@ import (
 const (
 	// maxParserFrames is far more than a line nested MaxDepth deep needs.
 	maxParserFrames = 2000
-	// maxReparsed bounds the scripts within a line, in bytes.
-	maxReparsed = 512 << 10
+	// maxReparsed bounds the text within a line that is read again, in bytes.
+	maxReparsed = 1 << 20
 )
 
 var (
-	errTooDeep   = fmt.Errorf("the command is %w: it is nested more than %d deep", ErrTooLarge, MaxDepth)
-	errManyParts = fmt.Errorf("the command is %w: it has more than %d commands and redirects", ErrTooLarge, MaxParts)
-	errManyWords = fmt.Errorf("the command is %w: it has more than %d words", ErrTooLarge, MaxWords)
+	errTooDeep    = fmt.Errorf("the command is %w: it is nested more than %d deep", ErrTooLarge, MaxDepth)
+	errManyParts  = fmt.Errorf("the command is %w: it has more than %d commands and redirects", ErrTooLarge, MaxParts)
+	errManyWords  = fmt.Errorf("the command is %w: it has more than %d words", ErrTooLarge, MaxWords)
+	errManyBraces = fmt.Errorf("the command is %w: braces expand to more than %d words", ErrTooLarge, maxBraceWords)
+	errReparsed   = fmt.Errorf("the command is %w: the scripts inside it add up to more than %d bytes", ErrTooLarge, maxReparsed)
 
 	parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 )
@@ -36,6 +38,9 @@ func Parse(text, cwd string) (Line, error) {
 	}
 	if w.err != nil {
 		return Line{}, w.err
+	}
+	for i := range w.line.Redirects {
+		w.line.Redirects[i].Write = w.line.Redirects[i].Write || w.reopens
 	}
 	return w.line, nil
 }
@@ -90,12 +95,15 @@ func (r *shallowReader) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
+func (w *walker) reread(text string) {
+	if w.reparsed += len(text); w.reparsed > maxReparsed {
+		w.fail(errReparsed)
+	}
+}
+
 // script walks text, which is the line itself or a script inside it.
 func (w *walker) script(text string, at Place) outcome {
-	if w.reparsed += len(text); w.reparsed > maxReparsed {
-		w.fail(errTooDeep)
-	}
-	if w.err != nil {
+	if w.reread(text); w.err != nil {
 		return stay(at)
 	}
 	file, err := parse(text)

@@ -58,7 +58,7 @@ func union(a, b []string) []string {
 func (p Place) move(target Word) Place {
 	resolve := func(from []string) (dirs []string) {
 		for _, dir := range from {
-			if path := resource.ParsePath(target.Text, dir); path.Unclear == "" {
+			if path := resource.ParsePath(target.Text, dir); path.Unclear == "" && len(path.Text) <= MaxPath {
 				dirs = union(dirs, []string{path.Text})
 			} else {
 				dirs = union(dirs, unknownPlace.Dirs)

@@ -14,6 +14,7 @@ type walker struct {
 	whole, source string // the line, and the script in it that is being walked
 	scanned       bool   // a command already carries the whole line as Hidden
 	assigns       bool   // the line has set a variable
+	reopens       bool   // it writes to /dev/stdout or the like, which opens that descriptor's file anew
 	functions     []string
 
 	depth, statements, wordCount, reparsed int
@@ -44,6 +45,7 @@ func (w *walker) add(c Command) {
 		// What it runs may come from anywhere in the line.
 		c.Hidden, w.scanned = w.whole, true
 	}
+	w.reread(c.Hidden)
 	w.line.Commands = append(w.line.Commands, c)
 	w.countParts()
 }
@@ -251,6 +253,9 @@ func (w *walker) redirect(r *syntax.Redirect, stmt *syntax.Stmt, at Place) {
 }
 
 func (w *walker) open(r Redirect) {
+	if r.Write && IsStream(r.Target.Text) && r.Target.Text != "/dev/null" && !r.Target.Dynamic {
+		w.reopens = true
+	}
 	if !IsStream(r.Target.Text) {
 		w.line.Redirects = append(w.line.Redirects, r)
 		w.countParts()

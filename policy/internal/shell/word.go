@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"bytes"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -20,7 +21,7 @@ func needsQuotes(text string, isProgram bool) bool {
 
 // wordBuilder removes the quotes from one word.
 type wordBuilder struct {
-	text strings.Builder
+	text bytes.Buffer
 	word Word
 	// openBracket is where an unquoted [ stands in text, plus one.
 	openBracket int
@@ -158,9 +159,8 @@ func (b *wordBuilder) addLiteral(text string, quoted bool) {
 			b.text.WriteByte(c)
 			b.openBracket = b.text.Len()
 		case c == ']' && b.openBracket > 0 && b.text.Len() > b.openBracket && (i+1 == len(text) || text[i+1] != ']'):
-			before := b.text.String()[:b.openBracket-1]
-			b.text.Reset()
-			b.addWildcard(before + resource.AnyOne)
+			b.text.Truncate(b.openBracket - 1)
+			b.addWildcard(resource.AnyOne)
 			b.openBracket = 0
 		default:
 			if c == '/' {

@@ -1,7 +1,7 @@
 package shell
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
@@ -63,6 +63,9 @@ var wrappers = map[string]wrapper{
 	"watch":      {joins: true, flags: "-d -t -b -e -g -c -p --differences --no-title --color", valued: "-n --interval"},
 }
 
+// maxOptionLength keeps a cluster of options quick to read.
+const maxOptionLength = 256
+
 type option struct {
 	name  string
 	value Word
@@ -79,7 +82,10 @@ func (spec wrapper) readOptions(program string, args []Word) (options []option, 
 		if args = args[1:]; word.Text == "--" {
 			break
 		}
-		known = known && !word.Splits
+		if known = known && !word.Splits; len(word.Text) > maxOptionLength {
+			known = false
+			continue
+		}
 		for text := word.Text; text != ""; {
 			name, value, joined := strings.Cut(text, "=")
 			if short := len(text) > 1 && text[1] != '-'; short {
@@ -119,7 +125,9 @@ func (w *walker) unwrap(c Command, spec wrapper) outcome {
 	}
 	start := invocation{words: inner, at: at}
 	for _, o := range options {
-		w.applyOption(program, o, &start)
+		if w.err == nil {
+			w.applyOption(program, o, &start)
+		}
 	}
 	switch {
 	case start.onlyLooks, len(inner) == 0 && (!spec.shellAlone || program == "sudo" && !start.login):
@@ -135,8 +143,10 @@ func (w *walker) unwrap(c Command, spec wrapper) outcome {
 	case spec.joins:
 		w.runText(c, inner, at)
 		return stay(at)
-	case program == "xargs" && !start.replaces:
-		start.words = append(slices.Clip(inner), Word{Text: resource.Expansion, Source: "…", Dynamic: true, Splits: true})
+	case program == "xargs":
+		if start.words = substitute(inner, start.placeholder, resource.Expansion); !start.replaces {
+			start.words = append(start.words, Word{Text: resource.Expansion, Source: "…", Dynamic: true, Splits: true})
+		}
 	case program == "chroot" || start.login:
 		start.at = at.or(unknownPlace)
 	}
@@ -152,6 +162,7 @@ func (w *walker) unwrap(c Command, spec wrapper) outcome {
 type invocation struct {
 	words                      []Word
 	at                         Place
+	placeholder                string
 	onlyLooks, replaces, login bool
 }
 
@@ -170,14 +181,10 @@ func (w *walker) applyOption(program string, o option, start *invocation) {
 	case "xargs -a", "xargs --arg-file":
 		w.open(Redirect{Target: o.value, Place: start.at, Read: true})
 	case "xargs -I", "xargs -J", "xargs -i", "xargs --replace":
-		placeholder := o.value.Text
-		if placeholder == "" {
-			placeholder = "{}"
-		}
 		if o.value.Dynamic {
 			w.unclear("xargs "+o.name, start.at, "its placeholder is an expansion")
 		}
-		start.words, start.replaces = substitute(start.words, placeholder, resource.Expansion), o.name != "-J"
+		start.placeholder, start.replaces = cmp.Or(o.value.Text, "{}"), o.name != "-J"
 	case "xargs -n", "xargs -L", "xargs -l", "xargs --max-args", "xargs --max-lines":
 		start.replaces = false // they cancel an earlier -I
 	}
