@@ -21,7 +21,7 @@ demo: build
 	bin/gatehouse demo $(ARGS)
 
 test: e2e/clients/node_modules/.package-lock.json e2e/agents/node_modules/.package-lock.json
-	@scripts/need postgres bubblewrap cc
+	@scripts/need postgres bubblewrap cc curl jq
 	go test -race -timeout 20m ./...
 
 lint: $(GOLANGCI)

@@ -64,6 +64,7 @@ func TestBadInputGetsItsCodeAndChangesNothing(t *testing.T) {
 		},
 		"limit_exceeded": {
 			{CheckOp, check(Vars{"resource": strings.Repeat("a", 500_000)})},
+			{CheckOp, check(Vars{"resource": strings.Repeat("echo $(", 2000) + strings.Repeat(")", 2000)})},
 			{BatchOp, Vars{"input": slices.Repeat([]Vars{Shell("pwd", mine)}, 1001)}},
 			{RulesOp, Vars{"input": slices.Repeat([]Vars{Rule("ALLOWED", "FUNCTION", "f")}, 1001)}},
 			{AuditOp, Vars{"first": 101}},
