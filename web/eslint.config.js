@@ -1,16 +1,18 @@
 import js from "@eslint/js";
 import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["dist", "src/gql", "test-results"]),
+  globalIgnores(["**/dist", "**/src/gql", "**/test-results"]),
   js.configs.recommended,
   ts.configs.strict,
+  { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   {
-    files: ["src/**"],
+    files: ["**/src/**/*.{ts,tsx}"],
     extends: [ts.configs.recommendedTypeChecked, reactHooks.configs.flat.recommended],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "no-restricted-syntax": [

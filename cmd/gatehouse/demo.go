@@ -11,7 +11,7 @@ import (
 )
 
 func demoCommand() *cobra.Command {
-	var options serveOptions
+	options := serveOptions{demoUsers: demo.Users()}
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Run the server with example users, rules and a pending request",

@@ -91,25 +91,19 @@ const looks = [
  * Checks the page as it stands, on a desktop in light and on a phone in dark: no serious axe finding, and no
  * sideways scrolling. With GATEHOUSE_SCREENSHOTS set to a folder, it saves a picture of each there.
  */
-export async function inspect(page: Page, name: string, exclude: string[] = []) {
+export async function inspect(page: Page, name: string, tolerated?: RegExp) {
   await expect(page.locator(".loading")).toHaveCount(0);
   for (const { name: look, colorScheme, ...size } of looks) {
     await page.setViewportSize(size);
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     const folder = process.env.GATEHOUSE_SCREENSHOTS;
     if (folder) await page.screenshot({ path: join(folder, `${name}-${look}.png`), fullPage: true });
-    const axe = exclude.reduce(
-      (builder, selector) => builder.exclude(selector),
-      new AxeBuilder({ page }).setLegacyMode(),
-    );
-    const { violations } = await axe.analyze();
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect
-      .soft(
-        serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-        `${name}, ${look}`,
-      )
-      .toEqual([]);
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    const findings = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
+      .filter((finding) => !tolerated?.test(finding));
+    expect.soft(findings, `${name}, ${look}`).toEqual([]);
     expect
       .soft(await page.evaluate(() => document.documentElement.scrollWidth), `${name}, ${look}`)
       .toBeLessThanOrEqual(size.width);

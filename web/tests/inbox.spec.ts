@@ -27,11 +27,15 @@ test("an ask appears in two tabs, and leaves both when it is answered", async ({
 
 test("an answer remembered by prefix settles the next request, until it is forgotten", async ({ open, server }) => {
   const agent = await server.curator("owner");
-  await agent.check("git push origin main");
+  await agent.check("npm run build && git push origin main");
   const page = await open("owner", "/inbox");
   await page.getByLabel("Remember").selectOption("For 24 hours");
   await page.getByLabel("Covers").selectOption("prefixes");
-  await page.getByLabel("Prefix 1").selectOption({ label: "git push" });
+  await expect(page.getByLabel("Prefix 1")).toHaveValue("npm run build");
+  await page.getByLabel("Prefix 2").fill("git pull");
+  await page.getByRole("button", { name: "Approve" }).click();
+  await expect(page.getByRole("alert")).toContainText("git pull"); // It covers no part of this request.
+  await page.getByLabel("Prefix 2").fill("git push");
   await inspect(page, "inbox-remember");
   await page.getByRole("button", { name: "Approve" }).click();
   await expect(page.getByRole("article")).toHaveCount(0);
@@ -40,8 +44,11 @@ test("an answer remembered by prefix settles the next request, until it is forgo
   await page.goto("/settings/remembered");
   await expect(page.getByRole("row", { name: /git push/ })).toContainText("Prefix");
   await inspect(page, "settings-remembered");
-  await page.getByRole("button", { name: "Forget" }).click();
-  await expect(page.getByText("No answers are remembered")).toBeVisible();
+  await page
+    .getByRole("row", { name: /git push/ })
+    .getByRole("button", { name: "Forget" })
+    .click();
+  await expect(page.getByRole("row", { name: /git push/ })).toHaveCount(0);
   expect((await agent.check("git push upstream")).result).toBe("ASK_USER");
 });
 

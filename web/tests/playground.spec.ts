@@ -5,13 +5,18 @@ test("the playground is signed in, runs its examples and subscribes", async ({ o
   const result = page.getByRole("region", { name: "Result Window" });
   const run = async (example: string) => {
     await page.getByLabel("Examples").selectOption({ label: example });
-    await expect(page.getByRole("region", { name: "Query Editor" })).toContainText(example);
+    await expect(page.getByRole("tab", { selected: true })).toContainText(example);
     await page.getByRole("button", { name: /Execute query/ }).click();
   };
   await expect(page.getByRole("region", { name: "Query Editor" })).toContainText("WhoAmI");
   await page.getByRole("button", { name: /Execute query/ }).click();
   await expect(result).toContainText(`"role": "ADMIN"`);
-  await inspect(page, "playground");
+  // GraphiQL's own markup, which it offers no way to change: a button inside each tab, and its editors' scrollers.
+  await inspect(
+    page,
+    "playground",
+    /^nested-interactive: .*graphiql-tab|^scrollable-region-focusable: .*CodeMirror-scroll/,
+  );
 
   await run("AddRules");
   await expect(result).toContainText(`"resourcePrefix": "terraform destroy"`);

@@ -44,7 +44,7 @@ test("a personal profile is created, configured, made the default and deleted", 
   await inspect(page, "settings-profile-skills");
 
   await page.getByRole("tab", { name: "Configuration" }).click();
-  await page.getByLabel("Personality").fill("Be terse.");
+  await page.getByLabel("SOUL.md").fill("Be terse.");
   await page.getByLabel("Key name").fill("SEARCH_API_KEY");
   await page.getByLabel("Key value").fill("not-a-real-key");
   await page.getByRole("button", { name: "Save" }).click();

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { PrefixInput, RememberInput, RememberScope } from "../gql/graphql";
 import { useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
-import { optionsOf, revealed, SelectField } from "../ui";
+import { Button, optionsOf, revealed, SafeText, SelectField, TextField } from "../ui";
 import { messages } from "./messages";
 import type { Request } from "./operations";
 
@@ -13,28 +13,30 @@ export interface Remembering {
   duration: keyof typeof seconds;
   scope: RememberScope;
   match: "exact" | "prefixes";
-  /** For each part that asks, the index of the chosen prefix: the narrowest when unset, none when -1. */
-  picks: Record<number, number>;
+  /** What the person typed for each part that asks, in place of the narrowest suggestion. */
+  typed: Record<number, string>;
 }
 
-export const justOnce: Remembering = { duration: "once", scope: "CALLER", match: "exact", picks: {} };
+export const justOnce: Remembering = { duration: "once", scope: "CALLER", match: "exact", typed: {} };
 
-function prefixChoices(request: Request): PrefixInput[][] {
-  const byPart = request.parts.map((part) => part.suggestedPrefixes).filter((choices) => choices.length > 0);
-  return byPart.length > 0 || request.suggestedPrefixes.length === 0 ? byPart : [request.suggestedPrefixes];
+type Slot = PrefixInput & { suggestions: string[] };
+
+/** One prefix for each part that asks. The server suggests none for a part that it thinks risky. */
+function slotsOf(request: Request, { typed }: Remembering): Slot[] {
+  const asking = request.parts.filter(({ result }) => result === "ASK_USER");
+  return (asking.length > 0 ? asking : [request]).map(({ permissionType, suggestedPrefixes }, index) => {
+    const suggestions = suggestedPrefixes.map(({ prefix }) => prefix);
+    return { permissionType, suggestions, prefix: typed[index] ?? suggestions[0] ?? "" };
+  });
 }
 
-export function rememberInput(
-  request: Request,
-  { duration, scope, match, picks }: Remembering,
-): RememberInput | undefined {
+export function rememberInput(request: Request, remembering: Remembering): RememberInput | undefined {
+  const { duration, scope, match } = remembering;
   if (duration === "once") return undefined;
-  const prefixes = prefixChoices(request).flatMap((choices, part) => choices[picks[part] ?? 0] ?? []);
-  return {
-    seconds: seconds[duration],
-    scope,
-    prefixes: match === "prefixes" && prefixes.length > 0 ? prefixes : undefined,
-  };
+  const prefixes = slotsOf(request, remembering)
+    .filter(({ prefix }) => match === "prefixes" && prefix.trim() !== "")
+    .map(({ permissionType, prefix }) => ({ permissionType, prefix }));
+  return { seconds: seconds[duration], scope, prefixes: prefixes.length > 0 ? prefixes : undefined };
 }
 
 interface Props {
@@ -61,7 +63,6 @@ export function ReachFields({ request, value, onChange }: Props & { request: Req
   const viewer = useViewer();
   const own = request.caller.ownerUserId === viewer.id;
   const offered = { CONVERSATION: Boolean(request.conversationId), CALLER: true, USER: own || viewer.role === "ADMIN" };
-  const choices = prefixChoices(request);
   return (
     <div className="columns">
       <SelectField
@@ -75,29 +76,43 @@ export function ReachFields({ request, value, onChange }: Props & { request: Req
       <SelectField
         label={t.match}
         value={value.match}
-        disabled={choices.length === 0}
         options={optionsOf(t.matches)}
         onChange={(match) => onChange({ ...value, match })}
       />
-      {value.match === "prefixes" &&
-        choices.map((prefixes, part) => {
-          const pick = value.picks[part] ?? 0;
-          const chosen = revealed(prefixes[pick]?.prefix ?? "");
-          return (
-            <SelectField
-              key={part}
-              label={t.prefix(part + 1)}
-              value={String(pick)}
-              // A select cuts long text short.
-              hint={chosen.length > 20 && <span className="safe-text safe-code">{chosen}</span>}
-              options={[
-                ...prefixes.map(({ prefix }, index) => ({ value: String(index), label: revealed(prefix) })),
-                ...(choices.length > 1 ? [{ value: "-1", label: t.noPrefix }] : []),
-              ]}
-              onChange={(index) => onChange({ ...value, picks: { ...value.picks, [part]: Number(index) } })}
-            />
-          );
-        })}
+      {value.match === "prefixes" && (
+        <div className="stack tight request-prefixes">
+          {slotsOf(request, value).map(({ prefix, suggestions }, index) => {
+            const type = (text: string): void => onChange({ ...value, typed: { ...value.typed, [index]: text } });
+            return (
+              <div key={index} className="stack tight">
+                {/* A field can hide what is long or invisible, so then the prefix is also spelt out. */}
+                <TextField
+                  mono
+                  label={t.prefix(index + 1)}
+                  value={prefix}
+                  onChange={type}
+                  hint={(prefix.length > 30 || revealed(prefix) !== prefix) && <SafeText code text={prefix} />}
+                />
+                {suggestions.length > 1 && (
+                  <div className="row">
+                    {suggestions.map((suggestion) => (
+                      <Button
+                        key={suggestion}
+                        size="small"
+                        aria-pressed={suggestion === prefix}
+                        onClick={() => type(suggestion)}
+                      >
+                        <SafeText code text={suggestion} limit={Infinity} />
+                      </Button>
+                    ))}
+                  </div>
+                )}
+              </div>
+            );
+          })}
+          <p className="hint">{t.prefixHint}</p>
+        </div>
+      )}
     </div>
   );
 }

@@ -2,8 +2,8 @@ import "graphiql/style.css";
 import "./playground.css";
 import { useEditorContext } from "@graphiql/react";
 import { GraphiQL } from "graphiql";
-import { type ReactNode, useMemo, useState } from "react";
-import { createPortal } from "react-dom";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { createPortal, flushSync } from "react-dom";
 import { useApi } from "../api";
 import { useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
@@ -46,9 +46,24 @@ export default function Playground(): ReactNode {
 function Examples(): ReactNode {
   const t = useMessages(messages);
   const editor = useEditorContext({ nonNull: true });
+  const { queryEditor, variableEditor, headerEditor, responseEditor } = editor;
+
+  useEffect(() => {
+    const panes = [
+      [queryEditor, t.query],
+      [variableEditor, t.variables],
+      [headerEditor, t.headers],
+      [responseEditor, t.result],
+    ] as const;
+    for (const [pane, label] of panes) {
+      pane?.setOption("screenReaderLabel", label);
+      pane?.setOption("lineWrapping", true);
+    }
+  }, [queryEditor, variableEditor, headerEditor, responseEditor, t]);
+
   function open(source: string): void {
-    editor.addTab();
-    editor.queryEditor?.setValue(source);
+    flushSync(editor.addTab);
+    queryEditor?.setValue(source);
   }
   return (
     <SelectField<string>

@@ -5,7 +5,7 @@ import type { Api } from "../api";
 /** Signs each operation as the viewer, unless the Headers pane names another token. */
 export function fetcherFor(api: Api): Fetcher {
   return async (operation, options) => {
-    const headers = new Headers(options?.headers as Record<string, string> | undefined);
+    const headers = new Headers(options?.headers);
     if (!headers.has("authorization")) headers.set("authorization", `Bearer ${await api.tokens.fresh()}`);
     const send = createGraphiQLFetcher({
       url: api.endpoint,

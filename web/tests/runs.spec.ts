@@ -1,0 +1,103 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import { expect, inspect, test } from "./harness";
+
+async function send(page: Page, prompt: string, agent?: string) {
+  if (agent) await page.getByRole("combobox", { name: "Agent" }).selectOption({ label: agent });
+  await page.getByRole("textbox", { name: "Message" }).fill(prompt);
+  await page.getByRole("button", { name: "Send" }).click();
+}
+
+const receipt = (page: Page) => page.getByRole("group").filter({ hasText: "Receipt" }).last();
+
+test("a run of the real Reasonix goes through a question and an ask to its receipt", async ({
+  open,
+  server,
+  model,
+}) => {
+  const { directoryGrants } = await server.as("user-a", `{ directoryGrants { path } }`);
+  const note = join(directoryGrants[0].path, "notes.md");
+  const options = [{ label: "Customers" }, { label: "The team" }];
+  model.script.push(
+    { tool: "ask", input: { questions: [{ header: "Readers", question: "Who are the notes for?", options }] } },
+    { tool: "write_file", input: { path: note, content: "Totals are now rounded once.\n" } },
+    { text: "I wrote the **release notes**." },
+  );
+  const page = await open("user-a", "/sidebar");
+  await expect(page.getByText("What shall we work on?")).toBeVisible();
+  await inspect(page, "sidebar-empty");
+  await send(page, "Write the release notes", "Reasonix");
+
+  await page.getByRole("button", { name: "Customers" }).click();
+  await expect(page.getByRole("button", { name: "Customers" })).toHaveAttribute("aria-pressed", "true");
+  const ask = page.getByRole("article");
+  await expect(ask).toContainText(note);
+  await expect(ask.getByRole("button", { name: "Approve" })).toBeEnabled();
+  await inspect(page, "sidebar-ask");
+  await ask.getByRole("button", { name: "Approve" }).click();
+
+  await expect(page.getByRole("strong")).toHaveText("release notes");
+  await expect(ask).toContainText("Approved by user-a");
+  await expect(receipt(page)).toContainText("Completed");
+  await receipt(page).click();
+  await expect(receipt(page)).toContainText(/Files changed.*notes\.md/);
+  await expect(receipt(page).getByRole("listitem").filter({ hasText: "Person · user-a" })).toContainText("Allowed");
+  await inspect(page, "sidebar-receipt");
+  expect(await readFile(note, "utf8")).toBe("Totals are now rounded once.\n");
+});
+
+test("Reasonix memory is off until its user turns it on, and then it is labelled", async ({ open }) => {
+  const page = await open("user-a", "/sidebar");
+  const label = page.getByText("Reasonix will use global and project memory");
+  await send(page, "Hello", "Reasonix");
+  await expect(page.getByText("Memory off")).toBeVisible();
+  await expect(label).toHaveCount(0);
+  await receipt(page).click();
+  await expect(receipt(page)).toContainText("MemoryOff");
+
+  await page.goto("/settings/reasonix");
+  await page.getByRole("switch", { name: "Let Reasonix use memory" }).click();
+  await expect(label).toBeVisible();
+  await inspect(page, "settings-reasonix");
+  await page.getByRole("link", { name: "Page AI" }).click();
+  await send(page, "Hello again", "Reasonix");
+  await expect(label).toBeVisible();
+  await receipt(page).click();
+  await expect(receipt(page)).toContainText("MemoryOn");
+});
+
+test("a reply streams, can be stopped, and its conversation can be taken up again", async ({ open, model }) => {
+  model.script.push({ text: "The first words", until: new Promise(() => {}) }, { text: "A second reply" });
+  const page = await open("user-a", "/sidebar");
+  await send(page, "Tell a long story", "Chat");
+  await expect(page.getByRole("log")).toContainText("The first words");
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expect(receipt(page)).toContainText("Cancelled");
+
+  await page.reload();
+  await page.getByRole("tab", { name: "History" }).click();
+  await inspect(page, "sidebar-history");
+  await page.getByRole("button", { name: /Tell a long story/ }).click();
+  await send(page, "Go on");
+  await expect(page.getByRole("log")).toContainText(/The first words.*Go on.*A second reply/);
+});
+
+test("Markdown is sanitised, and loads no image", async ({ open, model }) => {
+  const text = [
+    "![chart](https://images.example/chart.png) <img src=x> <script>document.title = 'changed'</script>",
+    "[a script](javascript:void(0)) and [a page](https://docs.example/page)",
+    "```sh\nrm report\u202Etxt.sh\n```",
+    "| a | b |\n|---|--:|\n| 1 | 2 |",
+  ].join("\n\n");
+  model.script.push({ text });
+  const page = await open("user-a", "/sidebar");
+  await send(page, "Show me", "Chat");
+  const log = page.getByRole("log");
+  await expect(log.getByRole("table")).toBeVisible();
+  await expect(log).toContainText("Image not loaded: chart <img src=x> <script>");
+  await expect(log).toContainText("rm reportU+202Etxt.sh");
+  await expect(log.locator("img, script")).toHaveCount(0);
+  await expect(log.locator("a")).toHaveText(["a page"]);
+  await inspect(page, "sidebar-markdown");
+});
