@@ -118,6 +118,32 @@ models:
   WebhookCreatePayload: {model: github.com/gatehouse-agents/gatehouse/internal/webhook.Created}
   WebhookDeliveryConnection: {model: github.com/gatehouse-agents/gatehouse/graph.WebhookDeliveryConnection}
 
+  # callbacks
+  CallbackInput: {model: github.com/gatehouse-agents/gatehouse/models.CallbackSpec}
+
+  # drafts
+  PolicyFormat: {model: github.com/gatehouse-agents/gatehouse/internal/policyfile.Format}
+  DraftPlacement: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Placement}
+  PolicyReplayInput: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Draft}
+  PolicyReplay: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Replay}
+  ReplayChange: {model: github.com/gatehouse-agents/gatehouse/internal/rules.ReplayChange}
+  AclRuleSuggestion: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Suggestion}
+  AclPreset: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Preset}
+  AclPresetRule: {model: github.com/gatehouse-agents/gatehouse/models.RuleSpec}
+  PolicyApplyPayload: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Applied}
+
+  # projects
+  ProjectConnection: {model: github.com/gatehouse-agents/gatehouse/graph.ProjectConnection}
+  ToolSubjectKind: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Kind}
+  ToolSubjectInput: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Subject}
+  ToolAction: {model: github.com/gatehouse-agents/gatehouse/seeds.ToolAction}
+  ToolTemplate: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Template}
+  ToolPermission: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Action}
+  ToolPermissions: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Permissions}
+  ToolPermissionInput: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.ActionUpdate}
+  ToolPermissionsSetInput: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Update}
+  EffectiveToolPermission: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Effective}
+
   # audit
   AuditEntry: {fields: {cwd: {resolver: true}, tool: {resolver: true}}}
   AuditEntryConnection: {model: github.com/gatehouse-agents/gatehouse/graph.AuditEntryConnection}

@@ -26,6 +26,9 @@ type RememberedAnswerConnection = page.Of[models.RememberedAnswer]
 // ACLRuleConnection is a page of rules.
 type ACLRuleConnection = page.Of[models.ACLRule]
 
+// ProjectConnection is a page of projects.
+type ProjectConnection = page.Of[models.Project]
+
 // AuditEntryConnection is a page of audit entries.
 type AuditEntryConnection = page.Of[models.AuditEntry]
 

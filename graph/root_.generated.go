@@ -68,11 +68,13 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("AuditFilter", ec.unmarshalInputAuditFilter),
 			graphql.NewInputUnmarshaler("BuiltinSkillPolicyInput", ec.unmarshalInputBuiltinSkillPolicyInput),
 			graphql.NewInputUnmarshaler("BuiltinSkillSetInput", ec.unmarshalInputBuiltinSkillSetInput),
+			graphql.NewInputUnmarshaler("CallbackInput", ec.unmarshalInputCallbackInput),
 			graphql.NewInputUnmarshaler("CallerCreateInput", ec.unmarshalInputCallerCreateInput),
 			graphql.NewInputUnmarshaler("CallerUpdateInput", ec.unmarshalInputCallerUpdateInput),
 			graphql.NewInputUnmarshaler("DirectoryGrantCreateInput", ec.unmarshalInputDirectoryGrantCreateInput),
 			graphql.NewInputUnmarshaler("DirectoryInput", ec.unmarshalInputDirectoryInput),
 			graphql.NewInputUnmarshaler("PermissionInput", ec.unmarshalInputPermissionInput),
+			graphql.NewInputUnmarshaler("PolicyReplayInput", ec.unmarshalInputPolicyReplayInput),
 			graphql.NewInputUnmarshaler("PreferencesUpdateInput", ec.unmarshalInputPreferencesUpdateInput),
 			graphql.NewInputUnmarshaler("PrefixInput", ec.unmarshalInputPrefixInput),
 			graphql.NewInputUnmarshaler("ProfileConfigUpdateInput", ec.unmarshalInputProfileConfigUpdateInput),
@@ -86,6 +88,9 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RememberedAnswerCreateInput", ec.unmarshalInputRememberedAnswerCreateInput),
 			graphql.NewInputUnmarshaler("RequestAnswerInput", ec.unmarshalInputRequestAnswerInput),
 			graphql.NewInputUnmarshaler("RequestRememberInput", ec.unmarshalInputRequestRememberInput),
+			graphql.NewInputUnmarshaler("ToolPermissionInput", ec.unmarshalInputToolPermissionInput),
+			graphql.NewInputUnmarshaler("ToolPermissionsSetInput", ec.unmarshalInputToolPermissionsSetInput),
+			graphql.NewInputUnmarshaler("ToolSubjectInput", ec.unmarshalInputToolSubjectInput),
 			graphql.NewInputUnmarshaler("UserUpdateInput", ec.unmarshalInputUserUpdateInput),
 			graphql.NewInputUnmarshaler("WebhookInput", ec.unmarshalInputWebhookInput),
 			graphql.NewInputUnmarshaler("WebhookUpdateInput", ec.unmarshalInputWebhookUpdateInput),
@@ -280,6 +285,46 @@ type AdminEventConnection {
   pageInfo: PageInfo!
 }
 `, BuiltIn: false},
+	{Name: "../schema/callbacks.graphql", Input: `extend type Query {
+  "In the order that they run."
+  callbacks: [Callback!]! @hasRole(role: ADMIN)
+}
+
+extend type Mutation {
+  "Appends a callback. A condition that does not type-check is invalid_input, with its line and column in the message."
+  callbackCreate(input: CallbackInput!): Callback! @hasRole(role: ADMIN)
+  "Replaces a callback, keeping its id and its place."
+  callbackUpdate(id: ID!, input: CallbackInput!): Callback! @hasRole(role: ADMIN)
+  "Puts a callback just before another, or last when beforeId is left out."
+  callbackMove(id: ID!, beforeId: ID): Callback! @hasRole(role: ADMIN)
+  "Returns the callback as it was."
+  callbackDelete(id: ID!): Callback! @hasRole(role: ADMIN)
+}
+
+"A CEL condition, and the answer to give when it is true. The first callback whose condition is true counts."
+type Callback {
+  id: ID!
+  name: String!
+  condition: String!
+  result: PermissionResult!
+  enabled: Boolean!
+}
+
+"A callback to save."
+input CallbackInput {
+  "Shown in the reason of a decision."
+  name: String!
+  """
+  CEL, tested on each part of a request. It sees caller.id, caller.name, caller.curator, user.id, project.id,
+  project.name, request.type, request.cwd, resource.type, resource.text, resource.access, resource.host,
+  resource.port, resource.path, resource.argv, resource.program, resource.argument, tool and now.
+  """
+  condition: String!
+  "ALLOWED and DENIED decide. ASK_USER skips later callbacks: a curator then asks, and a rule decides for any other caller."
+  result: PermissionResult!
+  enabled: Boolean! = true
+}
+`, BuiltIn: false},
 	{Name: "../schema/common.graphql", Input: `"An RFC 3339 time."
 scalar DateTime
 
@@ -343,6 +388,125 @@ input DirectoryInput {
   path: String!
   access: Access!
   expiresAt: DateTime
+}
+`, BuiltIn: false},
+	{Name: "../schema/drafts.graphql", Input: `extend type Query {
+  "Decides a span of the audit log again with draft rules, and returns what would change. Writes nothing."
+  policyReplay(input: PolicyReplayInput!): PolicyReplay! @hasRole(role: ADMIN)
+  "Rules for the answers that people keep repeating and never contradict, by default in the last 30 days. At most 100, the best supported first."
+  aclRuleSuggestions(since: DateTime, minAnswers: Int! = 3): [AclRuleSuggestion!]! @hasRole(role: ADMIN)
+  "The lists of rules that ship with the server."
+  aclPresets: [AclPreset!]! @hasRole(role: ADMIN)
+  "The rules, the callbacks and the default callback, as a file."
+  policyExport(format: PolicyFormat! = YAML): String! @hasRole(role: ADMIN)
+}
+
+extend type Mutation {
+  "Appends those of the preset's rules that are not there yet."
+  aclPresetApply(name: String!): AclRulesCreatePayload! @hasRole(role: ADMIN)
+  "Makes the policy match a YAML or JSON file, all or nothing. A section that the file leaves out stays as it is."
+  policyApply(document: String!, dryRun: Boolean! = false): PolicyApplyPayload! @hasRole(role: ADMIN)
+}
+
+"The syntax of a policy file."
+enum PolicyFormat {
+  "For people."
+  YAML
+  "For programs."
+  JSON
+}
+
+"Where draft rules stand against the saved ones."
+enum DraftPlacement {
+  "Before them."
+  FIRST
+  "After them, where aclRulesCreate would put them."
+  LAST
+  "In their place."
+  INSTEAD
+}
+
+"Draft rules, and the span of the audit log to try them on."
+input PolicyReplayInput {
+  rules: [AclRuleInput!]!
+  placement: DraftPlacement! = LAST
+  "By default, seven days before until."
+  since: DateTime
+  "By default, now."
+  until: DateTime
+}
+
+"Past checks, decided with the saved rules and with the draft. All else is as it is now in both."
+type PolicyReplay {
+  "How many checks were decided again."
+  examined: Int!
+  "How many of them the draft answers differently."
+  changed: Int!
+  "How many could not be made today, such as those of a revoked caller."
+  skipped: Int!
+  "Whether the span held more than one replay reads: the newest 50,000 checks, for at most 10 seconds."
+  truncated: Boolean!
+  "The newest 200 of the changed."
+  changes: [ReplayChange!]!
+  "What the log could not tell about some of the checks."
+  caveats: [String!]!
+  "Such as a draft rule that an earlier rule hides."
+  warnings: [String!]!
+}
+
+"One check that the draft would answer differently."
+type ReplayChange {
+  entry: AuditEntry!
+  "The answer of the saved rules today, which may not be the entry's."
+  before: PermissionResult!
+  "The answer with the draft."
+  after: PermissionResult!
+  "The stage that decides with the draft."
+  decidedBy: Stage!
+  reason: String!
+  "Set when the log lacks something that could alter either answer."
+  caveat: String
+}
+
+"A rule that would have given the answer that people keep giving."
+type AclRuleSuggestion {
+  permissionType: PermissionType!
+  resourcePrefix: String!
+  access: Access
+  result: PermissionResult!
+  includeCurators: Boolean!
+  "How many answers support it."
+  answers: Int!
+  "How many people gave them."
+  users: Int!
+}
+
+"A list of rules that can be applied by name."
+type AclPreset {
+  name: String!
+  description: String!
+  ruleCount: Int!
+  rules: [AclPresetRule!]!
+}
+
+"A rule of a preset, with the fields of AclRuleInput."
+type AclPresetRule {
+  permissionType: PermissionType!
+  resourcePrefix: String!
+  result: PermissionResult!
+  enforced: Boolean!
+  includeCurators: Boolean!
+  access: Access
+  description: String!
+}
+
+"What a file changed, or in a dry run would change."
+type PolicyApplyPayload {
+  changed: Boolean!
+  "A unified diff of the policy as YAML; empty if nothing changes."
+  diff: String!
+  "Such as a rule that an earlier one hides, with its line."
+  warnings: [String!]!
 }
 `, BuiltIn: false},
 	{Name: "../schema/identity.graphql", Input: `extend type Query {
@@ -762,6 +926,131 @@ input ProfileGrantSetInput {
   canRun: Boolean! = true
   canManageSkills: Boolean! = false
   canManageConfig: Boolean! = false
+}
+`, BuiltIn: false},
+	{Name: "../schema/projects.graphql", Input: `extend type Query {
+  "The viewer's projects; all of them for admins and auditors."
+  projects(first: Int = 50, after: String): ProjectConnection!
+  "For its members, admins and auditors."
+  project(id: ID!): Project!
+  "The well-known actions. Permissions can name others too."
+  toolCatalog: [ToolAction!]!
+  "The sets of permissions that toolTemplateApply takes by name."
+  toolTemplates: [ToolTemplate!]!
+  "For a caller's owner, the user or a project's members, and for admins and auditors."
+  toolPermissions(subject: ToolSubjectInput!): ToolPermissions!
+  "What a caller may use once its own, its owner's and a project's permissions and the built-in switches are all applied."
+  effectiveToolPermissions(callerId: ID!, projectId: ID): [EffectiveToolPermission!]!
+}
+
+extend type Mutation {
+  "Makes a project with no members, which allows every tool."
+  projectCreate(name: String!): Project! @hasRole(role: ADMIN)
+  "Changes the name, which callbacks see as project.name."
+  projectRename(id: ID!, name: String!): Project! @hasRole(role: ADMIN)
+  "Cancels its pending requests, and returns it as it was. Callers bound to it can make no more checks."
+  projectDelete(id: ID!): Project! @hasRole(role: ADMIN)
+  "Adds a member, who need not have signed in yet, or changes whether one approves."
+  projectMemberSet(projectId: ID!, userId: ID!, approver: Boolean! = false): Project! @hasRole(role: ADMIN)
+  "Also cancels the user's pending requests in the project, and forgets the answers remembered for them in it."
+  projectMemberRemove(projectId: ID!, userId: ID!): Project! @hasRole(role: ADMIN)
+  """
+  Changes the actions named and keeps the rest. A caller's are for its owner and admins; a user's and a project's for
+  admins. What an admin sets for another's caller is kept apart from what its owner sets, and both must allow.
+  """
+  toolPermissionsSet(input: ToolPermissionsSetInput!): ToolPermissions!
+  "Replaces all that toolPermissionsSet would change. An unknown template is invalid_input, and changes nothing."
+  toolTemplateApply(subject: ToolSubjectInput!, template: String!): ToolPermissions!
+}
+
+"A workspace with members, approvers and tool permissions."
+type Project {
+  id: ID!
+  name: String!
+  members: [ProjectMember!]!
+}
+
+"A user whose callers may name the project in a check."
+type ProjectMember {
+  userId: ID!
+  "May see and answer every request in the project."
+  approver: Boolean!
+}
+
+"A page of projects."
+type ProjectConnection {
+  nodes: [Project!]!
+  pageInfo: PageInfo!
+}
+
+"What can have tool permissions."
+enum ToolSubjectKind {
+  "One caller."
+  CALLER
+  "All callers of one user."
+  USER
+  "Every check that names the project."
+  PROJECT
+}
+
+"Whose tool permissions are meant."
+input ToolSubjectInput {
+  kind: ToolSubjectKind!
+  id: ID!
+}
+
+"One thing that a tool can do."
+type ToolAction {
+  "As tool:action."
+  name: String!
+  description: String!
+}
+
+"Tool permissions that can be applied by name."
+type ToolTemplate {
+  name: String!
+  description: String!
+  allowUnlisted: Boolean!
+  actions: [ToolPermission!]!
+}
+
+"Whether one tool:action is allowed."
+type ToolPermission {
+  name: String!
+  allowed: Boolean!
+}
+
+"The tool permissions of one subject. A caller's show what its owner and the admins both allow."
+type ToolPermissions {
+  "What holds for an action that is not among actions."
+  allowUnlisted: Boolean!
+  actions: [ToolPermission!]!
+  "Actions of a caller that an admin denied, which its owner cannot allow."
+  locked: [String!]!
+  "Whether an admin denied a caller its unlisted actions."
+  unlistedLocked: Boolean!
+}
+
+"A null allowed unlists the action."
+input ToolPermissionInput {
+  "As tool:action, in any letter case."
+  name: String!
+  allowed: Boolean
+}
+
+"What is left out stays as it is."
+input ToolPermissionsSetInput {
+  subject: ToolSubjectInput!
+  allowUnlisted: Boolean
+  actions: [ToolPermissionInput!]
+}
+
+"Whether a caller may use one tool:action."
+type EffectiveToolPermission {
+  name: String!
+  allowed: Boolean!
+  "Such as the project."
+  deniedBy: [String!]!
 }
 `, BuiltIn: false},
 	{Name: "../schema/requests.graphql", Input: `extend type Query {
@@ -1226,6 +1515,40 @@ var parsedSchema = gqlparser.MustLoadSchema(sources...)
 // Each function is generated once per unique object type, deduplicating the
 // switch statements that were previously inlined in every fieldContext_* function.
 
+func (ec *executionContext) childFields_AclPreset(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_AclPreset_name(ctx, field)
+	case "description":
+		return ec.fieldContext_AclPreset_description(ctx, field)
+	case "ruleCount":
+		return ec.fieldContext_AclPreset_ruleCount(ctx, field)
+	case "rules":
+		return ec.fieldContext_AclPreset_rules(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AclPreset", field.Name)
+}
+
+func (ec *executionContext) childFields_AclPresetRule(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "permissionType":
+		return ec.fieldContext_AclPresetRule_permissionType(ctx, field)
+	case "resourcePrefix":
+		return ec.fieldContext_AclPresetRule_resourcePrefix(ctx, field)
+	case "result":
+		return ec.fieldContext_AclPresetRule_result(ctx, field)
+	case "enforced":
+		return ec.fieldContext_AclPresetRule_enforced(ctx, field)
+	case "includeCurators":
+		return ec.fieldContext_AclPresetRule_includeCurators(ctx, field)
+	case "access":
+		return ec.fieldContext_AclPresetRule_access(ctx, field)
+	case "description":
+		return ec.fieldContext_AclPresetRule_description(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AclPresetRule", field.Name)
+}
+
 func (ec *executionContext) childFields_AclRule(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -1278,6 +1601,26 @@ func (ec *executionContext) childFields_AclRulePayload(ctx context.Context, fiel
 		return ec.fieldContext_AclRulePayload_warnings(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AclRulePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_AclRuleSuggestion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "permissionType":
+		return ec.fieldContext_AclRuleSuggestion_permissionType(ctx, field)
+	case "resourcePrefix":
+		return ec.fieldContext_AclRuleSuggestion_resourcePrefix(ctx, field)
+	case "access":
+		return ec.fieldContext_AclRuleSuggestion_access(ctx, field)
+	case "result":
+		return ec.fieldContext_AclRuleSuggestion_result(ctx, field)
+	case "includeCurators":
+		return ec.fieldContext_AclRuleSuggestion_includeCurators(ctx, field)
+	case "answers":
+		return ec.fieldContext_AclRuleSuggestion_answers(ctx, field)
+	case "users":
+		return ec.fieldContext_AclRuleSuggestion_users(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AclRuleSuggestion", field.Name)
 }
 
 func (ec *executionContext) childFields_AclRulesCreatePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1448,6 +1791,22 @@ func (ec *executionContext) childFields_BuiltinSkillPolicy(ctx context.Context, 
 	return nil, fmt.Errorf("no field named %q was found under type BuiltinSkillPolicy", field.Name)
 }
 
+func (ec *executionContext) childFields_Callback(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Callback_id(ctx, field)
+	case "name":
+		return ec.fieldContext_Callback_name(ctx, field)
+	case "condition":
+		return ec.fieldContext_Callback_condition(ctx, field)
+	case "result":
+		return ec.fieldContext_Callback_result(ctx, field)
+	case "enabled":
+		return ec.fieldContext_Callback_enabled(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Callback", field.Name)
+}
+
 func (ec *executionContext) childFields_Caller(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -1546,6 +1905,18 @@ func (ec *executionContext) childFields_DirectoryGrant(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type DirectoryGrant", field.Name)
 }
 
+func (ec *executionContext) childFields_EffectiveToolPermission(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_EffectiveToolPermission_name(ctx, field)
+	case "allowed":
+		return ec.fieldContext_EffectiveToolPermission_allowed(ctx, field)
+	case "deniedBy":
+		return ec.fieldContext_EffectiveToolPermission_deniedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EffectiveToolPermission", field.Name)
+}
+
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "hasNextPage":
@@ -1618,6 +1989,38 @@ func (ec *executionContext) childFields_PermissionRequestConnection(ctx context.
 	return nil, fmt.Errorf("no field named %q was found under type PermissionRequestConnection", field.Name)
 }
 
+func (ec *executionContext) childFields_PolicyApplyPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "changed":
+		return ec.fieldContext_PolicyApplyPayload_changed(ctx, field)
+	case "diff":
+		return ec.fieldContext_PolicyApplyPayload_diff(ctx, field)
+	case "warnings":
+		return ec.fieldContext_PolicyApplyPayload_warnings(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PolicyApplyPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_PolicyReplay(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "examined":
+		return ec.fieldContext_PolicyReplay_examined(ctx, field)
+	case "changed":
+		return ec.fieldContext_PolicyReplay_changed(ctx, field)
+	case "skipped":
+		return ec.fieldContext_PolicyReplay_skipped(ctx, field)
+	case "truncated":
+		return ec.fieldContext_PolicyReplay_truncated(ctx, field)
+	case "changes":
+		return ec.fieldContext_PolicyReplay_changes(ctx, field)
+	case "caveats":
+		return ec.fieldContext_PolicyReplay_caveats(ctx, field)
+	case "warnings":
+		return ec.fieldContext_PolicyReplay_warnings(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PolicyReplay", field.Name)
+}
+
 func (ec *executionContext) childFields_Preferences(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "defaultProfileId":
@@ -1684,6 +2087,38 @@ func (ec *executionContext) childFields_ProfileSetting(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type ProfileSetting", field.Name)
 }
 
+func (ec *executionContext) childFields_Project(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Project_id(ctx, field)
+	case "name":
+		return ec.fieldContext_Project_name(ctx, field)
+	case "members":
+		return ec.fieldContext_Project_members(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Project", field.Name)
+}
+
+func (ec *executionContext) childFields_ProjectConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_ProjectConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ProjectConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ProjectConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ProjectMember(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "userId":
+		return ec.fieldContext_ProjectMember_userId(ctx, field)
+	case "approver":
+		return ec.fieldContext_ProjectMember_approver(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ProjectMember", field.Name)
+}
+
 func (ec *executionContext) childFields_RememberedAnswer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -1730,6 +2165,24 @@ func (ec *executionContext) childFields_RememberedAnswerConnection(ctx context.C
 	return nil, fmt.Errorf("no field named %q was found under type RememberedAnswerConnection", field.Name)
 }
 
+func (ec *executionContext) childFields_ReplayChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "entry":
+		return ec.fieldContext_ReplayChange_entry(ctx, field)
+	case "before":
+		return ec.fieldContext_ReplayChange_before(ctx, field)
+	case "after":
+		return ec.fieldContext_ReplayChange_after(ctx, field)
+	case "decidedBy":
+		return ec.fieldContext_ReplayChange_decidedBy(ctx, field)
+	case "reason":
+		return ec.fieldContext_ReplayChange_reason(ctx, field)
+	case "caveat":
+		return ec.fieldContext_ReplayChange_caveat(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReplayChange", field.Name)
+}
+
 func (ec *executionContext) childFields_RequestPart(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "permissionType":
@@ -1768,6 +2221,54 @@ func (ec *executionContext) childFields_Skill(ctx context.Context, field graphql
 		return ec.fieldContext_Skill_configScope(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Skill", field.Name)
+}
+
+func (ec *executionContext) childFields_ToolAction(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_ToolAction_name(ctx, field)
+	case "description":
+		return ec.fieldContext_ToolAction_description(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ToolAction", field.Name)
+}
+
+func (ec *executionContext) childFields_ToolPermission(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_ToolPermission_name(ctx, field)
+	case "allowed":
+		return ec.fieldContext_ToolPermission_allowed(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ToolPermission", field.Name)
+}
+
+func (ec *executionContext) childFields_ToolPermissions(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "allowUnlisted":
+		return ec.fieldContext_ToolPermissions_allowUnlisted(ctx, field)
+	case "actions":
+		return ec.fieldContext_ToolPermissions_actions(ctx, field)
+	case "locked":
+		return ec.fieldContext_ToolPermissions_locked(ctx, field)
+	case "unlistedLocked":
+		return ec.fieldContext_ToolPermissions_unlistedLocked(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ToolPermissions", field.Name)
+}
+
+func (ec *executionContext) childFields_ToolTemplate(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_ToolTemplate_name(ctx, field)
+	case "description":
+		return ec.fieldContext_ToolTemplate_description(ctx, field)
+	case "allowUnlisted":
+		return ec.fieldContext_ToolTemplate_allowUnlisted(ctx, field)
+	case "actions":
+		return ec.fieldContext_ToolTemplate_actions(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ToolTemplate", field.Name)
 }
 
 func (ec *executionContext) childFields_TraceStep(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

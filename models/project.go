@@ -8,6 +8,8 @@ type Project struct {
 	Name      string          `json:"name"`
 	Tools     ToolPermissions `json:"-" gorm:"serializer:json"`
 	CreatedAt time.Time       `json:"-"`
+	// Members is not loaded into a snapshot, where each user has their own memberships.
+	Members []*ProjectMember `json:"members,omitempty"`
 }
 
 // ProjectMember may name the project in a check. An approver may also answer its requests.

@@ -38,6 +38,7 @@ func rootCommand() *cobra.Command {
 		serveCommand(),
 		demoCommand(),
 		tokenCommand(),
+		policyCommand(),
 		hookCommand(),
 		profileCommand(),
 	)

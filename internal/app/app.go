@@ -20,9 +20,11 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/oidc"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
+	"github.com/gatehouse-agents/gatehouse/internal/project"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
 	"github.com/gatehouse-agents/gatehouse/internal/skill"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/toolperm"
 	"github.com/gatehouse-agents/gatehouse/internal/webhook"
 )
 
@@ -42,6 +44,9 @@ type App struct {
 	Audit     *audit.Log
 	Rules     *rules.Service
 	Webhooks  *webhook.Service
+
+	Projects        *project.Service
+	ToolPermissions *toolperm.Service
 
 	Profiles    *profile.Service
 	Skills      *skill.Service
@@ -124,6 +129,8 @@ func (a *App) build(ctx context.Context) (err error) {
 	writer, hits := audit.NewWriter(a.DB), rules.NewHits(a.DB)
 	a.Audit = audit.NewLog(a.DB)
 	a.Rules = rules.New(a.DB, a.Snapshots, hits)
+	a.Projects = project.New(a.DB)
+	a.ToolPermissions = toolperm.New(a.DB, a.Snapshots, a.Projects)
 	a.Gate = &gate.Gate{
 		DB: a.DB, Snapshots: a.Snapshots, Audit: writer, Approvals: a.Approvals, Hits: hits,
 		AskTimeout: a.Config.AskTimeout, MaxPending: a.Config.MaxPending,

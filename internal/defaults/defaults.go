@@ -8,11 +8,26 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/input"
 	"github.com/gatehouse-agents/gatehouse/policy"
 	"github.com/gatehouse-agents/gatehouse/seeds"
 )
 
 var shipped = sync.OnceValues(func() (policy.Callback, error) { return seeds.DefaultCallback().Compile() })
+
+const maxBytes = 256 << 10
+
+// CheckText refuses a document that is too long to store, or blank.
+func CheckText(document string) error {
+	if err := input.Text("document", document, maxBytes); err != nil {
+		return err
+	}
+	if strings.TrimSpace(document) == "" {
+		return fault.InvalidInput.New("the document is empty; write {} for a default callback with no opinions")
+	}
+	return nil
+}
 
 // Parse reads a document. An unknown key is an error, since a misspelt list of denies would silently allow.
 func Parse(document string) (lists policy.Defaults, err error) {

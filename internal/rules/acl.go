@@ -4,7 +4,6 @@ package rules
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"gorm.io/gorm"
@@ -17,7 +16,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
 	"github.com/gatehouse-agents/gatehouse/models"
-	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // Service edits rules and callbacks. All of it is for admins.
@@ -77,11 +75,8 @@ func appendRules(tx change.Tx, specs []models.RuleSpec) ([]*models.ACLRule, erro
 	rows := make([]*models.ACLRule, len(specs))
 	for i, spec := range specs {
 		rows[i] = &models.ACLRule{ID: models.NewID(), Position: last + int64(i) + 1, RuleSpec: spec}
-		err := cmp.Or(checkRule(tx.DB, rows[i]), input.Future("expiresAt", spec.ExpiresAt))
-		if refusal, ok := errors.AsType[*fault.Error](err); ok {
-			return nil, refusal.Code.New("rule %d: %s", i+1, refusal.Message)
-		} else if err != nil {
-			return nil, err
+		if err := cmp.Or(checkRule(tx.DB, rows[i]), input.Future("expiresAt", spec.ExpiresAt)); err != nil {
+			return nil, about(err, fmt.Sprintf("rule %d", i+1))
 		}
 		if err := tx.Record("aclRule.create", rows[i].ID, nil, rows[i]); err != nil {
 			return nil, err
@@ -172,9 +167,6 @@ func checkRule(tx *gorm.DB, rule *models.ACLRule) error {
 	err := cmp.Or(snapshot.Refusal(rule.Policy().Validate()), input.Text("description", rule.Description, input.MaxNote))
 	if err != nil {
 		return err
-	}
-	if rule.Access != policy.AnyAccess && rule.PermissionType != policy.FileAccess {
-		return fault.InvalidInput.New("access is only for FILE_ACCESS rules")
 	}
 	if rule.UserID != "" {
 		if err := input.UserID(rule.UserID); err != nil {

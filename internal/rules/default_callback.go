@@ -2,18 +2,14 @@ package rules
 
 import (
 	"context"
-	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/change"
 	"github.com/gatehouse-agents/gatehouse/internal/defaults"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/input"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/seeds"
 )
-
-const maxDefaultCallbackBytes = 256 << 10
 
 // DefaultCallback is the document that the default callback decides by.
 type DefaultCallback struct {
@@ -47,11 +43,8 @@ func (s *Service) SetDefaultCallback(ctx context.Context, p auth.Principal, docu
 
 func setDefaultCallback(tx change.Tx, document *string) error {
 	if document != nil {
-		if err := input.Text("document", *document, maxDefaultCallbackBytes); err != nil {
+		if err := defaults.CheckText(*document); err != nil {
 			return err
-		}
-		if strings.TrimSpace(*document) == "" {
-			return fault.InvalidInput.New("the document is empty; write {} for a default callback with no opinions")
 		}
 	}
 	if _, err := defaults.Compile(document); err != nil {

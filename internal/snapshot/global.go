@@ -14,6 +14,7 @@ import (
 type Global struct {
 	Version int64
 	ACL
+	Callbacks       []policy.Callback
 	DefaultCallback policy.Callback
 	Projects        map[string]*models.Project
 	BuiltinSkills   []BuiltinSkill
@@ -52,7 +53,7 @@ func LoadGlobal(tx *gorm.DB) (*Global, error) {
 	for _, project := range projects {
 		global.Projects[project.ID] = project
 	}
-	return global, nil
+	return global, global.loadCallbacks(tx)
 }
 
 // LoadACL reads the rules as tx sees them.

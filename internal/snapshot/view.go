@@ -67,8 +67,11 @@ func (v View) Case(action models.Action, confinement *models.Confinement, now ti
 		return nil, err
 	}
 	c := &Case{
-		acl:   v.Global.ACL,
-		Chain: policy.Chain{Tools: tools, Rules: v.Global.Rules, Memory: v.User.memoryIn(action.ProjectID), Default: v.Global.DefaultCallback},
+		acl: v.Global.ACL,
+		Chain: policy.Chain{
+			Tools: tools, Rules: v.Global.Rules, Memory: v.User.memoryIn(action.ProjectID),
+			Callbacks: v.Global.Callbacks, Default: v.Global.DefaultCallback,
+		},
 		Request: policy.Request{
 			Type: action.PermissionType, Resource: action.Resource, Access: action.Access, Tool: action.Tool, Cwd: action.Cwd,
 			ProjectID: action.ProjectID, ConversationID: action.ConversationID, Now: now,

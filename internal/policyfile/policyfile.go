@@ -1,0 +1,164 @@
+// Package policyfile reads and writes the policy as a file, and tests one against cases. It does no I/O.
+package policyfile
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gatehouse-agents/gatehouse/internal/condition"
+	"github.com/gatehouse-agents/gatehouse/internal/defaults"
+	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+const (
+	formatVersion = 1
+	// MaxBytes bounds a file.
+	MaxBytes = 16 << 20
+	maxRules = 50_000
+	// shipped stands for the default callback that comes with the server.
+	shipped = "shipped"
+)
+
+var (
+	permissionTypes = []policy.Type{policy.NetworkAccess, policy.FileAccess, policy.CommandLine, policy.Function, policy.DataAccess}
+	results         = []policy.Result{policy.Allowed, policy.Denied, policy.AskUser}
+	accesses        = []policy.Access{policy.Read, policy.Write}
+)
+
+// Policy is what admins set for everyone.
+type Policy struct {
+	Rules     []models.RuleSpec
+	Callbacks []models.CallbackSpec
+	// DefaultCallback is a YAML document, or nil for the one that ships with the server.
+	DefaultCallback *string
+}
+
+// File is a policy as someone wrote it, which may leave sections out.
+type File struct {
+	Policy
+	// RuleLines holds the line that each rule starts on.
+	RuleLines []int
+
+	hasRules, hasCallbacks, hasDefaultCallback bool
+}
+
+// Over returns base with the sections that the file has.
+func (f *File) Over(base Policy) Policy {
+	if f.hasRules {
+		base.Rules = f.Rules
+	}
+	if f.hasCallbacks {
+		base.Callbacks = f.Callbacks
+	}
+	same := f.DefaultCallback != nil && base.DefaultCallback != nil && *f.DefaultCallback == *base.DefaultCallback
+	if f.hasDefaultCallback && !same {
+		base.DefaultCallback = f.DefaultCallback
+	}
+	return base
+}
+
+// Parse reads YAML or JSON. Its error is a fault that names the line of each problem.
+func Parse(document string) (*File, error) {
+	r, root, err := open(document, false)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkVersion(root); err != nil {
+		return nil, err
+	}
+	f := &File{}
+	r.mapping(root, "a policy",
+		field{"version", optional, func(*yaml.Node) {}},
+		field{"rules", section, func(list *yaml.Node) {
+			f.hasRules = true
+			for _, node := range r.list(list, maxRules) {
+				f.Rules, f.RuleLines = append(f.Rules, r.rule(node)), append(f.RuleLines, node.Line)
+			}
+		}},
+		field{"callbacks", section, func(list *yaml.Node) {
+			f.hasCallbacks = true
+			for _, node := range r.list(list, condition.MaxCallbacks) {
+				f.Callbacks = append(f.Callbacks, r.callback(node))
+			}
+		}},
+		field{"defaultCallback", optional, func(node *yaml.Node) { f.hasDefaultCallback, f.DefaultCallback = true, r.defaultCallback(node) }},
+	)
+	if len(r.problems) == 0 && !f.hasRules && !f.hasCallbacks && !f.hasDefaultCallback {
+		r.fail(root, "the file has no rules, callbacks or defaultCallback")
+	}
+	return f, r.err()
+}
+
+// checkVersion comes first, since a newer format's keys would otherwise be called misspelt.
+func (r *reader) checkVersion(root *yaml.Node) error {
+	node := valueOf(root, "version")
+	if node == nil {
+		return nil
+	}
+	switch version, err := strconv.ParseFloat(node.Value, 64); {
+	case err == nil && version > formatVersion:
+		r.fail(node, "the file has format version %.20s, and this gatehouse reads version %d; upgrade gatehouse", node.Value, formatVersion)
+	case version != formatVersion:
+		r.fail(node, "the version must be %d", formatVersion)
+	}
+	return r.err()
+}
+
+func (r *reader) rule(node *yaml.Node) models.RuleSpec {
+	rule := models.ACLRule{RuleSpec: models.RuleSpec{Enforced: true}}
+	prefix := node
+	read := r.mapping(node, "a rule",
+		field{"permissionType", required, oneOf(r, &rule.PermissionType, permissionTypes)},
+		field{"resourcePrefix", required, func(value *yaml.Node) { prefix, rule.ResourcePrefix = value, r.scalar(value) }},
+		field{"result", required, oneOf(r, &rule.Result, results)},
+		field{"access", optional, oneOf(r, &rule.Access, accesses)},
+		field{"enforced", optional, r.flag(&rule.Enforced)},
+		field{"includeCurators", optional, r.flag(&rule.IncludeCurators)},
+		field{"userId", optional, r.name(&rule.UserID)},
+		field{"callerId", optional, r.name(&rule.CallerID)},
+		field{"description", optional, r.text(&rule.Description)},
+		field{"expiresAt", optional, r.time(&rule.ExpiresAt)},
+	)
+	if read {
+		r.check(prefix, rule.Policy().Validate())
+		r.check(node, input.Text("the description", rule.Description, input.MaxNote))
+	}
+	return rule.RuleSpec
+}
+
+func (r *reader) callback(node *yaml.Node) models.CallbackSpec {
+	spec := models.CallbackSpec{Enabled: true}
+	expression := node
+	read := r.mapping(node, "a callback",
+		field{"name", required, r.name(&spec.Name)},
+		field{"condition", required, func(value *yaml.Node) { expression, spec.Condition = value, r.scalar(value) }},
+		field{"result", required, oneOf(r, &spec.Result, results)},
+		field{"enabled", optional, r.flag(&spec.Enabled)},
+	)
+	if read {
+		r.check(expression, condition.Check(spec))
+	}
+	return spec
+}
+
+// defaultCallback takes the document as text, which keeps its comments.
+func (r *reader) defaultCallback(node *yaml.Node) *string {
+	if node.Kind != yaml.ScalarNode {
+		r.fail(node, "write the lists as text, indented below \"defaultCallback: |\", or write %q", shipped)
+		return nil
+	}
+	document := r.scalar(node)
+	if strings.EqualFold(strings.TrimSpace(document), shipped) {
+		return nil
+	}
+	_, err := defaults.Compile(&document)
+	if err = cmp.Or(defaults.CheckText(document), err); err != nil {
+		r.fail(node, "in the default callback's own text: %v", err)
+	}
+	return &document
+}

@@ -1,0 +1,118 @@
+package policyfile
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+// Format is a syntax that a policy can be written in.
+type Format string
+
+// The formats. Parse reads either.
+const (
+	YAML Format = "YAML"
+	JSON Format = "JSON"
+)
+
+// The written forms leave out what has its default value.
+type (
+	writtenPolicy struct {
+		Version         int               `json:"version" yaml:"version"`
+		Rules           []writtenRule     `json:"rules" yaml:"rules"`
+		Callbacks       []writtenCallback `json:"callbacks" yaml:"callbacks"`
+		DefaultCallback writtenText       `json:"defaultCallback" yaml:"defaultCallback"`
+	}
+	writtenRule struct {
+		PermissionType  policy.Type   `json:"permissionType" yaml:"permissionType"`
+		ResourcePrefix  writtenText   `json:"resourcePrefix" yaml:"resourcePrefix"`
+		Result          policy.Result `json:"result" yaml:"result"`
+		Access          policy.Access `json:"access,omitempty" yaml:"access,omitempty"`
+		Enforced        *bool         `json:"enforced,omitempty" yaml:"enforced,omitempty"`
+		IncludeCurators bool          `json:"includeCurators,omitempty" yaml:"includeCurators,omitempty"`
+		UserID          writtenText   `json:"userId,omitempty" yaml:"userId,omitempty"`
+		CallerID        writtenText   `json:"callerId,omitempty" yaml:"callerId,omitempty"`
+		Description     writtenText   `json:"description,omitempty" yaml:"description,omitempty"`
+		ExpiresAt       string        `json:"expiresAt,omitempty" yaml:"expiresAt,omitempty"`
+	}
+	writtenCallback struct {
+		Name      writtenText   `json:"name" yaml:"name"`
+		Condition writtenText   `json:"condition" yaml:"condition"`
+		Result    policy.Result `json:"result" yaml:"result"`
+		Enabled   *bool         `json:"enabled,omitempty" yaml:"enabled,omitempty"`
+	}
+)
+
+// writtenText is text that an admin wrote.
+type writtenText string
+
+// MarshalYAML quotes text that starts with white space or holds a rare line
+// break, which the encoder's block style does not carry intact.
+func (t writtenText) MarshalYAML() (any, error) {
+	text := string(t)
+	if strings.TrimLeft(text, " \t\n") != text || strings.ContainsAny(text, "\u0085\u2028\u2029") {
+		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text}, nil
+	}
+	return text, nil
+}
+
+func (p Policy) written() writtenPolicy {
+	w := writtenPolicy{Version: formatVersion, Rules: []writtenRule{}, Callbacks: []writtenCallback{}, DefaultCallback: shipped}
+	for _, spec := range p.Rules {
+		rule := writtenRule{
+			PermissionType: spec.PermissionType, ResourcePrefix: writtenText(spec.ResourcePrefix), Result: spec.Result, Access: spec.Access,
+			IncludeCurators: spec.IncludeCurators, UserID: writtenText(spec.UserID), CallerID: writtenText(spec.CallerID),
+			Description: writtenText(spec.Description),
+		}
+		if spec.Result == policy.Denied && !spec.Enforced {
+			rule.Enforced = new(false)
+		}
+		if spec.ExpiresAt != nil {
+			rule.ExpiresAt = spec.ExpiresAt.UTC().Format(time.RFC3339Nano)
+		}
+		w.Rules = append(w.Rules, rule)
+	}
+	for _, spec := range p.Callbacks {
+		callback := writtenCallback{Name: writtenText(spec.Name), Condition: writtenText(spec.Condition), Result: spec.Result}
+		if !spec.Enabled {
+			callback.Enabled = new(false)
+		}
+		w.Callbacks = append(w.Callbacks, callback)
+	}
+	if p.DefaultCallback != nil {
+		w.DefaultCallback = writtenText(*p.DefaultCallback)
+	}
+	return w
+}
+
+// Write returns a file with every section. The same policy always gives the same bytes.
+func (p Policy) Write(format Format) (string, error) {
+	var out strings.Builder
+	if format == JSON {
+		encoder := json.NewEncoder(&out)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		err := encoder.Encode(p.written())
+		return out.String(), err
+	}
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(p.written()), encoder.Close())
+	return out.String(), err
+}
+
+// Diff returns a unified diff of two policies as YAML, which is empty if they are the same.
+func Diff(before, after Policy) (string, error) {
+	saved, err := before.Write(YAML)
+	if err != nil {
+		return "", err
+	}
+	wanted, err := after.Write(YAML)
+	return udiff.Unified("saved", "file", saved, wanted), err
+}

@@ -1,0 +1,183 @@
+// Package project keeps projects and their members.
+package project
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/approval"
+	"github.com/gatehouse-agents/gatehouse/internal/change"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/page"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/models"
+)
+
+// Service lets admins change projects, and members read them.
+type Service struct{ db *postgres.DB }
+
+// New returns a Service.
+func New(db *postgres.DB) *Service { return &Service{db: db} }
+
+// List returns p's projects, or all for admins and auditors, oldest first.
+func (s *Service) List(ctx context.Context, p auth.Principal, request page.Request) (*page.Of[models.Project], error) {
+	if err := p.RequireRole(auth.RoleUser); err != nil {
+		return nil, err
+	}
+	query := withMembers(s.db.WithContext(ctx))
+	if !p.ReadsAll() {
+		query = query.Where("id IN (SELECT project_id FROM project_members WHERE user_id = ?)", p.UserID)
+	}
+	return page.Up(query, request, "id", func(project *models.Project) string { return project.ID })
+}
+
+// Get is for the project's members, admins and auditors.
+func (s *Service) Get(ctx context.Context, p auth.Principal, id string) (*models.Project, error) {
+	if err := p.RequireRole(auth.RoleUser); err != nil {
+		return nil, err
+	}
+	project, err := find(s.db.WithContext(ctx), id)
+	if err == nil && !p.ReadsAll() && memberOf(project, p.UserID) == nil {
+		return nil, fault.Forbidden.New("you are not a member of project %q; an admin can add you", id)
+	}
+	return project, err
+}
+
+// Create makes a project with no members, whose tool permissions allow all.
+func (s *Service) Create(ctx context.Context, p auth.Principal, name string) (*models.Project, error) {
+	if err := cmp.Or(p.RequireRole(auth.RoleAdmin), input.Name("name", name)); err != nil {
+		return nil, err
+	}
+	project := &models.Project{ID: models.NewID(), Name: name}
+	return project, change.Global(ctx, s.db.DB, p.UserID, func(tx change.Tx) error {
+		if err := tx.Create(project).Error; err != nil {
+			return err
+		}
+		return tx.Record("project.create", project.ID, nil, project)
+	})
+}
+
+// Rename is a change for everyone, since callbacks see the name.
+func (s *Service) Rename(ctx context.Context, p auth.Principal, id, name string) (*models.Project, error) {
+	return s.edit(ctx, p, change.Global, id, func(tx change.Tx, project *models.Project) error {
+		if err := input.Name("name", name); err != nil {
+			return err
+		}
+		before := *project
+		project.Name = name
+		if err := tx.Exec("UPDATE projects SET name = ? WHERE id = ?", name, id).Error; err != nil {
+			return err
+		}
+		return tx.Record("project.rename", id, before, project)
+	})
+}
+
+// Delete removes a project, and returns it as it was. Callers bound to it stay
+// bound, and so can make no check: deleting must not free them of its limits.
+func (s *Service) Delete(ctx context.Context, p auth.Principal, id string) (*models.Project, error) {
+	return s.edit(ctx, p, change.Global, id, func(tx change.Tx, project *models.Project) error {
+		for _, member := range project.Members {
+			if err := leave(tx, member); err != nil {
+				return err
+			}
+		}
+		if err := tx.Delete(&models.Project{ID: id}).Error; err != nil {
+			return err
+		}
+		if err := approval.CancelAll(tx.DB, models.Action{ProjectID: id}, "the project was deleted"); err != nil {
+			return err
+		}
+		return tx.Record("project.delete", id, project, nil)
+	})
+}
+
+// SetMember adds a user, who need not have signed in yet, or changes whether they approve.
+func (s *Service) SetMember(ctx context.Context, p auth.Principal, member models.ProjectMember) (*models.Project, error) {
+	return s.editMembers(ctx, p, member.ProjectID, func(tx change.Tx, project *models.Project) error {
+		if err := change.EnsureUser(tx.DB, member.UserID); err != nil {
+			return err
+		}
+		if err := tx.Outdate(member.UserID); err != nil {
+			return err
+		}
+		if err := tx.Save(&member).Error; err != nil {
+			return err
+		}
+		return tx.Record("projectMember.set", project.ID, memberOf(project, member.UserID), member)
+	})
+}
+
+// RemoveMember also cancels the user's pending requests in the project.
+func (s *Service) RemoveMember(ctx context.Context, p auth.Principal, id, userID string) (*models.Project, error) {
+	return s.editMembers(ctx, p, id, func(tx change.Tx, project *models.Project) error {
+		member := memberOf(project, userID)
+		if member == nil {
+			return fault.NotFound.New("user %.255q is not a member of this project", userID)
+		}
+		if err := leave(tx, member); err != nil {
+			return err
+		}
+		if err := approval.CancelAll(tx.DB, models.Action{UserID: userID, ProjectID: id}, "the user was removed from the project"); err != nil {
+			return err
+		}
+		return tx.Record("projectMember.remove", id, member, nil)
+	})
+}
+
+// leave ends a membership, with the answers that were remembered for it.
+func leave(tx change.Tx, member *models.ProjectMember) error {
+	if err := tx.Outdate(member.UserID); err != nil {
+		return err
+	}
+	if err := tx.Delete(&models.RememberedAnswer{}, "user_id = ? AND project_id = ?", member.UserID, member.ProjectID).Error; err != nil {
+		return err
+	}
+	return tx.Delete(member).Error
+}
+
+// transaction is change.Global, or change.Plain for what outdates only some users.
+type transaction func(ctx context.Context, db *gorm.DB, actorUserID string, apply func(change.Tx) error) error
+
+// edit holds the project's row before any user's, so that its members stay as they were read.
+func (s *Service) edit(ctx context.Context, p auth.Principal, begin transaction, id string, apply func(change.Tx, *models.Project) error) (project *models.Project, err error) {
+	if err := p.RequireRole(auth.RoleAdmin); err != nil {
+		return nil, err
+	}
+	err = begin(ctx, s.db.DB, p.UserID, func(tx change.Tx) error {
+		if project, err = find(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), id); err != nil {
+			return err
+		}
+		return apply(tx, project)
+	})
+	return project, err
+}
+
+func (s *Service) editMembers(ctx context.Context, p auth.Principal, id string, apply func(change.Tx, *models.Project) error) (*models.Project, error) {
+	return s.edit(ctx, p, change.Plain, id, func(tx change.Tx, project *models.Project) error {
+		if err := apply(tx, project); err != nil {
+			return err
+		}
+		return tx.Order("user_id").Find(&project.Members, "project_id = ?", id).Error
+	})
+}
+
+func find(db *gorm.DB, id string) (*models.Project, error) {
+	return postgres.ByID[models.Project](withMembers(db), "project", id)
+}
+
+func withMembers(db *gorm.DB) *gorm.DB {
+	return db.Preload("Members", func(members *gorm.DB) *gorm.DB { return members.Order("user_id") })
+}
+
+func memberOf(project *models.Project, userID string) *models.ProjectMember {
+	if i := slices.IndexFunc(project.Members, func(m *models.ProjectMember) bool { return m.UserID == userID }); i >= 0 {
+		return project.Members[i]
+	}
+	return nil
+}

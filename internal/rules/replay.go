@@ -1,0 +1,218 @@
+package rules
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/mask"
+	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
+	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+const (
+	defaultReplaySpan = 7 * 24 * time.Hour
+	maxReplayEntries  = 50_000
+	maxReplayTime     = 10 * time.Second
+	maxReplayChanges  = 200
+	replayPage        = 500
+)
+
+// Placement says where draft rules stand against the saved ones.
+type Placement string
+
+// The placements.
+const (
+	PlaceFirst   Placement = "FIRST"
+	PlaceLast    Placement = "LAST"
+	PlaceInstead Placement = "INSTEAD"
+)
+
+// Draft is rules to try on a span of the audit log.
+type Draft struct {
+	Rules        []*models.RuleSpec
+	Placement    Placement
+	Since, Until *time.Time
+}
+
+// Replay is what a draft would change.
+type Replay struct {
+	Examined, Changed, Skipped int
+	Truncated                  bool
+	Changes                    []*ReplayChange
+	Caveats, Warnings          []string
+}
+
+// ReplayChange is one check that the draft would answer differently.
+type ReplayChange struct {
+	Entry         *models.AuditEntry
+	Before, After policy.Result
+	DecidedBy     policy.Stage
+	Reason        string
+	Caveat        *string
+}
+
+// Replay decides past checks twice, with the saved rules and with the draft. All
+// else is as it is now in both, so that only the draft's effect shows.
+func (s *Service) Replay(ctx context.Context, p auth.Principal, draft Draft) (*Replay, error) {
+	if err := cmp.Or(p.RequireRole(auth.RoleAdmin), input.Batch("the list of rules", len(draft.Rules))); err != nil {
+		return nil, err
+	}
+	r := &replayer{service: s, now: time.Now(), users: map[string]*snapshot.User{}}
+	r.until = *cmp.Or(draft.Until, &r.now)
+	r.since = *cmp.Or(draft.Since, new(r.until.Add(-defaultReplaySpan)))
+	if !r.since.Before(r.until) {
+		return nil, fault.InvalidInput.New("since must be before until")
+	}
+	if err := r.prepare(ctx, p, draft); err != nil {
+		return nil, err
+	}
+	bounded, cancel := context.WithTimeout(ctx, maxReplayTime)
+	defer cancel()
+	if err := r.run(bounded); err != nil {
+		if ctx.Err() != nil || bounded.Err() == nil {
+			return nil, err
+		}
+		r.Truncated = true
+	}
+	return &r.Replay, nil
+}
+
+type replayer struct {
+	service *Service
+	Replay
+	now, since, until time.Time
+	saved, drafted    *snapshot.Global
+	users             map[string]*snapshot.User
+}
+
+func (r *replayer) prepare(ctx context.Context, p auth.Principal, draft Draft) error {
+	rows := make([]*models.ACLRule, len(draft.Rules))
+	for i, spec := range draft.Rules {
+		rows[i] = &models.ACLRule{ID: models.NewID(), RuleSpec: *spec}
+		if err := cmp.Or(checkRule(r.service.db.WithContext(ctx), rows[i]), input.Future("expiresAt", spec.ExpiresAt)); err != nil {
+			return about(err, fmt.Sprintf("rule %d", i+1))
+		}
+	}
+	view, err := r.service.snapshots.Current(ctx, p.UserID)
+	if err != nil {
+		return err
+	}
+	r.saved, r.drafted = view.Global, new(*view.Global)
+	all := rows
+	switch draft.Placement {
+	case PlaceFirst:
+		all = slices.Concat(rows, r.saved.Rows)
+	case PlaceLast:
+		all = slices.Concat(r.saved.Rows, rows)
+	case PlaceInstead:
+	}
+	if r.drafted.ACL, err = snapshot.NewACL(all); err != nil {
+		return err
+	}
+	r.Warnings = warn(r.drafted.ACL, rows)
+	return nil
+}
+
+// run reads from the newest entry back. Ids rise with time, so it ends at a page that is wholly before the span.
+func (r *replayer) run(ctx context.Context) error {
+	for before, inSpan := int64(math.MaxInt64), true; inSpan; {
+		var entries []*models.AuditEntry
+		// The entry that ends a request repeats the check that asked.
+		err := r.service.db.WithContext(ctx).Preload("Caller.Owner").Where(`id < ? AND "timestamp" < ?`, before, r.until).
+			Where("request_id = '' OR result = 'ASK_USER'").Order("id DESC").Limit(replayPage).Find(&entries).Error
+		if err != nil {
+			return err
+		}
+		inSpan = false
+		for _, entry := range entries {
+			if before = entry.ID; entry.Timestamp.Before(r.since) {
+				continue
+			}
+			if inSpan = true; r.Examined+r.Skipped == maxReplayEntries {
+				r.Truncated = true
+				return nil
+			}
+			if err := cmp.Or(ctx.Err(), r.compare(ctx, entry)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *replayer) compare(ctx context.Context, entry *models.AuditEntry) error {
+	if entry.DecidedBy == policy.StageAllowedRoots { // No rule is consulted before the roots.
+		r.Examined++
+		return nil
+	}
+	if r.users[entry.UserID] == nil {
+		view, err := r.service.snapshots.Current(ctx, entry.UserID)
+		if err != nil && !errors.Is(err, snapshot.ErrNoUser) {
+			return err
+		}
+		r.users[entry.UserID] = cmp.Or(view.User, &snapshot.User{})
+	}
+	before, after := r.decide(r.saved, entry), r.decide(r.drafted, entry)
+	if before == nil || after == nil {
+		r.Skipped++
+		return nil
+	}
+	r.Examined++
+	caveat := caveatOf(entry)
+	if caveat != nil && !slices.Contains(r.Caveats, *caveat) {
+		r.Caveats = append(r.Caveats, *caveat)
+	}
+	if before.Result == after.Result {
+		return nil
+	}
+	if r.Changed++; len(r.Changes) < maxReplayChanges {
+		r.Changes = append(r.Changes, &ReplayChange{entry, before.Result, after.Result, after.DecidedBy, after.Reason, caveat})
+	}
+	return nil
+}
+
+// decide returns nil for a check that could not be made today.
+func (r *replayer) decide(global *snapshot.Global, entry *models.AuditEntry) *models.Decision {
+	c, err := snapshot.View{Global: global, User: r.users[entry.UserID]}.Case(entry.Action, nil, r.now)
+	if err != nil {
+		return nil
+	}
+	// Callbacks see the check's own time: at night, one for business hours would hide every change.
+	c.Chain.Callbacks = make([]policy.Callback, len(global.Callbacks))
+	for i, callback := range global.Callbacks {
+		c.Chain.Callbacks[i] = policy.CallbackFunc(func(subject policy.Subject) (policy.Result, string, error) {
+			subject.Request.Now = entry.Timestamp
+			return callback.Evaluate(subject)
+		})
+	}
+	decision, _, _ := c.Decide()
+	return decision
+}
+
+func caveatOf(entry *models.AuditEntry) *string {
+	switch {
+	case strings.Contains(entry.Resource, mask.Hidden):
+		return new("a secret was masked in the log, so the masked text was decided")
+	case entry.RunID != "":
+		return new("the log does not keep a hosted run's folders or resolved addresses, so its check was decided without them")
+	}
+	return nil
+}
+
+// about says which item of a list a fault concerns.
+func about(err error, item string) error {
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
+		return refusal.Code.New("%s: %s", item, refusal.Message)
+	}
+	return err
+}
