@@ -2,7 +2,6 @@ package policy
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
@@ -23,17 +22,6 @@ func wordSet(words string) map[string]bool {
 	}
 	return set
 }
-
-var (
-	// readers only read their arguments, so a deny on writing does not stop them.
-	readers = wordSet(`cat tac head tail grep egrep fgrep rg wc ls stat du df diff cmp comm cut nl od hexdump strings jq
-		md5sum sha1sum sha256sum sha512sum cd pushd test [ echo printf realpath readlink basename dirname which source .`)
-	searchers   = wordSet("grep egrep fgrep rg jq")
-	textOptions = wordSet("-m -am --message --grep")
-	gitReaders  = wordSet("status ls-files blame grep add")
-	// networkClients take a host without a scheme.
-	networkClients = wordSet("curl wget http https xh ssh scp sftp rsync ftp telnet nc ncat netcat socat ping dig nslookup host nmap psql mysql redis-cli")
-)
 
 // appendArguments adds each word of the line that may name a file or a host.
 func appendArguments(parts []part, line shell.Line) ([]part, error) {
@@ -80,9 +68,7 @@ func appendWords(parts []part, c shell.Command, alone bool) []part {
 	if first := c.Words[0].Text; strings.Contains(first, "/") {
 		start := len(parts)
 		parts = appendValue(parts, first, c.Place, Read)
-		for i := range parts[start:] {
-			parts[start+i].bare = true // a deny on all files does not stop /usr/bin/git
-		}
+		markBare(parts[start:]) // a deny on all files does not stop /usr/bin/git
 	}
 	program, args := shell.Program(c.Words[0].Text), c.Words[1:]
 	args = args[:len(args)-c.Inner]
@@ -97,8 +83,11 @@ func appendWords(parts []part, c shell.Command, alone bool) []part {
 			continue
 		}
 		if text != "" && text[0] != '-' {
-			parts = appendValue(parts, text, c.Place, access)
-			if host, ok := hostIn(program, text); ok {
+			start := len(parts)
+			if parts = appendValue(parts, text, c.Place, access); isText {
+				markBare(parts[start:])
+			}
+			if host, ok := hostIn(program, text); ok && (i == 0 || !localOptions[program][args[i-1].Text]) {
 				parts = appendURL(parts, host)
 			}
 		}
@@ -112,116 +101,10 @@ func appendWords(parts []part, c shell.Command, alone bool) []part {
 	return parts
 }
 
-// patternIndex finds the argument that is a search pattern or a filter, or returns -1.
-func patternIndex(program string, args []shell.Word) int {
-	if !searchers[program] {
-		return -1
+func markBare(parts []part) {
+	for i := range parts {
+		parts[i].bare = true
 	}
-	pattern := -1
-	for i, word := range args {
-		text := word.Text
-		// With -e or -f the pattern is not an operand, and an expansion could be either.
-		if word.Splits || strings.HasPrefix(text, "--reg") || strings.HasPrefix(text, "--f") && text != "--fixed-strings" ||
-			len(text) > 1 && text[0] == '-' && text[1] != '-' && strings.ContainsAny(text, "ef") {
-			return -1
-		}
-		if pattern < 0 && !strings.HasPrefix(text, "-") {
-			if i > 0 && strings.HasPrefix(args[i-1].Text, "--") && args[i-1].Text != "--" && !strings.Contains(args[i-1].Text, "=") {
-				return -1 // it may be that option's value
-			}
-			pattern = i
-		}
-	}
-	return pattern
-}
-
-// isOptionText reports whether argument i is a message or a name to search for.
-func isOptionText(program string, args []shell.Word, i int) bool {
-	option, _, joined := strings.Cut(args[i].Text, "=")
-	if !joined || !strings.HasPrefix(option, "--") {
-		if i == 0 {
-			return false
-		}
-		option = args[i-1].Text
-	}
-	switch program {
-	case "git":
-		return textOptions[option] && (option[1] == '-' || args[0].Text == "commit" || args[0].Text == "tag" || args[0].Text == "stash")
-	case "gh":
-		return option == "--title" || option == "--body"
-	case "find":
-		return (option == "-name" || option == "-iname") && accessOf(program, args, i) == Read
-	}
-	return option == "--exclude" || option == "--exclude-dir"
-}
-
-// accessOf says what a program may do to the file that argument i names.
-func accessOf(program string, args []shell.Word, i int) Access {
-	hasFlag := func(prefixes ...string) bool {
-		return slices.ContainsFunc(args, func(w shell.Word) bool {
-			return w.Splits || slices.ContainsFunc(prefixes, func(prefix string) bool {
-				short := len(prefix) == 2 && len(w.Text) > 1 && w.Text[0] == '-' && w.Text[1] != '-'
-				return strings.HasPrefix(w.Text, prefix) || short && strings.Contains(w.Text, prefix[1:])
-			})
-		})
-	}
-	const searchLimit = 64 // keeps a line of many words linear
-	switch {
-	case readers[program]:
-		return Read
-	case program == "tee" || program == "touch" || program == "mkdir" || program == "rm" || program == "rmdir":
-		return Write
-	case len(args) > searchLimit:
-		return AnyAccess
-	case program == "git" && (gitReaders[args[0].Text] || slices.Contains([]string{"diff", "log", "show"}, args[0].Text) && !hasFlag("--o")),
-		program == "sed" && !hasFlag("-i", "--i"),
-		program == "sort" && !hasFlag("-o", "--o"),
-		program == "find" && !hasFlag("-delete", "-exec", "-ok", "-fpr", "-fls"),
-		program == "cp" && !hasFlag("-t", "--t") && slices.ContainsFunc(args[i+1:], func(w shell.Word) bool { return !strings.HasPrefix(w.Text, "-") }):
-		return Read
-	}
-	return AnyAccess
-}
-
-// valueIn finds the path in --file=x, if=x, -ox, @x, -Ff=@x, HEAD:x and /x:/mount.
-func valueIn(program, text string) string {
-	if _, value, ok := strings.Cut(text, "="); ok && !strings.Contains(text[:len(text)-len(value)], "://") {
-		text = strings.TrimLeft(value, "@<")
-	} else if len(text) > 2 && text[0] == '-' && text[1] != '-' {
-		if start := strings.IndexAny(text, "/~.@"); start > 2 && !strings.Contains(text, "://") {
-			return strings.TrimPrefix(text[start:], "@")
-		}
-		text = strings.TrimPrefix(text[2:], "@")
-	} else if rest, ok := strings.CutPrefix(text, "@"); ok {
-		return rest
-	} else if _, path, ok := strings.Cut(text, ":"); ok && program == "git" && !strings.HasPrefix(path, "//") {
-		return path
-	} else if program != "docker" && program != "podman" || !strings.Contains(text, ":/") {
-		return ""
-	}
-	if source, _, ok := strings.Cut(text, ":/"); ok && resource.IsAbsolute(source) {
-		return source
-	}
-	return text
-}
-
-// hostIn finds a host that is written without a scheme, as in user@host:path.
-func hostIn(program, text string) (string, bool) {
-	if strings.Contains(text, "://") || strings.ContainsAny(text, " \n") || text[0] == '/' || text[0] == '.' {
-		return "", false
-	}
-	host, path, remote := strings.Cut(text, ":")
-	port, _, _ := strings.Cut(path, "/")
-	if remote && !strings.ContainsAny(host, "/[") && !strings.Contains(path, "@") && (port == "" || strings.Trim(port, "0123456789") != "") {
-		text = host + "/" + path
-	} else {
-		remote = false
-	}
-	if networkClients[program] {
-		// A lone small number is a count or a port, not an address.
-		return text, strings.ContainsAny(text, ".@:") || strings.HasPrefix(text, "localhost") || len(text) > 6 && text[0] >= '0' && text[0] <= '9'
-	}
-	return text, remote && strings.Contains(host, "@") && strings.Contains(host, ".")
 }
 
 func appendURL(parts []part, text string) []part {

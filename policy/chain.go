@@ -56,7 +56,7 @@ var evaluations = sync.Pool{New: func() any { return new(evaluation) }}
 const pooledParts = 64
 
 func (c Chain) evaluate(r Request, m mode) (Decision, error) {
-	e := evaluations.Get().(*evaluation) //nolint:errcheck,forcetypeassert // The pool holds nothing else.
+	e := evaluations.Get().(*evaluation)
 	defer e.release()
 	e.chain, e.request, e.mode = c, r, m
 	text, err := r.validate()

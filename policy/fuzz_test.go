@@ -83,7 +83,8 @@ func FuzzCommand(f *testing.F) {
 		requireSuggestionsCover(t, asking, r)
 		_ = policy.Rule{Type: policy.CommandLine, Prefix: line, Result: policy.Denied}.Validate()
 		r.Caller = plain
-		for _, r.Resource = range []string{"rm x\n" + line, line + "\n\nrm x"} {
+		denied := "rm x" + strings.Repeat("x", len(line)) // too long to be the end of a heredoc in line
+		for _, r.Resource = range []string{denied + "\n" + line, line + "\n\n" + denied} {
 			d, _ := chain.Decide(r)
 			require.Equal(t, policy.Denied, d.Result, "%q", r.Resource)
 		}

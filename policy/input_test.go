@@ -26,7 +26,7 @@ func TestBadRequestsAreErrorsThatDeny(t *testing.T) {
 	} {
 		d, err := chain.Decide(r)
 		require.ErrorContains(t, err, message)
-		assert.NotErrorIs(t, err, policy.ErrTooLarge)
+		require.NotErrorIs(t, err, policy.ErrTooLarge)
 		assert.Equal(t, policy.Denied, d.Result)
 		_, refused := chain.Guard(r)
 		assert.True(t, refused)
@@ -62,6 +62,7 @@ func TestLimits(t *testing.T) {
 	}
 	for name, line := range map[string]string{
 		"nesting":         nest("a \"$(", "a "+strings.Repeat("b ", 2000), ")\"", 32),
+		"slices":          "a " + nest("${a:", "1", "}", 30),
 		"commands":        nest("a&&", "a", "", 511),
 		"quoted brackets": "cat > /a <<'E'\n" + strings.Repeat("$(({[", 20_000) + "\nE",
 	} {

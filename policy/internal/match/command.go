@@ -122,11 +122,12 @@ func (s *search) from(n *node, next int, sure bool, visit Visitor) {
 		} else if !s.literalOnly {
 			s.followDynamic(n, i, visit)
 		}
-		if couldBeOption(word) {
+		switch {
+		case couldBeOption(word):
 			mayBeValue, sure = true, false
-		} else if mayBeValue {
+		case mayBeValue:
 			mayBeValue = false
-		} else {
+		default:
 			return
 		}
 	}

@@ -98,7 +98,7 @@ func looseIPv4(host string, base int) (netip.Addr, bool) {
 		if err != nil {
 			return netip.Addr{}, false
 		}
-		value |= uint32(n) << shift //nolint:gosec // ParseUint bounds n to 32 bits.
+		value |= uint32(n) << shift
 	}
 	return netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, value))), true
 }

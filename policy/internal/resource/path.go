@@ -107,7 +107,7 @@ func (p *Path) parsePosix(text string) {
 		if share.Unclear == "" {
 			p.Twin = share.Segments
 		}
-		p.Aliases = append(share.Aliases, share.Segments)
+		p.Aliases = append([][]string{share.Segments}, share.Aliases...)
 	}
 	if len(p.Segments) > 1 && p.Segments[1][0] == '\\' {
 		p.Unclear = "it could be a POSIX path or a share"

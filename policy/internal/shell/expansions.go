@@ -173,16 +173,6 @@ func (w *walker) parameter(p *syntax.ParamExp, at Place) {
 	if index, ok := p.Index.(*syntax.Word); p.Excl || p.Slice != nil || p.Index != nil && (!ok || index.Lit() != "@") {
 		w.evaluates = true
 	}
-	if p.Slice != nil { // syntax.Walk leaves these out
-		for _, bound := range []syntax.ArithmExpr{p.Slice.Offset, p.Slice.Length} {
-			if bound != nil && w.enter() {
-				w.expansions(bound, at)
-			}
-			if bound != nil {
-				w.leave()
-			}
-		}
-	}
 	switch {
 	case p.Exp == nil || p.Param == nil:
 	case p.Exp.Op == syntax.OtherParamOps && p.Exp.Word != nil && p.Exp.Word.Lit() == "P":

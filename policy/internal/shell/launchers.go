@@ -36,7 +36,7 @@ func (w *walker) find(c Command) {
 		}
 		actions, args = append(actions, a), args[min(end+1, len(args)):]
 	}
-	expands := hasArgument(c.Words, func(text string) bool { return resource.HasWildcard(text) })
+	expands := hasArgument(c.Words, resource.HasWildcard)
 	if expands && (stray || len(actions) == 0 && strings.Contains(w.whole, "-exec") && slices.ContainsFunc(c.Words, func(word Word) bool { return word.Splits })) {
 		c.Unclear = "an expansion could be -exec"
 	}

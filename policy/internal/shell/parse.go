@@ -73,7 +73,7 @@ func Words(text string) ([]Word, bool) {
 }
 
 func parse(text string) (*syntax.File, error) {
-	parser := parsers.Get().(*syntax.Parser) //nolint:errcheck,forcetypeassert // The pool holds nothing else.
+	parser := parsers.Get().(*syntax.Parser)
 	defer parsers.Put(parser)
 	return parser.Parse(&shallowReader{rest: text}, "")
 }
@@ -114,11 +114,12 @@ func (w *walker) script(text string, at Place) outcome {
 		w.unclear(text, at, "it is not valid shell")
 		return stay(at)
 	}
-	if hasStrayReturn(text) {
+	switch {
+	case hasStrayReturn(text):
 		w.unclear(text, at, "shells disagree on its carriage returns")
-	} else if hasContinuedComment(file, text) {
+	case hasContinuedComment(file, text):
 		w.unclear(text, at, "a comment ends in a backslash")
-	} else if strings.Contains(text, "$\\\n") {
+	case strings.Contains(text, "$\\\n"):
 		w.unclear(text, at, "a line is continued in the middle of an expansion")
 	}
 	outer := w.source

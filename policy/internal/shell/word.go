@@ -70,7 +70,7 @@ func (b *wordBuilder) readTilde(node *syntax.Word) {
 }
 
 func sourceOf(node syntax.Node, source string) string {
-	if start, end := int(node.Pos().Offset()), int(node.End().Offset()); start < end && end <= len(source) { //nolint:gosec // Offsets are bounded by the length of the line.
+	if start, end := int(node.Pos().Offset()), int(node.End().Offset()); start < end && end <= len(source) {
 		return source[start:end]
 	}
 	return ""

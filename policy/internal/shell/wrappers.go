@@ -113,7 +113,9 @@ func (w *walker) unwrap(c Command, spec wrapper) outcome {
 	program, at := Program(c.Words[0].Text), c.Place
 	options, inner, known := spec.readOptions(program, c.Words[1:])
 	for n := 0; n < spec.operands && len(inner) > 0; n++ {
-		// An expansion here could be an option, which would shift the command.
+		if inner[0].Dynamic { // it could be an option, which would shift the command
+			c.Hidden = textOf(inner)
+		}
 		known, inner = known && !inner[0].Splits, inner[1:]
 	}
 	for spec.assigns && len(inner) > 0 && strings.Contains(inner[0].Text, "=") && !inner[0].Splits {
