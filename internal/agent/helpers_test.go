@@ -2,19 +2,20 @@ package agent_test
 
 import (
 	"context"
-	"io"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
+	"github.com/gatehouse-agents/gatehouse/internal/hook"
 	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/scripted"
 	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
@@ -23,24 +24,16 @@ import (
 func TestMain(m *testing.M) {
 	sandbox.Main()
 	if len(os.Args) == 3 && os.Args[1] == "hook" {
-		os.Exit(forwardHook())
+		syscall.Exit(forwardHook()) // os.Exit takes a second under the race detector
 	}
 	os.Exit(m.Run())
 }
 
 // forwardHook stands in for "gatehouse hook hermes". It fails with 1, which Hermes would take for an allow.
 func forwardHook() int {
-	request, err := http.NewRequest(http.MethodPost, os.Getenv("GATEHOUSE_HOOK_URL"), os.Stdin)
-	if err != nil {
+	if hook.Relay(context.Background(), os.Getenv("GATEHOUSE_HOOK_URL"), os.Getenv("GATEHOUSE_TOKEN"), os.Stdin, os.Stdout) != nil {
 		return 1
 	}
-	request.Header.Set("Authorization", "Bearer "+os.Getenv("GATEHOUSE_TOKEN"))
-	response, err := http.DefaultClient.Do(request)
-	if err != nil || response.StatusCode != http.StatusOK {
-		return 1
-	}
-	defer func() { _ = response.Body.Close() }()
-	_, _ = io.Copy(os.Stdout, response.Body)
 	return 0
 }
 

@@ -21,7 +21,8 @@ import (
 
 func (c Config) checkAgent(ctx context.Context, registry *agent.Registry, id string) (Status, string) {
 	program, configured := c.Agents.Programs[id]
-	named := configured || id == agent.Hermes && c.Agents.HermesCommand != "" || id == agent.Reasonix && c.Agents.ReasonixCommand != ""
+	command := map[string]string{agent.Hermes: c.Agents.HermesCommand, agent.Reasonix: c.Agents.ReasonixCommand}[id]
+	named := configured || command != "" && command != id // the default is the agent's id
 	if _, err := registry.Executable(id); err != nil && named {
 		return Failed, explain(err)
 	} else if err != nil {
