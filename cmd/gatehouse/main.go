@@ -21,8 +21,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	if err := rootCommand().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "gatehouse:", err)
-		os.Exit(failureStatus(os.Args[1:]))
+		os.Exit(reportFailure(err))
 	}
 }
 
@@ -30,6 +29,7 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:               "gatehouse",
 		Short:             "Share AI agents safely: permissions, live approvals and audit",
+		Version:           currentVersion(),
 		SilenceUsage:      true,
 		SilenceErrors:     true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return fillFromEnvironment(command.Flags()) },
@@ -39,7 +39,11 @@ func rootCommand() *cobra.Command {
 		demoCommand(),
 		tokenCommand(),
 		policyCommand(),
+		connectCommand(),
 		hookCommand(),
+		checkCommand(),
+		approvalsCommand(),
+		auditCommand(),
 		profileCommand(),
 	)
 	return root

@@ -1,14 +1,35 @@
 package main
 
-import "slices"
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
 
-// statusBlocked is the one status that stops an agent's tool call. It is also that of a panic in any goroutine.
-const statusBlocked = 2
+	"github.com/gatehouse-agents/gatehouse/internal/terminal"
+)
 
-// failureStatus goes by the arguments, since a bad flag can keep the hook command from being found at all.
-func failureStatus(args []string) int {
-	if slices.Contains(args, "hook") {
-		return statusBlocked
+// exitStatus ends a command that has printed its result already.
+type exitStatus int
+
+const (
+	// statusBlocked is the one status that stops an agent's tool call. It is also that of a panic in any goroutine.
+	statusBlocked exitStatus = 2
+	statusPending exitStatus = 3
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// reportFailure prints err, which may quote an agent, and returns the status to exit with.
+func reportFailure(err error) int {
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	fmt.Fprintln(os.Stderr, "gatehouse:", terminal.Lines(strings.ReplaceAll(err.Error(), "\t", "  "), ""))
+	// The arguments tell, since a bad flag can keep the hook command from being found at all.
+	if slices.Contains(os.Args[1:], "hook") {
+		return int(statusBlocked)
 	}
 	return 1
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/gatehouse-agents/gatehouse/internal/acp"
+	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
 )
 
 const (
@@ -37,24 +38,11 @@ func diffOf(content []acp.Content, input json.RawMessage) string {
 	var diff string
 	for _, change := range content {
 		if change.Type == "diff" {
-			diff += unified(change.Path, change.OldText, change.NewText)
+			diff += udiff.Unified(change.Path, change.Path, change.OldText, change.NewText)
 		}
 	}
-	var args map[string]any
-	if diff != "" || json.Unmarshal(input, &args) != nil {
+	if diff != "" {
 		return diff
 	}
-	text := func(key string) string { value, _ := args[key].(string); return value }
-	edits, _ := args["edits"].([]any)
-	for _, edit := range append(edits, args) {
-		fields, _ := edit.(map[string]any)
-		before, _ := fields["old_string"].(string)
-		after, _ := fields["new_string"].(string)
-		diff += unified(text("path"), before, after)
-	}
-	return diff + unified(text("path"), "", text("content")) + text("patch")
-}
-
-func unified(path, before, after string) string {
-	return udiff.Unified(path, path, before, after)
+	return toolcall.Diff(input)
 }

@@ -59,29 +59,42 @@ type response struct {
 // out unless that is nil. A failure is a fault: the server's first error, or
 // Unavailable if no GraphQL answer came.
 func (c *Client) Do(ctx context.Context, query string, vars Vars, out any) error {
+	reply, err := c.post(ctx, query, vars, "application/json")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = reply.Body.Close() }()
+	return c.decode(reply.Body, reply.StatusCode, out)
+}
+
+func (c *Client) post(ctx context.Context, query string, vars Vars, accept string) (*http.Response, error) {
 	body, err := json.Marshal(Vars{"query": query, "variables": vars})
 	if err != nil {
-		return fault.InvalidInput.Wrap(err, "the variables cannot be sent as JSON")
+		return nil, fault.InvalidInput.Wrap(err, "the variables cannot be sent as JSON")
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.String(), bytes.NewReader(body))
 	if err != nil {
-		return fault.InvalidInput.Wrap(err, "the request cannot be made")
+		return nil, fault.InvalidInput.Wrap(err, "the request cannot be made")
 	}
 	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", accept)
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	reply, err := c.http.Do(request)
 	if err != nil {
-		return fault.Unavailable.Wrap(cmp.Or(errors.Unwrap(err), err), "the server at %s cannot be reached", c.endpoint.Host)
+		return nil, fault.Unavailable.Wrap(cmp.Or(errors.Unwrap(err), err), "the server at %s cannot be reached", c.endpoint.Host)
 	}
-	defer func() { _ = reply.Body.Close() }()
+	return reply, nil
+}
+
+func (c *Client) decode(body io.Reader, status int, out any) error {
 	var answer response
-	err = json.NewDecoder(io.LimitReader(reply.Body, maxResponseBytes)).Decode(&answer)
+	err := json.NewDecoder(io.LimitReader(body, maxResponseBytes)).Decode(&answer)
 	switch {
 	case err == nil && len(answer.Errors) > 0:
 		first := answer.Errors[0]
 		return cmp.Or(first.Extensions.Code, fault.Internal).New("%s", first.Message)
-	case err != nil || reply.StatusCode != http.StatusOK || len(answer.Data) == 0 || string(answer.Data) == "null":
-		return fault.Unavailable.New("%s gave no GraphQL answer (HTTP %d); check that the URL is a Gatehouse server's", c.endpoint.Host, reply.StatusCode)
+	case err != nil || status != http.StatusOK || len(answer.Data) == 0 || string(answer.Data) == "null":
+		return fault.Unavailable.New("%s gave no GraphQL answer (HTTP %d); check that the URL is a Gatehouse server's", c.endpoint.Host, status)
 	case out == nil:
 		return nil
 	}

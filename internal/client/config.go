@@ -2,13 +2,10 @@ package client
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 )
 
@@ -22,6 +19,9 @@ type Config struct {
 	URL   string `json:"url"`
 	Token string `json:"token"`
 }
+
+// IsCaller reports whether the token is a caller's, which can answer no request, as opposed to a user's.
+func (c Config) IsCaller() bool { return strings.HasPrefix(c.Token, "gatehouse_") }
 
 // String leaves the token out, so that printing a Config is safe.
 func (c Config) String() string { return c.URL }
@@ -66,28 +66,12 @@ func readConfig() (Config, error) {
 	if err != nil {
 		return Config{}, ErrNotConfigured
 	}
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return Config{}, ErrNotConfigured
-	case err != nil:
-		return Config{}, err
-	case runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0:
-		return Config{}, fmt.Errorf("%s holds a token, and other users can open it; run chmod 600 on it", path)
-	}
-	text, err := os.ReadFile(path) //nolint:gosec // the user's own config folder
-	if err != nil {
-		return Config{}, err
-	}
 	var stored storedConfig
-	// The parser's error would quote the file, which holds a token.
-	if json.Unmarshal(text, &stored) != nil {
-		return Config{}, fmt.Errorf(`%s is not JSON of the form {"version": 1, "url": "...", "token": "..."}`, path)
+	err = ReadPrivate(path, configVersion, &stored)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = ErrNotConfigured
 	}
-	if stored.Version > configVersion {
-		return Config{}, fmt.Errorf("%s has format version %d, and this program reads %d; upgrade gatehouse", path, stored.Version, configVersion)
-	}
-	return Config{URL: stored.URL, Token: stored.Token}, nil
+	return Config{URL: stored.URL, Token: stored.Token}, err
 }
 
 // Save replaces the config file in one step, readable by its owner alone.
@@ -96,17 +80,5 @@ func (c Config) Save() error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	staged, err := os.CreateTemp(filepath.Dir(path), ".config-*") // renameio does not build for Windows
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(staged.Name()) }()
-	err = json.NewEncoder(staged).Encode(storedConfig{Version: configVersion, URL: c.URL, Token: c.Token})
-	if err := errors.Join(err, staged.Sync(), staged.Close()); err != nil {
-		return err
-	}
-	return os.Rename(staged.Name(), path)
+	return WritePrivate(path, storedConfig{Version: configVersion, URL: c.URL, Token: c.Token})
 }

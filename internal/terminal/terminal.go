@@ -1,0 +1,77 @@
+// Package terminal makes an agent's text safe to show to a person.
+package terminal
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+)
+
+// unseen is a character that moves the cursor, reorders text, or shows as nothing or as a plain space.
+func unseen(r rune) bool {
+	return !unicode.IsPrint(r) || unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
+}
+
+// Line returns text as one line, with each unseen character written as an escape.
+func Line(text string) string {
+	var line strings.Builder
+	for _, r := range text {
+		if unseen(r) {
+			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			line.WriteRune(r)
+		}
+	}
+	return line.String()
+}
+
+// Lines is Line for text whose line breaks stay. Every line but the first starts with indent.
+func Lines(text, indent string) string {
+	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	for i := range lines {
+		lines[i] = Line(lines[i])
+	}
+	return strings.Join(lines, "\n"+indent)
+}
+
+// JSON returns value as one line of JSON that holds no unseen character, and decodes to the exact text.
+func JSON(value any) (string, error) {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return "", err
+	}
+	var line strings.Builder
+	for _, r := range strings.TrimSpace(encoded.String()) {
+		if !unseen(r) {
+			line.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&line, `\u%04x`, unit)
+		}
+	}
+	return line.String(), nil
+}
+
+var (
+	// convertible is what a spreadsheet takes for a formula, a number, a date or a truth value.
+	convertible = regexp.MustCompile(`(?i)^\s*([=+\-@＝＋－＠]|[$(.]?\d[\d\s.,:/e%)+-]*$|(true|false)\s*$)`)
+	// laterFormula starts a cell of its own where the list separator is a semicolon.
+	laterFormula = regexp.MustCompile(`;("*[=+\-@])`)
+)
+
+// Cell is Line for a CSV cell, with an apostrophe before what a spreadsheet would not keep as text.
+func Cell(text string) string {
+	text = laterFormula.ReplaceAllString(Line(text), ";'$1")
+	if convertible.MatchString(text) {
+		return "'" + text
+	}
+	return text
+}
