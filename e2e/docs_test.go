@@ -37,3 +37,10 @@ func TestWebhooksPageExample(t *testing.T) {
 	server.User("owner").Curator().Ask(Shell("make"))
 	awaitDeliveries(t, server.Admin(), `[{"eventType": "request.created", "status": "DELIVERED", "lastError": null}]`)
 }
+
+func TestRESTPageExample(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	switched := gjson.Parse(server.RunExamples("docs/rest.md", "TOKEN="+server.User("user-a").Token))
+	assert.Equal(t, []string{"writer", "false"}, Strings(switched.Get("[name,enabled]")))
+}
