@@ -15,6 +15,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/app"
 	"github.com/gatehouse-agents/gatehouse/internal/authzen"
 	"github.com/gatehouse-agents/gatehouse/internal/console"
+	"github.com/gatehouse-agents/gatehouse/internal/rest"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
 	"github.com/gatehouse-agents/gatehouse/resolvers"
 )
@@ -95,6 +96,7 @@ func (o *serveOptions) routes(a *app.App, pages console.Options) http.Handler {
 	mux.Handle("/graphql", server.GraphQL(resolver.Schema(), server.GraphQLOptions{
 		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins,
 	}))
+	rest.Mount(mux.ServeMux, a)
 	authzen.Mount(mux.ServeMux, a)
 	console.Mount(mux.ServeMux, pages)
 	return mux

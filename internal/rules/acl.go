@@ -87,21 +87,23 @@ func appendRules(tx change.Tx, specs []models.RuleSpec) ([]*models.ACLRule, erro
 
 // Update replaces a rule, keeping its id and its place.
 func (s *Service) Update(ctx context.Context, p auth.Principal, id string, spec models.RuleSpec) (*Saved, error) {
-	return s.save(ctx, p, func(tx change.Tx) ([]*models.ACLRule, error) {
-		before, err := findRule(tx.DB, id)
-		if err != nil {
-			return nil, err
-		}
-		rule := *before
-		rule.RuleSpec = spec
-		if err := checkRule(tx.DB, &rule); err != nil {
-			return nil, err
-		}
-		if err := tx.Save(&rule).Error; err != nil {
-			return nil, err
-		}
-		return []*models.ACLRule{&rule}, tx.Record("aclRule.update", id, before, rule)
-	})
+	return s.save(ctx, p, func(tx change.Tx) ([]*models.ACLRule, error) { return updateRule(tx, id, spec) })
+}
+
+func updateRule(tx change.Tx, id string, spec models.RuleSpec) ([]*models.ACLRule, error) {
+	before, err := findRule(tx.DB, id)
+	if err != nil {
+		return nil, err
+	}
+	rule := *before
+	rule.RuleSpec = spec
+	if err := checkRule(tx.DB, &rule); err != nil {
+		return nil, err
+	}
+	if err := tx.Save(&rule).Error; err != nil {
+		return nil, err
+	}
+	return []*models.ACLRule{&rule}, tx.Record("aclRule.update", id, before, rule)
 }
 
 // Move puts a rule just before another, or last if beforeID is empty.
