@@ -37,7 +37,7 @@ function SkillRow({ skill, profileId, actions }: Props & { skill: Skill }): Reac
   const skillName = skill.name;
   const hint = (
     <>
-      <SafeText text={skill.description} limit={240} />
+      <SafeText text={(profileId === undefined && t.translated.get(skillName)) || skill.description} limit={240} />
       {skill.lock && (
         <p className="skill-lock">
           <Lock />

@@ -10,6 +10,8 @@ export const messages = defineMessages({
     hide: "Hide",
     show: "Show",
     hidden: "Built-in skills are hidden. Those that are on still work.",
+    /** The server describes the built-in skills in English. */
+    translated: new Map<string, string>(),
     none: "This profile has no skills.",
     noProfile: "You have no profile for this agent.",
     kind: { PERSONAL: "Personal", SHARED: "Shared" },
@@ -34,6 +36,7 @@ export const messages = defineMessages({
     hide: "隐藏",
     show: "显示",
     hidden: "内置技能已隐藏。已开启的技能仍然有效。",
+    translated: new Map([["notes-read","列出、读取和搜索你的目录中的笔记。"],["notes-write","在你可写的目录中创建和编辑笔记。"],["page-context","在需要时读取你附带的页面或选区。"],["web-fetch","在网络规则允许时获取网页。"],["permission","在执行操作之前查询它是否会被允许。"]]),
     none: "此配置档没有技能。",
     noProfile: "你还没有此智能体的配置档。",
     kind: { PERSONAL: "个人", SHARED: "共享" },
