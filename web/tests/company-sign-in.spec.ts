@@ -10,20 +10,44 @@ async function startIssuer() {
 
   function jwt(aud: string, seconds: number) {
     const now = Math.floor(Date.now() / 1000);
-    const claims = { iss: issuer.url, sub: "owner", name: "Owner", roles: ["auditor"], aud, iat: now, exp: now + seconds };
-    const signed = [{ alg: "RS256", kid: "1" }, claims].map((part) => Buffer.from(JSON.stringify(part)).toString("base64url")).join(".");
+    const claims = {
+      iss: issuer.url,
+      sub: "owner",
+      name: "Owner",
+      roles: ["admin"],
+      aud,
+      iat: now,
+      exp: now + seconds,
+    };
+    const signed = [{ alg: "RS256", kid: "1" }, claims]
+      .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+      .join(".");
     return `${signed}.${sign("sha256", Buffer.from(signed), privateKey).toString("base64url")}`;
   }
 
   const tokens = await listen(async (request, response) => {
     const form = new URLSearchParams(await text(request));
-    const proven = createHash("sha256").update(form.get("code_verifier") ?? "").digest("base64url") === state.challenge;
+    const proven =
+      createHash("sha256")
+        .update(form.get("code_verifier") ?? "")
+        .digest("base64url") === state.challenge;
     const refreshed = form.get("refresh_token") === "again";
-    response.writeHead(proven || refreshed ? 200 : 400, { "access-control-allow-origin": "*", "content-type": "application/json" });
+    response.writeHead(proven || refreshed ? 200 : 400, {
+      "access-control-allow-origin": "*",
+      "content-type": "application/json",
+    });
     if (!proven && !refreshed) return response.end(`{"error": "invalid_grant"}`);
     state.grants.push(String(form.get("grant_type")));
     const seconds = refreshed ? 3600 : 12;
-    response.end(JSON.stringify({ token_type: "Bearer", expires_in: seconds, refresh_token: "again", id_token: jwt("console", seconds), access_token: jwt("api", seconds) }));
+    response.end(
+      JSON.stringify({
+        token_type: "Bearer",
+        expires_in: seconds,
+        refresh_token: "again",
+        id_token: jwt("console", seconds),
+        access_token: jwt("api", seconds),
+      }),
+    );
   });
 
   const issuer = await listen((request, response) => {
@@ -31,10 +55,17 @@ async function startIssuer() {
     if (pathname === "/authorize") {
       state.challenge = String(query.get("code_challenge"));
       const outcome = state.refuse ? "error=access_denied&error_description=Not+assigned" : "code=once";
-      return response.writeHead(302, { location: `${query.get("redirect_uri")}?${outcome}&state=${query.get("state")}` }).end();
+      return response
+        .writeHead(302, { location: `${query.get("redirect_uri")}?${outcome}&state=${query.get("state")}` })
+        .end();
     }
     const keys = [{ ...publicKey.export({ format: "jwk" }), kid: "1", alg: "RS256", use: "sig" }];
-    const discovery = { issuer: issuer.url, authorization_endpoint: `${issuer.url}/authorize`, token_endpoint: `${tokens.url}/token`, jwks_uri: `${issuer.url}/keys` };
+    const discovery = {
+      issuer: issuer.url,
+      authorization_endpoint: `${issuer.url}/authorize`,
+      token_endpoint: `${tokens.url}/token`,
+      jwks_uri: `${issuer.url}/keys`,
+    };
     response.writeHead(200, { "access-control-allow-origin": "*", "content-type": "application/json" });
     response.end(JSON.stringify(pathname === "/keys" ? { keys } : discovery));
   });
@@ -43,10 +74,17 @@ async function startIssuer() {
 }
 
 for (const [kind, audience] of Object.entries({ "ID tokens": "", "access tokens": "api" })) {
-  test(`company sign-in with ${kind} uses PKCE, returns to its page, and renews its token`, async ({ page, server }) => {
+  test(`company sign-in with ${kind} uses PKCE, returns to its page, and renews its token`, async ({
+    page,
+    server,
+  }) => {
     const issuer = await startIssuer();
     try {
-      await server.restart({ GATEHOUSE_OIDC_ISSUER: issuer.url, GATEHOUSE_OIDC_CLIENT_ID: "console", GATEHOUSE_JWT_AUDIENCE: audience });
+      await server.restart({
+        GATEHOUSE_OIDC_ISSUER: issuer.url,
+        GATEHOUSE_OIDC_CLIENT_ID: "console",
+        GATEHOUSE_JWT_AUDIENCE: audience,
+      });
       expect(server.output).not.toContain("#code=");
       const company = page.getByRole("button", { name: "Continue with company sign-in" });
 
@@ -58,7 +96,7 @@ for (const [kind, audience] of Object.entries({ "ID tokens": "", "access tokens"
       issuer.state.refuse = false;
       await page.goto("/inbox?tab=history");
       await company.click();
-      await expect(page.getByRole("banner")).toContainText("OwnerAuditor");
+      await expect(page.getByRole("banner")).toContainText("OwnerAdmin");
       await expect(page).toHaveURL("/inbox?tab=history");
 
       await expect.poll(() => issuer.state.grants).toEqual(["authorization_code", "refresh_token"]);

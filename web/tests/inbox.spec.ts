@@ -149,6 +149,14 @@ test("a link chooses its request, and later shows what became of it", async ({ o
   await expect(card).toContainText("Denied by owner");
 });
 
+test("an auditor reads everyone's requests, and can answer none", async ({ open, server }) => {
+  await (await server.curator("owner")).check("make deploy");
+  const page = await open("auditor", "/inbox");
+  await expect(page.getByRole("article")).toContainText(/for owner.*Waiting.*make deploy/);
+  await expect(page.getByRole("article").getByRole("button")).toHaveCount(0);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
 test("notifications are opt-in, and leave out the resource", async ({ open, server }) => {
   const agent = await server.curator("owner");
   const page = await open("owner", "/inbox");

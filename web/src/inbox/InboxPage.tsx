@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useSearchParams } from "react-router";
 import { usePaged, useQuery } from "../api";
 import { useMessages } from "../i18n";
+import { useViewer } from "../session/viewer";
 import { Await, Badge, Button, Empty, ErrorNotice, Loading, Notice, Page, Tabs } from "../ui";
 import { useNotificationChoice } from "./attention";
 import { EndedRequest } from "./EndedRequest";
@@ -14,6 +15,20 @@ import type { Pending } from "./pending";
 import { RequestCard } from "./RequestCard";
 
 export function InboxPage({ pending }: { pending: Pending }): ReactNode {
+  return useViewer().role === "AUDITOR" ? <AuditorsInbox /> : <OwnInbox pending={pending} />;
+}
+
+function AuditorsInbox(): ReactNode {
+  const t = useMessages(messages);
+  const linkedId = useSearchParams()[0].get("request");
+  return (
+    <Page narrow title={t.title} description={t.auditorDescription}>
+      {linkedId ? <Linked id={linkedId} /> : <Recent withPending />}
+    </Page>
+  );
+}
+
+function OwnInbox({ pending }: { pending: Pending }): ReactNode {
   const t = useMessages(messages);
   const [search, setSearch] = useSearchParams();
   const tab = search.get("tab") === "history" ? "history" : "waiting";
@@ -60,7 +75,7 @@ export function InboxPage({ pending }: { pending: Pending }): ReactNode {
           { value: "history", label: t.history },
         ]}
       >
-        {tab === "waiting" ? <Waiting pending={pending} linkedId={search.get("request")} /> : <Ended />}
+        {tab === "waiting" ? <Waiting pending={pending} linkedId={search.get("request")} /> : <Recent />}
       </Tabs>
       <p className="visually-hidden" role="status">
         {t.announce(requests.length)}
@@ -120,12 +135,12 @@ function Linked({ id }: { id: string }): ReactNode {
   return data ? <EndedRequest request={data.permissionRequest} /> : <ErrorNotice error={error} />;
 }
 
-function Ended(): ReactNode {
+function Recent({ withPending }: { withPending?: boolean }): ReactNode {
   const t = useMessages(messages);
   const recent = usePaged(recentRequestsQuery, {}, (data) => data.permissionRequests);
-  const ended = { ...recent, data: recent.data?.filter(({ status }) => status !== "PENDING") };
+  const shown = { ...recent, data: recent.data?.filter(({ status }) => withPending || status !== "PENDING") };
   return (
-    <Await query={ended} empty={!recent.hasMore && <Empty icon={History} title={t.noHistory} />}>
+    <Await query={shown} empty={!recent.hasMore && <Empty icon={History} title={t.noHistory} />}>
       {(requests) => requests.map((request) => <EndedRequest key={request.id} request={request} />)}
     </Await>
   );

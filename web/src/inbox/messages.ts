@@ -4,6 +4,7 @@ export const messages = defineMessages({
   en: {
     title: "Inbox",
     description: "Agents wait here for a person's answer.",
+    auditorDescription: "Everyone's requests, newest first. Auditors read them and answer none.",
     waiting: (count: number) => (count > 0 ? `Waiting (${count})` : "Waiting"),
     history: "History",
     live: "Live",
@@ -66,6 +67,7 @@ export const messages = defineMessages({
   zh: {
     title: "审批",
     description: "智能体在这里等待人工答复。",
+    auditorDescription: "所有人的请求，按时间倒序排列。审计员只能查看，不能答复。",
     waiting: (count) => (count > 0 ? `待处理（${count}）` : "待处理"),
     history: "历史",
     live: "实时",

@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useState } from "react";
 import { readPages, useApi } from "../api";
 import { follow } from "../api/follow";
+import { useViewer } from "../session/viewer";
 import { pendingIdsQuery, type Request, requestUpdated } from "./operations";
 
 export interface Pending {
@@ -11,9 +12,10 @@ export interface Pending {
   update: (request: Request) => void;
 }
 
-/** The requests that wait for the viewer, kept up to date. */
+/** The requests that wait for the viewer, kept up to date. None wait for an auditor. */
 export function usePending(): Pending {
   const api = useApi();
+  const answers = useViewer().role !== "AUDITOR";
   const [requests, setRequests] = useState<Request[]>([]);
   const [connection, setConnection] = useState<Pending["connection"]>("connecting");
 
@@ -26,6 +28,7 @@ export function usePending(): Pending {
   }, []);
 
   useEffect(() => {
+    if (!answers) return;
     const abort = new AbortController();
     let heard = new Set<string>();
 
@@ -62,7 +65,7 @@ export function usePending(): Pending {
       abort.signal,
     );
     return () => abort.abort();
-  }, [api, update]);
+  }, [api, answers, update]);
 
   useEffect(() => {
     if (requests.length === 0) return;

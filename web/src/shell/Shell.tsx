@@ -42,7 +42,11 @@ export function Shell({ config }: { config: ConsoleConfig }): ReactNode {
           <img src="/icon.svg" alt="" width={26} height={26} />
           <span className="grow">Gatehouse</span>
           {pending.requests.length > 0 && (
-<Link to="/inbox" className="nav-count">{pending.requests.length}<span className="visually-hidden"> {t.waiting}</span></Link>)}
+            <Link to="/inbox" className="nav-count">
+              {pending.requests.length}
+              <span className="visually-hidden"> {t.waiting}</span>
+            </Link>
+          )}
           <IconButton
             icon={menuOpen ? X : Menu}
             label={t.menu}
