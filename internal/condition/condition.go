@@ -9,7 +9,6 @@ import (
 	_ "time/tzdata" // Zones must work where the system has no zone files.
 
 	"cel.dev/cel-go/cel"
-	"cel.dev/cel-go/ext"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
@@ -29,7 +28,7 @@ const (
 
 var environment = sync.OnceValues(func() (*cel.Env, error) {
 	options := []cel.EnvOption{
-		ext.Strings(), wordFunction(), cel.ExtendedValidations(),
+		lowerFunction(), wordFunction(), cel.ExtendedValidations(),
 		cel.ASTValidators(cel.ValidateComprehensionNestingLimit(maxNestedLoops), literalValidator{}),
 	}
 	for name, v := range variables {

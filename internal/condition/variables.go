@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
@@ -71,13 +72,26 @@ func (f *facts) ResolveName(name string) (any, bool) {
 // Parent implements cel.Activation.
 func (*facts) Parent() cel.Activation { return nil }
 
-// withNames completes CEL's message for an unknown name, which for resource.hots blames "resource".
+// withNames completes CEL's message for an unknown name.
 func withNames(message string) string {
 	message, _, _ = strings.Cut(message, " (in container")
-	if !strings.HasPrefix(message, "undeclared reference") {
+	if !strings.HasPrefix(message, "undeclared reference") || strings.Contains(message, "did you mean") {
 		return message
 	}
 	return message + "; the variables are " + strings.Join(slices.Sorted(maps.Keys(variables)), ", ")
+}
+
+// lowerFunction is the one of CEL's string extensions on offer. Others, such as
+// replace, can build gigabytes of text before their cost is counted.
+func lowerFunction() cel.EnvOption {
+	lower := func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return r
+		}
+		return unicode.ToLower(r)
+	}
+	return cel.Function("lowerAscii", cel.MemberOverload("string_lower_ascii", []*cel.Type{cel.StringType}, cel.StringType,
+		cel.UnaryBinding(func(text ref.Val) ref.Val { return types.String(strings.Map(lower, string(text.(types.String)))) })))
 }
 
 // wordAt starts with @, so that no expression can name it.

@@ -119,8 +119,8 @@ func (r *reader) rule(node *yaml.Node) models.RuleSpec {
 		field{"access", optional, oneOf(r, &rule.Access, accesses)},
 		field{"enforced", optional, r.flag(&rule.Enforced)},
 		field{"includeCurators", optional, r.flag(&rule.IncludeCurators)},
-		field{"userId", optional, r.name(&rule.UserID)},
-		field{"callerId", optional, r.name(&rule.CallerID)},
+		field{"userId", scope, r.name(&rule.UserID)},
+		field{"callerId", scope, r.name(&rule.CallerID)},
 		field{"description", optional, r.text(&rule.Description)},
 		field{"expiresAt", optional, r.time(&rule.ExpiresAt)},
 	)

@@ -51,6 +51,7 @@ type need uint8
 const (
 	optional need = iota // null is the same as left out
 	required
+	scope   // null is the same as left out, but a blank is more likely a value that went missing
 	section // may be left out, but null could mean either that or an empty list
 )
 
@@ -81,6 +82,8 @@ func (r *reader) mapping(node *yaml.Node, what string, fields ...field) bool {
 			r.fail(key, "%s is already given on line %d; keep one", fields[i].key, seen[i].Line)
 		case isNull(value) && fields[i].need == section:
 			r.fail(key, "%s has no value; write [] for none, or leave the key out to keep what is saved", fields[i].key)
+		case isNull(value) && fields[i].need == scope && value.Value == "":
+			r.fail(key, "%s has no value; leave the key out if the rule is for everyone", fields[i].key)
 		case !isNull(value):
 			given[i] = true
 			fields[i].read(value)

@@ -108,7 +108,7 @@ func jsonNode(token json.Token) *yaml.Node {
 	case bool:
 		node.Value = strconv.FormatBool(value)
 	default:
-		node.Tag = "!!null"
+		node.Tag, node.Value = "!!null", "null"
 	}
 	return node
 }

@@ -1,0 +1,141 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+
+	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
+)
+
+const (
+	examplePolicy = "../examples/policy/policy.yaml"
+	exampleCases  = "../examples/policy/cases.yaml"
+	applyPolicyOp = `mutation($document: String!) {policyApply(document: $document) {changed diff warnings}}`
+)
+
+func applyPolicy(admin *Client, document string) gjson.Result {
+	return admin.Do(applyPolicyOp, Vars{"document": document})
+}
+
+func exportPolicy(admin *Client) string { return admin.Do(`{policyExport}`, nil).Str }
+
+func policyOnDisk(t *testing.T, document string) string {
+	path := filepath.Join(t.TempDir(), "policy.yaml")
+	require.NoError(t, os.WriteFile(path, []byte(document), 0o600))
+	return path
+}
+
+func TestPolicyFileKeepsWhatItDoesNotChange(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	admin, agent := server.Admin(), server.User("owner").Caller()
+	ids := admin.AddRules(
+		Rule("ALLOWED", "FUNCTION", "a", Vars{"enforced": false, "callerId": agent.ID, "expiresAt": "2099-01-01T00:00:00.123456789+02:00"}),
+		Rule("DENIED", "FILE_ACCESS", "*", Vars{"enforced": false, "access": "WRITE", "userId": "007", "description": " two\nlines"}),
+		Rule("ALLOWED", "FUNCTION", "b"))
+	addCallback(admin, "DENIED", "! caller.curator && tool == 'mail:send'")
+	admin.Do(`mutation {defaultCallbackSet(document: "# ours\r\nallowedHosts: [example.com]") {edited}}`, nil)
+	agent.Check(Vars{"permissionType": "FUNCTION", "resource": "b"})
+	state := func() string {
+		return admin.Try(`{aclRules {nodes {id hits}} callbacks {id} defaultCallback {document} adminEvents {nodes {id}}}`, nil).Raw
+	}
+	before := state()
+	for _, format := range []string{"YAML", "JSON"} {
+		exported := admin.Do(`query($format: PolicyFormat!) {policyExport(format: $format)}`, Vars{"format": format}).Str
+		assert.JSONEq(t, `{"changed": false, "diff": "", "warnings": []}`, applyPolicy(admin, exported).Raw)
+	}
+	for document, message := range map[string]string{
+		"# nothing": "empty",
+		"callbacks: []\nrules:\n- {permissionType: FUNCTION, resourcePrefix: f, result: Denyed}":                   "line 3",
+		"callbacks: []\nrules:\n- {permissionType: FUNCTION, resourcePrefix: f, result: DENIED, callerId: nobody}": "line 3",
+	} {
+		assert.Contains(t, admin.Try(applyPolicyOp, Vars{"document": document}).Message(), message)
+	}
+	assert.Equal(t, before, state())
+
+	applied := applyPolicy(admin, `{"rules": [{"permissionType": "Function", "resourcePrefix": "b", "result": "Allowed", "description": "moved"},
+		{"permissionType": "FileAccess", "resourcePrefix": "C:\\Windows", "result": "Denied"},
+		{"permissionType": "Function", "resourcePrefix": "b.c", "result": "Denied"}]}`)
+	assert.Contains(t, applied.Get("warnings.0").Str, "line 3: the DENIED rule for \"b.c\" never decides")
+	after := gjson.Parse(state())
+	assert.JSONEq(t, fmt.Sprintf(`{"id": %q, "hits": 1}`, ids[2]), after.Get("data.aclRules.nodes.0").Raw)
+	assert.Equal(t, gjson.Get(before, "data.[callbacks,defaultCallback]").Raw, after.Get("data.[callbacks,defaultCallback]").Raw)
+	assert.Equal(t, "DENIED ENFORCED_RULE", Verdict(agent.Check(File("READ", "c:/windows/win.ini"))))
+
+	applyPolicy(admin, "defaultCallback: shipped")
+	assert.False(t, admin.Do(`{defaultCallback {edited}}`, nil).Get("edited").Bool())
+}
+
+func TestPolicyCommandsReachTheDatabaseOrAServer(t *testing.T) {
+	t.Parallel()
+	for actor, remote := range map[string]bool{"cli": false, "admin": true} {
+		t.Run(actor, func(t *testing.T) {
+			server := Start(t)
+			admin := server.Admin()
+			run := func(args ...string) Output {
+				command := server.Command(append([]string{"policy"}, args...)...)
+				if remote {
+					command.Env = append(command.Env, "GATEHOUSE_URL="+server.URL, "GATEHOUSE_TOKEN="+admin.Token)
+				}
+				return Finish(t, command)
+			}
+			empty := exportPolicy(admin)
+			dry := run("apply", "--dry-run", examplePolicy)
+			assert.Contains(t, dry.Stdout, "\n+    resourcePrefix: git push\n", dry.Stderr)
+			misspelt := run("apply", policyOnDisk(t, "callbacks: []\nrulez: []"))
+			assert.Equal(t, 1, misspelt.Status)
+			assert.Contains(t, misspelt.Stderr, `policy.yaml: line 2: unknown key "rulez"`)
+			assert.Equal(t, empty, exportPolicy(admin))
+
+			assert.Contains(t, run("apply", examplePolicy).Stdout, "Applied.")
+			assert.Equal(t, "DENIED ENFORCED_RULE", Verdict(admin.Caller().Check(Shell("git push --force"))))
+			event := admin.Do(`{adminEvents {nodes {action actorUserId after}}}`, nil).Get(`nodes.#(action=="policy.apply")`)
+			assert.Equal(t, actor, event.Get("actorUserId").Str)
+			assert.Contains(t, event.Get("after").Str, "git push")
+
+			assert.Equal(t, exportPolicy(admin), run("export").Stdout)
+			assert.Equal(t, "No changes.\n", run("apply", policyOnDisk(t, run("export", "--format", "json").Stdout)).Stdout)
+		})
+	}
+}
+
+func TestPolicyCommandWithHalfAServerLeavesTheDatabaseAlone(t *testing.T) {
+	t.Parallel()
+	command := New(t).Command("policy", "apply", examplePolicy)
+	command.Env = append(command.Env, "GATEHOUSE_TOKEN=never-shown")
+	output := Finish(t, command)
+	assert.Equal(t, 1, output.Status)
+	assert.Contains(t, output.Stderr, "GATEHOUSE_URL")
+	assert.NotContains(t, output.Stderr, "never-shown")
+}
+
+func TestPolicyOfTenThousandRulesApplies(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	var document strings.Builder
+	document.WriteString("rules:\n")
+	for i := range 10_000 {
+		fmt.Fprintf(&document, "  - permissionType: NETWORK_ACCESS\n    resourcePrefix: host-%d.example.com\n    result: ALLOWED\n    includeCurators: true\n", i)
+	}
+	path := policyOnDisk(t, document.String())
+	output := Finish(t, server.Command("policy", "apply", path))
+	require.Zero(t, output.Status, output.Stderr)
+	assert.Equal(t, "ALLOWED ACL", Verdict(server.User("owner").Caller().Check(Network("host-9999.example.com"))))
+	assert.Equal(t, "No changes.\n", Finish(t, server.Command("policy", "apply", path)).Stdout)
+}
+
+func TestPolicyTestNeedsNoServer(t *testing.T) {
+	t.Parallel()
+	assert.Equal(t, Output{Stdout: "10 of 10 cases passed.\n"}, Finish(t, Command(t.Context(), "policy", "test", examplePolicy, exampleCases)))
+	missed := Finish(t, Command(t.Context(), "policy", "test", policyOnDisk(t, "rules: []"), exampleCases))
+	assert.Equal(t, 1, missed.Status)
+	assert.Contains(t, missed.Stdout, `FAIL line 10: "A push asks": expected ASK_USER, got DENIED by DEFAULT_DENY`)
+	assert.Equal(t, 1, Finish(t, Command(t.Context(), "policy", "tset", examplePolicy, exampleCases)).Status)
+}

@@ -1,0 +1,8 @@
+# The policy also allows cat for everyone, and /srv for callers that are not curators.
+- {permissionType: NETWORK_ACCESS, resource: github.com/acme/site, curator: true, expect: ALLOWED}
+- {permissionType: NETWORK_ACCESS, resource: github.com/acme/Customers, curator: true, expect: ASK_USER}
+- {permissionType: NETWORK_ACCESS, resource: github.com/acme/customers, expect: DENIED, decidedBy: DEFAULT_DENY}
+- {permissionType: FILE_ACCESS, resource: /srv/payroll/2030.csv, expect: ALLOWED, decidedBy: ACL}
+- {permissionType: COMMAND_LINE, resource: ls /srv/payroll, curator: true, expect: ASK_USER}
+- {name: An argument does not ask, permissionType: COMMAND_LINE, resource: ls ./2030, cwd: /srv/payroll, curator: true, expect: ALLOWED}
+- {name: A rule for curators decides, permissionType: COMMAND_LINE, resource: cat payroll.csv, cwd: /srv, curator: true, expect: ALLOWED}
