@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-	_ "time/tzdata" // Zones must work where the system has no zone files.
 
 	"cel.dev/cel-go/cel"
 
@@ -28,7 +27,7 @@ const (
 
 var environment = sync.OnceValues(func() (*cel.Env, error) {
 	options := []cel.EnvOption{
-		lowerFunction(), wordFunction(), cel.ExtendedValidations(),
+		lowerFunction(), wordFunction(), wallClockFunction(), cel.ExtendedValidations(),
 		cel.ASTValidators(cel.ValidateComprehensionNestingLimit(maxNestedLoops), literalValidator{}),
 	}
 	for name, v := range variables {
@@ -96,6 +95,7 @@ func compile(expression string) (cel.Program, error) {
 		return nil, errAt(1, 1, fmt.Sprintf("it gives a %s, and must give true or false", checked.OutputType()))
 	}
 	padLists(checked.NativeRep())
+	keepZones(checked.NativeRep())
 	program, err := env.Program(checked, cel.CostLimit(maxCost), cel.EvalOptions(cel.OptOptimize))
 	if err != nil {
 		return nil, errAt(1, 1, err.Error())

@@ -1,6 +1,7 @@
 package condition_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -48,6 +49,20 @@ func TestVariables(t *testing.T) {
 	} {
 		require.NoError(t, condition.Check(spec(expression, policy.Denied)), expression)
 		assert.Equal(t, `the callback "sample" denies it`, decide(t, r, spec(expression, policy.Denied)).Reason, expression)
+	}
+}
+
+// A zone that is not a literal takes CEL's own path.
+func TestKeptZoneAgreesWithCEL(t *testing.T) {
+	r := request(policy.Function, "f")
+	for _, r.Caller.Name = range []string{"Europe/Prague", "America/St_Johns", "Pacific/Kiritimati", "UTC"} {
+		for _, getter := range []string{"getFullYear", "getMonth", "getDayOfYear", "getDate", "getDayOfWeek", "getHours", "getMinutes"} {
+			agrees := spec(fmt.Sprintf("now.%s(%q) == now.%[1]s(caller.name)", getter, r.Caller.Name), policy.Allowed)
+			for _, at := range []string{"2030-03-31T00:59:00Z", "2030-03-31T01:00:00Z", "2030-10-27T01:00:00Z", "2030-12-31T23:30:00Z"} {
+				require.NoError(t, r.Now.UnmarshalText([]byte(at)))
+				assert.Equal(t, policy.Allowed, decide(t, r, agrees).Result, "%s at %s", agrees.Condition, at)
+			}
+		}
 	}
 }
 

@@ -1,10 +1,7 @@
 package condition
 
 import (
-	"regexp"
 	"slices"
-	"strings"
-	"time"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
@@ -22,7 +19,6 @@ var (
 		"resource.type":   permissionTypes,
 		"resource.access": {string(policy.Read), string(policy.Write), string(policy.AnyAccess)},
 	}
-	zoneOffset = regexp.MustCompile(`^[+-]?([01]?\d|2[0-3]):[0-5]\d$`)
 )
 
 // literalValidator finds the slips that types cannot: a misspelt value, with which
@@ -36,14 +32,13 @@ func (literalValidator) Name() string { return "gatehouse.literals" }
 func (literalValidator) Validate(_ *cel.Env, _ cel.ValidatorConfig, checked *ast.AST, issues *cel.Issues) {
 	for _, e := range ast.MatchDescendants(ast.NavigateAST(checked), ast.KindMatcher(ast.CallKind)) {
 		call := e.AsCall()
-		switch args := call.Args(); {
-		case slices.Contains([]string{operators.Equals, operators.NotEquals, operators.In}, call.FunctionName()):
+		args := call.Args()
+		if slices.Contains([]string{operators.Equals, operators.NotEquals, operators.In}, call.FunctionName()) {
 			checkValues(args[0], args[1], issues)
 			checkValues(args[1], args[0], issues)
-		case call.IsMemberFunction() && len(args) == 1 && checked.GetType(call.Target().ID()).IsExactType(cel.TimestampType):
-			if zone, literal := textOf(args[0]); literal && !isZone(zone) {
-				issues.ReportErrorAtID(args[0].ID(), "%q is not a time zone; write one such as Europe/Prague, UTC or +02:00", zone)
-			}
+		}
+		if zone, literal := zoneOf(checked, call); literal && !isZone(zone) {
+			issues.ReportErrorAtID(args[0].ID(), "%q is not a time zone; write one such as Europe/Prague, UTC or +02:00", zone)
 		}
 	}
 }
@@ -65,13 +60,4 @@ func textOf(e ast.Expr) (text string, literal bool) {
 		text, literal = e.AsLiteral().Value().(string)
 	}
 	return text, literal
-}
-
-// isZone refuses Local, which would differ between replicas.
-func isZone(zone string) bool {
-	if strings.Contains(zone, ":") {
-		return zoneOffset.MatchString(zone)
-	}
-	_, err := time.LoadLocation(zone)
-	return err == nil && zone != "Local"
 }
