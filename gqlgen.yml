@@ -63,6 +63,15 @@ models:
   DirectoryInput: {model: github.com/gatehouse-agents/gatehouse/internal/directory.Folder}
   DirectoryGrantCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/directory.NewGrant}
 
+  # runs
+  Agent: {model: github.com/gatehouse-agents/gatehouse/internal/run.Agent}
+  RunStartInput: {model: github.com/gatehouse-agents/gatehouse/internal/run.Input}
+  ContextRefInput: {model: github.com/gatehouse-agents/gatehouse/internal/run.ContextInput}
+  Run: {fields: {agentProfileRef: {fieldName: Profile}}}
+  RunReceipt: {fields: {agentProfileRef: {fieldName: Profile}}}
+  RunConnection: {model: github.com/gatehouse-agents/gatehouse/graph.RunConnection}
+  ConversationConnection: {model: github.com/gatehouse-agents/gatehouse/graph.ConversationConnection}
+
   # skills
   Skill: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Skill}
   SkillKind: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Kind}

@@ -37,3 +37,9 @@ type AdminEventConnection = page.Of[models.AdminEvent]
 
 // WebhookDeliveryConnection is a page of deliveries.
 type WebhookDeliveryConnection = page.Of[models.WebhookDelivery]
+
+// RunConnection is a page of runs.
+type RunConnection = page.Of[models.Run]
+
+// ConversationConnection is a page of conversations.
+type ConversationConnection = page.Of[models.Conversation]

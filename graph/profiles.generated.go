@@ -1617,6 +1617,10 @@ func (ec *executionContext) marshalNAgentProfileConnection2ᚖgithubᚗcomᚋgat
 	return ec._AgentProfileConnection(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNAgentProfileRef2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐProfileRef(ctx context.Context, sel ast.SelectionSet, v models.ProfileRef) graphql.Marshaler {
+	return ec._AgentProfileRef(ctx, sel, &v)
+}
+
 func (ec *executionContext) unmarshalNGrantRole2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐGrantRole(ctx context.Context, v any) (models.GrantRole, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := models.GrantRole(tmp)

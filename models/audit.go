@@ -1,6 +1,7 @@
 package models
 
 import (
+	"net/netip"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
@@ -20,9 +21,15 @@ type Action struct {
 	RunID          string
 }
 
-// Confinement is what a hosted run adds to its actions.
+// Confinement is what the server adds to the actions of a hosted run, and of its own tools.
 type Confinement struct {
 	Roots []policy.Root `json:"roots"`
+	// These describe a connection, as in policy.Request.
+	PathUnseen bool       `json:"pathUnseen,omitempty"`
+	Resolved   netip.Addr `json:"resolved,omitzero"`
+	Private    bool       `json:"private,omitempty"`
+	// Settled, if set, is why the action is allowed unless something denies it.
+	Settled string `json:"settled,omitempty"`
 }
 
 // Decision is the answer to an Action.

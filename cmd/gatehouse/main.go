@@ -36,7 +36,9 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		serveCommand(),
+		workerCommand(),
 		demoCommand(),
+		doctorCommand(),
 		tokenCommand(),
 		policyCommand(),
 		connectCommand(),

@@ -17,6 +17,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/console"
 	"github.com/gatehouse-agents/gatehouse/internal/rest"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
+	"github.com/gatehouse-agents/gatehouse/internal/tools"
 	"github.com/gatehouse-agents/gatehouse/resolvers"
 )
 
@@ -46,10 +47,10 @@ func serveCommand() *cobra.Command {
 
 func (o *serveOptions) define(flags *pflag.FlagSet) {
 	appFlags(flags, &o.app)
+	runFlags(flags, &o.app)
 	signInFlags(flags, &o.app.OIDC)
 	settings(flags, func(flags *pflag.FlagSet) {
 		flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "`address` to serve on")
-		flags.StringVar(&o.app.Profiles.TemplateDir, "hermes-template", "", "Hermes profile `folder` that new profiles are copied from; without one, a built-in starter")
 		flags.StringSliceVar(&o.origins, "allowed-origins", nil, "other `origins` whose pages may call the API, such as https://notes.example")
 		flags.StringVar(&o.tls.CertFile, "tls-cert", "", "PEM certificate chain `file`, to serve HTTPS")
 		flags.StringVar(&o.tls.KeyFile, "tls-key", "", "PEM private key `file` for --tls-cert")
@@ -59,6 +60,9 @@ func (o *serveOptions) define(flags *pflag.FlagSet) {
 // serve runs the server until the command's context ends. It calls prepare before the first request.
 func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) error) error {
 	ctx := command.Context()
+	if err := o.app.Runs.Check(); err != nil {
+		return err
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", o.listen)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
@@ -97,6 +101,7 @@ func (o *serveOptions) routes(a *app.App, pages console.Options) http.Handler {
 		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins,
 	}))
 	rest.Mount(mux.ServeMux, a)
+	mux.Handle("/mcp", tools.ForCallers(a.Identity, a.Gate))
 	authzen.Mount(mux.ServeMux, a)
 	console.Mount(mux.ServeMux, pages)
 	return mux

@@ -5,12 +5,15 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/audit"
 	"github.com/gatehouse-agents/gatehouse/internal/directory"
@@ -22,6 +25,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 	"github.com/gatehouse-agents/gatehouse/internal/project"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
+	"github.com/gatehouse-agents/gatehouse/internal/run"
 	"github.com/gatehouse-agents/gatehouse/internal/skill"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/toolperm"
@@ -51,6 +55,7 @@ type App struct {
 	Profiles    *profile.Service
 	Skills      *skill.Service
 	Directories *directory.Service
+	Runs        *run.Service
 
 	private *postgres.Private
 	loops   []func(context.Context)
@@ -135,13 +140,21 @@ func (a *App) build(ctx context.Context) (err error) {
 		DB: a.DB, Snapshots: a.Snapshots, Audit: writer, Approvals: a.Approvals, Hits: hits,
 		AskTimeout: a.Config.AskTimeout, MaxPending: a.Config.MaxPending,
 	}
+	if a.Config.Runs.Agents, err = a.Config.Agents(); err != nil {
+		return err
+	}
+	agents := agent.NewRegistry(a.Config.Runs.Agents)
+	a.Config.Profiles.ExtraAgents = slices.Sorted(maps.Keys(a.Config.Runs.Agents.Programs))
 	a.Profiles = profile.New(a.DB, a.Config.DataDir, a.Config.Profiles)
-	a.Skills = skill.New(a.DB, a.Snapshots, a.Profiles)
+	a.Skills = skill.New(a.DB, a.Snapshots, a.Profiles, agents)
 	if a.Directories, err = directory.New(a.DB, a.Snapshots, a.Config.DataDir, a.Config.Profiles.TemplateDir); err != nil {
 		return err
 	}
 	a.Webhooks = webhook.New(a.DB, listener, a.Jobs, strings.TrimRight(a.Config.PublicURL, "/"))
-	a.loops = append(a.loops, a.Webhooks.Run, listener.Run, writer.Run, hits.Run, a.Identity.Run, a.Approvals.Run)
+	a.Runs = run.New(run.Needs{
+		Gate: a.Gate, Jobs: a.Jobs, Identity: a.Identity, Profiles: a.Profiles, Skills: a.Skills, Directories: a.Directories, Agents: agents,
+	}, listener, a.Config.Runs)
+	a.loops = append(a.loops, a.Runs.Run, a.Webhooks.Run, listener.Run, writer.Run, hits.Run, a.Identity.Run, a.Approvals.Run)
 	return nil
 }
 

@@ -11,10 +11,12 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
 	"github.com/gatehouse-agents/gatehouse/internal/oidc"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
+	"github.com/gatehouse-agents/gatehouse/internal/run"
 )
 
 // Config is what an operator chooses.
@@ -33,6 +35,19 @@ type Config struct {
 	MaxPending int
 
 	Profiles profile.Config
+	Runs     run.Config
+	// AgentsFile names other ACP programs. It may be empty.
+	AgentsFile string
+}
+
+// Agents returns the settings of the agents, with those of AgentsFile.
+func (c Config) Agents() (agents agent.Config, err error) {
+	agents = c.Runs.Agents
+	if agents.DataDir, err = filepath.Abs(c.DataDir); err != nil {
+		return agents, err
+	}
+	agents.Programs, err = agent.LoadPrograms(c.AgentsFile)
+	return agents, err
 }
 
 var errNoDataDir = errors.New("there is no home folder to keep data in; name a folder with --data-dir")

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
@@ -72,11 +73,12 @@ type Service struct {
 	db        *postgres.DB
 	snapshots *snapshot.Store
 	profiles  *profile.Service
+	agents    *agent.Registry
 }
 
 // New returns a Service.
-func New(db *postgres.DB, snapshots *snapshot.Store, profiles *profile.Service) *Service {
-	return &Service{db: db, snapshots: snapshots, profiles: profiles}
+func New(db *postgres.DB, snapshots *snapshot.Store, profiles *profile.Service, agents *agent.Registry) *Service {
+	return &Service{db: db, snapshots: snapshots, profiles: profiles, agents: agents}
 }
 
 // List returns the built-in skills, then those of the profile if one is named.
@@ -89,9 +91,12 @@ func (s *Service) List(ctx context.Context, p auth.Principal, profileID *string)
 	if err != nil {
 		return nil, err
 	}
-	if access.AgentID != models.AgentHermes {
-		return skills, nil
+	var own []*Skill
+	switch access.AgentID {
+	case models.AgentHermes:
+		own, err = s.ofHermes(ctx, p, access)
+	case models.AgentReasonix:
+		own, err = s.ofReasonix(ctx, access)
 	}
-	own, err := s.ofHermes(ctx, p, access)
 	return append(skills, own...), err
 }

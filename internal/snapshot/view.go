@@ -82,7 +82,7 @@ func (v View) Case(action models.Action, confinement *models.Confinement, now ti
 		},
 	}
 	if confinement != nil {
-		c.Chain.Confined, c.Chain.Roots = true, confinement.Roots
+		c.confine(v.User, confinement)
 	}
 	return c, nil
 }

@@ -1,0 +1,25 @@
+package snapshot
+
+import (
+	"slices"
+
+	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+// confine adds what the server knows of an action. The roots meet the user's
+// grants here, so that a revoked one is refused by the very next check.
+func (c *Case) confine(user *User, known *models.Confinement) {
+	c.Chain.Confined, c.Chain.Roots = true, user.Confine(known.Roots, c.Request.Now)
+	c.Request.PathUnseen, c.Request.Resolved, c.Request.Private = known.PathUnseen, known.Resolved, known.Private
+	if known.Settled == "" {
+		return
+	}
+	// It speaks last, so that every deny holds.
+	if c.Request.Caller.UseDefaultCallback && c.Chain.Default != nil {
+		c.Chain.Callbacks = append(slices.Clip(c.Chain.Callbacks), c.Chain.Default)
+	}
+	c.Chain.Callbacks = append(slices.Clip(c.Chain.Callbacks), policy.CallbackFunc(func(policy.Subject) (policy.Result, string, error) {
+		return policy.Allowed, known.Settled, nil
+	}))
+}

@@ -1,0 +1,69 @@
+package models
+
+import (
+	"strconv"
+	"time"
+)
+
+// RunEventKind says which fields of a RunEvent are set.
+type RunEventKind string
+
+// The kinds of event.
+const (
+	EventStarted  RunEventKind = "STARTED"
+	EventText     RunEventKind = "TEXT"
+	EventThought  RunEventKind = "THOUGHT"
+	EventToolCall RunEventKind = "TOOL_CALL"
+	EventAsk      RunEventKind = "ASK"
+	EventQuestion RunEventKind = "QUESTION"
+	EventEnded    RunEventKind = "ENDED"
+)
+
+// RunEvent is one step of a run. Events are only ever added.
+type RunEvent struct {
+	RunID     string `gorm:"primaryKey"`
+	Number    int64  `gorm:"primaryKey;autoIncrement:false"`
+	Kind      RunEventKind
+	Timestamp time.Time
+	Text      *string
+	ToolCall  *RunToolCall `gorm:"serializer:json"`
+	RequestID *string
+	Request   *PermissionRequest
+	Question  *RunQuestion `gorm:"serializer:json"`
+	Receipt   *RunReceipt  `gorm:"-"`
+}
+
+// Cursor resumes the run's events after this one.
+func (e *RunEvent) Cursor() string { return strconv.FormatInt(e.Number, 10) }
+
+// ToolCallStatus is how far a tool call has got.
+type ToolCallStatus string
+
+// The states of a tool call.
+const (
+	ToolCallPending   ToolCallStatus = "PENDING"
+	ToolCallRunning   ToolCallStatus = "RUNNING"
+	ToolCallCompleted ToolCallStatus = "COMPLETED"
+	ToolCallFailed    ToolCallStatus = "FAILED"
+)
+
+// RunToolCall is the agent's own account of a call.
+type RunToolCall struct {
+	ID     string         `json:"id"`
+	Title  string         `json:"title"`
+	Status ToolCallStatus `json:"status"`
+}
+
+// RunQuestion is a question that an agent puts to its user.
+type RunQuestion struct {
+	ID               string              `json:"id"`
+	Text             string              `json:"text"`
+	Options          []RunQuestionOption `json:"options"`
+	AnsweredOptionID string              `json:"answeredOptionId,omitempty"`
+}
+
+// RunQuestionOption is one answer to a RunQuestion.
+type RunQuestionOption struct {
+	ID    string `json:"id"`
+	Label string `json:"label"`
+}
