@@ -29,6 +29,7 @@ type ResolverRoot interface {
 	PermissionRequest() PermissionRequestResolver
 	Query() QueryResolver
 	RememberedAnswer() RememberedAnswerResolver
+	RunReceipt() RunReceiptResolver
 	Subscription() SubscriptionResolver
 	User() UserResolver
 }
@@ -71,6 +72,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("CallbackInput", ec.unmarshalInputCallbackInput),
 			graphql.NewInputUnmarshaler("CallerCreateInput", ec.unmarshalInputCallerCreateInput),
 			graphql.NewInputUnmarshaler("CallerUpdateInput", ec.unmarshalInputCallerUpdateInput),
+			graphql.NewInputUnmarshaler("ContextRefInput", ec.unmarshalInputContextRefInput),
 			graphql.NewInputUnmarshaler("DirectoryGrantCreateInput", ec.unmarshalInputDirectoryGrantCreateInput),
 			graphql.NewInputUnmarshaler("DirectoryInput", ec.unmarshalInputDirectoryInput),
 			graphql.NewInputUnmarshaler("PermissionInput", ec.unmarshalInputPermissionInput),
@@ -88,6 +90,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RememberedAnswerCreateInput", ec.unmarshalInputRememberedAnswerCreateInput),
 			graphql.NewInputUnmarshaler("RequestAnswerInput", ec.unmarshalInputRequestAnswerInput),
 			graphql.NewInputUnmarshaler("RequestRememberInput", ec.unmarshalInputRequestRememberInput),
+			graphql.NewInputUnmarshaler("RunStartInput", ec.unmarshalInputRunStartInput),
 			graphql.NewInputUnmarshaler("ToolPermissionInput", ec.unmarshalInputToolPermissionInput),
 			graphql.NewInputUnmarshaler("ToolPermissionsSetInput", ec.unmarshalInputToolPermissionsSetInput),
 			graphql.NewInputUnmarshaler("ToolSubjectInput", ec.unmarshalInputToolSubjectInput),
@@ -1315,6 +1318,243 @@ type DefaultCallback {
   edited: Boolean!
 }
 `, BuiltIn: false},
+	{Name: "../schema/runs.graphql", Input: `extend type Query {
+  "The agents that this server knows, and why one cannot run."
+  agents: [Agent!]!
+  "One of the viewer's runs. Nobody else can read it, not even an admin."
+  run(id: ID!): Run!
+  "The viewer's runs, newest first."
+  runs(conversationId: ID, status: RunStatus, first: Int = 50, after: String): RunConnection!
+  "The viewer's conversations, the most recently used first."
+  conversations(first: Int = 50, after: String): ConversationConnection!
+}
+
+extend type Mutation {
+  "Queues a run. Follow it with runEvents."
+  runStart(input: RunStartInput!): Run! @canRun
+  "Cancels the run's pending requests and stops all its processes. The receipt follows when they are gone. A run that has ended is left as it is."
+  runCancel(id: ID!): Run!
+  "Answers a question that the agent put to its user. The first answer wins."
+  runQuestionAnswer(runId: ID!, questionId: ID!, optionId: ID!): Run!
+  "Deletes a conversation whose runs have ended, with their prompts and events. Receipts and audit entries stay."
+  conversationDelete(id: ID!): Conversation!
+}
+
+extend type Subscription {
+  "A run's events after the cursor, from its start when left out. Completes after ENDED."
+  runEvents(runId: ID!, after: String): RunEvent!
+  "The receipt of each of the viewer's runs as it ends. With after, the missed ones first; an empty after replays all."
+  runReceiptIssued(after: String): RunReceipt!
+}
+
+"A runtime: hermes, reasonix, chat, or an ACP program that the operator configured."
+type Agent {
+  id: ID!
+  name: String!
+  "False for chat, which can use no skill, file or attached page."
+  hasTools: Boolean!
+  "Always true on a server that leaves runs to other workers."
+  available: Boolean!
+  "The cause and the remedy."
+  unavailableReason: String
+  "Set when the model is the demo's scripted one, which has no intelligence."
+  scriptedModel: Boolean!
+}
+
+"Every status but QUEUED and RUNNING is final, and has a receipt."
+enum RunStatus {
+  QUEUED
+  RUNNING
+  COMPLETED
+  "The agent or the model broke, or could not start."
+  FAILED
+  "By its user, or because it lost a right that it was started with."
+  CANCELLED
+  TIMED_OUT
+  "Its worker crashed or was shut down. It is never retried."
+  INTERRUPTED
+}
+
+"Something to attach to a prompt. Only its kind, ref and title go into the prompt."
+input ContextRefInput {
+  kind: ContextKind!
+  "The host app's id for a page or selection; for a file or folder, a path in the run's roots."
+  ref: String!
+  title: String
+  "The text of a page or selection, which the agent reads on demand. It is dropped when the run ends."
+  content: String
+}
+
+"Something that was attached to a prompt."
+type ContextRef {
+  kind: ContextKind!
+  ref: String!
+  title: String
+}
+
+"A prompt, and what to run it with."
+input RunStartInput {
+  agentId: ID!
+  "Left out, the conversation's profile, or else the viewer's default one for that agent."
+  profileId: ID
+  "At most 256 KiB."
+  prompt: String!
+  "At most 50."
+  contextRefs: [ContextRefInput!]
+  "Continues an earlier conversation of the viewer's, which keeps its agent, profile and project."
+  conversationId: ID
+  "Puts every check of the run under a project that the viewer is a member of."
+  projectId: ID
+  "Narrows the viewer's directory grants for this run; it never widens them. An empty list gives it no folder."
+  allowedRoots: [String!]
+}
+
+"Whether a run has memory that outlasts its conversation."
+type MemoryPolicy {
+  enabled: Boolean!
+  "What decided: user_ui_preferences, personal_profile, shared_profile or agent_has_none."
+  source: String!
+}
+
+"One prompt, and what an agent made of it."
+type Run {
+  id: ID!
+  conversationId: ID!
+  projectId: ID
+  status: RunStatus!
+  agentId: ID!
+  agentProfileRef: AgentProfileRef!
+  memoryPolicy: MemoryPolicy!
+  prompt: String!
+  contextRefs: [ContextRef!]!
+  "The folders that the run can reach."
+  allowedRoots: [String!]!
+  createdAt: DateTime!
+  "The agent's reply so far, up to a million characters. The events hold all of it."
+  output: String!
+  "Null until the run ends."
+  receipt: RunReceipt
+}
+
+"A page of runs."
+type RunConnection {
+  nodes: [Run!]!
+  pageInfo: PageInfo!
+}
+
+"One user's runs of one profile, each of which knows the earlier ones."
+type Conversation {
+  id: ID!
+  "The start of the first prompt."
+  title: String!
+  agentId: ID!
+  profileId: ID!
+  projectId: ID
+  updatedAt: DateTime!
+}
+
+"A page of conversations."
+type ConversationConnection {
+  nodes: [Conversation!]!
+  pageInfo: PageInfo!
+}
+
+"Which fields of a RunEvent are set. A run that never started has only ENDED."
+enum RunEventKind {
+  STARTED
+  TEXT
+  THOUGHT
+  TOOL_CALL
+  ASK
+  QUESTION
+  ENDED
+}
+
+"One step of a run. A later TOOL_CALL, ASK or QUESTION event with the same id replaces the earlier one."
+type RunEvent {
+  "Pass it as ` + "`" + `after` + "`" + ` to resume."
+  cursor: String!
+  kind: RunEventKind!
+  timestamp: DateTime!
+  "A piece of TEXT or THOUGHT, to append."
+  text: String
+  toolCall: RunToolCall
+  "For ASK: the request as it stands now. Sent when it is made and again when it ends."
+  request: PermissionRequest
+  question: RunQuestion
+  "For ENDED."
+  receipt: RunReceipt
+}
+
+"How far a tool call has got."
+enum ToolCallStatus {
+  PENDING
+  RUNNING
+  COMPLETED
+  FAILED
+}
+
+"A tool call in the agent's own words. The receipt's decisions are the server's record."
+type RunToolCall {
+  id: ID!
+  title: String!
+  status: ToolCallStatus!
+}
+
+"The agent's own question. An answer permits nothing."
+type RunQuestion {
+  id: ID!
+  text: String!
+  options: [RunQuestionOption!]!
+  answeredOptionId: ID
+}
+
+"One answer to a question."
+type RunQuestionOption {
+  id: ID!
+  label: String!
+}
+
+"What a run was given and what it did. Written once, however the run ends."
+type RunReceipt {
+  runId: ID!
+  "Pass it to runReceiptIssued as ` + "`" + `after` + "`" + ` to resume."
+  cursor: String!
+  conversationId: ID!
+  projectId: ID
+  "The caller that the run's checks were made as."
+  callerId: ID!
+  status: RunStatus!
+  agentId: ID!
+  agentProfileRef: AgentProfileRef!
+  memoryPolicy: MemoryPolicy!
+  contextRefs: [ContextRef!]!
+  allowedRoots: [String!]!
+  "Those of allowedRoots that were not read-only."
+  writableRoots: [String!]!
+  "The skills that were on when the run started, built-in ones first."
+  skills: [String!]!
+  "False if the worker was started with --unsandboxed."
+  sandboxed: Boolean!
+  "Up to 1,000 files in the writable roots that were made, changed or removed while the run lasted, by whatever program."
+  filesChanged: [String!]!
+  "False if filesChanged may lack some: the worker crashed, a folder could not be read, or there were too many files."
+  filesChangedComplete: Boolean!
+  "The run's audit entries, newest first."
+  decisions(first: Int = 50, after: String): AuditEntryConnection!
+  "As the agent reported them; null if it reported none."
+  inputTokens: Int
+  outputTokens: Int
+  "Why the agent ended its turn, in ACP's words: end_turn, max_tokens, max_turn_requests, refusal or cancelled."
+  stopReason: String
+  queuedAt: DateTime!
+  "Null if no worker started it."
+  startedAt: DateTime
+  endedAt: DateTime!
+  "The cause of any status but COMPLETED."
+  error: String
+}
+`, BuiltIn: false},
 	{Name: "../schema/skills.graphql", Input: `extend type Query {
   "Built-in skills, then those of the profile if one is named."
   skills(profileId: ID): [Skill!]!
@@ -1663,6 +1903,24 @@ func (ec *executionContext) childFields_AdminEventConnection(ctx context.Context
 	return nil, fmt.Errorf("no field named %q was found under type AdminEventConnection", field.Name)
 }
 
+func (ec *executionContext) childFields_Agent(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Agent_id(ctx, field)
+	case "name":
+		return ec.fieldContext_Agent_name(ctx, field)
+	case "hasTools":
+		return ec.fieldContext_Agent_hasTools(ctx, field)
+	case "available":
+		return ec.fieldContext_Agent_available(ctx, field)
+	case "unavailableReason":
+		return ec.fieldContext_Agent_unavailableReason(ctx, field)
+	case "scriptedModel":
+		return ec.fieldContext_Agent_scriptedModel(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Agent", field.Name)
+}
+
 func (ec *executionContext) childFields_AgentProfile(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "profileId":
@@ -1709,6 +1967,22 @@ func (ec *executionContext) childFields_AgentProfileConnection(ctx context.Conte
 		return ec.fieldContext_AgentProfileConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AgentProfileConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_AgentProfileRef(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_AgentProfileRef_kind(ctx, field)
+	case "profileId":
+		return ec.fieldContext_AgentProfileRef_profileId(ctx, field)
+	case "ownerUserId":
+		return ec.fieldContext_AgentProfileRef_ownerUserId(ctx, field)
+	case "baseProfile":
+		return ec.fieldContext_AgentProfileRef_baseProfile(ctx, field)
+	case "displayName":
+		return ec.fieldContext_AgentProfileRef_displayName(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AgentProfileRef", field.Name)
 }
 
 func (ec *executionContext) childFields_AuditCount(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1857,6 +2131,46 @@ func (ec *executionContext) childFields_CallerCreatePayload(ctx context.Context,
 	return nil, fmt.Errorf("no field named %q was found under type CallerCreatePayload", field.Name)
 }
 
+func (ec *executionContext) childFields_ContextRef(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_ContextRef_kind(ctx, field)
+	case "ref":
+		return ec.fieldContext_ContextRef_ref(ctx, field)
+	case "title":
+		return ec.fieldContext_ContextRef_title(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ContextRef", field.Name)
+}
+
+func (ec *executionContext) childFields_Conversation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Conversation_id(ctx, field)
+	case "title":
+		return ec.fieldContext_Conversation_title(ctx, field)
+	case "agentId":
+		return ec.fieldContext_Conversation_agentId(ctx, field)
+	case "profileId":
+		return ec.fieldContext_Conversation_profileId(ctx, field)
+	case "projectId":
+		return ec.fieldContext_Conversation_projectId(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_Conversation_updatedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Conversation", field.Name)
+}
+
+func (ec *executionContext) childFields_ConversationConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_ConversationConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ConversationConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ConversationConnection", field.Name)
+}
+
 func (ec *executionContext) childFields_Decision(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "result":
@@ -1915,6 +2229,16 @@ func (ec *executionContext) childFields_EffectiveToolPermission(ctx context.Cont
 		return ec.fieldContext_EffectiveToolPermission_deniedBy(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type EffectiveToolPermission", field.Name)
+}
+
+func (ec *executionContext) childFields_MemoryPolicy(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "enabled":
+		return ec.fieldContext_MemoryPolicy_enabled(ctx, field)
+	case "source":
+		return ec.fieldContext_MemoryPolicy_source(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MemoryPolicy", field.Name)
 }
 
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2197,6 +2521,160 @@ func (ec *executionContext) childFields_RequestPart(ctx context.Context, field g
 		return ec.fieldContext_RequestPart_suggestedPrefixes(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RequestPart", field.Name)
+}
+
+func (ec *executionContext) childFields_Run(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Run_id(ctx, field)
+	case "conversationId":
+		return ec.fieldContext_Run_conversationId(ctx, field)
+	case "projectId":
+		return ec.fieldContext_Run_projectId(ctx, field)
+	case "status":
+		return ec.fieldContext_Run_status(ctx, field)
+	case "agentId":
+		return ec.fieldContext_Run_agentId(ctx, field)
+	case "agentProfileRef":
+		return ec.fieldContext_Run_agentProfileRef(ctx, field)
+	case "memoryPolicy":
+		return ec.fieldContext_Run_memoryPolicy(ctx, field)
+	case "prompt":
+		return ec.fieldContext_Run_prompt(ctx, field)
+	case "contextRefs":
+		return ec.fieldContext_Run_contextRefs(ctx, field)
+	case "allowedRoots":
+		return ec.fieldContext_Run_allowedRoots(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Run_createdAt(ctx, field)
+	case "output":
+		return ec.fieldContext_Run_output(ctx, field)
+	case "receipt":
+		return ec.fieldContext_Run_receipt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Run", field.Name)
+}
+
+func (ec *executionContext) childFields_RunConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_RunConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_RunConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_RunEvent(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_RunEvent_cursor(ctx, field)
+	case "kind":
+		return ec.fieldContext_RunEvent_kind(ctx, field)
+	case "timestamp":
+		return ec.fieldContext_RunEvent_timestamp(ctx, field)
+	case "text":
+		return ec.fieldContext_RunEvent_text(ctx, field)
+	case "toolCall":
+		return ec.fieldContext_RunEvent_toolCall(ctx, field)
+	case "request":
+		return ec.fieldContext_RunEvent_request(ctx, field)
+	case "question":
+		return ec.fieldContext_RunEvent_question(ctx, field)
+	case "receipt":
+		return ec.fieldContext_RunEvent_receipt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunEvent", field.Name)
+}
+
+func (ec *executionContext) childFields_RunQuestion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_RunQuestion_id(ctx, field)
+	case "text":
+		return ec.fieldContext_RunQuestion_text(ctx, field)
+	case "options":
+		return ec.fieldContext_RunQuestion_options(ctx, field)
+	case "answeredOptionId":
+		return ec.fieldContext_RunQuestion_answeredOptionId(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunQuestion", field.Name)
+}
+
+func (ec *executionContext) childFields_RunQuestionOption(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_RunQuestionOption_id(ctx, field)
+	case "label":
+		return ec.fieldContext_RunQuestionOption_label(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunQuestionOption", field.Name)
+}
+
+func (ec *executionContext) childFields_RunReceipt(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "runId":
+		return ec.fieldContext_RunReceipt_runId(ctx, field)
+	case "cursor":
+		return ec.fieldContext_RunReceipt_cursor(ctx, field)
+	case "conversationId":
+		return ec.fieldContext_RunReceipt_conversationId(ctx, field)
+	case "projectId":
+		return ec.fieldContext_RunReceipt_projectId(ctx, field)
+	case "callerId":
+		return ec.fieldContext_RunReceipt_callerId(ctx, field)
+	case "status":
+		return ec.fieldContext_RunReceipt_status(ctx, field)
+	case "agentId":
+		return ec.fieldContext_RunReceipt_agentId(ctx, field)
+	case "agentProfileRef":
+		return ec.fieldContext_RunReceipt_agentProfileRef(ctx, field)
+	case "memoryPolicy":
+		return ec.fieldContext_RunReceipt_memoryPolicy(ctx, field)
+	case "contextRefs":
+		return ec.fieldContext_RunReceipt_contextRefs(ctx, field)
+	case "allowedRoots":
+		return ec.fieldContext_RunReceipt_allowedRoots(ctx, field)
+	case "writableRoots":
+		return ec.fieldContext_RunReceipt_writableRoots(ctx, field)
+	case "skills":
+		return ec.fieldContext_RunReceipt_skills(ctx, field)
+	case "sandboxed":
+		return ec.fieldContext_RunReceipt_sandboxed(ctx, field)
+	case "filesChanged":
+		return ec.fieldContext_RunReceipt_filesChanged(ctx, field)
+	case "filesChangedComplete":
+		return ec.fieldContext_RunReceipt_filesChangedComplete(ctx, field)
+	case "decisions":
+		return ec.fieldContext_RunReceipt_decisions(ctx, field)
+	case "inputTokens":
+		return ec.fieldContext_RunReceipt_inputTokens(ctx, field)
+	case "outputTokens":
+		return ec.fieldContext_RunReceipt_outputTokens(ctx, field)
+	case "stopReason":
+		return ec.fieldContext_RunReceipt_stopReason(ctx, field)
+	case "queuedAt":
+		return ec.fieldContext_RunReceipt_queuedAt(ctx, field)
+	case "startedAt":
+		return ec.fieldContext_RunReceipt_startedAt(ctx, field)
+	case "endedAt":
+		return ec.fieldContext_RunReceipt_endedAt(ctx, field)
+	case "error":
+		return ec.fieldContext_RunReceipt_error(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunReceipt", field.Name)
+}
+
+func (ec *executionContext) childFields_RunToolCall(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_RunToolCall_id(ctx, field)
+	case "title":
+		return ec.fieldContext_RunToolCall_title(ctx, field)
+	case "status":
+		return ec.fieldContext_RunToolCall_status(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunToolCall", field.Name)
 }
 
 func (ec *executionContext) childFields_Skill(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
