@@ -1,6 +1,52 @@
+import {
+  Blocks,
+  Braces,
+  FlaskConical,
+  FolderKanban,
+  Grid3x3,
+  History,
+  IdCard,
+  ListOrdered,
+  ScrollText,
+  Users,
+  Webhook,
+  type LucideIcon,
+} from "lucide-react";
+import type { Role } from "../gql/graphql";
+import { useMessages } from "../i18n";
+import { useViewer } from "../session/viewer";
 import type { NavigationLink } from "../shell/Navigation";
+import { messages } from "./messages";
+
+export type PageName = keyof typeof messages.en.pages;
+
+const icons: Record<PageName, LucideIcon> = {
+  rules: ListOrdered,
+  callbacks: Braces,
+  evaluate: FlaskConical,
+  tools: Grid3x3,
+  projects: FolderKanban,
+  users: Users,
+  profiles: IdCard,
+  builtins: Blocks,
+  webhooks: Webhook,
+  audit: ScrollText,
+  changes: History,
+};
+
+/** This only spares people pages that would fail: the server checks every operation itself. */
+export const pagesOfRole: Record<Role, PageName[]> = {
+  ADMIN: Object.keys(icons) as PageName[],
+  AUDITOR: ["audit", "changes"],
+  USER: [],
+};
 
 /** The admin pages that the viewer's role may open. */
 export function useAdminLinks(): NavigationLink[] {
-  return [];
+  const t = useMessages(messages);
+  return pagesOfRole[useViewer().role].map((name) => ({
+    to: `/admin/${name}`,
+    label: t.pages[name],
+    icon: icons[name],
+  }));
 }

@@ -1,0 +1,171 @@
+import { Eye, History, RefreshCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { usePaged } from "../../api";
+import { graphql } from "../../gql";
+import type { AdminChangesQuery } from "../../gql/graphql";
+import { useMessages } from "../../i18n";
+import { common } from "../../i18n/common";
+import { Await, Button, Dialog, Diff, Empty, Facts, Page, SafeText, Table, TextField } from "../../ui";
+import { messages as shared } from "../messages";
+import { type Closable, RowAction } from "../shared/dialogs";
+import { linkTo, useFilters } from "../shared/filters";
+import { Name, NameAndId } from "../shared/names";
+import { UserField } from "../shared/pickers";
+import { changedFields, diffOf, subjectOf } from "./changes";
+import { messages } from "./messages";
+import { PeriodFields, type PeriodKey, usePeriod } from "./period";
+import { Timestamp } from "./Timestamp";
+
+const changesQuery = graphql(`
+  query AdminChanges($filter: AdminEventFilter, $after: String) {
+    adminEvents(filter: $filter, after: $after) {
+      nodes {
+        id
+        timestamp
+        actorUserId
+        action
+        target
+        before
+        after
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+type Change = AdminChangesQuery["adminEvents"]["nodes"][number];
+
+export function ChangesPage(): ReactNode {
+  const t = useMessages(messages);
+  const a = useMessages(shared);
+  const words = useMessages(common);
+  const filters = useFilters<"actorUserId" | "action" | "target" | PeriodKey>();
+  const { values, set } = filters;
+  const { actorUserId, action, target } = filters.settled;
+  const { since, until, refresh } = usePeriod(filters.settled, "all");
+  const changes = usePaged(
+    changesQuery,
+    { filter: { actorUserId, action, target, since, until } },
+    (data) => data.adminEvents,
+  );
+  const filtered = Object.keys(values).length > 0;
+  return (
+    <Page
+      title={a.pages.changes}
+      description={t.changesDescription}
+      actions={
+        <Button icon={RefreshCw} onClick={refresh}>
+          {a.refresh}
+        </Button>
+      }
+    >
+      <div className="filters" role="search">
+        <TextField
+          type="search"
+          autoCapitalize="off"
+          spellCheck={false}
+          label={t.actionStarts}
+          placeholder="aclRule"
+          value={values.action ?? ""}
+          onChange={(text) => set({ action: text })}
+        />
+        <UserField
+          label={t.actor}
+          blank={a.any}
+          value={values.actorUserId ?? ""}
+          onChange={(id) => set({ actorUserId: id })}
+        />
+        <TextField mono label={t.targetId} value={values.target ?? ""} onChange={(id) => set({ target: id })} />
+        <PeriodFields filters={filters} usual="all" />
+      </div>
+      {filtered && (
+        <div className="row">
+          <Button size="small" variant="ghost" onClick={filters.clear}>
+            {t.clearFilters}
+          </Button>
+        </div>
+      )}
+      <Await
+        query={changes}
+        empty={
+          <Empty icon={History} title={t.noChanges}>
+            {filtered && t.widen}
+          </Empty>
+        }
+      >
+        {(rows) => (
+          <Table
+            label={a.pages.changes}
+            rows={rows}
+            rowKey={(change) => change.id}
+            columns={[
+              { header: a.time, cell: (change) => <Timestamp time={change.timestamp} /> },
+              {
+                header: t.actor,
+                cell: (change) => (
+                  <div className="who">
+                    <Name kind="user" id={change.actorUserId} />
+                  </div>
+                ),
+              },
+              { header: t.action, cell: (change) => <code>{change.action}</code> },
+              {
+                header: t.target,
+                cell: (change) => (
+                  <>
+                    <SafeText text={subjectOf(change) ?? change.target} limit={120} />
+                    <p className="hint">
+                      <SafeText text={changedFields(change).join(", ")} />
+                    </p>
+                  </>
+                ),
+              },
+              {
+                header: words.actions,
+                actions: true,
+                cell: (change) => (
+                  <RowAction
+                    icon={Eye}
+                    label={a.details}
+                    of={t.change(change.id)}
+                    dialog={(close) => <ChangeDialog change={change} onClose={close} />}
+                  />
+                ),
+              },
+            ]}
+          />
+        )}
+      </Await>
+    </Page>
+  );
+}
+
+function ChangeDialog({ change, onClose }: Closable & { change: Change }): ReactNode {
+  const t = useMessages(messages);
+  const a = useMessages(shared);
+  const diff = diffOf(change);
+  return (
+    <Dialog wide title={t.change(change.id)} onClose={onClose}>
+      <Facts
+        facts={[
+          [t.action, <code>{change.action}</code>],
+          [t.actor, <NameAndId id={change.actorUserId} />],
+          [a.time, <Timestamp full time={change.timestamp} />],
+          [
+            t.targetId,
+            change.target !== "" && (
+              <Link to={linkTo("changes", { target: change.target })} onClick={onClose}>
+                <SafeText code text={change.target} />
+              </Link>
+            ),
+          ],
+        ]}
+      />
+      {diff && <Diff text={diff} />}
+    </Dialog>
+  );
+}

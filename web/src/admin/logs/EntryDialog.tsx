@@ -1,0 +1,114 @@
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { graphql } from "../../gql";
+import type { AdminAuditEntryFragment, PermissionInput } from "../../gql/graphql";
+import { useMessages } from "../../i18n";
+import { common } from "../../i18n/common";
+import { useViewer } from "../../session/viewer";
+import { CodeBlock, Dialog, Facts, ResultBadge, SafeText } from "../../ui";
+import { messages as shared } from "../messages";
+import { RulePattern, RuleResult } from "../rules/RuleSummary";
+import type { Closable } from "../shared/dialogs";
+import { linkTo } from "../shared/filters";
+import { Name } from "../shared/names";
+import { messages } from "./messages";
+import { Timestamp } from "./Timestamp";
+
+graphql(`
+  fragment AdminAuditEntry on AuditEntry {
+    id
+    timestamp
+    callerId
+    caller {
+      name
+    }
+    userId
+    permissionType
+    resource
+    access
+    tool
+    cwd
+    result
+    decidedBy
+    reason
+    rule {
+      ...AdminRule
+    }
+    answeredByUserId
+    requestId
+    projectId
+    runId
+  }
+`);
+
+export function EntryDialog({ entry, onClose }: Closable & { entry: AdminAuditEntryFragment }): ReactNode {
+  const t = useMessages(messages);
+  const a = useMessages(shared);
+  const words = useMessages(common);
+  const { role } = useViewer();
+  const { callerId, permissionType, resource, access, tool, cwd, projectId } = entry;
+  const check: PermissionInput = { callerId, permissionType, resource, access, tool, cwd, projectId };
+  const related = (key: string, id: string | null | undefined): ReactNode =>
+    id && (
+      <Link to={linkTo("audit", { [key]: id, period: "all" })} onClick={onClose}>
+        <SafeText code text={id} />
+      </Link>
+    );
+  const user = (id: string | null | undefined): ReactNode =>
+    id && (
+      <>
+        <Name kind="user" id={id} /> {related("userId", id)}
+      </>
+    );
+  return (
+    <Dialog wide title={t.entry(entry.id)} onClose={onClose}>
+      <CodeBlock copy text={resource} />
+      <Facts
+        facts={[
+          [a.result, <ResultBadge result={entry.result} />],
+          [t.decidedBy, words.stage[entry.decidedBy]],
+          [t.reason, <SafeText text={entry.reason} />],
+          [t.answeredBy, user(entry.answeredByUserId)],
+          [
+            t.ruleThen,
+            entry.rule && (
+              <div className="stack tight">
+                <RulePattern rule={entry.rule} />
+                <RuleResult rule={entry.rule} />
+              </div>
+            ),
+          ],
+          [a.time, <Timestamp full time={entry.timestamp} />],
+          [a.type, words.permissionType[permissionType]],
+          [a.access, access && words.access[access]],
+          [t.tool, tool && <SafeText code text={tool} />],
+          [t.cwd, cwd && <SafeText code text={cwd} />],
+          [a.user, user(entry.userId)],
+          [
+            a.caller,
+            <>
+              <SafeText text={entry.caller?.name ?? ""} /> {related("callerId", callerId)}
+            </>,
+          ],
+          [
+            a.project,
+            projectId && (
+              <>
+                <Name kind="project" id={projectId} /> {related("projectId", projectId)}
+              </>
+            ),
+          ],
+          [t.request, related("requestId", entry.requestId)],
+          [t.run, related("runId", entry.runId)],
+        ]}
+      />
+      {role === "ADMIN" && (
+        <div className="row end">
+          <Link className="button button-secondary button-medium" to="/admin/evaluate" state={check}>
+            {t.evaluateNow}
+          </Link>
+        </div>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,129 @@
+import { UserMinus } from "lucide-react";
+import type { ReactNode } from "react";
+import { useMutation, useQuery } from "../../api";
+import { graphql } from "../../gql";
+import type { ProfileGrant } from "../../gql/graphql";
+import { useMessages } from "../../i18n";
+import { common } from "../../i18n/common";
+import type { Profile } from "../../skills/operations";
+import { Await, Badge, type Column, Dialog, ErrorNotice, optionsOf, revealed, Switch, Table } from "../../ui";
+import { messages as shared } from "../messages";
+import { AddUserForm } from "../shared/AddUserForm";
+import { type Closable, Confirm, RowAction } from "../shared/dialogs";
+import { NameAndId } from "../shared/names";
+import { messages } from "./messages";
+
+const grantsQuery = graphql(`
+  query AdminGrants($profileId: ID!) {
+    agentProfile(profileId: $profileId) {
+      grants {
+        profileId
+        userId
+        role
+        canRun
+        canManageSkills
+        canManageConfig
+      }
+    }
+  }
+`);
+
+const setMutation = graphql(`
+  mutation AdminSetGrant($input: ProfileGrantSetInput!) {
+    profileGrantSet(input: $input) {
+      userId
+    }
+  }
+`);
+
+const revokeMutation = graphql(`
+  mutation AdminRevokeGrant($profileId: ID!, $userId: ID!) {
+    profileGrantRevoke(profileId: $profileId, userId: $userId) {
+      userId
+    }
+  }
+`);
+
+export function GrantsDialog({
+  profile: { profileId, displayName, kind },
+  onClose,
+}: Closable & { profile: Profile }): ReactNode {
+  const t = useMessages(messages);
+  const a = useMessages(shared);
+  const words = useMessages(common);
+  const query = useQuery(grantsQuery, { profileId });
+  const set = useMutation(setMutation);
+  // A grant is saved whole, so a second switch must wait until the first has been read back.
+  const busy = set.busy || query.loading;
+
+  const columns: Column<ProfileGrant>[] = [
+    {
+      header: a.user,
+      cell: ({ userId, role }) => (
+        <>
+          <NameAndId id={userId} /> {role === "OWNER" && <Badge>{t.owner}</Badge>}
+        </>
+      ),
+    },
+    ...optionsOf(t.rights).map(({ value: right, label }) => ({
+      header: label,
+      cell: ({ role, ...grant }: ProfileGrant) => (
+        <Switch
+          label={a.of(label, revealed(grant.userId))}
+          checked={grant[right]}
+          onChange={(on) =>
+            busy || set.run({ input: { ...grant, role: role === "OWNER" ? undefined : role, [right]: on } })
+          }
+        />
+      ),
+    })),
+    {
+      header: words.actions,
+      actions: true,
+      cell: ({ userId, role }) =>
+        role !== "OWNER" && (
+          <RowAction
+            icon={UserMinus}
+            label={a.revoke}
+            of={userId}
+            dialog={(close) => (
+              <Confirm
+                title={t.revokeTitle(revealed(userId))}
+                submitLabel={a.revoke}
+                mutation={revokeMutation}
+                variables={{ profileId, userId }}
+                onClose={close}
+              >
+                <p>{t.revokeHint}</p>
+              </Confirm>
+            )}
+          />
+        ),
+    },
+  ];
+
+  return (
+    <Dialog wide title={a.of(t.grants, revealed(displayName))} onClose={onClose}>
+      <p className="muted">{t.grantsHints[kind]}</p>
+      <Await query={query}>
+        {({ agentProfile: { grants } }) => (
+          <div className="stack" aria-busy={busy}>
+            {kind === "SHARED" && (
+              <AddUserForm
+                listed={grants ?? []}
+                busy={set.busy}
+                onAdd={(userId) => set.run({ input: { profileId, userId } })}
+              />
+            )}
+            <ErrorNotice error={set.error} />
+            {grants?.length ? (
+              <Table label={t.grants} columns={columns} rows={grants} rowKey={({ userId }) => userId} />
+            ) : (
+              <p className="hint">{t.noGrants}</p>
+            )}
+          </div>
+        )}
+      </Await>
+    </Dialog>
+  );
+}

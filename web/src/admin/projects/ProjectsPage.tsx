@@ -1,0 +1,162 @@
+import { FolderKanban, Pencil, Plus, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { usePaged } from "../../api";
+import { graphql } from "../../gql";
+import { useMessages } from "../../i18n";
+import { common } from "../../i18n/common";
+import { Await, type Column, Empty, Page, revealed, SafeText, Table } from "../../ui";
+import { messages as shared } from "../messages";
+import { Confirm, DialogButton, NameDialog, RowAction } from "../shared/dialogs";
+import { linkTo } from "../shared/filters";
+import { MembersDialog, type Project } from "./MembersDialog";
+import { messages } from "./messages";
+
+const projectsQuery = graphql(`
+  query AdminProjects($after: String) {
+    projects(after: $after) {
+      nodes {
+        id
+        name
+        members {
+          userId
+          approver
+        }
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+const createMutation = graphql(`
+  mutation AdminCreateProject($name: String!) {
+    projectCreate(name: $name) {
+      id
+    }
+  }
+`);
+
+const renameMutation = graphql(`
+  mutation AdminRenameProject($id: ID!, $name: String!) {
+    projectRename(id: $id, name: $name) {
+      id
+    }
+  }
+`);
+
+const deleteMutation = graphql(`
+  mutation AdminDeleteProject($id: ID!) {
+    projectDelete(id: $id) {
+      id
+    }
+  }
+`);
+
+export function ProjectsPage(): ReactNode {
+  const t = useMessages(messages);
+  const a = useMessages(shared);
+  const words = useMessages(common);
+  const projects = usePaged(projectsQuery, {}, (data) => data.projects);
+
+  const columns: Column<Project>[] = [
+    {
+      header: words.name,
+      cell: ({ id, name }) => (
+        <>
+          <p className="strong">
+            <SafeText text={name} />
+          </p>
+          <span className="muted">
+            <SafeText code text={id} />
+          </span>
+        </>
+      ),
+    },
+    { header: t.members, cell: ({ members }) => members.length },
+    { header: t.approvers, cell: ({ members }) => members.filter(({ approver }) => approver).length },
+    {
+      header: a.pages.tools,
+      cell: ({ id, name }) => (
+        <Link to={linkTo("tools", { PROJECT: id })} aria-label={a.of(t.editTools, revealed(name))}>
+          {t.editTools}
+        </Link>
+      ),
+    },
+    {
+      header: words.actions,
+      actions: true,
+      cell: (project) => (
+        <>
+          <DialogButton
+            size="small"
+            aria-label={a.of(t.members, revealed(project.name))}
+            dialog={(close) => <MembersDialog project={project} onClose={close} />}
+          >
+            {t.members}
+          </DialogButton>
+          <RowAction
+            icon={Pencil}
+            label={a.rename}
+            of={project.name}
+            dialog={(close) => (
+              <NameDialog
+                title={a.rename}
+                name={project.name}
+                mutation={renameMutation}
+                variables={(name) => ({ id: project.id, name })}
+                onClose={close}
+              />
+            )}
+          />
+          <RowAction
+            icon={Trash2}
+            label={words.delete}
+            of={project.name}
+            dialog={(close) => (
+              <Confirm
+                title={t.deleteTitle(revealed(project.name))}
+                submitLabel={words.delete}
+                mutation={deleteMutation}
+                variables={{ id: project.id }}
+                onClose={close}
+              >
+                <p>{t.deleteHint}</p>
+              </Confirm>
+            )}
+          />
+        </>
+      ),
+    },
+  ];
+
+  const create = (
+    <DialogButton
+      variant="primary"
+      icon={Plus}
+      dialog={(close) => (
+        <NameDialog title={t.create} mutation={createMutation} variables={(name) => ({ name })} onClose={close} />
+      )}
+    >
+      {t.create}
+    </DialogButton>
+  );
+  return (
+    <Page title={a.pages.projects} description={t.description} actions={create}>
+      <Await
+        query={projects}
+        empty={
+          <div className="card">
+            <Empty icon={FolderKanban} title={t.empty}>
+              {t.emptyHint}
+            </Empty>
+          </div>
+        }
+      >
+        {(rows) => <Table label={a.pages.projects} columns={columns} rows={rows} rowKey={({ id }) => id} />}
+      </Await>
+    </Page>
+  );
+}

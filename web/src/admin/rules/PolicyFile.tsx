@@ -1,0 +1,144 @@
+import { Download, FileDiff, Upload } from "lucide-react";
+import { type ReactNode, useRef, useState } from "react";
+import { useMutation, useQuery } from "../../api";
+import { graphql } from "../../gql";
+import type { PolicyFormat } from "../../gql/graphql";
+import { useMessages } from "../../i18n";
+import { Await, Button, Diff, ErrorNotice, FormDialog, Notice, SafeText, Section, SelectField } from "../../ui";
+import { SourceField } from "../shared/SourceField";
+import { messages } from "./messages";
+import type { Outcome } from "./RuleDialog";
+
+const exportQuery = graphql(`
+  query AdminPolicyFile($format: PolicyFormat!) {
+    policyExport(format: $format)
+  }
+`);
+
+const applyMutation = graphql(`
+  mutation AdminApplyPolicy($document: String!, $dryRun: Boolean!) {
+    policyApply(document: $document, dryRun: $dryRun) {
+      changed
+      diff
+      warnings
+    }
+  }
+`);
+
+const formats: PolicyFormat[] = ["YAML", "JSON"];
+
+function download(name: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => void }): ReactNode {
+  const t = useMessages(messages);
+  const [format, setFormat] = useState<PolicyFormat>("YAML");
+  const [draft, setDraft] = useState<string>();
+  const [readError, setReadError] = useState<Error>();
+  const saved = useQuery(exportQuery, { format });
+  const preview = useMutation(applyMutation);
+  const apply = useMutation(applyMutation);
+  const chooser = useRef<HTMLInputElement>(null);
+  const plan = preview.data?.policyApply;
+  const text = draft ?? saved.data?.policyExport ?? "";
+
+  function edit(next: string | undefined): void {
+    setDraft(next);
+    setReadError(undefined);
+    preview.reset();
+    apply.reset();
+  }
+
+  function open(input: HTMLInputElement): void {
+    input.files?.[0]?.text().then(edit, setReadError);
+    input.value = "";
+  }
+
+  async function applyPlan(): Promise<unknown> {
+    const applied = (await apply.run({ document: text, dryRun: false }))?.policyApply;
+    if (!applied) return false;
+    edit(undefined);
+    onApplied({ message: t.fileApplied, warnings: applied.warnings });
+    return true;
+  }
+
+  const actions = (
+    <>
+      <SelectField
+        hideLabel
+        label={t.format}
+        options={formats.map((value) => ({ value, label: value }))}
+        value={format}
+        onChange={(next) => setFormat(next)}
+      />
+      <Button
+        icon={Download}
+        disabled={!saved.data}
+        onClick={() => download(`gatehouse-policy.${format.toLowerCase()}`, saved.data?.policyExport ?? "")}
+      >
+        {t.export}
+      </Button>
+      <Button icon={Upload} onClick={() => chooser.current?.click()}>
+        {t.openFile}
+      </Button>
+      <input hidden ref={chooser} type="file" accept=".yaml,.yml,.json" onChange={(event) => open(event.target)} />
+    </>
+  );
+  return (
+    <Section title={t.tabs.file} description={t.fileHint} actions={actions}>
+      <Await query={saved}>
+        {() => (
+          <>
+            <SourceField
+              hideLabel
+              label={t.fileText}
+              rows={20}
+              readOnly={preview.busy}
+              value={text}
+              onChange={edit}
+              error={preview.error}
+            />
+            <ErrorNotice error={readError ?? preview.error} />
+            {plan?.changed === false && <Notice tone="success">{t.fileUnchanged}</Notice>}
+            <div className="row end">
+              {draft !== undefined && <Button onClick={() => edit(undefined)}>{t.discard}</Button>}
+              <Button
+                variant="primary"
+                icon={FileDiff}
+                busy={preview.busy}
+                onClick={() => void preview.run({ document: text, dryRun: true })}
+              >
+                {t.preview}
+              </Button>
+            </div>
+          </>
+        )}
+      </Await>
+      {plan?.changed && (
+        <FormDialog
+          wide
+          danger
+          title={t.applyTitle}
+          submitLabel={t.apply}
+          action={apply}
+          onSubmit={applyPlan}
+          onClose={() => {
+            preview.reset();
+            apply.reset();
+          }}
+        >
+          <p>{t.applyHint}</p>
+          {plan.warnings.map((warning, index) => (
+            <Notice key={index} tone="warning">
+              <SafeText text={warning} />
+            </Notice>
+          ))}
+          <Diff text={plan.diff} />
+        </FormDialog>
+      )}
+    </Section>
+  );
+}

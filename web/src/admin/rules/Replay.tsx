@@ -1,0 +1,152 @@
+import { ArrowRight, History } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { type Api, readPages, useApi } from "../../api";
+import { graphql } from "../../gql";
+import type { AclRuleInput, AdminReplayQuery, AdminRulesQueryVariables, DraftPlacement } from "../../gql/graphql";
+import { useFormat, useMessages } from "../../i18n";
+import { Button, ErrorNotice, Notice, optionsOf, ResultBadge, SafeText, SelectField, Table } from "../../ui";
+import { messages as shared } from "../messages";
+import { Name } from "../shared/names";
+import { isoTime, spanMs } from "../shared/time";
+import { messages } from "./messages";
+import { hasExpired, inputOf, rulesQuery } from "./operations";
+
+const replayQuery = graphql(`
+  query AdminReplay($input: PolicyReplayInput!) {
+    policyReplay(input: $input) {
+      examined
+      changed
+      truncated
+      changes {
+        before
+        after
+        entry {
+          id
+          timestamp
+          resource
+          userId
+        }
+      }
+    }
+  }
+`);
+
+type Replayed = AdminReplayQuery["policyReplay"];
+
+/** An edit keeps its place among the other rules, so the whole list is replayed with that one swapped. */
+async function rulesWith(api: Api, id: string, draft: AclRuleInput): Promise<AclRuleInput[]> {
+  const { items } = await readPages(
+    (page: AdminRulesQueryVariables) => api.query(rulesQuery, page),
+    {},
+    (data) => data.aclRules,
+    Infinity,
+  );
+  return items.flatMap((rule) => (rule.id === id ? [draft] : hasExpired(rule, api.now()) ? [] : [inputOf(rule)]));
+}
+
+interface ReplayProps {
+  /** Changes with the draft, so that the outcome for an earlier one is never shown. */
+  version: string;
+  draft: () => AclRuleInput;
+  replacesId: string | undefined;
+  placement: DraftPlacement;
+  disabled: boolean;
+}
+
+export function Replay({ version, draft, replacesId, placement, disabled }: ReplayProps): ReactNode {
+  const t = useMessages(messages);
+  const api = useApi();
+  const [span, setSpan] = useState<keyof typeof t.replaySpans>("week");
+  const [state, setState] = useState<{ key: string; busy?: boolean; replayed?: Replayed; error?: Error }>();
+  const key = `${span}/${version}`;
+  const current = state?.key === key ? state : undefined;
+
+  async function replay(): Promise<Replayed> {
+    const rules = replacesId ? await rulesWith(api, replacesId, draft()) : [draft()];
+    const input = {
+      rules,
+      placement: replacesId ? "INSTEAD" : placement,
+      since: isoTime(api.now() - spanMs[span]),
+    } as const;
+    return (await api.query(replayQuery, { input })).policyReplay;
+  }
+
+  async function start(): Promise<void> {
+    setState({ key, busy: true });
+    const outcome = await replay().then(
+      (replayed) => ({ replayed }),
+      (error: Error) => ({ error }),
+    );
+    setState((last) => (last?.key === key ? { key, ...outcome } : last));
+  }
+
+  return (
+    <div className="inset stack tight">
+      <div className="section-header">
+        <div className="grow">
+          <h3>{t.replayTitle}</h3>
+          <p className="hint">{t.replayHint}</p>
+        </div>
+        <div className="row">
+          <SelectField
+            hideLabel
+            label={t.replaySpan}
+            options={optionsOf(t.replaySpans)}
+            value={span}
+            onChange={(next) => setSpan(next)}
+          />
+          <Button icon={History} disabled={disabled} busy={current?.busy} onClick={() => void start()}>
+            {t.replay}
+          </Button>
+        </div>
+      </div>
+      <ErrorNotice error={current?.error} />
+      {current?.replayed && <Changes replayed={current.replayed} />}
+    </div>
+  );
+}
+
+function Changes({ replayed: { examined, changed, truncated, changes } }: { replayed: Replayed }): ReactNode {
+  const t = useMessages(messages);
+  const a = useMessages(shared);
+  const format = useFormat();
+  return (
+    <>
+      <Notice tone={changed > 0 ? "accent" : "neutral"}>
+        {examined === 0 ? t.nothingToReplay : t.replayed(format.number(changed), format.number(examined))}{" "}
+        {truncated && t.replayTruncated} {changes.length < changed && t.firstChanges(changes.length)}
+      </Notice>
+      {changes.length > 0 && (
+        <div className="short-table">
+          <Table
+            label={t.replayChanges}
+            rows={changes}
+            rowKey={({ entry }) => entry.id}
+            columns={[
+              { header: a.resource, cell: ({ entry }) => <SafeText code text={entry.resource} limit={160} /> },
+              {
+                header: a.user,
+                cell: ({ entry }) => (
+                  <>
+                    <Name kind="user" id={entry.userId} />
+                    <p className="hint nowrap">{format.dateTime(entry.timestamp)}</p>
+                  </>
+                ),
+              },
+              {
+                header: t.change,
+                cell: ({ before, after }) => (
+                  <span className="row unbroken">
+                    <ResultBadge result={before} />
+                    <ArrowRight role="img" aria-label={t.becomes} />
+                    <ResultBadge result={after} />
+                  </span>
+                ),
+              },
+            ]}
+          />
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,171 @@
+import { type ReactNode, useState } from "react";
+import { useApi, useMutation } from "../../api";
+import { graphql } from "../../gql";
+import type { AclRuleInput } from "../../gql/graphql";
+import { useMessages } from "../../i18n";
+import { common } from "../../i18n/common";
+import { Checkbox, FormDialog, optionsOf, SelectField, TextField } from "../../ui";
+import { messages as shared } from "../messages";
+import type { Closable } from "../shared/dialogs";
+import { CallerField, OptionalSelect, UserField } from "../shared/pickers";
+import { DurationFields, durationOf, expiryOf } from "../shared/time";
+import { messages } from "./messages";
+import { createMutation, inputOf, moveMutation, type Rule, updateMutation } from "./operations";
+import { Replay } from "./Replay";
+
+const firstRuleQuery = graphql(`
+  query AdminFirstRule {
+    aclRules(first: 1) {
+      nodes {
+        id
+      }
+    }
+  }
+`);
+
+export interface Draft {
+  /** The saved rule to edit. */
+  rule?: Rule;
+  /** What a new rule starts with. */
+  start?: Partial<AclRuleInput>;
+}
+
+export interface Outcome {
+  message: string;
+  warnings: string[];
+  error?: Error;
+}
+
+const blank: AclRuleInput = {
+  permissionType: "COMMAND_LINE",
+  resourcePrefix: "",
+  result: "ALLOWED",
+  enforced: true,
+  includeCurators: true,
+  description: "",
+};
+
+export function RuleDialog({
+  rule,
+  start,
+  onSaved,
+  onClose,
+}: Draft & Closable & { onSaved: (outcome: Outcome) => void }): ReactNode {
+  const t = useMessages(messages);
+  const a = useMessages(shared);
+  const words = useMessages(common);
+  const api = useApi();
+  const create = useMutation(createMutation);
+  const update = useMutation(updateMutation);
+  const [fields, setFields] = useState(rule ? inputOf(rule) : { ...blank, ...start });
+  const [duration, setDuration] = useState(durationOf(rule?.expiresAt));
+  const [placement, setPlacement] = useState<keyof typeof t.placements>("LAST");
+  const set = (changes: Partial<AclRuleInput>): void => setFields({ ...fields, ...changes });
+  const input = (): AclRuleInput => ({ ...fields, expiresAt: expiryOf(duration, api.now()) });
+
+  async function putFirst(id: string): Promise<Outcome> {
+    try {
+      const beforeId = (await api.query(firstRuleQuery, {})).aclRules.nodes[0]?.id;
+      const warnings = beforeId === id ? [] : (await api.mutate(moveMutation, { id, beforeId })).aclRuleMove.warnings;
+      return { message: t.saved, warnings };
+    } catch (error) {
+      return { message: t.saved, warnings: [t.notMoved], error: error as Error };
+    }
+  }
+
+  async function save(): Promise<unknown> {
+    if (rule) {
+      const updated = (await update.run({ id: rule.id, input: input() }))?.aclRuleUpdate;
+      if (updated) onSaved({ message: t.saved, warnings: updated.warnings });
+      return updated;
+    }
+    const created = (await create.run({ input: input() }))?.aclRulesCreate;
+    if (!created?.rules[0]) return false;
+    // The dialog closes either way: submitting it again would save the rule twice.
+    if (placement === "FIRST") void putFirst(created.rules[0].id).then(onSaved);
+    else onSaved({ message: t.saved, warnings: created.warnings });
+    return true;
+  }
+
+  return (
+    <FormDialog wide title={rule ? t.edit : t.create} action={rule ? update : create} onSubmit={save} onClose={onClose}>
+      <div className="columns">
+        <SelectField
+          label={a.type}
+          options={optionsOf(words.permissionType)}
+          value={fields.permissionType}
+          onChange={(permissionType) => set({ permissionType, access: undefined })}
+        />
+        {fields.permissionType === "FILE_ACCESS" && (
+          <OptionalSelect
+            label={a.access}
+            blank={a.readAndWrite}
+            names={words.access}
+            value={fields.access}
+            onChange={(access) => set({ access })}
+          />
+        )}
+        <SelectField
+          label={a.result}
+          options={optionsOf(words.result)}
+          value={fields.result}
+          onChange={(result) => set({ result })}
+        />
+      </div>
+      <TextField
+        required
+        mono
+        autoCapitalize="off"
+        label={t.prefix}
+        hint={t.prefixHints[fields.permissionType]}
+        value={fields.resourcePrefix}
+        onChange={(resourcePrefix) => set({ resourcePrefix })}
+      />
+      <TextField label={t.note} value={fields.description ?? ""} onChange={(description) => set({ description })} />
+      <div className="columns">
+        <UserField
+          blank={t.everyone}
+          value={fields.userId ?? ""}
+          onChange={(userId) => set({ userId: userId || undefined })}
+        />
+        <CallerField
+          userId={fields.userId ?? undefined}
+          value={fields.callerId ?? ""}
+          onChange={(callerId) => set({ callerId: callerId || undefined })}
+        />
+      </div>
+      <div className="columns">
+        <DurationFields value={duration} onChange={setDuration} />
+        {!rule && (
+          <SelectField
+            label={a.position}
+            options={optionsOf(t.placements)}
+            value={placement}
+            onChange={(next) => setPlacement(next)}
+          />
+        )}
+      </div>
+      <Checkbox
+        label={t.includeCurators}
+        hint={t.includeCuratorsHint}
+        checked={!!fields.includeCurators}
+        onChange={(includeCurators) => set({ includeCurators })}
+      />
+      {fields.result === "DENIED" && (
+        <Checkbox
+          label={t.enforced}
+          hint={t.enforcedHint}
+          checked={!!fields.enforced}
+          onChange={(enforced) => set({ enforced })}
+        />
+      )}
+      <Replay
+        version={JSON.stringify([fields, duration, placement])}
+        draft={input}
+        replacesId={rule?.id}
+        placement={placement}
+        disabled={!fields.resourcePrefix}
+      />
+    </FormDialog>
+  );
+}

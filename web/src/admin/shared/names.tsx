@@ -1,0 +1,95 @@
+import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
+import { type Api, useApi } from "../../api";
+import { graphql } from "../../gql";
+import { revealed, SafeText } from "../../ui";
+
+const userQuery = graphql(`
+  query AdminUserName($id: String!) {
+    users(search: $id, first: 100) {
+      nodes {
+        id
+        name
+      }
+    }
+  }
+`);
+
+const callerQuery = graphql(`
+  query AdminCallerName($id: ID!) {
+    caller(id: $id) {
+      name
+    }
+  }
+`);
+
+const projectQuery = graphql(`
+  query AdminProjectName($id: ID!) {
+    project(id: $id) {
+      name
+    }
+  }
+`);
+
+type Kind = "user" | "caller" | "project";
+
+const lookUps: Record<Kind, (api: Api, id: string) => Promise<string | null | undefined>> = {
+  user: async (api, id) => (await api.query(userQuery, { id })).users.nodes.find((user) => user.id === id)?.name,
+  caller: async (api, id) => (await api.query(callerQuery, { id })).caller.name,
+  project: async (api, id) => (await api.query(projectQuery, { id })).project.name,
+};
+
+type Names = Map<string, Promise<string>>;
+const NamesContext = createContext<Names>(new Map());
+
+/** Lets a page of rows ask for each name once. */
+export function NameCache({ children }: { children: ReactNode }): ReactNode {
+  const [names] = useState<Names>(() => new Map());
+  return <NamesContext value={names}>{children}</NamesContext>;
+}
+
+/** The name behind an id. The id stands in while it loads, and when there is none, as for something since deleted. */
+function useName(kind: Kind, id: string): string {
+  const api = useApi();
+  const names = useContext(NamesContext);
+  const [found, setFound] = useState<{ id: string; name: string }>();
+  useEffect(() => {
+    const key = `${kind}/${id}`;
+    const name =
+      names.get(key) ??
+      lookUps[kind](api, id).then(
+        (text) => text || id,
+        () => id,
+      );
+    // Projects are renamed on these very pages, so their names are not kept.
+    if (kind !== "project") names.set(key, name);
+    let wanted = true;
+    void name.then((text) => wanted && setFound({ id, name: text }));
+    return () => void (wanted = false);
+  }, [api, names, kind, id]);
+  return found?.id === id ? found.name : id;
+}
+
+export function Name({ kind, id }: { kind: Kind; id: string }): ReactNode {
+  return (
+    <span title={revealed(id)}>
+      <SafeText text={useName(kind, id)} />
+    </span>
+  );
+}
+
+/** For places where it matters exactly who is meant: two users can have one name. */
+export function NameAndId({ id }: { id: string }): ReactNode {
+  const name = useName("user", id);
+  return (
+    <>
+      {name !== id && (
+        <>
+          <SafeText text={name} />{" "}
+        </>
+      )}
+      <span className="muted">
+        <SafeText code text={id} />
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { Grid3x3 } from "lucide-react";
+import type { ReactNode } from "react";
+import { useQuery } from "../../api";
+import type { ToolSubjectKind } from "../../gql/graphql";
+import { useMessages } from "../../i18n";
+import { common } from "../../i18n/common";
+import { Await, Empty, Page } from "../../ui";
+import { messages as shared } from "../messages";
+import { useFilters, type Values } from "../shared/filters";
+import { CallerField, ProjectField, UserField } from "../shared/pickers";
+import { LayerCard } from "./LayerCard";
+import { Matrix } from "./Matrix";
+import { messages } from "./messages";
+import { type Layer, matrixQuery } from "./operations";
+
+const kinds: ToolSubjectKind[] = ["USER", "CALLER", "PROJECT"];
+
+export function ToolsPage(): ReactNode {
+  const t = useMessages(messages);
+  const a = useMessages(shared);
+  const words = useMessages(common);
+  const { values, settled, set } = useFilters<ToolSubjectKind>();
+  return (
+    <Page title={a.pages.tools} description={t.description}>
+      <div className="columns">
+        <UserField value={values.USER ?? ""} onChange={(USER) => set({ USER, CALLER: undefined })} />
+        <CallerField
+          blank={words.none}
+          userId={values.USER}
+          value={values.CALLER ?? ""}
+          onChange={(CALLER, caller) =>
+            set({ CALLER, USER: caller?.ownerUserId ?? values.USER, PROJECT: caller?.projectId ?? values.PROJECT })
+          }
+        />
+        <ProjectField blank={words.none} value={values.PROJECT ?? ""} onChange={(PROJECT) => set({ PROJECT })} />
+      </div>
+      {kinds.some((kind) => settled[kind]) ? (
+        <Layers ids={settled} />
+      ) : (
+        <div className="card">
+          <Empty icon={Grid3x3} title={t.empty}>
+            {t.emptyHint}
+          </Empty>
+        </div>
+      )}
+    </Page>
+  );
+}
+
+function Layers({ ids }: { ids: Values<ToolSubjectKind> }): ReactNode {
+  const { CALLER: caller = "", USER: user = "", PROJECT: project = "" } = ids;
+  const query = useQuery(matrixQuery, {
+    caller,
+    user,
+    project,
+    projectId: ids.PROJECT,
+    hasCaller: !!caller,
+    hasUser: !!user,
+    hasProject: !!project,
+  });
+  return (
+    <Await query={query}>
+      {(data) => {
+        const layers = kinds.flatMap((kind): Layer[] => {
+          const permissions = data[kind];
+          return permissions ? [{ ...permissions, subject: { kind, id: ids[kind] ?? "" } }] : [];
+        });
+        return (
+          <>
+            <div className="columns">
+              {layers.map((layer) => (
+                <LayerCard key={layer.subject.kind} layer={layer} templates={data.toolTemplates} />
+              ))}
+            </div>
+            <Matrix layers={layers} catalog={data.toolCatalog} effective={data.effectiveToolPermissions} />
+          </>
+        );
+      }}
+    </Await>
+  );
+}

@@ -1,0 +1,43 @@
+import { defineMessages } from "../../i18n";
+
+export const messages = defineMessages({
+  en: {
+    description:
+      "A user, a caller and a project each have their own permissions, and all must allow an action. No rule or approval overrides a deny here.",
+    empty: "Choose a user, a caller or a project",
+    emptyHint: "Their permissions appear side by side, with the result of all of them together.",
+    layers: { USER: "the user", CALLER: "the caller", PROJECT: "the project" },
+    allowUnlisted: "Allow unlisted actions",
+    template: "Template",
+    templateTitle: "Apply a template",
+    templateHint: (noun: string) => `It replaces all of this ${noun.toLowerCase()}'s tool permissions.`,
+    replace: "Replace",
+    action: "Action",
+    effective: "Effective",
+    deniedBy: (layers: string[]) => `by ${layers.join(", ")}`,
+    unlistedAllowed: "Unlisted (allowed)",
+    unlistedDenied: "Unlisted (denied)",
+    otherAction: "An action of your own tool",
+    actionForm: "Write it as tool:action.",
+    addRow: "Add a row",
+  },
+  zh: {
+    description: "用户、调用方和项目各有自己的权限，三者都允许，操作才可执行。这里的拒绝不会被任何规则或批准推翻。",
+    empty: "请选择用户、调用方或项目",
+    emptyHint: "它们的权限会并排显示，并给出合并后的结果。",
+    layers: { USER: "用户", CALLER: "调用方", PROJECT: "项目" },
+    allowUnlisted: "允许未列出的操作",
+    template: "模板",
+    templateTitle: "应用模板",
+    templateHint: (noun) => `模板会替换此${noun}的全部工具权限。`,
+    replace: "替换",
+    action: "操作",
+    effective: "最终结果",
+    deniedBy: (layers) => `来自：${layers.join("、")}`,
+    unlistedAllowed: "未列出（允许）",
+    unlistedDenied: "未列出（拒绝）",
+    otherAction: "自定义工具的操作",
+    actionForm: "格式为 tool:action。",
+    addRow: "添加一行",
+  },
+});

@@ -1,0 +1,98 @@
+import { RefreshCw, Send } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { usePaged } from "../../api";
+import { graphql } from "../../gql";
+import type { DeliveryStatus } from "../../gql/graphql";
+import { useMessages } from "../../i18n";
+import { Await, Badge, Empty, IconButton, revealed, SafeText, Section, Table, type Tone } from "../../ui";
+import { Timestamp } from "../logs/Timestamp";
+import { messages as shared } from "../messages";
+import { OptionalSelect } from "../shared/pickers";
+import { messages } from "./messages";
+import type { Webhook } from "./WebhookDialog";
+
+const deliveriesQuery = graphql(`
+  query AdminDeliveries($webhookId: ID, $status: DeliveryStatus, $after: String) {
+    webhookDeliveries(webhookId: $webhookId, status: $status, after: $after) {
+      nodes {
+        id
+        webhookId
+        eventType
+        status
+        attempts
+        lastError
+        createdAt
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+const tones: Record<DeliveryStatus, Tone> = { PENDING: "warning", DELIVERED: "success", FAILED: "danger" };
+const pollMs = 2000;
+
+export function Deliveries({ webhooks }: { webhooks: Webhook[] }): ReactNode {
+  const t = useMessages(messages);
+  const a = useMessages(shared);
+  const [chosenId, setChosenId] = useState<string>();
+  const [status, setStatus] = useState<DeliveryStatus>();
+  const webhookId = webhooks.find(({ id }) => id === chosenId)?.id;
+  const deliveries = usePaged(deliveriesQuery, { webhookId, status }, (data) => data.webhookDeliveries);
+  const names = Object.fromEntries(webhooks.map(({ id, name }) => [id, revealed(name)]));
+
+  const { reload } = deliveries;
+  const waiting =
+    !deliveries.loading && !deliveries.error && deliveries.data?.some((delivery) => delivery.status === "PENDING");
+  useEffect(() => {
+    if (!waiting) return;
+    const timer = setTimeout(reload, pollMs);
+    return () => clearTimeout(timer);
+  }, [waiting, reload]);
+
+  return (
+    <Section
+      title={t.deliveries}
+      description={t.deliveriesHint}
+      actions={<IconButton icon={RefreshCw} label={a.refresh} onClick={reload} />}
+    >
+      <div className="filters">
+        <OptionalSelect label={t.webhook} names={names} value={webhookId} onChange={setChosenId} />
+        <OptionalSelect label={a.status} names={t.statuses} value={status} onChange={setStatus} />
+      </div>
+      <Await query={deliveries} empty={<Empty icon={Send} title={t.noDeliveries} />}>
+        {(rows) => (
+          <Table
+            label={t.deliveries}
+            rows={rows}
+            rowKey={({ id }) => id}
+            columns={[
+              { header: a.time, cell: ({ createdAt }) => <Timestamp time={createdAt} /> },
+              {
+                header: t.webhook,
+                cell: (delivery) => <SafeText text={names[delivery.webhookId] ?? delivery.webhookId} />,
+              },
+              { header: t.event, cell: ({ eventType }) => <code>{eventType}</code> },
+              { header: t.attempts, cell: ({ attempts }) => attempts },
+              {
+                header: a.status,
+                cell: (delivery) => (
+                  <>
+                    <Badge tone={tones[delivery.status]}>{t.statuses[delivery.status]}</Badge>
+                    {delivery.lastError && (
+                      <p className="hint">
+                        <SafeText text={delivery.lastError} limit={200} />
+                      </p>
+                    )}
+                  </>
+                ),
+              },
+            ]}
+          />
+        )}
+      </Await>
+    </Section>
+  );
+}

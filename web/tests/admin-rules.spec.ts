@@ -1,0 +1,139 @@
+import { readFileSync } from "node:fs";
+import { addRules, approve, button, field, rows, submit } from "./admin";
+import { expect, inspect, test } from "./harness";
+
+test("a rule is replayed, saved, counted, edited and deleted", async ({ server, open }) => {
+  const agent = await server.curator("user-a");
+  expect((await agent.check("npm test")).result).toBe("ASK_USER");
+  const page = await open("admin", "/admin");
+  await expect(page.getByText("No rules yet")).toBeVisible();
+  await inspect(page, "admin-rules-empty");
+
+  await button(page, "New rule").click();
+  const dialog = page.getByRole("dialog");
+  await expect(field(dialog, "Decide for curators too")).toBeChecked();
+  await field(dialog, "Prefix").fill("npm test");
+  await field(dialog, "User").fill("user-a");
+  await field(dialog, "Duration").selectOption("7 days");
+  await button(dialog, "Replay").click();
+  await expect(dialog).toContainText("1 of 1 past decisions would change.");
+  await expect(rows(page, "Decisions that would change")).toHaveText([/npm test.*Ask.*Allowed/]);
+  await inspect(page, "admin-rule-replay");
+  await field(dialog, "Description").fill("Tests are safe");
+  await expect(dialog).not.toContainText("past decisions would change");
+  await submit(page, "Save");
+
+  expect(await agent.check("npm test")).toMatchObject({ result: "ALLOWED", decidedBy: "ACL" });
+  const saved = async () => (await server.as("admin", `{ aclRules { nodes { userId expiresAt } } }`)).aclRules.nodes;
+  const [rule] = await saved();
+  expect(rule.userId).toBe("user-a");
+  expect((Date.parse(rule.expiresAt) - Date.now()) / 86_400_000).toBeCloseTo(7, 1);
+  await page.reload();
+  await expect(page.locator('[data-label="Hits and last use"] p').first()).toHaveText("1");
+
+  await button(page, "Edit: npm test").click();
+  await field(dialog, "Result").selectOption("Denied");
+  await button(dialog, "Replay").click();
+  await expect(dialog).toContainText("2 of 2 past decisions would change.");
+  await submit(page, "Save");
+  expect((await agent.check("npm test")).decidedBy).toBe("ENFORCED_RULE");
+  expect(await saved()).toEqual([rule]);
+
+  await button(page, "Delete: npm test").click();
+  await button(dialog, "Cancel").click();
+  expect(await saved()).toHaveLength(1);
+  await button(page, "Delete: npm test").click();
+  await submit(page, "Delete");
+  await expect(page.getByText("No rules yet")).toBeVisible();
+});
+
+test("rules are reordered by keyboard, and a hidden or invalid one says so", async ({ server, open }) => {
+  await addRules(server, [
+    { resourcePrefix: "git" },
+    { resourcePrefix: "make" },
+    { resourcePrefix: "git push", result: "DENIED" },
+  ]);
+  const page = await open("admin", "/admin/rules");
+  const prefixes = rows(page, "Rules").locator(".safe-code");
+  await expect(rows(page, "Rules").last()).toContainText("never decides");
+  await inspect(page, "admin-rules");
+
+  const up = button(page, "Move up: git push");
+  await up.press("Enter");
+  await expect(prefixes).toHaveText(["git", "git push", "make"]);
+  await expect(up).toBeFocused();
+  await up.press("Enter");
+  await expect(prefixes).toHaveText(["git push", "git", "make"]);
+  await expect(page.getByText("never decides")).toHaveCount(0);
+
+  await button(page, "New rule").click();
+  const dialog = page.getByRole("dialog");
+  await field(dialog, "Type").selectOption("Network");
+  await field(dialog, "Prefix").fill("10.0.0.0/99");
+  await button(dialog, "Save").click();
+  await expect(dialog.getByRole("alert")).toBeVisible();
+  await field(dialog, "Prefix").fill("example.com");
+  await field(dialog, "Position").selectOption("Before the other rules");
+  await submit(page, "Save");
+  await expect(prefixes).toHaveText(["example.com", "git push", "git", "make"]);
+});
+
+test("a rule moved to the end of a page stays ahead of the pages that are not loaded", async ({ server, open }) => {
+  await addRules(
+    server,
+    Array.from({ length: 102 }, (_, index) => ({ resourcePrefix: `tool-${index + 1}` })),
+  );
+  const page = await open("admin", "/admin/rules");
+  await page.getByLabel("1, Move to a position: tool-1", { exact: true }).click();
+  await field(page, "Position").fill("100");
+  await submit(page, "Move");
+  await button(page, "Load more").click();
+  await expect(page.locator("tbody > tr:nth-child(n + 99) .safe-code")).toHaveText([
+    "tool-100",
+    "tool-1",
+    "tool-101",
+    "tool-102",
+  ]);
+});
+
+test("a suggestion and a preset become rules", async ({ server, open }) => {
+  const agent = await server.curator("user-a");
+  for (let count = 0; count < 3; count++)
+    await approve(server, "user-a", (await agent.check("terraform plan")).request.id);
+  const page = await open("admin", "/admin/rules/suggestions");
+  await expect(rows(page, "Suggestions")).toHaveText([/terraform plan.*3 answers from 1 user/]);
+  await inspect(page, "admin-suggestions");
+  await button(page, "Review: terraform plan").click();
+  await submit(page, "Save");
+  expect((await agent.check("terraform plan")).result).toBe("ALLOWED");
+
+  await page.getByRole("tab", { name: "Presets" }).click();
+  await inspect(page, "admin-presets");
+  await button(page.getByRole("region", { name: "coding" }), "Add rules").click();
+  await submit(page, "Add rules");
+  await expect(page.getByText(/Added \d+ rules/)).toBeVisible();
+  expect(await agent.check("git status")).toMatchObject({ result: "ALLOWED", decidedBy: "ACL" });
+});
+
+test("the policy file is exported, and applied only after its diff is shown", async ({ server, open }) => {
+  await addRules(server, [{ resourcePrefix: "make lint" }]);
+  const page = await open("admin", "/admin/rules/file");
+  await inspect(page, "admin-policy-file");
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export").click()]);
+  const exported = readFileSync(await download.path(), "utf8");
+  expect(exported).toContain("make lint");
+  await button(page, "Preview changes").click();
+  await expect(page.getByText("already matches this file")).toBeVisible();
+
+  const buffer = Buffer.from(`\uFEFF${exported.replace("make lint", "make test").replaceAll("\n", "\r\n")}`);
+  await page.locator("input[type=file]").setInputFiles({ name: "policy.yaml", mimeType: "text/yaml", buffer });
+  await expect(field(page, "Policy")).toHaveValue(/make test/);
+  await button(page, "Preview changes").click();
+  await expect(page.locator(".diff-removed")).toContainText(["make lint"]);
+  await expect(page.locator(".diff-added")).toContainText(["make test"]);
+  await inspect(page, "admin-policy-diff");
+  const saved = async () => (await server.as("admin", `{ aclRules { nodes { resourcePrefix } } }`)).aclRules.nodes;
+  expect(await saved()).toEqual([{ resourcePrefix: "make lint" }]);
+  await submit(page, "Apply");
+  expect(await saved()).toEqual([{ resourcePrefix: "make test" }]);
+});
