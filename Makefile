@@ -5,10 +5,24 @@ ARGS ?=
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 
-.PHONY: build run demo test lint generate check-generated
+# The last file that the console's build writes. Folders are sources too, so that a deleted file counts.
+CONSOLE := web/dist/console/embed/gatehouse-sidebar.js
+CONSOLE_SOURCES := $(shell find web/src web/public schema -path web/src/gql -prune -o -print) \
+	$(wildcard web/*.html web/vite*.ts web/codegen.ts web/*.json)
+NODE_FITS := node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 100 + b < 2019 ? 1 : 0)' 2>/dev/null && command -v npm >/dev/null
+
+.PHONY: build console run demo test test-go test-console lint generate check-generated
 
 build:
+	@if $(NODE_FITS); then $(MAKE) --no-print-directory console; else \
+		echo "Building the API alone: the console and the playground need Node.js 20.19 or later, with npm."; fi
 	go build -o bin/gatehouse ./cmd/gatehouse
+
+console: $(CONSOLE)
+	@:
+
+$(CONSOLE): $(CONSOLE_SOURCES) web/node_modules/.package-lock.json
+	cd web && npm run --silent build
 
 run: build
 	@$(if $(GATEHOUSE_DATABASE_URL)$(findstring --database-url,$(ARGS)),,scripts/need postgres)
@@ -20,12 +34,20 @@ demo: build
 	@scripts/need bubblewrap || echo "Starting without bubblewrap, which only hosted agents need."
 	bin/gatehouse demo $(ARGS)
 
-test: e2e/clients/node_modules/.package-lock.json e2e/agents/node_modules/.package-lock.json
+test: test-go test-console
+
+test-go: e2e/clients/node_modules/.package-lock.json e2e/agents/node_modules/.package-lock.json
 	@scripts/need postgres bubblewrap cc curl jq
 	go test -race -timeout 20m ./...
 
-lint: $(GOLANGCI)
+test-console: console e2e/agents/node_modules/.package-lock.json
+	@scripts/need postgres bubblewrap chromium
+	$(MAKE) --no-print-directory build
+	cd web && npm test
+
+lint: $(GOLANGCI) web/node_modules/.package-lock.json
 	$(GOLANGCI) run ./...
+	cd web && npm run --silent lint
 
 generate:
 	go tool gqlgen generate
@@ -40,6 +62,7 @@ check-generated:
 
 %/node_modules/.package-lock.json: %/package-lock.json
 	@scripts/need node
+	@$(NODE_FITS) || { echo "This needs Node.js 20.19 or later: see https://nodejs.org/en/download."; exit 1; }
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 
 $(GOLANGCI):

@@ -67,7 +67,10 @@ test("Reasonix memory is off until its user turns it on, and then it is labelled
   await expect(receipt(page)).toContainText("MemoryOn");
 });
 
-test("a reply streams, can be stopped, and its conversation can be taken up again", async ({ open, model }) => {
+test("a reply streams, can be stopped, and its conversation can be taken up again or deleted", async ({
+  open,
+  model,
+}) => {
   model.script.push({ text: "The first words", until: new Promise(() => {}) }, { text: "A second reply" });
   const page = await open("user-a", "/sidebar");
   await send(page, "Tell a long story", "Chat");
@@ -81,6 +84,14 @@ test("a reply streams, can be stopped, and its conversation can be taken up agai
   await page.getByRole("button", { name: /Tell a long story/ }).click();
   await send(page, "Go on");
   await expect(page.getByRole("log")).toContainText(/The first words.*Go on.*A second reply/);
+
+  await expect(receipt(page)).toContainText("Completed");
+  await page.getByRole("tab", { name: "History" }).click();
+  await page.getByRole("button", { name: "Delete this conversation" }).click();
+  await page.getByRole("button", { name: "Delete", exact: true }).click();
+  await expect(page.getByText("No conversations yet")).toBeVisible();
+  await page.getByRole("tab", { name: "Chat" }).click();
+  await expect(page.getByText("What shall we work on?")).toBeVisible();
 });
 
 test("Markdown is sanitised, and loads no image", async ({ open, model }) => {

@@ -1,28 +1,39 @@
-import { MessagesSquare } from "lucide-react";
-import type { ReactNode } from "react";
-import { usePaged } from "../api";
+import { MessagesSquare, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useMutation, usePaged } from "../api";
 import { useFormat, useMessages } from "../i18n";
-import { Await, Empty, SafeText } from "../ui";
+import { common } from "../i18n/common";
+import { Await, Empty, FormDialog, IconButton, SafeText } from "../ui";
 import { messages } from "./messages";
-import { type Agent, type Conversation, conversationsQuery } from "./operations";
+import { type Agent, type Conversation, conversationsQuery, deleteConversationMutation } from "./operations";
 
-export function Conversations({
-  agents,
-  onOpen,
-}: {
+interface Props {
   agents: Agent[];
   onOpen: (conversation: Conversation) => void;
-}): ReactNode {
+  onDeleted: (id: string) => void;
+}
+
+export function Conversations({ agents, onOpen, onDeleted }: Props): ReactNode {
   const t = useMessages(messages);
   const format = useFormat();
   const conversations = usePaged(conversationsQuery, {}, (data) => data.conversations);
+  const words = useMessages(common);
+  const removal = useMutation(deleteConversationMutation);
+  const [doomed, setDoomed] = useState<Conversation>();
+
+  async function remove(id: string): Promise<unknown> {
+    const data = await removal.run({ id });
+    if (data) onDeleted(id);
+    return data;
+  }
+
   return (
     <div className="sidebar-scroll stack">
       <Await query={conversations} empty={<Empty icon={MessagesSquare} title={t.noConversations} />}>
         {(listed) => (
           <ul className="plain-list">
             {listed.map((conversation) => (
-              <li key={conversation.id}>
+              <li key={conversation.id} className="step">
                 <button type="button" className="conversation" onClick={() => onOpen(conversation)}>
                   <SafeText text={conversation.title} limit={Infinity} />
                   <span className="hint">
@@ -30,11 +41,34 @@ export function Conversations({
                     {format.dateTime(conversation.updatedAt)}
                   </span>
                 </button>
+                <IconButton
+                  icon={Trash2}
+                  label={t.deleteConversation}
+                  onClick={() => {
+                    removal.reset();
+                    setDoomed(conversation);
+                  }}
+                />
               </li>
             ))}
           </ul>
         )}
       </Await>
+      {doomed && (
+        <FormDialog
+          danger
+          title={t.deleteConversation}
+          submitLabel={words.delete}
+          action={removal}
+          onSubmit={() => remove(doomed.id)}
+          onClose={() => setDoomed(undefined)}
+        >
+          <p className="strong">
+            <SafeText text={doomed.title} />
+          </p>
+          <p>{t.deleteHint}</p>
+        </FormDialog>
+      )}
     </div>
   );
 }

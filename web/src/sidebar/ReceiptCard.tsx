@@ -73,6 +73,7 @@ function Particulars({ receipt }: { receipt: Receipt }): ReactNode {
           [t.ended, format.dateTime(receipt.endedAt)],
         ]}
       />
+      {!receipt.filesChangedComplete && receipt.startedAt && <p className="hint">{t.filesIncomplete}</p>}
       <p className="field-label">{t.decisions}</p>
       <Await query={decisions} empty={<p className="hint">{t.noDecisions}</p>}>
         {(entries) => (

@@ -100,7 +100,13 @@ function Workspace({ catalog, preferences, contextRefs }: Props): ReactNode {
           {chat}
         </div>
         {tab === "skills" && <SkillsPanel hermes={hermes?.profile} hideBuiltins={preferences.hideBuiltinSkills} />}
-        {tab === "history" && <Conversations agents={catalog.agents} onOpen={open} />}
+        {tab === "history" && (
+          <Conversations
+            agents={catalog.agents}
+            onOpen={open}
+            onDeleted={(id) => id === conversationId && setConversationId(undefined)}
+          />
+        )}
       </Tabs>
     </>
   );

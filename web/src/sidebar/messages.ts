@@ -27,6 +27,8 @@ export const messages = defineMessages({
     steps: "Show steps",
     image: "Image not loaded",
     question: "The agent asks you",
+    deleteConversation: "Delete this conversation",
+    deleteHint: "Its messages are deleted for good. The audit log keeps its decisions.",
     noConversations: "No conversations yet",
     toolStatus: { PENDING: "Waiting", RUNNING: "Running", COMPLETED: "Done", FAILED: "Failed" },
     status: {
@@ -47,6 +49,7 @@ export const messages = defineMessages({
     roots: "Folders",
     skills: "Skills",
     filesChanged: "Files changed",
+    filesIncomplete: "More files may have changed than are listed.",
     tokens: "Tokens",
     tokenCounts: (input: string, output: string) => `${input} in, ${output} out`,
     ended: "Ended",
@@ -79,6 +82,8 @@ export const messages = defineMessages({
     steps: "显示步骤",
     image: "图片未加载",
     question: "智能体向你提问",
+    deleteConversation: "删除此对话",
+    deleteHint: "对话消息将被永久删除，审计日志中的权限决定会保留。",
     noConversations: "还没有对话",
     toolStatus: { PENDING: "等待中", RUNNING: "运行中", COMPLETED: "已完成", FAILED: "失败" },
     status: {
@@ -99,6 +104,7 @@ export const messages = defineMessages({
     roots: "目录",
     skills: "技能",
     filesChanged: "改动的文件",
+    filesIncomplete: "实际改动的文件可能多于所列。",
     tokens: "Token",
     tokenCounts: (input, output) => `输入 ${input}，输出 ${output}`,
     ended: "结束时间",

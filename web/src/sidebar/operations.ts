@@ -15,6 +15,7 @@ graphql(`
     skills
     sandboxed
     filesChanged
+    filesChangedComplete
     inputTokens
     outputTokens
     queuedAt
@@ -134,6 +135,14 @@ export const startMutation = graphql(`
 export const cancelMutation = graphql(`
   mutation CancelRun($id: ID!) {
     runCancel(id: $id) {
+      id
+    }
+  }
+`);
+
+export const deleteConversationMutation = graphql(`
+  mutation DeleteConversation($id: ID!) {
+    conversationDelete(id: $id) {
       id
     }
   }
