@@ -138,11 +138,11 @@ func (r *respeller) redirect(node *syntax.Redirect) []string {
 	default:
 	}
 	for _, field := range r.fields(node.Word) {
-		if real, linked := r.resolve(field); linked {
-			if effect.Resource = real; !slices.Contains(r.question.effects, effect) {
-				r.question.effects = append(r.question.effects, effect)
-			}
+		real, linked := r.resolve(field)
+		if effect.Resource = real; linked && !slices.Contains(r.question.effects, effect) {
+			r.question.effects = append(r.question.effects, effect)
 		}
+		r.question.guardSettings(effect.Access, real, r.folder+"/"+field)
 	}
 	return r.paths(node.Word)
 }

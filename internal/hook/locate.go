@@ -78,6 +78,7 @@ func (l *located) file(q *question) error {
 		}
 	}
 	q.Resource = real
+	q.guardSettings(q.Access, cleaned, real, realCleaned)
 	return nil
 }
 

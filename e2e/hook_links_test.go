@@ -1,0 +1,94 @@
+package e2e
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
+)
+
+// newLinkedHome has a trusted folder "work", a denied folder "vault", and links between them.
+func newLinkedHome(t *testing.T) *hooked {
+	h := newHooked(t)
+	for _, name := range []string{"work/plain", "work/sub/plain", "vault/key", "vault/inner/key", "locked/file", "other/file", "tilde/file", "review/file"} {
+		h.Write(name, "")
+	}
+	for name, target := range map[string]string{
+		"work/key": "../vault/key", "work/dir": h.Path("vault"), "work/inner": "../vault/inner", "work/dangling": "../vault/new/file",
+		"work/chain": "key", "work/sub/deep": "../../vault/key", "work/locked": "../locked/file", "work/out": "../other/file",
+		"work/same": "plain", "work/review": "../review/file", "work/loop": "loop", "vault/exit": "../work", "shortcut": "work",
+	} {
+		h.link(name, target)
+	}
+	always := Vars{"includeCurators": true}
+	h.server.Admin().AddRules(
+		Rule("DENIED", "FILE_ACCESS", h.Path("vault")), Rule("DENIED", "FILE_ACCESS", "~/tilde"),
+		Rule("DENIED", "FILE_ACCESS", h.Path("locked"), Vars{"access": "WRITE"}), Rule("ASK_USER", "FILE_ACCESS", h.Path("review"), always),
+		Rule("ALLOWED", "FILE_ACCESS", h.Path("work"), always), Rule("ALLOWED", "COMMAND_LINE", "cat", always), Rule("ALLOWED", "COMMAND_LINE", "rm", always))
+	return h
+}
+
+func TestHookDeniesThroughLinks(t *testing.T) {
+	t.Parallel()
+	h := newLinkedHome(t)
+	for path, want := range map[string]string{
+		"plain": "allow", "same": "allow", "new/file": "allow", "~/shortcut/new": "allow",
+		"key": "deny", "chain": "deny", "dir/new/file": "deny", "dangling": "deny", "locked": "deny", "~/vault/key": "deny",
+		"inner/../key": "deny", "missing/../key": "deny", "../vault/exit/plain": "deny", h.Path("tilde/file"): "deny",
+	} {
+		assert.Regexp(t, "^"+want, claudeSays(t, h.claude("work", "Write", Vars{"file_path": path}).Finish()), path)
+	}
+	for line, want := range map[string]string{
+		"cat plain same": "allow", "cat locked": "allow", "rm loop": "allow", "echo hi > same 2>&1": "allow", "cat <(echo hi) > /dev/stderr": "allow",
+		"cat key": "deny", `cat "k"e\y`: "deny", "cat ke?": "deny", "cat {plain,key}": "deny", "cat dir/*": "deny", "cat inner/../key": "deny",
+		"cat < key": "deny", "echo hi > dangling": "deny", "echo hi >> locked": "deny", "echo $(cat key)": "deny", "dd if=key": "deny",
+		"cd sub && cat deep": "deny", "cd dir && cat inner/key": "deny", "bash -lc 'cat key'": "deny", "cat ~/work/key": "deny",
+		`cat "$HOME/vault/key"`: "deny", "for f in key; do cat $f; done": "deny",
+	} {
+		assert.Regexp(t, "^"+want, claudeSays(t, h.claude("work", "Bash", Vars{"command": line}).Finish()), line)
+	}
+	for _, cwd := range []string{"work/inner", "vault/exit"} {
+		assert.Regexp(t, "^deny", claudeSays(t, h.claude(cwd, "Bash", Vars{"command": "cat ./plain"}).Finish()), cwd)
+		assert.Regexp(t, "^deny", claudeSays(t, h.claude(cwd, "Grep", Vars{"pattern": "x"}).Finish()), cwd)
+	}
+	assert.Empty(t, h.statuses(), "nobody is asked about a call that is denied")
+	assert.NotEmpty(t, h.owner.Audit(Vars{"result": "DENIED", "resourceContains": h.Path("vault/new/file")}))
+}
+
+func TestHookAsksOnceAboutALink(t *testing.T) {
+	t.Parallel()
+	h := newLinkedHome(t)
+	calls := []struct {
+		tool  string
+		input Vars
+		want  string
+	}{
+		{"Write", Vars{"file_path": "out"}, h.Path("other/file")},
+		{"Bash", Vars{"command": "echo hi > out"}, h.Path("other/file")},
+		{"Bash", Vars{"command": "make > out"}, "make > out"},
+		{"Bash", Vars{"command": "cat review"}, "cat " + h.Path("review/file")},
+		{"Write", Vars{"file_path": ".claude/settings.local.json"}, "hook.settings"},
+		{"Bash", Vars{"command": "echo '{}' > .claude/settings.json"}, "hook.settings"},
+		{"PowerShell", Vars{"command": "make"}, "make"},
+		{"PowerShell", Vars{"command": `echo a\; make`}, "claude-code.PowerShell"},
+	}
+	for _, c := range calls {
+		running := h.claude("shortcut", c.tool, c.input)
+		ask := h.nextAsk()
+		assert.Equal(t, c.want, ask.Get("resource").Str)
+		assert.Contains(t, ask.Get("description").Str, " leads to "+h.Home)
+		h.owner.Approve(ask.Get("id").Str)
+		assert.Regexp(t, "^allow", claudeSays(t, running.Finish()))
+	}
+	assert.Len(t, h.statuses(), len(calls))
+
+	running := h.claude("work", "Write", Vars{"file_path": "out"})
+	id := h.nextAsk().Get("id").Str
+	require.NoError(t, os.Remove(h.Path("work/out")))
+	h.link("work/out", "../vault/key")
+	h.owner.Approve(id)
+	assert.Regexp(t, "^deny: .*link changed", claudeSays(t, running.Finish()))
+}
