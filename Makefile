@@ -32,7 +32,8 @@ run: build
 demo: build
 	@scripts/need postgres
 	@scripts/need bubblewrap || echo "Starting without bubblewrap, which only hosted agents need."
-	bin/gatehouse demo $(ARGS)
+	@{ command -v npm >/dev/null && $(MAKE) -s e2e/agents/node_modules/.package-lock.json; } || echo "Starting without the demo's Reasonix, which needs npm. Chat works without it."
+	PATH="$(CURDIR)/e2e/agents/node_modules/.bin:$$PATH" bin/gatehouse demo $(ARGS)
 
 test: test-go test-console
 

@@ -8,7 +8,11 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/app"
 	"github.com/gatehouse-agents/gatehouse/internal/demo"
+	"github.com/gatehouse-agents/gatehouse/internal/scripted"
 )
+
+const scriptedNotice = "The model is a SCRIPTED stand-in that understands nothing. Send any prompt from the console's sidebar to see\n" +
+	"a run and its receipt; Reasonix also asks before it writes a note. For a real model, pass --model-url and --model.\n\n"
 
 func demoCommand() *cobra.Command {
 	options := serveOptions{demoUsers: demo.Users()}
@@ -19,12 +23,21 @@ func demoCommand() *cobra.Command {
 			"The demo keeps to a data folder, a database and a JWT secret of its own: it reads none of them from the environment.",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
+			notice := ""
+			if runs := &options.app.Runs; runs.ModelURL == "" && runs.Agents.Model == "" {
+				url, stop, err := demo.ServeModel(command.Context())
+				if err != nil {
+					return err
+				}
+				defer func() { _ = stop() }()
+				runs.ModelURL, runs.Agents.Model, runs.ModelKey, notice = url, scripted.Name, "", scriptedNotice
+			}
 			return options.serve(command, func(a *app.App) error {
 				scene, err := demo.Stage(command.Context(), a)
 				if err != nil {
 					return fmt.Errorf("set up the demo (delete %s to start afresh): %w", a.Config.DataDir, err)
 				}
-				return say(command, "%s", describeScene(scene))
+				return say(command, "%s%s", describeScene(scene), notice)
 			})
 		},
 	}

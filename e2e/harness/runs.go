@@ -2,8 +2,6 @@ package harness
 
 import (
 	"net/http/httptest"
-	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
@@ -115,10 +113,4 @@ func Decisions(receipt gjson.Result) (verdicts []string) {
 		verdicts = append(verdicts, Verdict(decision))
 	}
 	return verdicts
-}
-
-// Eventually waits for a condition that no event announces.
-func Eventually(t testing.TB, condition func() bool, what string) {
-	t.Helper()
-	require.Eventually(t, condition, Patience, 20*time.Millisecond, what)
 }

@@ -154,6 +154,7 @@ func (a *App) build(ctx context.Context) (err error) {
 	a.Runs = run.New(run.Needs{
 		Gate: a.Gate, Jobs: a.Jobs, Identity: a.Identity, Profiles: a.Profiles, Skills: a.Skills, Directories: a.Directories, Agents: agents,
 	}, listener, a.Config.Runs)
+	a.Runs.OnReceipt = a.Webhooks.ReceiptIssued
 	a.loops = append(a.loops, a.Runs.Run, a.Webhooks.Run, listener.Run, writer.Run, hits.Run, a.Identity.Run, a.Approvals.Run)
 	return nil
 }
