@@ -27,6 +27,12 @@ func (r *Resolver) Operation(ctx context.Context, next graphql.OperationHandler)
 	if err == nil {
 		err = r.checkEnums(operation)
 	}
+	if err == nil && operation.Operation.Operation == ast.Subscription {
+		var release func()
+		if release, err = r.app.Subscriptions.Take(p); err == nil {
+			context.AfterFunc(ctx, release)
+		}
+	}
 	if err != nil {
 		shown := server.Public(ctx, err)
 		return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{{Message: shown.Message, Extensions: map[string]any{"code": shown.Code}}}})

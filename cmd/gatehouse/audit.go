@@ -54,6 +54,7 @@ func auditCommand() *cobra.Command {
 		}
 		return reader.print(entryPrinter(command, format.value), follow)
 	})
+	command.AddCommand(auditVerifyCommand())
 	return command
 }
 

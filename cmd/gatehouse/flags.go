@@ -41,11 +41,23 @@ func fillFromEnvironment(flags *pflag.FlagSet) (err error) {
 	return err
 }
 
+func dataDirFlag(flags *pflag.FlagSet, config *app.Config) {
+	settings(flags, func(flags *pflag.FlagSet) {
+		flags.StringVar(&config.DataDir, "data-dir", defaultDataDir(), "`folder` for profiles, workspaces, the JWT secret and the private Postgres")
+	})
+}
+
+func databaseFlag(flags *pflag.FlagSet, config *app.Config) {
+	settings(flags, func(flags *pflag.FlagSet) {
+		flags.StringVar(&config.DatabaseURL, "database-url", "", "Postgres `URL`; without one, a private Postgres runs in the data folder")
+	})
+}
+
 // tokenFlags are enough to sign a token. Secrets have no flag, since other users can read a command line.
 func tokenFlags(flags *pflag.FlagSet, config *app.Config) {
 	config.JWT.Secret = os.Getenv("GATEHOUSE_JWT_SECRET")
+	dataDirFlag(flags, config)
 	settings(flags, func(flags *pflag.FlagSet) {
-		flags.StringVar(&config.DataDir, "data-dir", defaultDataDir(), "`folder` for profiles, workspaces, the JWT secret and the private Postgres")
 		flags.StringVar(&config.JWT.Issuer, "jwt-issuer", "", "the iss claim that tokens must have")
 		flags.StringVar(&config.JWT.Audience, "jwt-audience", "", "the aud claim that tokens must have")
 	})
@@ -54,11 +66,12 @@ func tokenFlags(flags *pflag.FlagSet, config *app.Config) {
 // appFlags are for every command that opens the database.
 func appFlags(flags *pflag.FlagSet, config *app.Config) {
 	tokenFlags(flags, config)
+	databaseFlag(flags, config)
 	settings(flags, func(flags *pflag.FlagSet) {
-		flags.StringVar(&config.DatabaseURL, "database-url", "", "Postgres `URL`; without one, a private Postgres runs in the data folder")
 		flags.StringVar(&config.PublicURL, "public-url", "", "the `URL` at which people reach the server, for links in webhooks and for AuthZEN discovery")
 		flags.DurationVar(&config.AskTimeout, "ask-timeout", time.Minute, "how long a person has to answer, unless the check or the caller says otherwise")
 		flags.IntVar(&config.MaxPending, "max-pending", 100, "pending requests that one caller can have")
+		flags.IntVar(&config.CallerRate, "caller-rate", 0, "checks a second that one caller can make on this replica; 0 is no limit")
 	})
 }
 

@@ -12,12 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
-	"github.com/gatehouse-agents/gatehouse/internal/server"
 )
 
 func main() {
 	sandbox.Main()
-	slog.SetDefault(slog.New(server.LogHandler(slog.NewTextHandler(os.Stderr, nil))))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	if err := rootCommand().ExecuteContext(ctx); err != nil {
@@ -26,14 +24,25 @@ func main() {
 }
 
 func rootCommand() *cobra.Command {
+	var logs logOptions
 	root := &cobra.Command{
-		Use:               "gatehouse",
-		Short:             "Share AI agents safely: permissions, live approvals and audit",
-		Version:           currentVersion(),
-		SilenceUsage:      true,
-		SilenceErrors:     true,
-		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return fillFromEnvironment(command.Flags()) },
+		Use:           "gatehouse",
+		Short:         "Share AI agents safely: permissions, live approvals and audit",
+		Version:       currentVersion(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+			if err := fillFromEnvironment(command.Flags()); err != nil {
+				return err
+			}
+			logger, err := logs.logger(os.Stderr)
+			if err == nil {
+				slog.SetDefault(logger)
+			}
+			return err
+		},
 	}
+	logs.define(root.PersistentFlags())
 	root.AddCommand(
 		serveCommand(),
 		workerCommand(),
@@ -47,6 +56,7 @@ func rootCommand() *cobra.Command {
 		approvalsCommand(),
 		auditCommand(),
 		profileCommand(),
+		postgresCommand(),
 	)
 	return root
 }

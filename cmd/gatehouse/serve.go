@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/http"
@@ -52,6 +53,8 @@ func (o *serveOptions) define(flags *pflag.FlagSet) {
 	settings(flags, func(flags *pflag.FlagSet) {
 		flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "`address` to serve on")
 		flags.StringSliceVar(&o.origins, "allowed-origins", nil, "other `origins` whose pages may call the API, such as https://notes.example")
+		flags.IntVar(&o.app.MaxSubscriptions, "max-subscriptions", 100, "subscriptions that one user can have open on this replica; 0 is no limit")
+		flags.IntVar(&o.app.RetentionDays, "retention-days", 0, "remove audit entries and ended requests after this many `days`; 0 keeps them")
 		flags.StringVar(&o.tls.CertFile, "tls-cert", "", "PEM certificate chain `file`, to serve HTTPS")
 		flags.StringVar(&o.tls.KeyFile, "tls-key", "", "PEM private key `file` for --tls-cert")
 	})
@@ -60,7 +63,7 @@ func (o *serveOptions) define(flags *pflag.FlagSet) {
 // serve runs the server until the command's context ends. It calls prepare before the first request.
 func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) error) error {
 	ctx := command.Context()
-	if err := o.app.Runs.Check(); err != nil {
+	if err := cmp.Or(o.app.Runs.Check(), o.tls.Check()); err != nil {
 		return err
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", o.listen)
@@ -91,11 +94,12 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 	if err := o.greet(command, listener.Addr(), pages); err != nil {
 		return err
 	}
-	return server.Serve(ctx, listener, o.routes(a, pages), o.tls)
+	return server.Serve(ctx, listener, o.routes(a, pages, listener.Addr()), o.tls)
 }
 
-func (o *serveOptions) routes(a *app.App, pages console.Options) http.Handler {
-	mux := server.Routes(server.RoutesOptions{Ready: a.DB.Pool.Ping, AllowedOrigins: o.origins})
+func (o *serveOptions) routes(a *app.App, pages console.Options, address net.Addr) http.Handler {
+	mux := server.Routes(server.RoutesOptions{Ready: a.Ready, AllowedOrigins: o.origins})
+	mux.Handle("GET /metrics", metricsRoute(a, address))
 	resolver := resolvers.New(a)
 	mux.Handle("/graphql", server.GraphQL(resolver.Schema(), server.GraphQLOptions{
 		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins,

@@ -2,15 +2,19 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/sync/singleflight"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
@@ -20,6 +24,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/identity"
 	"github.com/gatehouse-agents/gatehouse/internal/jobs"
+	"github.com/gatehouse-agents/gatehouse/internal/limit"
 	"github.com/gatehouse-agents/gatehouse/internal/oidc"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
@@ -46,6 +51,7 @@ type App struct {
 	Gate      *gate.Gate
 	Approvals *approval.Service
 	Audit     *audit.Log
+	Chain     *audit.Chain
 	Rules     *rules.Service
 	Webhooks  *webhook.Service
 
@@ -57,6 +63,10 @@ type App struct {
 	Directories *directory.Service
 	Runs        *run.Service
 
+	// Subscriptions has a slot for each that is open.
+	Subscriptions *limit.Slots
+
+	probing singleflight.Group
 	private *postgres.Private
 	loops   []func(context.Context)
 	stop    context.CancelFunc
@@ -132,13 +142,18 @@ func (a *App) build(ctx context.Context) (err error) {
 		return err
 	}
 	writer, hits := audit.NewWriter(a.DB), rules.NewHits(a.DB)
-	a.Audit = audit.NewLog(a.DB)
+	a.Audit, a.Chain = audit.NewLog(a.DB), audit.NewChain(a.DB)
+	a.loops = append(a.loops, a.Chain.Run)
+	if a.Config.RetentionDays > 0 {
+		a.loops = append(a.loops, a.retain)
+	}
+	a.Subscriptions = limit.NewSlots(cmp.Or(a.Config.MaxSubscriptions, math.MaxInt), "a user can have %d subscriptions open; close some")
 	a.Rules = rules.New(a.DB, a.Snapshots, hits)
 	a.Projects = project.New(a.DB)
 	a.ToolPermissions = toolperm.New(a.DB, a.Snapshots, a.Projects)
 	a.Gate = &gate.Gate{
 		DB: a.DB, Snapshots: a.Snapshots, Audit: writer, Approvals: a.Approvals, Hits: hits,
-		AskTimeout: a.Config.AskTimeout, MaxPending: a.Config.MaxPending,
+		AskTimeout: a.Config.AskTimeout, MaxPending: a.Config.MaxPending, Limits: &limit.Checks{PerSecond: a.Config.CallerRate},
 	}
 	if a.Config.Runs.Agents, err = a.Config.Agents(); err != nil {
 		return err

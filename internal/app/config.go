@@ -33,6 +33,8 @@ type Config struct {
 
 	AskTimeout time.Duration
 	MaxPending int
+	// CallerRate and MaxSubscriptions are 0 for no limit, and RetentionDays is 0 to keep everything.
+	CallerRate, MaxSubscriptions, RetentionDays int
 
 	Profiles profile.Config
 	Runs     run.Config
@@ -60,6 +62,10 @@ func (c Config) check() error {
 		return errors.New("--ask-timeout must be from 1s to 24h")
 	case c.PublicURL != "" && !input.IsWebURL(c.PublicURL):
 		return errors.New("--public-url must start with https:// or http://")
+	case c.CallerRate < 0 || c.MaxSubscriptions < 0:
+		return errors.New("--caller-rate and --max-subscriptions must not be negative; 0 is no limit")
+	case c.RetentionDays < 0 || c.RetentionDays > 36500:
+		return errors.New("--retention-days must be from 1 to 36500, or 0 to keep everything")
 	case c.MaxPending < 1:
 		return errors.New("--max-pending must be at least 1")
 	}

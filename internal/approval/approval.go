@@ -13,6 +13,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/limit"
 	"github.com/gatehouse-agents/gatehouse/internal/page"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
@@ -22,11 +23,15 @@ import (
 // MaxTimeout is the longest that a person can be given, and that a client can wait.
 const MaxTimeout = 24 * time.Hour
 
+// maxWaits bounds the calls that one caller or user has waiting, since each holds a connection.
+const maxWaits = 500
+
 // Service reads, answers and follows requests.
 type Service struct {
 	db        *postgres.DB
 	snapshots *snapshot.Store
 	feed      *feed
+	waits     *limit.Slots
 }
 
 // New returns a Service. Expiry, waiting and subscriptions need Run.
@@ -36,7 +41,8 @@ func New(ctx context.Context, db *postgres.DB, listener *postgres.Listener, snap
 		return nil, err
 	}
 	listener.Handle(RequestsChannel, feed.wake.Ring)
-	return &Service{db: db, snapshots: snapshots, feed: feed}, nil
+	waits := limit.NewSlots(maxWaits, "a caller or a user can wait for %d answers at once; end some of those calls, or leave waitSeconds out")
+	return &Service{db: db, snapshots: snapshots, feed: feed, waits: waits}, nil
 }
 
 // Run expires requests and delivers their changes, until ctx ends.
@@ -65,6 +71,13 @@ func CheckWait(seconds int) error { return input.Seconds("waitSeconds", seconds,
 func (s *Service) Request(ctx context.Context, p auth.Principal, id string, waitSeconds int) (*models.PermissionRequest, error) {
 	if err := cmp.Or(p.RequireAnyone(), CheckWait(waitSeconds)); err != nil {
 		return nil, err
+	}
+	if waitSeconds > 0 {
+		release, err := s.waits.Take(p)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
 	}
 	until := time.Now().Add(time.Duration(waitSeconds) * time.Second)
 	// Listening starts before reading, so that no change falls between the two.

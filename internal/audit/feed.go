@@ -7,6 +7,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/page"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
@@ -18,7 +19,7 @@ const (
 // A transaction that draws an id holds this lock on the sequence until its end is visible to others.
 const writersSQL = `
 SELECT array_agg(virtualtransaction) FROM pg_locks
-WHERE relation = 'audit_entries_id_seq'::regclass AND mode = 'RowExclusiveLock'
+WHERE relation = $2::text::regclass AND mode = 'RowExclusiveLock'
   AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
   AND ($1::text[] IS NULL OR virtualtransaction = ANY ($1))`
 
@@ -29,7 +30,7 @@ func (l *Log) Feed(ctx context.Context, p auth.Principal, filter *Filter, reques
 	if err != nil {
 		return nil, err
 	}
-	settled, err := l.settledID(ctx)
+	settled, err := entriesTable.settledID(ctx, l.db)
 	if err != nil {
 		return nil, err
 	}
@@ -41,14 +42,20 @@ func (l *Log) Feed(ctx context.Context, p auth.Principal, filter *Filter, reques
 	return entries, err
 }
 
+func (t table) sequence() string { return t.name + "_id_seq" }
+
+func (t table) lastDrawnSQL() string {
+	return "SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM " + t.sequence()
+}
+
 // settledID returns the last id drawn, once every transaction that may hold a lower one has ended. It holds up none of them.
-func (l *Log) settledID(ctx context.Context) (id int64, err error) {
-	if err := l.db.Pool.QueryRow(ctx, "SELECT CASE WHEN is_called THEN last_value ELSE 0 END FROM audit_entries_id_seq").Scan(&id); err != nil {
+func (t table) settledID(ctx context.Context, db *postgres.DB) (id int64, err error) {
+	if err := db.Pool.QueryRow(ctx, t.lastDrawnSQL()).Scan(&id); err != nil {
 		return 0, err
 	}
 	var writers []string
 	for timeout := time.After(settleTimeout); ; {
-		if err := l.db.Pool.QueryRow(ctx, writersSQL, writers).Scan(&writers); err != nil || len(writers) == 0 {
+		if err := db.Pool.QueryRow(ctx, writersSQL, writers, t.sequence()).Scan(&writers); err != nil || len(writers) == 0 {
 			return id, err
 		}
 		select {

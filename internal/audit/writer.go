@@ -78,6 +78,11 @@ func (w *Writer) gather(next *submission) (group []*submission) {
 		select {
 		case <-next.abandoned:
 		default:
+			// Behind a database that hangs, each group in the queue would otherwise wait out all those before it.
+			if time.Since(next.entries[0].Timestamp) > postgres.Timeout {
+				next.done <- unwritten(context.DeadlineExceeded)
+				break
+			}
 			group, rows = append(group, next), rows+len(next.entries)
 		}
 		if rows >= maxGroupRows {

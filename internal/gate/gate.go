@@ -10,7 +10,10 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/audit"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/limit"
+	"github.com/gatehouse-agents/gatehouse/internal/metrics"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
@@ -29,6 +32,7 @@ type Gate struct {
 	AskTimeout time.Duration
 	// MaxPending bounds one caller's pending requests.
 	MaxPending int
+	Limits     *limit.Checks
 }
 
 // Check decides and audits. If it must ask, it waits up to waitSeconds for the outcome.
@@ -45,6 +49,9 @@ func (g *Gate) Check(ctx context.Context, p auth.Principal, in Input, waitSecond
 		return decision, nil
 	}
 	request, err := g.Approvals.Request(ctx, p, decision.Request.ID, waitSeconds)
+	if fault.CodeOf(err) == fault.LimitExceeded {
+		return decision, nil // Too many are waiting, but the request is made, and the caller needs its id.
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -74,6 +81,12 @@ func (g *Gate) CheckUntil(ctx context.Context, p auth.Principal, inputs []Input,
 		_, err := g.Snapshots.Confirm(ctx, p)
 		return nil, err
 	}
+	began := time.Now()
+	turn, err := g.Limits.Enter(ctx, p, len(inputs))
+	if err != nil {
+		return nil, err
+	}
+	defer turn.End()
 	view, err := g.Snapshots.Cached(ctx, p.UserID)
 	for attempt := 0; err == nil; attempt++ {
 		if attempt == snapshot.MaxAttempts {
@@ -81,6 +94,7 @@ func (g *Gate) CheckUntil(ctx context.Context, p auth.Principal, inputs []Input,
 		}
 		var items batch
 		if items, err = g.attempt(ctx, p, view, inputs, last); err == nil {
+			metrics.CheckSeconds.Observe(time.Since(began).Seconds())
 			return g.conclude(items), nil
 		}
 		if errors.Is(err, snapshot.ErrStale) {
@@ -122,6 +136,7 @@ func (g *Gate) conclude(items batch) []*models.Decision {
 		item.decision.AuditID = item.entry.ID
 		decisions[i] = item.decision
 		g.Hits.Count(item.ruleIDs, item.entry.Timestamp)
+		metrics.Checks.WithLabelValues(string(item.decision.Result), string(item.decision.DecidedBy)).Inc()
 	}
 	return decisions
 }
@@ -131,6 +146,11 @@ func (g *Gate) Evaluate(ctx context.Context, p auth.Principal, in Input) (*model
 	if err := p.RequireAnyone(); err != nil {
 		return nil, err
 	}
+	turn, err := g.Limits.Enter(ctx, p, 1)
+	if err != nil {
+		return nil, err
+	}
+	defer turn.End()
 	view, err := g.Snapshots.Confirm(ctx, p)
 	if err != nil {
 		return nil, err

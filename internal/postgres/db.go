@@ -39,11 +39,11 @@ type DB struct {
 
 // Open connects to the database at url and brings its schema up to date.
 func Open(ctx context.Context, url string) (*DB, error) {
-	db, err := connect(ctx, url)
+	db, err := Connect(ctx, url)
 	if err != nil {
 		return nil, err
 	}
-	if err := db.migrate(ctx, embeddedMigrations()); err != nil {
+	if err := db.migrate(patient(ctx), embeddedMigrations()); err != nil {
 		db.Close()
 		return nil, err
 	}
@@ -56,7 +56,8 @@ func (db *DB) Close() {
 	db.Pool.Close()
 }
 
-func connect(ctx context.Context, url string) (*DB, error) {
+// Connect is Open without the migration.
+func Connect(ctx context.Context, url string) (*DB, error) {
 	config, err := poolConfig(url)
 	if err != nil {
 		return nil, err
@@ -105,6 +106,7 @@ func poolConfig(url string) (*pgxpool.Config, error) {
 		conn.RuntimeParams["application_name"] = "gatehouse"
 	}
 	conn.RuntimeParams["timezone"] = "UTC"
+	conn.Tracer = timeouts{}
 	config.AfterConnect = prepareSession
 	return config, nil
 }
@@ -114,6 +116,10 @@ func prepareSession(ctx context.Context, conn *pgx.Conn) error {
 		Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
 	})
 	// An acknowledged audit row must survive a crash. Stronger settings, such as remote_apply, stay.
-	_, err := conn.Exec(ctx, `SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`)
+	// And a replica that freezes in a transaction must not keep its locks from the others for ever.
+	_, err := conn.Exec(ctx, `
+		SELECT set_config(name, wanted, false)
+		FROM (VALUES ('synchronous_commit', 'off', 'on'), ('idle_in_transaction_session_timeout', '0', '2min')) AS s(name, unsafe, wanted)
+		WHERE current_setting(name) = unsafe`)
 	return err
 }

@@ -1,31 +1,33 @@
 package postgres
 
 import (
+	"context"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"io"
 	"net"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/puddle/v2"
 )
 
-// IsUnavailable reports whether err says that the database could not be reached, rather than that it refused a statement.
+// IsUnavailable reports whether err says that the database could not be reached or cannot work, rather than that it refused a statement.
 func IsUnavailable(err error) bool {
 	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
 		return true
 	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		const connectionException, shutdown, tooManyConnections = "08", "57P", "53300"
-		return strings.HasPrefix(refusal.Code, connectionException) ||
-			strings.HasPrefix(refusal.Code, shutdown) || refusal.Code == tooManyConnections
+		const connection, readOnly, idleTooLong, resources, shutdown, disk = "08", "25006", "25P03", "53", "57P", "58"
+		return slices.ContainsFunc([]string{connection, readOnly, idleTooLong, resources, shutdown, disk},
+			func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok {
 		return true
 	}
-	for _, broken := range []error{io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed, puddle.ErrClosedPool} {
+	for _, broken := range []error{context.DeadlineExceeded, io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed, puddle.ErrClosedPool} {
 		if errors.Is(err, broken) {
 			return true
 		}

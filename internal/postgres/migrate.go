@@ -45,7 +45,10 @@ func (db *DB) migrate(ctx context.Context, files fs.FS) error {
 		return fmt.Errorf("wait for another replica's migration: %w", err)
 	}
 
-	if err := refuseNewerSchema(ctx, conn, provider); err != nil {
+	if _, err := provider.GetDBVersion(ctx); err != nil { // This creates goose's table on first use.
+		return fmt.Errorf("read the database's version: %w", err)
+	}
+	if err := db.refuseNewerSchema(ctx, provider); err != nil {
 		return err
 	}
 	if _, err := provider.Up(ctx); err != nil {
@@ -66,12 +69,18 @@ func (db *DB) migrateJobQueue(ctx context.Context) error {
 	return nil
 }
 
-// refuseNewerSchema keeps an old binary from deciding on rows whose newer restrictions it cannot see.
-func refuseNewerSchema(ctx context.Context, conn *pgx.Conn, provider *goose.Provider) error {
-	if _, err := provider.GetDBVersion(ctx); err != nil { // This creates goose's table on first use.
-		return fmt.Errorf("read the database's version: %w", err)
+// CheckSchema fails if a newer gatehouse has migrated the database.
+func (db *DB) CheckSchema(ctx context.Context) error {
+	provider, err := goose.NewProvider(goose.DialectPostgres, db.sql, embeddedMigrations())
+	if err != nil {
+		return fmt.Errorf("read the migrations: %w", err)
 	}
-	rows, _ := conn.Query(ctx, `SELECT version_id FROM goose_db_version WHERE version_id > 0 ORDER BY 1`) // CollectRows reports the error.
+	return db.refuseNewerSchema(ctx, provider)
+}
+
+// refuseNewerSchema keeps an old binary from deciding on rows whose newer restrictions it cannot see.
+func (db *DB) refuseNewerSchema(ctx context.Context, provider *goose.Provider) error {
+	rows, _ := db.Pool.Query(ctx, `SELECT version_id FROM goose_db_version WHERE version_id > 0 ORDER BY 1`) // CollectRows reports the error.
 	applied, err := pgx.CollectRows(rows, pgx.RowTo[int64])
 	if err != nil {
 		return fmt.Errorf("read the database's version: %w", err)

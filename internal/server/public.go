@@ -7,11 +7,18 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/mask"
+	"github.com/gatehouse-agents/gatehouse/internal/metrics"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 )
 
 // Public returns what a client of any transport may see of err, and logs the rest.
 func Public(ctx context.Context, err error) *fault.Error {
+	shown := public(ctx, err)
+	metrics.Errors.WithLabelValues(string(shown.Code)).Inc()
+	return shown
+}
+
+func public(ctx context.Context, err error) *fault.Error {
 	known, isKnown := errors.AsType[*fault.Error](err)
 	switch {
 	case isKnown && known.Cause == nil:
@@ -23,7 +30,7 @@ func Public(ctx context.Context, err error) *fault.Error {
 		known, _ = errors.AsType[*fault.Error](endOf(ctx))
 		return known
 	case postgres.IsUnavailable(err):
-		known = &fault.Error{Code: fault.Unavailable, Message: "the database cannot be reached; try again"}
+		known = &fault.Error{Code: fault.Unavailable, Message: "the database cannot be reached, or did not answer in time; try again"}
 	default:
 		known = &fault.Error{Code: fault.Internal, Message: internalMessage}
 	}

@@ -66,7 +66,15 @@ func (m *Mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		return
 	}
+	if slog.Default().Enabled(r.Context(), slog.LevelDebug) {
+		defer logServed(r, time.Now())
+	}
 	m.ServeMux.ServeHTTP(w, r)
+}
+
+// logServed names the route, since a path or a query can hold a secret.
+func logServed(r *http.Request, began time.Time) {
+	slog.DebugContext(r.Context(), "served", "method", r.Method, "route", r.Pattern, "remote", r.RemoteAddr, "seconds", time.Since(began).Seconds())
 }
 
 func probe(check func(context.Context) error) http.HandlerFunc {

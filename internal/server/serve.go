@@ -98,6 +98,12 @@ func shutDown(ctx context.Context, server *http.Server, life *lifecycle) {
 	<-ctx.Done()
 }
 
+// Check says why the certificate cannot be served.
+func (t TLS) Check() error {
+	_, err := t.load()
+	return err
+}
+
 func (t TLS) load() (*tls.Config, error) {
 	if t == (TLS{}) {
 		return nil, nil

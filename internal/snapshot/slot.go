@@ -4,6 +4,9 @@ import (
 	"context"
 	"sync/atomic"
 	"time"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 )
 
 // turnstile is a mutex whose waiters can give up.
@@ -15,6 +18,8 @@ func (t turnstile) enter(ctx context.Context) error {
 	select {
 	case t <- struct{}{}:
 		return nil
+	case <-time.After(postgres.Timeout):
+		return fault.Unavailable.New("the database is too slow to answer; try again")
 	case <-ctx.Done():
 		return ctx.Err()
 	}

@@ -1,0 +1,41 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gatehouse-agents/gatehouse/internal/audit"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+)
+
+// VerifyAudit seals the latest rows and verifies the chain. It creates and migrates
+// nothing, so that a mistyped folder or URL cannot pass as an intact, empty log.
+func VerifyAudit(ctx context.Context, config Config, kept audit.Head) (*audit.Report, error) {
+	url := config.DatabaseURL
+	if url == "" {
+		if _, err := os.Stat(filepath.Join(config.DataDir, "postgres")); err != nil {
+			return nil, fmt.Errorf("find the private database (name the server's --data-dir or --database-url): %w", err)
+		}
+		private, err := postgres.Attach(ctx, config.DataDir)
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = private.Stop() }() // The report stands, however the shutdown goes.
+		url = private.URL()
+	}
+	db, err := postgres.Connect(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	if err := db.CheckSchema(ctx); err != nil {
+		return nil, err
+	}
+	chain := audit.NewChain(db)
+	if err := chain.Seal(ctx); err != nil {
+		return nil, fmt.Errorf("seal the latest rows: %w", err)
+	}
+	return chain.Verify(ctx, kept)
+}
