@@ -11,7 +11,7 @@ CONSOLE_SOURCES := $(shell find web/src web/public schema -path web/src/gql -pru
 	$(wildcard web/*.html web/vite*.ts web/codegen.ts web/*.json)
 NODE_FITS := node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 100 + b < 2019 ? 1 : 0)' 2>/dev/null && command -v npm >/dev/null
 
-.PHONY: build console run demo test test-go test-console lint generate check-generated
+.PHONY: build console run demo test test-go test-console lint generate check-generated dist baseline fixture
 
 build:
 	@if $(NODE_FITS); then $(MAKE) --no-print-directory console; else \
@@ -53,6 +53,22 @@ lint: $(GOLANGCI) web/node_modules/.package-lock.json
 generate:
 	go tool gqlgen generate
 	go mod tidy
+
+# A release: make baseline fixture dist VERSION=v1.2.3
+VERSION ?= $(shell git describe --tags --always --dirty)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
+dist: console
+	scripts/dist $(VERSION) $(PLATFORMS)
+
+# It refuses when the schema has a breaking change, or a released migration was edited.
+baseline: e2e/clients/node_modules/.package-lock.json
+	go test ./e2e/baseline -count=1 -refresh
+
+fixture:
+	@$(if $(filter command line,$(origin VERSION)),,echo "Name the release: make fixture VERSION=v1.2.3"; exit 1)
+	@scripts/need postgres
+	go test ./e2e -count=1 -run '^TestMakeThisReleasesFixture$$' -fixture testdata/releases/$(VERSION)
 
 # Compares before with after, so that it also works with uncommitted changes.
 check-generated:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -14,7 +15,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
@@ -71,17 +71,28 @@ func freeze(t *testing.T, pid int) (signal func(syscall.Signal)) {
 // refuseWrites makes every write to a file fail in a process and its descendants, as on a full disk.
 // Unlike chmod, it holds for root and for files that are already open.
 func refuseWrites(t *testing.T, pid int) (restore func()) {
-	var usual unix.Rlimit
-	require.NoError(t, unix.Prlimit(pid, unix.RLIMIT_FSIZE, nil, &usual))
-	limitTo := func(size uint64) {
+	limitTo := func(size string) {
 		withDescendants(pid, func(pid int) {
-			if err := unix.Prlimit(pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: size, Max: usual.Max}, nil); err != nil {
-				require.ErrorIs(t, err, unix.ESRCH)
+			process := fmt.Sprint("/proc/", pid)
+			var owner syscall.Stat_t
+			if syscall.Stat(process, &owner) != nil {
+				return
+			}
+			// A process's limits are its owner's to set, and under root the private Postgres has another owner.
+			command := exec.Command("prlimit", "--pid", strconv.Itoa(pid), "--fsize="+size+":")
+			if os.Geteuid() == 0 {
+				command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: owner.Uid, Gid: owner.Gid}}
+			}
+			// A process that has just ended needs no limit.
+			if output, err := command.CombinedOutput(); err != nil {
+				if status, _ := os.ReadFile(process + "/status"); strings.Contains(string(status), "VmSize") {
+					t.Errorf("prlimit: %v: %s", err, output)
+				}
 			}
 		})
 	}
-	limitTo(0)
-	restore = sync.OnceFunc(func() { limitTo(usual.Cur) })
+	limitTo("0")
+	restore = sync.OnceFunc(func() { limitTo("unlimited") })
 	t.Cleanup(restore)
 	return restore
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// RemovalAction is the admin event that retention leaves. Admin events themselves are never removed.
-const RemovalAction = "audit.retention"
-
 // RemoveBefore removes the sealed audit entries that are older than cutoff, oldest
 // first and a few links at a time. Each transaction adds a link that says what it removed.
 func (c *Chain) RemoveBefore(ctx context.Context, cutoff time.Time) error {
@@ -79,12 +76,13 @@ func (l *link) include(next link) {
 	}
 }
 
+// recordRemoval leaves an admin event, which retention never removes.
 func recordRemoval(ctx context.Context, tx pgx.Tx, cutoff time.Time) error {
 	after, err := json.Marshal(map[string]any{"removedBefore": cutoff.UTC().Truncate(time.Second)})
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(ctx, `INSERT INTO admin_events ("timestamp", actor_user_id, action, target, after) VALUES (now(), '', $1, 'auditEntries', $2)`,
-		RemovalAction, string(after))
+	_, err = tx.Exec(ctx, `INSERT INTO admin_events ("timestamp", actor_user_id, action, target, after)
+		VALUES (now(), '(server)', 'audit.retention', 'auditEntries', $1)`, string(after))
 	return err
 }
