@@ -36,7 +36,7 @@ func TestConnectClaudeCode(t *testing.T) {
 	assert.Equal(t, settings, laptop.Read(claudeSettings))
 	assert.Equal(t, record, laptop.Read(claudeRecord))
 	require.Len(t, liveCallers(owner), 1)
-	assert.Equal(t, `[true,300]`, liveCallers(owner)[0].Get("[isCurator,timeoutSeconds]").Raw)
+	assert.JSONEq(t, `[true,300]`, liveCallers(owner)[0].Get("[isCurator,timeoutSeconds]").Raw)
 	assert.Len(t, owner.Do(`{rememberedAnswers {nodes {id}}}`, nil).Get("nodes").Array(), 1)
 
 	assert.NotContains(t, settings+record, owner.Token)

@@ -143,7 +143,7 @@ func (r *auditReader) print(printPage func([]shownEntry) error, follow bool) err
 			away.observe(err)
 		}
 		if follow && ctx.Err() != nil {
-			return nil
+			return nil //nolint:nilerr // An interrupt is how following ends.
 		}
 		if err != nil {
 			return err

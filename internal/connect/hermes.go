@@ -54,7 +54,11 @@ func raiseCallbackTimeout(doc *yamledit.Document, u undo) error {
 		if seconds, _ := strconv.ParseFloat(now.Value, 64); seconds > float64(hookSeconds) {
 			return nil
 		}
-		u.note(strings.Join(callbackTimeout, "."), now.Value)
+		before := now.Value
+		if now.Style != 0 {
+			before = strconv.Quote(before)
+		}
+		u.note(strings.Join(callbackTimeout, "."), before)
 	}
 	noteMissing(doc, callbackTimeout, u)
 	return doc.Set(callbackTimeout, yamledit.Bare(callbackSeconds))
@@ -80,7 +84,9 @@ func removeHermesHook(text string, u undo) (string, error) {
 	}
 	before, noted := u[strings.Join(callbackTimeout, ".")]
 	if now := doc.Get(callbackTimeout...); noted && now != nil && now.Value == callbackSeconds {
-		if before == "" {
+		if quoted, notQuoted := strconv.Unquote(before); notQuoted == nil {
+			err = doc.Set(callbackTimeout, yamledit.String(quoted))
+		} else if before == "" {
 			err = doc.Delete(callbackTimeout...)
 		} else {
 			err = doc.Set(callbackTimeout, yamledit.Bare(before))

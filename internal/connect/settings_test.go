@@ -77,7 +77,7 @@ func TestAHookWrittenByHandIsReplacedAndItsNeighbourKept(t *testing.T) {
 
 func TestHermesSettingsKeepTheirBytes(t *testing.T) {
 	for _, text := range []string{
-		"", "# only a comment\n", "model: ${MODEL} # mine\r\nhooks: {}\r\n", "\ufeffa: no\n",
+		"", "# only a comment\n", "model: ${MODEL} # mine\r\nhooks: {}\r\n", "\ufeffa: no\n", "plugins:\n  hook_callback_timeout: \"30\"\n",
 		"hooks:\n  pre_tool_call:\n    # lint\n    - command: lint\n      timeout: 5\nplugins:\n  hook_callback_timeout: 30 # short\n",
 		"hooks:\n  post_tool_call: []\nplugins:\n  enabled: [a]\n", "hooks: {pre_tool_call: []}\nplugins: {hook_callback_timeout: 600}\n",
 	} {
