@@ -118,7 +118,7 @@ func TestPolicyCommandWithHalfAServerLeavesTheDatabaseAlone(t *testing.T) {
 
 func TestPolicyOfTenThousandRulesApplies(t *testing.T) {
 	t.Parallel()
-	server := Start(t)
+	server := Start(t, "--max-body-bytes", "2000000")
 	var document strings.Builder
 	document.WriteString("rules:\n")
 	for i := range 10_000 {
@@ -128,7 +128,7 @@ func TestPolicyOfTenThousandRulesApplies(t *testing.T) {
 	output := Finish(t, server.Command("policy", "apply", path))
 	require.Zero(t, output.Status, output.Stderr)
 	assert.Equal(t, "ALLOWED ACL", Verdict(server.User("owner").Caller().Check(Network("host-9999.example.com"))))
-	assert.Equal(t, "No changes.\n", Finish(t, server.Command("policy", "apply", path)).Stdout)
+	assert.False(t, applyPolicy(server.Admin(), document.String()).Get("changed").Bool())
 }
 
 func TestPolicyTestNeedsNoServer(t *testing.T) {

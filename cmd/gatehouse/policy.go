@@ -91,7 +91,11 @@ func policyApplyCommand() *cobra.Command {
 			var out struct{ PolicyApply *rules.Applied }
 			err = onServerOrDatabase(command, config, func(ctx context.Context, server *client.Client) error {
 				const apply = `mutation($document: String!, $dryRun: Boolean!) {policyApply(document: $document, dryRun: $dryRun) {changed diff warnings}}`
-				return server.Do(ctx, apply, client.Vars{"document": document, "dryRun": dryRun}, &out)
+				err := server.Do(ctx, apply, client.Vars{"document": document, "dryRun": dryRun}, &out)
+				if fault.CodeOf(err) == fault.LimitExceeded {
+					return fmt.Errorf("%w, or raise the server's --max-body-bytes", err)
+				}
+				return err
 			}, func(ctx context.Context, service *rules.Service) (err error) {
 				out.PolicyApply, err = service.Apply(ctx, policyEditor, document, dryRun)
 				return err

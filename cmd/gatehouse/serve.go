@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -27,6 +28,7 @@ type serveOptions struct {
 	listen  string
 	origins []string
 	tls     server.TLS
+	limits  server.Limits
 	// demoUsers can be chosen in the console with no token.
 	demoUsers []auth.Identity
 }
@@ -55,6 +57,7 @@ func (o *serveOptions) define(flags *pflag.FlagSet) {
 		flags.StringSliceVar(&o.origins, "allowed-origins", nil, "other `origins` whose pages may call the API, such as https://notes.example")
 		flags.IntVar(&o.app.MaxSubscriptions, "max-subscriptions", 100, "subscriptions that one user can have open on this replica; 0 is no limit")
 		flags.IntVar(&o.app.RetentionDays, "retention-days", 0, "remove audit entries and ended requests after this many `days`; 0 keeps them")
+		flags.Int64Var(&o.limits.BodyBytes, "max-body-bytes", server.DefaultBodyBytes, "size limit of a request's body, such as a policy file")
 		flags.StringVar(&o.tls.CertFile, "tls-cert", "", "PEM certificate chain `file`, to serve HTTPS")
 		flags.StringVar(&o.tls.KeyFile, "tls-key", "", "PEM private key `file` for --tls-cert")
 	})
@@ -62,6 +65,9 @@ func (o *serveOptions) define(flags *pflag.FlagSet) {
 
 // serve runs the server until the command's context ends. It calls prepare before the first request.
 func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) error) error {
+	if o.limits.BodyBytes < 1 {
+		return errors.New("--max-body-bytes must be at least 1")
+	}
 	ctx := command.Context()
 	if err := cmp.Or(o.app.Runs.Check(), o.tls.Check()); err != nil {
 		return err
@@ -98,11 +104,11 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 }
 
 func (o *serveOptions) routes(a *app.App, pages console.Options, address net.Addr) http.Handler {
-	mux := server.Routes(server.RoutesOptions{Ready: a.Ready, AllowedOrigins: o.origins})
+	mux := server.Routes(server.RoutesOptions{Ready: a.Ready, AllowedOrigins: o.origins, BodyBytes: o.limits.BodyBytes})
 	mux.Handle("GET /metrics", metricsRoute(a, address))
 	resolver := resolvers.New(a)
 	mux.Handle("/graphql", server.GraphQL(resolver.Schema(), server.GraphQLOptions{
-		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins,
+		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins, Limits: o.limits,
 	}))
 	rest.Mount(mux.ServeMux, a)
 	mux.Handle("/mcp", tools.ForCallers(a.Identity, a.Gate))

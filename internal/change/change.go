@@ -2,7 +2,7 @@
 // records who changed what, and that raises the version of the snapshots that
 // the change outdates.
 //
-// Locks are taken in one order: the global version, users, the request clock.
+// Locks are taken in one order: the global version, a project, users, the request clock.
 package change
 
 import (

@@ -116,13 +116,13 @@ func (r *reader) rule(node *yaml.Node) models.RuleSpec {
 		field{"permissionType", required, oneOf(r, &rule.PermissionType, permissionTypes)},
 		field{"resourcePrefix", required, func(value *yaml.Node) { prefix, rule.ResourcePrefix = value, r.scalar(value) }},
 		field{"result", required, oneOf(r, &rule.Result, results)},
-		field{"access", optional, oneOf(r, &rule.Access, accesses)},
+		field{"access", narrowing, oneOf(r, &rule.Access, accesses)},
 		field{"enforced", optional, r.flag(&rule.Enforced)},
 		field{"includeCurators", optional, r.flag(&rule.IncludeCurators)},
-		field{"userId", scope, r.name(&rule.UserID)},
-		field{"callerId", scope, r.name(&rule.CallerID)},
+		field{"userId", narrowing, r.name(&rule.UserID)},
+		field{"callerId", narrowing, r.name(&rule.CallerID)},
 		field{"description", optional, r.text(&rule.Description)},
-		field{"expiresAt", optional, r.time(&rule.ExpiresAt)},
+		field{"expiresAt", narrowing, r.time(&rule.ExpiresAt)},
 	)
 	if read {
 		r.check(prefix, rule.Policy().Validate())

@@ -51,8 +51,8 @@ type need uint8
 const (
 	optional need = iota // null is the same as left out
 	required
-	scope   // null is the same as left out, but a blank is more likely a value that went missing
-	section // may be left out, but null could mean either that or an empty list
+	narrowing // null is the same as left out, but a blank may be a lost value, without which the rule is wider
+	section   // may be left out, but null could mean either that or an empty list
 )
 
 type field struct {
@@ -82,8 +82,8 @@ func (r *reader) mapping(node *yaml.Node, what string, fields ...field) bool {
 			r.fail(key, "%s is already given on line %d; keep one", fields[i].key, seen[i].Line)
 		case isNull(value) && fields[i].need == section:
 			r.fail(key, "%s has no value; write [] for none, or leave the key out to keep what is saved", fields[i].key)
-		case isNull(value) && fields[i].need == scope && value.Value == "":
-			r.fail(key, "%s has no value; leave the key out if the rule is for everyone", fields[i].key)
+		case isNull(value) && fields[i].need == narrowing && value.Value == "":
+			r.fail(key, "%s has no value; give one, or leave the key out", fields[i].key)
 		case !isNull(value):
 			given[i] = true
 			fields[i].read(value)
@@ -175,8 +175,12 @@ func (r *reader) flag(into *bool) func(*yaml.Node) {
 
 func (r *reader) time(into **time.Time) func(*yaml.Node) {
 	return func(node *yaml.Node) {
-		at, err := time.Parse(time.RFC3339Nano, strings.ToUpper(strings.Replace(strings.TrimSpace(node.Value), " ", "T", 1)))
-		if at = at.UTC().Truncate(time.Microsecond); err != nil || at.Year() < 1970 || at.Year() > 9999 {
+		written := strings.ToUpper(strings.Replace(strings.TrimSpace(node.Value), " ", "T", 1))
+		at, err := time.Parse(time.RFC3339, written)
+		if err != nil {
+			at, err = time.Parse("2006-01-02T15:04:05Z0700", written) // as date +%FT%T%z prints it
+		}
+		if at = at.UTC().Truncate(time.Microsecond); err != nil || at.Year() < 1 || at.Year() > 9999 {
 			r.fail(node, "%.64q is not a time with its zone, such as 2030-01-31T09:00:00Z", node.Value)
 		}
 		*into = &at

@@ -3,7 +3,9 @@ package policyfile
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -14,6 +16,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/yamledit"
 )
 
 // Text reads a file's bytes as UTF-8, or as the UTF-16 that a byte order mark announces.
@@ -36,7 +39,7 @@ func open(document string, jsonLines bool) (*reader, *yaml.Node, error) {
 	if !isJSON {
 		var err error
 		if roots, err = yamlDocuments(document); err != nil {
-			return nil, nil, fault.InvalidInput.New("the file is not valid YAML or JSON: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, nil, fault.InvalidInput.New("the file is not valid YAML or JSON: %v", syntaxError(document, err))
 		}
 		r.lines = strings.Split(document, "\n")
 	}
@@ -49,6 +52,23 @@ func open(document string, jsonLines bool) (*reader, *yaml.Node, error) {
 		return nil, nil, fault.InvalidInput.New("line %d: a second document starts here; join the two", roots[1].Line)
 	}
 	return r, roots[0], nil
+}
+
+var (
+	looksLikeJSON = regexp.MustCompile(`^\s*(//|[\[{]\s*(//|["{]))`)
+	bareStar      = regexp.MustCompile(`(?m)^[^#\n]*: +\*([^\w-]|$)`)
+)
+
+// syntaxError names the cause in the terms of the syntax that the file was meant to have.
+func syntaxError(text string, yamlErr error) error {
+	lineAt := func(offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(any))); ok && looksLikeJSON.MatchString(text) {
+		return fmt.Errorf("line %d: %w", lineAt(max(int(broken.Offset)-1, 0)), broken)
+	}
+	if star := bareStar.FindStringIndex(text); star != nil && strings.Contains(yamlErr.Error(), "alphabetic or numeric") {
+		return fmt.Errorf("line %d: put a value that starts with * in quotes", lineAt(star[0]))
+	}
+	return yamledit.SyntaxError(text, yamlErr)
 }
 
 func yamlDocuments(text string) (roots []*yaml.Node, err error) {

@@ -85,16 +85,19 @@ var (
 	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
 )
 
+// SyntaxError gives the parser's error about text a line and, where it is a common slip, its cause.
+func SyntaxError(text string, err error) error { return newSource(text).syntaxError(err) }
+
 // syntaxError supplies the line that the parser omits for the first line and for aliases.
-func (d *Document) syntaxError(err error) error {
+func (s source) syntaxError(err error) error {
 	parts := parserMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	if anchor := unknownAnchor.FindStringSubmatch(parts[2]); anchor != nil {
-		return &Error{d.lineOf(max(0, strings.Index(d.text, "*"+anchor[1]))), "an alias names no anchor"}
+		return &Error{s.lineOf(max(0, strings.Index(s.text, "*"+anchor[1]))), "an alias names no anchor"}
 	}
 	for _, slip := range slips {
-		if found := slip.pattern.FindStringIndex(d.text); found != nil && d.lineOf(found[0]) >= line && d.lineOf(found[0]) <= line+2 {
-			return &Error{d.lineOf(found[0]), slip.problem}
+		if found := slip.pattern.FindStringIndex(s.text); found != nil && s.lineOf(found[0]) >= line && s.lineOf(found[0]) <= line+2 {
+			return &Error{s.lineOf(found[0]), slip.problem}
 		}
 	}
 	return &Error{max(line, 1), parts[2]}

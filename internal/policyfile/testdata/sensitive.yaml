@@ -6,3 +6,4 @@
 - {permissionType: COMMAND_LINE, resource: ls /srv/payroll, curator: true, expect: ASK_USER}
 - {name: An argument does not ask, permissionType: COMMAND_LINE, resource: ls ./2030, cwd: /srv/payroll, curator: true, expect: ALLOWED}
 - {name: A rule for curators decides, permissionType: COMMAND_LINE, resource: cat payroll.csv, cwd: /srv, curator: true, expect: ALLOWED}
+- {name: A secret among the arguments stays denied, permissionType: COMMAND_LINE, resource: cat /srv/payroll/.env, curator: true, expect: DENIED}
