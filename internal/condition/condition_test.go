@@ -94,7 +94,7 @@ func TestCheckNamesThePlace(t *testing.T) {
 	} {
 		err := condition.Check(spec(expression, policy.Denied))
 		assert.Equal(t, fault.InvalidInput, fault.CodeOf(err), expression)
-		assert.ErrorContains(t, err, message)
+		require.ErrorContains(t, err, message)
 	}
 	assert.Equal(t, fault.LimitExceeded, fault.CodeOf(condition.Check(spec(strings.Repeat("true || ", 600)+"true", policy.Denied))))
 }

@@ -86,7 +86,7 @@ func TestProblemsNameTheirLine(t *testing.T) {
 		strings.Replace(rule, "DENIED", "Denyed", 1):                             `line 4: unknown value "Denyed"`,
 		strings.Replace(rule, ": f", ": ' '", 1):                                 "line 3: the prefix is empty",
 		"{\r\n\t\"rules\": [],\r\n\t\"rules\": []\r\n}":                          "line 3: rules is already given on line 2",
-		"{\"rules\": [\n{\"result\":\n\"Alowed\"}]}":                             `line 3: unknown value "Alowed"`,
+		"{\"rules\": [\n{\"result\":\n\"Allow\"}]}":                              `line 3: unknown value "Allow"`,
 		`{"rules": [{"permissionType": "Function", "resourcePrefix": "f", "resu`: "not valid YAML or JSON",
 		strings.Repeat("[", 100_000):                                             "not valid YAML or JSON",
 	} {

@@ -96,14 +96,14 @@ func (s source) syntaxError(err error) error {
 		return &Error{s.lineOf(max(0, strings.Index(s.text, "*"+anchor[1]))), "an alias names no anchor"}
 	}
 	for _, slip := range slips {
-		if found := slip.pattern.FindStringIndex(s.text); found != nil && s.lineOf(found[0]) >= line && s.lineOf(found[0]) <= line+2 {
+		if found := slip.pattern.FindStringIndex(s.text); found != nil && s.lineOf(found[0]) >= line-2 && s.lineOf(found[0]) <= line+2 {
 			return &Error{s.lineOf(found[0]), slip.problem}
 		}
 	}
 	return &Error{max(line, 1), parts[2]}
 }
 
-// slips are common causes that the parser's own message, which points at or just above them, does not name.
+// slips are common causes that the parser's own message, which points at or near them, does not name.
 var slips = []struct {
 	pattern *regexp.Regexp
 	problem string
