@@ -221,3 +221,19 @@ func TestWithNoSandboxARunIsRefusedUnlessTheOperatorSaysSo(t *testing.T) {
 	server.Start()
 	assert.Equal(t, "false", owner.StartRun("hermes", "Hello.").Complete().Get("sandboxed").Raw)
 }
+
+func TestAWorkerThatCannotRenewItsLeaseStopsItsAgent(t *testing.T) {
+	t.Parallel()
+	server, _ := hostingFake(t)
+	marker := "marker-" + rand.Text()
+	run := server.User("owner").StartRun("hermes", "misbehave:spawn "+marker)
+	run.Await("TEXT")
+	blocker, err := server.Postgres().Begin(t.Context())
+	require.NoError(t, err)
+	_, err = blocker.Exec(t.Context(), "SELECT FROM runs FOR UPDATE")
+	require.NoError(t, err)
+	require.True(t, alive(marker))
+	require.Eventually(t, func() bool { return !alive(marker) }, Patience, 10*Tick)
+	require.NoError(t, blocker.Rollback(t.Context()))
+	assert.Equal(t, "INTERRUPTED", run.Receipt().Get("status").Str)
+}

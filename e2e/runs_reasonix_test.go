@@ -226,3 +226,20 @@ func TestTheAgentsQuestionGoesToItsUser(t *testing.T) {
 	assert.Empty(t, Decisions(run.Complete()))
 	assert.Contains(t, model.Transcript(), "Colour: Blue")
 }
+
+func TestAReadOnlyGrantHoldsInsideAWritableRoot(t *testing.T) {
+	t.Parallel()
+	server, model := hosting(t)
+	folder := folderOf(t, map[string]string{"team/locked/kept.md": "kept"})
+	owner := server.User("owner")
+	owner.Workspace()
+	grantFolder(server.Admin(), "owner", folder, "WRITE")
+	grantFolder(server.Admin(), "owner", folder+"/team/locked", "READ")
+	model.Play(scripted.Steps(
+		bash("cd "+folder+"/team; touch open.md locked/shell.md; mv locked moved"),
+		builtin("notes_create", Vars{"path": "locked/tool.md", "content": ""}),
+	))
+	receipt := owner.StartRun("reasonix", "Write.", Vars{"allowedRoots": []string{folder + "/team/"}}).Complete()
+	assert.Equal(t, []string{folder + "/team", folder + "/team/locked"}, Strings(receipt.Get("allowedRoots")))
+	assert.Equal(t, map[string]string{"team/locked/kept.md": "kept", "team/open.md": ""}, filesIn(t, folder))
+}

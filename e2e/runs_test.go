@@ -179,3 +179,9 @@ func TestAgentsSayWhyTheyCannotRun(t *testing.T) {
 	assert.Contains(t, Strings(skills.Get(`#(kind=="REASONIX")#.name`)), "explore")
 	assert.NotContains(t, Strings(skills.Get(`#(kind=="REASONIX")#.configurable`)), "true")
 }
+
+func TestRunsPageExample(t *testing.T) {
+	t.Parallel()
+	server, _ := hosting(t)
+	assert.Regexp(t, `(?s)"text":"Done.".*"status":"COMPLETED".*event: complete`, server.RunExamples("docs/runs.md"))
+}
