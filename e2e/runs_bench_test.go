@@ -24,8 +24,10 @@ import (
 // BenchmarkHostedRun takes turns between a one-line Reasonix run from runStart
 // to its pushed receipt, and the same run with nothing around it. It reports medians.
 func BenchmarkHostedRun(b *testing.B) {
-	server, model := hosting(b)
-	owner := server.User("owner")
+	server := New(b, "--reasonix-command", agenttest.Reasonix(b))
+	server.DatabaseURL = "" // The tests' own Postgres skips fsync.
+	model := server.WithModel()
+	owner := server.Start().User("owner")
 	receipts := owner.Subscribe(`subscription {runReceiptIssued(after: "") {status}}`, nil)
 	hosted := func() {
 		owner.Do(StartOp, Vars{"input": Vars{"agentId": "reasonix", "prompt": "Go."}})

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -22,8 +23,13 @@ type valueForm struct {
 	node    func(string) *yaml.Node
 }
 
+// admits counts the length itself: a bounded repeat of \pL takes 15 ms to compile, at each start of a hook or a sandbox.
+func (f valueForm) admits(value string) bool {
+	return utf8.RuneCountInString(value) <= 200 && f.pattern.MatchString(value)
+}
+
 var (
-	nameForm     = valueForm{regexp.MustCompile(`^[\pL\pN@][\pL\pN ._:/@+-]{0,199}$`), "a name of letters, digits and . _ : / @ + -", yamledit.String}
+	nameForm     = valueForm{regexp.MustCompile(`^[\pL\pN@][\pL\pN ._:/@+-]*$`), "a name of letters, digits and . _ : / @ + -", yamledit.String}
 	countForm    = valueForm{regexp.MustCompile(`^[1-9]\d{0,8}$`), "a whole number above 0", yamledit.Bare}
 	fractionForm = valueForm{regexp.MustCompile(`^0\.\d{1,4}$`), "a fraction such as 0.5", yamledit.Bare}
 	switchForm   = valueForm{regexp.MustCompile(`^(true|false|True|False|TRUE|FALSE)$`), "true or false", yamledit.Bare}
@@ -143,7 +149,7 @@ func (c ConfigChange) check() error {
 		if !safe {
 			return fault.InvalidInput.New("%.60q cannot be edited here; the keys that can are %s", setting.Key, strings.Join(slices.Sorted(maps.Keys(safeKeys)), ", "))
 		}
-		if setting.Value != nil && !form.pattern.MatchString(strings.TrimSpace(*setting.Value)) {
+		if setting.Value != nil && !form.admits(strings.TrimSpace(*setting.Value)) {
 			return fault.InvalidInput.New("%s must be %s, or null to remove it", setting.Key, form.wanted)
 		}
 	}
