@@ -45,7 +45,9 @@ func (l *Log) Entries(ctx context.Context, p auth.Principal, filter *Filter, req
 	if err != nil {
 		return nil, err
 	}
-	return page.Down(query.Preload("Caller.Owner"), request, "id", func(e *models.AuditEntry) int64 { return e.ID })
+	return page.Newest(query.Preload("Caller.Owner"), request, func(e *models.AuditEntry) page.Moment {
+		return page.Moment{Timestamp: e.Timestamp, ID: e.ID}
+	})
 }
 
 // Count is the decisions in one span of time.

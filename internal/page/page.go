@@ -4,8 +4,10 @@ package page
 import (
 	"encoding/base64"
 	"encoding/json"
+	"time"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
@@ -48,15 +50,28 @@ type Of[T any] struct {
 
 // Up reads a page in rising order of a unique column, whose value key returns.
 func Up[T any, K string | int64](query *gorm.DB, request Request, column string, key func(*T) K) (*Of[T], error) {
-	return load(query.Order(column), request, column+" > ?", key)
+	return load(query.Order(column), request, key, func(last K) clause.Expr { return gorm.Expr(column+" > ?", last) })
 }
 
 // Down is Up in falling order.
 func Down[T any, K string | int64](query *gorm.DB, request Request, column string, key func(*T) K) (*Of[T], error) {
-	return load(query.Order(column+" DESC"), request, column+" < ?", key)
+	return load(query.Order(column+" DESC"), request, key, func(last K) clause.Expr { return gorm.Expr(column+" < ?", last) })
 }
 
-func load[T any, K string | int64](query *gorm.DB, request Request, beyond string, key func(*T) K) (*Of[T], error) {
+// Moment places a row in a log.
+type Moment struct {
+	Timestamp time.Time `json:"t"`
+	ID        int64     `json:"i"`
+}
+
+// Newest reads a page of a log, backwards by timestamp and then by id.
+func Newest[T any](query *gorm.DB, request Request, key func(*T) Moment) (*Of[T], error) {
+	return load(query.Order(`"timestamp" DESC, id DESC`), request, key, func(last Moment) clause.Expr {
+		return gorm.Expr(`"timestamp" <= ? AND ("timestamp" < ? OR id < ?)`, last.Timestamp, last.Timestamp, last.ID)
+	})
+}
+
+func load[T, K any](query *gorm.DB, request Request, key func(*T) K, beyond func(K) clause.Expr) (*Of[T], error) {
 	if request.First > MaxSize {
 		return nil, fault.LimitExceeded.New("first is %d; a page holds at most %d items", request.First, MaxSize)
 	}
@@ -69,7 +84,7 @@ func load[T any, K string | int64](query *gorm.DB, request Request, beyond strin
 		if err != nil || json.Unmarshal(raw, &last) != nil {
 			return nil, fault.InvalidInput.New("after is not a cursor of this list; pass a page's endCursor")
 		}
-		query = query.Where(beyond, last)
+		query = query.Where(beyond(last))
 	}
 	page := &Of[T]{}
 	if err := query.Limit(request.First + 1).Find(&page.Nodes).Error; err != nil {
@@ -88,7 +103,7 @@ func load[T any, K string | int64](query *gorm.DB, request Request, beyond strin
 }
 
 // Cursor returns the cursor that stands at a key.
-func Cursor[K string | int64](key K) (*string, error) {
+func Cursor(key any) (*string, error) {
 	raw, err := json.Marshal(key)
 	return new(base64.RawURLEncoding.EncodeToString(raw)), err
 }

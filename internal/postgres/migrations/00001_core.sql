@@ -165,13 +165,14 @@ CREATE TABLE audit_entries (
     answered_by_user_id text NOT NULL,
     request_id          text NOT NULL
 );
-CREATE INDEX audit_entries_user ON audit_entries (user_id, id);
-CREATE INDEX audit_entries_caller ON audit_entries (caller_id, id);
-CREATE INDEX audit_entries_project ON audit_entries (project_id, id) WHERE project_id <> '';
-CREATE INDEX audit_entries_run ON audit_entries (run_id, id) WHERE run_id <> '';
-CREATE INDEX audit_entries_request ON audit_entries (request_id, id) WHERE request_id <> '';
-CREATE INDEX audit_entries_approver ON audit_entries (answered_by_user_id, id) WHERE answered_by_user_id <> '';
-CREATE INDEX audit_entries_time ON audit_entries USING brin ("timestamp") WITH (autosummarize = on);
+-- Pages go by time, so that a filter on time costs the same however much came after it.
+CREATE INDEX audit_entries_user ON audit_entries (user_id, "timestamp");
+CREATE INDEX audit_entries_caller ON audit_entries (caller_id, "timestamp");
+CREATE INDEX audit_entries_project ON audit_entries (project_id, "timestamp") WHERE project_id <> '';
+CREATE INDEX audit_entries_run ON audit_entries (run_id, "timestamp") WHERE run_id <> '';
+CREATE INDEX audit_entries_request ON audit_entries (request_id, "timestamp") WHERE request_id <> '';
+CREATE INDEX audit_entries_approver ON audit_entries (answered_by_user_id, "timestamp") WHERE answered_by_user_id <> '';
+CREATE INDEX audit_entries_time ON audit_entries ("timestamp");
 
 CREATE TABLE admin_events (
     id            bigserial PRIMARY KEY,

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+	"time"
+)
+
+const pageOp = `query($filter: AuditFilter, $after: String) {auditEntries(filter: $filter, first: 50, after: $after) {
+	nodes {id timestamp userId callerId resource result reason} pageInfo {hasNextPage endCursor}}}`
+
+// fillAudit writes ten rows a second up to now, from 1,000 callers, and waits until the server has sealed them.
+func fillAudit(l *lab, rows int) *gatehouse {
+	g := l.gatehouse(0, 0)
+	g.sql(fmt.Sprintf(`
+		INSERT INTO audit_entries ("timestamp", user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
+			conversation_id, run_id, result, decided_by, reason, answered_by_user_id, request_id)
+		SELECT now() - (%[1]d - n) * interval '100 ms', 'user-' || n %% 100, 'caller-' || n %% 1000, 'FILE_ACCESS',
+			'/srv/projects/p' || n %% 997 || '/src/server/main.go', 'READ', '', '', '', '', '',
+			CASE WHEN n %% 7 = 0 THEN 'DENIED' ELSE 'ALLOWED' END, 'ACL', 'a rule decides', '', ''
+		FROM generate_series(1, %[1]d) n`, rows))
+	for sealed, deadline := 0, time.Now().Add(10*time.Minute); sealed < rows; time.Sleep(time.Second) {
+		if g.sql("SELECT coalesce(max(last_id), 0) FROM audit_links WHERE kind = 'entries'", &sealed); time.Now().After(deadline) {
+			panic("the audit log was not sealed")
+		}
+	}
+	g.sql("VACUUM ANALYZE audit_entries")
+	g.sql("CHECKPOINT")
+	return g
+}
+
+func auditPages(l *lab) {
+	sizes := []int{500_000, 5_000_000}
+	servers := []*gatehouse{fillAudit(l, sizes[0]), fillAudit(l, sizes[1])}
+	for _, page := range []struct {
+		name      string
+		variables func(g *gatehouse, middle time.Time) object
+	}{
+		{"the newest", func(*gatehouse, time.Time) object { return nil }},
+		{"by cursor, halfway back", func(g *gatehouse, middle time.Time) object {
+			return object{"after": must(g.do(g.admin, pageOp, object{"filter": object{"until": middle}})).Get("pageInfo.endCursor").Str}
+		}},
+		{"one user's, halfway back", func(_ *gatehouse, middle time.Time) object {
+			return object{"filter": object{"userId": "user-7", "until": middle}}
+		}},
+		{"one caller's denials", func(*gatehouse, time.Time) object {
+			return object{"filter": object{"callerId": "caller-7", "result": "DENIED"}}
+		}},
+		{"by text in one row of 997", func(*gatehouse, time.Time) object { return object{"filter": object{"resourceContains": "/p7/"}} }},
+	} {
+		var loads []*load
+		for i, g := range servers {
+			middle := time.Now().Add(-time.Duration(sizes[i]/2) * 100 * time.Millisecond)
+			request := post("/graphql", g.admin, object{"query": pageOp, "variables": page.variables(g, middle)}, `"hasNextPage":true`)
+			loads = append(loads, &load{address: g.address, shots: []shot{request}, connections: 1})
+		}
+		got := compare(*roundTime/6, loads...)
+		judge("Audit page at 5 million rows, against 500,000: "+page.name, "2×", got[1].p50 <= 2*got[0].p50,
+			"%s against %s (%.2f×)", ms(got[1].p50), ms(got[0].p50), got[1].p50.Seconds()/got[0].p50.Seconds())
+	}
+	var took []time.Duration
+	for _, g := range servers {
+		began := time.Now()
+		must(g.do(g.admin, pageOp, object{"filter": object{"resourceContains": "nowhere"}}))
+		took = append(took, time.Since(began))
+	}
+	judge("The same: by text that no row holds, once", "2×", took[1] <= 2*took[0], "%s against %s (%.1f×)", ms(took[1]), ms(took[0]), took[1].Seconds()/took[0].Seconds())
+}

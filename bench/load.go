@@ -1,0 +1,118 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// shot is one request, encoded ahead of time so that the load costs little of the machine, and what its answer must hold.
+type shot struct{ request, want []byte }
+
+func post(path, token string, body any, want string) shot {
+	encoded := must(json.Marshal(body))
+	head := "POST " + path + " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+	if token != "" {
+		head += "Authorization: Bearer " + token + "\r\n"
+	}
+	return shot{fmt.Appendf(nil, "%sContent-Length: %d\r\n\r\n%s", head, len(encoded), encoded), []byte(want)}
+}
+
+// load is a closed loop: each connection sends its next request when the last is answered.
+type load struct {
+	address     string
+	shots       []shot
+	connections int
+	// beside runs during each round, until its channel closes.
+	beside func(stop <-chan struct{}) error
+	sent   atomic.Int64
+}
+
+type outcome struct {
+	rate     float64
+	p50, p99 time.Duration
+}
+
+func (l *load) run(duration time.Duration) outcome {
+	var senders, others errgroup.Group
+	stop, began := make(chan struct{}), time.Now()
+	if l.beside != nil {
+		others.Go(func() error { return l.beside(stop) })
+	}
+	latencies := make([][]time.Duration, cmp.Or(l.connections, connections))
+	for i := range latencies {
+		senders.Go(func() (err error) {
+			latencies[i], err = l.send(began.Add(duration))
+			return err
+		})
+	}
+	err, elapsed := senders.Wait(), time.Since(began)
+	close(stop)
+	check(cmp.Or(err, others.Wait()))
+	all := slices.Concat(latencies...)
+	return outcome{float64(len(all)) / elapsed.Seconds(), quantile(all, 0.5), quantile(all, 0.99)}
+}
+
+func (l *load) send(until time.Time) (latencies []time.Duration, err error) {
+	conn, err := net.Dial("tcp", l.address)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	if err := conn.SetDeadline(until.Add(time.Minute)); err != nil {
+		return nil, err
+	}
+	reader, body := bufio.NewReader(conn), new(bytes.Buffer)
+	for began := time.Now(); began.Before(until); began = time.Now() {
+		next := l.shots[l.sent.Add(1)%int64(len(l.shots))]
+		if _, err := conn.Write(next.request); err != nil {
+			return nil, err
+		}
+		response, err := http.ReadResponse(reader, nil)
+		if err != nil {
+			return nil, err
+		}
+		body.Reset()
+		if _, err := body.ReadFrom(response.Body); err != nil || response.Body.Close() != nil || !bytes.Contains(body.Bytes(), next.want) {
+			return nil, cmp.Or(err, fmt.Errorf("wanted %.200s, got %.200s", next.want, body))
+		}
+		latencies = append(latencies, time.Since(began))
+	}
+	return latencies, nil
+}
+
+// compare warms each load up, lets them take turns, and returns each one's medians.
+func compare(turn time.Duration, loads ...*load) []outcome {
+	rates, p50s, p99s := make([][]float64, len(loads)), make([][]time.Duration, len(loads)), make([][]time.Duration, len(loads))
+	for _, l := range loads {
+		l.run(turn)
+	}
+	for range *rounds {
+		for i, l := range loads {
+			// What a server does behind its answers, such as sealing the audit log, must not land on the next contender.
+			time.Sleep(turn / 3)
+			got := l.run(turn)
+			rates[i], p50s[i], p99s[i] = append(rates[i], got.rate), append(p50s[i], got.p50), append(p99s[i], got.p99)
+		}
+	}
+	medians := make([]outcome, len(loads))
+	for i := range medians {
+		medians[i] = outcome{quantile(rates[i], 0.5), quantile(p50s[i], 0.5), quantile(p99s[i], 0.5)}
+	}
+	return medians
+}
+
+func quantile[T cmp.Ordered](values []T, q float64) T {
+	return slices.Sorted(slices.Values(values))[int(q*float64(len(values)-1)+0.5)]
+}
+
+func ms(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }
