@@ -1,4 +1,4 @@
-# Flags for `make run` and `make demo`, as in: make run ARGS='--listen 127.0.0.1:9000'
+# Flags for `make run`, `make demo` and `make bench`, as in: make run ARGS='--listen 127.0.0.1:9000'
 ARGS ?=
 
 # conda-forge's build when there is micromamba, since compiling the linter takes minutes.
@@ -11,7 +11,7 @@ CONSOLE_SOURCES := $(shell find web/src web/public schema -path web/src/gql -pru
 	$(wildcard web/*.html web/vite*.ts web/codegen.ts web/*.json)
 NODE_FITS := node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 100 + b < 2019 ? 1 : 0)' 2>/dev/null && command -v npm >/dev/null
 
-.PHONY: build console run demo test test-go test-console lint generate check-generated dist baseline fixture
+.PHONY: build console run demo test test-go test-console lint generate check-generated bench dist baseline fixture
 
 build:
 	@if $(NODE_FITS); then $(MAKE) --no-print-directory console; else \
@@ -48,11 +48,17 @@ test-console: console e2e/agents/node_modules/.package-lock.json
 
 lint: $(GOLANGCI) web/node_modules/.package-lock.json
 	$(GOLANGCI) run ./...
+	cd bench && ../$(GOLANGCI) run ./...
 	cd web && npm run --silent lint
 
 generate:
 	go tool gqlgen generate
 	go mod tidy
+
+# About 20 minutes, on a machine that does nothing else. For a part: make bench ARGS='-only opa'
+bench: build
+	@scripts/need postgres
+	cd bench && go build -o ../.tools/opa github.com/open-policy-agent/opa && go run . $(ARGS)
 
 # A release: make baseline fixture dist VERSION=v1.2.3
 VERSION ?= $(shell git describe --tags --always --dirty)

@@ -3,9 +3,12 @@ package e2e
 import (
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
@@ -43,4 +46,15 @@ func TestRESTPageExample(t *testing.T) {
 	server := Start(t)
 	switched := gjson.Parse(server.RunExamples("docs/rest.md", "TOKEN="+server.User("user-a").Token))
 	assert.Equal(t, []string{"writer", "false"}, Strings(switched.Get("[name,enabled]")))
+}
+
+func TestConfigurationPageNamesEveryFlag(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile("../docs/configuration.md")
+	require.NoError(t, err)
+	flags := regexp.MustCompile(`(?m)^ +(--[a-z-]+)`).FindAllStringSubmatch(Finish(t, Command(t.Context(), "serve", "--help")).Stdout, -1)
+	require.NotEmpty(t, flags)
+	for _, flag := range flags {
+		assert.Contains(t, string(page), "`"+flag[1]+"`")
+	}
 }

@@ -11,6 +11,7 @@ import (
 
 const (
 	toggleRoute   = "PUT /api/hermes/client/skills/toggle"
+	runsRoute     = "POST /api/hermes/client/runs"
 	saveRuleRoute = "POST /api/permissions/save"
 	beingTools    = "/api/beings/tool-permissions"
 )
@@ -107,11 +108,28 @@ func TestRESTRefusesTheAnonymousAndCallers(t *testing.T) {
 		"permissionType": "Function", "resourcePrefix": "*", "result": "Allowed",
 	}
 	for _, route := range []string{
-		"GET /api/ai/agent-profiles", "GET /api/hermes/client/skills", toggleRoute, "GET /api/permissions/list", saveRuleRoute,
+		"GET /api/ai/agent-profiles", "GET /api/hermes/client/skills", toggleRoute, runsRoute, "GET /api/permissions/list", saveRuleRoute,
 		"GET " + beingTools + "?beingId=" + caller.ID, "PUT " + beingTools, "GET " + beingTools + "/templates", "POST " + beingTools + "/apply-template",
 		"GET /api/projects/1/tool-permissions", "PUT /api/projects/1/tool-permissions",
 	} {
 		assert.Equal(t, []any{401, "unauthenticated"}, server.Bearer("").Call(route, body).Fault(), route)
 		assert.Equal(t, []any{403, "forbidden"}, caller.Call(route, body).Fault(), route)
 	}
+}
+
+func TestRESTRunResolvesItsProfileAndItsReceiptReachesAWebhook(t *testing.T) {
+	t.Parallel()
+	server, _ := hosting(t)
+	owner, hook := server.User("owner"), newReceiver(server.Admin(), "STANDARD", "RECEIPT_ISSUED")
+	theirs := server.User("stranger").Call("GET /api/ai/agent-profiles?agentId=chat", nil).Get("profiles.0.profileId").Str
+	chat := Vars{"agentId": "chat", "message": "a private prompt", "contextRefs": []Vars{{"kind": "page", "ref": "p1", "content": "text"}}}
+	assert.Equal(t, []any{403, "ai_profile_forbidden"}, owner.Call(runsRoute, With(chat, Vars{"agentProfileRef": Vars{"profileId": theirs, "ownerUserId": "owner"}})).Fault())
+	assert.Equal(t, []any{404, "ai_profile_not_found"}, owner.Call(runsRoute+"?profile=other", chat).Fault())
+	assert.Equal(t, []any{400, "invalid_input"}, owner.Call(runsRoute, Vars{"agentId": "chat"}).Fault())
+
+	started := owner.Call(runsRoute, With(chat, Vars{"profile": "default"}))
+	assert.Equal(t, []string{"chat", "personal", "owner", "false"}, Strings(started.Get("[agentId,agentProfileRef.kind,agentProfileRef.ownerUserId,memoryPolicy.enabled]")), started.Raw)
+	message, _ := hook.next()
+	assert.Equal(t, []string{"receipt.issued", started.Get("runId").Str, "COMPLETED"}, Strings(message.Get("[type,data.runId,data.status]")))
+	assert.NotContains(t, message.Raw, "private")
 }

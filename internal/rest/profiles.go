@@ -39,9 +39,11 @@ type naming struct {
 	Profile string `json:"profile"`
 }
 
-// profileID returns "" if no profile is named. A bare name is looked for only among the profiles that the user may use.
+// profileID returns "" if neither the body nor the query names a profile.
+// A bare name is looked for only among the profiles that the user may use.
 func (r request) profileID(agentID string, named naming) (string, error) {
-	if id := cmp.Or(named.ProfileID, named.Ref.ProfileID); id != "" || named.Profile == "" {
+	named.Profile = cmp.Or(named.Profile, r.query("profile"))
+	if id := cmp.Or(named.ProfileID, named.Ref.ProfileID, r.query("profileId")); id != "" || named.Profile == "" {
 		return id, nil
 	}
 	usable, err := r.app.Profiles.List(r.Context(), r.who, agentID)
@@ -62,7 +64,7 @@ func (r request) profileID(agentID string, named naming) (string, error) {
 }
 
 func listSkills(r request) (any, error) {
-	id, err := r.profileID(models.AgentHermes, naming{ProfileID: r.query("profileId"), Profile: r.query("profile")})
+	id, err := r.profileID(models.AgentHermes, naming{})
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +102,6 @@ func toggleSkill(r request) (any, error) {
 	case body.Enabled == nil:
 		return nil, missing("enabled")
 	}
-	body.Profile = cmp.Or(body.Profile, r.query("profile"))
 	id, err := r.profileID(models.AgentHermes, body.naming)
 	if err != nil {
 		return nil, err

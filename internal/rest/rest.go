@@ -23,6 +23,7 @@ var routes = map[string]func(request) (any, error){
 	"GET /api/ai/agent-profiles":                       listProfiles,
 	"GET /api/hermes/client/skills":                    listSkills,
 	"PUT /api/hermes/client/skills/toggle":             toggleSkill,
+	"POST /api/hermes/client/runs":                     startRun,
 	"GET /api/permissions/list":                        listRules,
 	"POST /api/permissions/save":                       saveRule,
 	"GET /api/beings/tool-permissions":                 getCallerTools,
