@@ -30,7 +30,7 @@ func appendArguments(parts []part, line shell.Line) ([]part, error) {
 	}
 	for _, c := range line.Commands {
 		if len(c.Words) > 0 {
-			parts = appendWords(parts, c, len(line.Commands) == 1)
+			parts = appendWords(parts, c)
 		}
 		for _, words := range shell.Scan(c.Hidden) {
 			for _, word := range words {
@@ -64,7 +64,7 @@ func resolvedLength(commands []shell.Command) (length int) {
 	return length
 }
 
-func appendWords(parts []part, c shell.Command, alone bool) []part {
+func appendWords(parts []part, c shell.Command) []part {
 	if first := c.Words[0].Text; strings.Contains(first, "/") {
 		start := len(parts)
 		parts = appendValue(parts, first, c.Place, Read)
@@ -72,16 +72,21 @@ func appendWords(parts []part, c shell.Command, alone bool) []part {
 	}
 	program, args := shell.Program(c.Words[0].Text), c.Words[1:]
 	args = args[:len(args)-c.Inner]
-	pattern := patternIndex(program, args)
+	texts, scripts := textArguments(program, args), c.Scripts
+	start := len(parts)
 	for i, word := range args {
 		if len(parts) > maxArguments {
 			break
 		}
-		access, text := accessOf(program, args, i), word.Text
-		isText := i == pattern || alone && (program == "echo" || program == "printf") || isOptionText(program, args, i)
-		if isText && !word.Dynamic && !strings.Contains(text, "/") || len(c.Scripts) == 1 && c.Scripts[0] == word {
+		if len(scripts) > 0 && scripts[0] == word {
+			scripts = scripts[1:]
 			continue
 		}
+		isText := texts != nil && texts[i] || !c.Feeds && (program == "echo" || program == "printf") || isOptionText(program, args, i)
+		if isText && !word.Dynamic && !strings.Contains(word.Text, "/") {
+			continue
+		}
+		access, text := accessOf(program, args, i), word.Text
 		if text != "" && text[0] != '-' {
 			start := len(parts)
 			if parts = appendValue(parts, text, c.Place, access); isText {
@@ -97,6 +102,9 @@ func appendWords(parts []part, c shell.Command, alone bool) []part {
 		if word.Unescaped != "" {
 			parts = appendValue(parts, word.Unescaped, c.Place, access)
 		}
+	}
+	for i := start; i < len(parts) && !c.Feeds && seesOnlyNames(program, args); i++ {
+		parts[i].nameOnly = true
 	}
 	return parts
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
+	"github.com/gatehouse-agents/gatehouse/seeds"
 )
 
 // manyRules returns n rules, of which only the last four match the benchmark's requests.
@@ -61,6 +62,23 @@ func BenchmarkLargeLines(b *testing.B) {
 			for b.Loop() {
 				if _, err := chain.Decide(request(curator, "cmd "+line)); (err != nil) != strings.HasPrefix(name, "refused") {
 					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkSimpleCommand times the commonest check: one plain command, with the preset and the default callback.
+func BenchmarkSimpleCommand(b *testing.B) {
+	chain := policy.Chain{Rules: index(b, seeds.Presets()["coding"]...), Default: defaultCallback(b)}
+	for _, line := range []string{"git status --short", "CI=1 go test ./..."} {
+		b.Run(line, func(b *testing.B) {
+			r := request(curator, "cmd "+line)
+			r.Cwd = "/proj/app"
+			b.ReportAllocs()
+			for b.Loop() {
+				if d, err := chain.Decide(r); err != nil || d.Result != policy.Allowed {
+					b.Fatal(d, err)
 				}
 			}
 		})

@@ -42,13 +42,14 @@ type Subject struct {
 	DenyOnly bool
 	Argument bool // the part is a path or URL among a command's arguments
 
-	target *match.Target
+	target   *match.Target
+	nameOnly bool
 }
 
 func (e *evaluation) subject(p *part) Subject {
 	s := Subject{
 		Request: e.request, Type: p.of, Text: p.text, Access: p.access, Tool: e.request.Tool,
-		DenyOnly: p.role != action || p.unclear != "" || p.private, Argument: p.role == argument, target: &p.target,
+		DenyOnly: p.role != action || p.unclear != "" || p.private, Argument: p.role == argument, target: &p.target, nameOnly: p.nameOnly,
 	}
 	if s.Tool == "" {
 		s.Tool = impliedTool(p, "")

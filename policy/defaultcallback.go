@@ -38,7 +38,7 @@ func (c *defaultCallback) Evaluate(s Subject) (Result, string, error) {
 		t = &parts[0].target
 		s.DenyOnly = s.DenyOnly || parts[0].unclear != "" || s.Type == CommandLine && parts[0].text != s.Text
 	}
-	if reason := c.objection(t, s.Access); reason != "" {
+	if reason := c.objection(t, &s); reason != "" {
 		return Denied, "the default callback denies " + reason, nil
 	}
 	if s.DenyOnly {
@@ -54,17 +54,19 @@ func (c *defaultCallback) Evaluate(s Subject) (Result, string, error) {
 }
 
 // objection says what kind of denied thing t is, if it is one.
-func (c *defaultCallback) objection(t *match.Target, access Access) string {
+func (c *defaultCallback) objection(t *match.Target, s *Subject) string {
 	switch t.Kind {
 	case match.File:
-		return c.objectToFile(&t.Path, access)
+		return c.objectToFile(&t.Path, s)
 	case match.Network:
 		if reason := c.objectToHost(&t.Address); reason != "" {
 			return reason
 		}
 	case match.Command:
-		if prefix, ok := c.denied.find(asRunAnywhere(t)); ok {
-			return prefix
+		if general := asRunAnywhere(t); general != t {
+			if prefix, ok := c.denied.find(general); ok {
+				return prefix
+			}
 		}
 	}
 	prefix, _ := c.denied.find(t)
@@ -99,8 +101,8 @@ func asRunAnywhere(t *match.Target) *match.Target {
 	return general
 }
 
-func (c *defaultCallback) objectToFile(path *resource.Path, access Access) string {
-	if access != Read && slices.ContainsFunc(c.disks, func(disk string) bool { return strings.HasPrefix(path.Text, disk) }) {
+func (c *defaultCallback) objectToFile(path *resource.Path, s *Subject) string {
+	if s.Access != Read && slices.ContainsFunc(c.disks, func(disk string) bool { return strings.HasPrefix(path.Text, disk) }) {
 		return "writing to a disk device"
 	}
 	name, secret := c.secrets.find(path.Segments)
@@ -109,7 +111,8 @@ func (c *defaultCallback) objectToFile(path *resource.Path, access Access) strin
 			name, secret = c.secrets.find(alias)
 		}
 	}
-	if !secret || c.notSecrets.endsWith(path.Segments) {
+	// That a secret file exists is no secret, but what a secret folder holds is.
+	if !secret || s.nameOnly && !strings.HasSuffix(name, "/") || c.notSecrets.endsWith(path.Segments) {
 		return ""
 	}
 	return "private keys and credential files (" + name + ")"
@@ -137,8 +140,9 @@ func (c *defaultCallback) objectToHost(a *resource.Address) string {
 }
 
 // lookalikes maps digits, and Cyrillic and Greek letters, to the Latin letters that they pass for.
+// An l is not taken for an i: openalex.org and openal.org imitate nobody.
 var lookalikes = map[rune]rune{
-	'0': 'o', '1': 'i', 'l': 'i', '3': 'e', '4': 'a', '5': 's', 'ı': 'i', 'ɡ': 'g',
+	'0': 'o', '1': 'i', '3': 'e', '4': 'a', '5': 's', 'ı': 'i', 'ɡ': 'g',
 	'а': 'a', 'с': 'c', 'ԁ': 'd', 'е': 'e', 'һ': 'h', 'і': 'i', 'к': 'k', 'о': 'o', 'р': 'p', 'ѕ': 's', 'т': 't',
 	'α': 'a', 'ε': 'e', 'ι': 'i', 'κ': 'k', 'ο': 'o', 'ρ': 'p', 'τ': 't',
 }

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
@@ -30,8 +31,9 @@ func (l *fileNames) add(field string, texts []string) error {
 
 // find returns the entry that the path is, or lies below.
 func (l fileNames) find(path []string) (string, bool) {
+	path = lowerCase(path)
 	for start := 1; start < len(path); start++ {
-		first := strings.ToLower(path[start])
+		first := path[start]
 		glob := resource.HasWildcard(first)
 		for i := range l {
 			name := &l[i]
@@ -52,6 +54,7 @@ func (l fileNames) endsWith(path []string) bool {
 	if resource.HasWildcard(path[len(path)-1]) && !strings.HasSuffix(path[len(path)-1], ".pub") {
 		return false
 	}
+	path = lowerCase(path)
 	for i := range l {
 		if start := len(path) - len(l[i].segments); start > 0 && l[i].at(path, start) {
 			return true
@@ -60,12 +63,24 @@ func (l fileNames) endsWith(path []string) bool {
 	return false
 }
 
+// lowerCase copies path only if it must.
+func lowerCase(path []string) []string {
+	if !slices.ContainsFunc(path, func(name string) bool { return name != strings.ToLower(name) }) {
+		return path
+	}
+	path = slices.Clone(path)
+	for i, name := range path {
+		path[i] = strings.ToLower(name)
+	}
+	return path
+}
+
 func (n *fileName) at(path []string, start int) bool {
 	if start+len(n.segments) > len(path) || n.anchored && (start != 1 || path[0] != resource.PosixRoot) {
 		return false
 	}
 	for i, pattern := range n.segments {
-		segment := strings.ToLower(path[start+i])
+		segment := path[start+i]
 		if resource.CouldBe(pattern, segment) {
 			continue
 		}

@@ -29,6 +29,8 @@ type part struct {
 	unclear string // why it is not understood
 	bare    bool   // an argument that does not look like a path
 	private bool
+	// nameOnly marks an argument of a program that neither reads nor changes the file.
+	nameOnly bool
 
 	target   match.Target
 	resolved *match.Target
@@ -131,8 +133,11 @@ func splitLine(parts []part, text, cwd string) ([]part, error) {
 		parts = appendRedirect(parts, redirect)
 	}
 	if !slices.ContainsFunc(parts, func(p part) bool { return p.role == action }) {
-		// The line runs nothing, so only * matches it.
-		parts = append(parts, part{of: CommandLine, text: text, target: match.Target{Kind: match.Command}})
+		if last := len(parts) - 1; last >= 0 && len(parts[last].target.Words) > 0 {
+			parts[last].role = action // as in command -v go, it is all that the line does
+		} else { // the line runs nothing, so only * matches it
+			parts = append(parts, part{of: CommandLine, text: text, target: match.Target{Kind: match.Command}})
+		}
 	}
 	return appendArguments(parts, line)
 }

@@ -15,9 +15,8 @@ var (
 	// readers only read their arguments, so a deny on writing does not stop them.
 	readers = wordSet(`cat tac head tail grep egrep fgrep rg wc ls stat du df diff cmp comm cut nl od hexdump strings jq
 		md5sum sha1sum sha256sum sha512sum cd pushd test [ echo printf realpath readlink basename dirname which source .`)
-	searchers   = wordSet("grep egrep fgrep rg jq")
-	textOptions = wordSet("-m -am --message --grep")
-	gitReaders  = wordSet("status ls-files blame grep add")
+	listers    = wordSet("ls stat test [ echo printf basename dirname")
+	gitReaders = wordSet("status ls-files blame grep add")
 	// networkClients take a host without a scheme.
 	networkClients = wordSet("curl wget http https xh ssh sftp ftp telnet nc ncat netcat socat ping dig nslookup host nmap psql mysql redis-cli")
 	// localOptions are the options of network clients whose value is not a host.
@@ -30,47 +29,9 @@ var (
 	}
 )
 
-// patternIndex finds the argument that is a search pattern or a filter, or returns -1.
-func patternIndex(program string, args []shell.Word) int {
-	if !searchers[program] {
-		return -1
-	}
-	pattern := -1
-	for i, word := range args {
-		text := word.Text
-		// With -e or -f the pattern is not an operand, and an expansion could be either.
-		if word.Splits || strings.HasPrefix(text, "--reg") || strings.HasPrefix(text, "--f") && text != "--fixed-strings" ||
-			len(text) > 1 && text[0] == '-' && text[1] != '-' && strings.ContainsAny(text, "ef") {
-			return -1
-		}
-		if pattern < 0 && !strings.HasPrefix(text, "-") {
-			if i > 0 && strings.HasPrefix(args[i-1].Text, "--") && args[i-1].Text != "--" && !strings.Contains(args[i-1].Text, "=") {
-				return -1 // it may be that option's value
-			}
-			pattern = i
-		}
-	}
-	return pattern
-}
-
-// isOptionText reports whether argument i is a message or a name to search for.
-func isOptionText(program string, args []shell.Word, i int) bool {
-	option, _, joined := strings.Cut(args[i].Text, "=")
-	if !joined || !strings.HasPrefix(option, "--") {
-		if i == 0 {
-			return false
-		}
-		option = args[i-1].Text
-	}
-	switch program {
-	case "git":
-		return textOptions[option] && (option[1] == '-' || args[0].Text == "commit" || args[0].Text == "tag" || args[0].Text == "stash")
-	case "gh":
-		return option == "--title" || option == "--body"
-	case "find":
-		return (option == "-name" || option == "-iname") && accessOf(program, args, i) == Read
-	}
-	return option == "--exclude" || option == "--exclude-dir"
+// seesOnlyNames reports whether a program learns no more of a file than ls does.
+func seesOnlyNames(program string, args []shell.Word) bool {
+	return listers[program] || program == "git" && len(args) > 0 && args[0].Text == "check-ignore"
 }
 
 // accessOf says what a program may do to the file that argument i names.

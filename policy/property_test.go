@@ -129,3 +129,18 @@ func TestAnErrorNeverAllows(t *testing.T) {
 		require.Equal(t, policy.Denied, d.Result)
 	})
 }
+
+// A plain line skips the parser, and one that ends in a newline does not.
+func TestPlainLinesAreReadAsTheParserReadsThem(t *testing.T) {
+	chain := policy.Chain{Rules: rules(t, "deny cmd rm", "deny file /proj/b", "allow cmd *")}
+	words := strings.Fields(`a b rm -c -- A=1 A+=1 PATH=. @test a,b +x 1 : . /proj/b cd env sh time let export declare typeset local readonly nameref
+		if then elif else fi for in do done while until case esac select function coproc`)
+	rapid.Check(t, func(t *rapid.T) {
+		line := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 1, 4).Draw(t, "words"), oneOf(t, " ", "  "))
+		r := request(plain, "cmd "+line)
+		r.Cwd = "/proj"
+		got := outcome(decide(t, chain, r))
+		r.Resource += "\n"
+		require.Equal(t, outcome(decide(t, chain, r)), got)
+	})
+}

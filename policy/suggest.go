@@ -2,7 +2,6 @@ package policy
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -144,14 +143,12 @@ var (
 	// neverSuggested destroy, publish, raise privilege, or take a program as text.
 	neverSuggested = wordSet(`rm rmdir unlink shred dd truncate mkfs kill pkill killall sudo doas su pkexec eval exec trap alias env xargs watch
 		awk gawk mawk find ssh scp rsync busybox toybox sqlite3 psql mysql chroot nsenter unshare setsid stdbuf flock strace parallel printenv`)
-	riskyWords = wordSet(`push publish unpublish delete destroy rm rmi prune clean reset restore drop clear purge uninstall merge
+	riskyWords = wordSet(`push publish unpublish delete destroy rm rmi remove prune clean reset restore drop clear purge uninstall merge
 		-D --delete --force --hard -delete -exec --exec`)
 	// manyFaced programs do such different things that a prefix needs a subcommand.
 	manyFaced = wordSet("git gh go cargo npm pnpm yarn pip uv poetry docker podman kubectl helm terraform aws gcloud az systemctl apt apt-get brew dotnet bundle curl wget")
 	// needThirdWord are subcommands that run or delete whatever follows them.
 	needThirdWord = wordSet("run exec x dlx tool branch stash tag remote config checkout worktree pr repo release compose")
-
-	subcommandWord = regexp.MustCompile(`^[a-z][a-z0-9:_-]*$`)
 )
 
 func suggestCommand(words []shell.Word) (texts []string) {
@@ -170,7 +167,7 @@ func suggestCommand(words []shell.Word) (texts []string) {
 		return nil
 	}
 	longest := shortest
-	for longest < min(len(words), 3) && !words[longest].Dynamic && subcommandWord.MatchString(words[longest].Text) {
+	for longest < min(len(words), 3) && !words[longest].Dynamic && isSubcommand(words[longest].Text) {
 		longest++
 	}
 	for n := longest; n >= shortest; n-- {

@@ -15,15 +15,19 @@ allowedHosts:
   - sogou.com
   # AI services
   - openai.com
+  - openai.azure.com
   - chatgpt.com
   - anthropic.com
   - claude.ai
+  - claude.com
   - huggingface.co
+  - hf.co
   - ollama.com
   - ollama.ai
   - deepseek.com
   # Developer services
   - github.com
+  - githubusercontent.com
   - stackoverflow.com
   - npmjs.com
   - npmjs.org
@@ -44,18 +48,19 @@ allowedHosts:
   - .gov
   - .go.jp
   - .go.kr
-# Add content farms and black markets here.
+# The editable list of hosts to deny, such as content farms and black markets. Each covers its subdomains.
 deniedHosts: []
 deniedHostWords: [wormgpt, darkgpt, fraudgpt, worm-gpt, dark-gpt, fraud-gpt, chat-gpt]
+# A host that holds the word is denied unless it is one of the maker's hosts.
 brands:
   - word: chatgpt
-    hosts: [chatgpt.com, openai.com]
+    hosts: [chatgpt.com, openai.com, openai.azure.com]
   - word: openai
-    hosts: [openai.com, chatgpt.com, openai.azure.com]
+    hosts: [openai.com, chatgpt.com, openai.azure.com, openai.azure.us, openai.github.io, openaipublic.blob.core.windows.net]
   - word: deepseek
-    hosts: [deepseek.com]
+    hosts: [deepseek.com, deepseek-ai.github.io]
 
-# A final / marks a folder.
+# A final / marks a folder, which may not be listed either.
 secretFiles:
   - .ssh/
   - .gnupg/
@@ -109,7 +114,7 @@ notSecretFiles:
 allowReadsInRoots: true
 
 # These neither read a file's contents nor change anything. Their redirects are judged as files.
-allowedCommands: [pwd, ls, echo, cd, "true", "false", whoami, id, uname, which, basename, dirname, sleep]
+allowedCommands: [pwd, ls, echo, cd, "true", "false", whoami, id, uname, which, command -v, basename, dirname, sleep, test, "["]
 deniedCommands:
   - rm -r /
   - rm -r ~

@@ -86,6 +86,9 @@ coding:
       - git ls-files
       - git ls-tree
       - git check-ignore
+      - git cat-file
+      - git config --get
+      - git remote get-url
       - git branch
       - git fetch
       - git tag --list
@@ -94,6 +97,10 @@ coding:
       - git stash list
       - git stash show
       - git worktree list
+      - git --no-pager status
+      - git --no-pager blame
+      - git --no-pager grep
+      - git --no-pager branch
       - git --no-pager diff
       - git --no-pager log
       - git --no-pager show
@@ -163,6 +170,9 @@ coding:
       rg, grep, find, ls, tree, cat, head, tail, wc, sort, uniq, cut, tr, nl, sed, diff, cmp, comm, jq, stat, du, df,
       cd, pwd, echo, printf, test, "[", "true", "false", date, which, command -v, basename, dirname, realpath,
     ]
+  - description: Shell builtins that only steer the line
+    result: ALLOWED
+    commands: [read, exit, break, continue, ":", set -e, set -eu, set -ex, set -eo, set -euo, set -euxo, set -x, set -o pipefail]
   - description: Language documentation
     result: ALLOWED
     hosts: [pkg.go.dev, docs.rs, doc.rust-lang.org, docs.python.org, developer.mozilla.org]

@@ -21,6 +21,7 @@ var synonyms = map[string][][]string{
 	"kubectl":    {{"-f", "--filename"}, {"-n", "--namespace"}, {"-A", "--all-namespaces"}},
 	"docker":     {{"-v", "--volume"}},
 	"git push":   {{"-f", "--force", "+"}, {"-d", "--delete", ":"}},
+	"git fetch":  {{"-f", "--force", "+"}},
 	"git commit": {{"-n", "--no-verify"}},
 	"git branch": {{"-d", "--delete"}, {"-m", "--move"}},
 	"git tag":    {{"-d", "--delete"}},

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -23,14 +22,18 @@ var steering = regexp.MustCompile(`^(` + strings.Join([]string{
 	`RIPGREP_CONFIG_PATH|TAR_OPTIONS|CURL_HOME|WGETRC|KUBECONFIG|DOCKER_(HOST|CONFIG)|(?i:(https?|all)_proxy)`,
 }, "|") + `)$`)
 
-// switchesOff reports whether an assignment only turns a pager or an editor off.
-func switchesOff(name string, value Word) bool {
-	return (strings.HasSuffix(name, "PAGER") || strings.HasSuffix(name, "EDITOR")) && slices.Contains([]string{"", "cat", "true", ":"}, value.Text)
-}
+// harmlessValue matches the assignments to those variables that name no code:
+// they turn something off, or only tune it.
+var harmlessValue = regexp.MustCompile(`^(` + strings.Join([]string{
+	`\w*(PAGER|EDITOR)=(cat|true|:|)`,
+	`NODE_OPTIONS=( *--(max[-_]old[-_]space[-_]size=\d+|no-warnings|no-deprecation|enable-source-maps|experimental-vm-modules|openssl-legacy-provider))*`,
+	`GOFLAGS=( *-(mod=\w+|count=\d+|p=\d+|tags=[\w,]+|buildvcs=\w+|race|trimpath|v))*|GOTOOLCHAIN=local|GOPROXY=off`,
+	`RUST(DOC)?FLAGS=-[DAW] ?warnings|(C|CXX)FLAGS=( *-(O[0-3s]|g|Wall|Wextra|Werror))*|MAKEFLAGS=-j\d*`,
+}, "|") + `)$`)
 
 func (w *walker) assign(name string, value Word, at Place) {
 	w.assigns = true
-	if steering.MatchString(name) && !switchesOff(name, value) {
+	if steering.MatchString(name) && !harmlessValue.MatchString(name+"="+value.Text) {
 		source := name + "=" + Spell([]Word{value})
 		w.add(Command{Source: source, Hidden: value.Text + "\n" + value.Source, Place: at, Unclear: "setting " + name + " changes what runs"})
 	}
@@ -123,7 +126,10 @@ func (w *walker) setVariables(program string, args []Word, at Place) {
 		case "test", "[":
 			w.evaluates = w.evaluates || arg.Text == "-v"
 		default:
-			if i == 0 || args[i-1].Text != "-p" { // the prompt of read
+			if option, name, ok := strings.Cut(arg.Text, "a"); ok && strings.HasPrefix(option, "-") { // read -aNAME
+				arg.Text = name
+			}
+			if isPrompt := i > 0 && args[i-1].Text == "-p" && (i == 1 || args[i-2].Text == "-r") && !arg.Splits; !isPrompt {
 				w.setVariable(arg, at)
 			}
 		}

@@ -40,6 +40,7 @@ func (w *walker) run(words []Word, at Place) outcome {
 	if spec, ok := wrappers[program]; ok {
 		return w.unwrap(c, spec)
 	}
+	c.Place = at.forArguments(program, args)
 	switch program {
 	case "cd", "pushd", "popd":
 		if w.add(c); words[0].Text == program {
@@ -76,6 +77,9 @@ func (w *walker) run(words []Word, at Place) outcome {
 		w.git(c)
 	case "export", "declare", "typeset", "local", "readonly", "printf", "test", "[", "read", "unset", "mapfile", "readarray", "getopts":
 		c.Unclear = opaqueBuiltin(program, args)
+		// export A=1 is an assignment like A=1; with no value, export prints the environment.
+		c.Wrapper = words[0].Text == "export" && len(args) > 0 &&
+			!slices.ContainsFunc(args, func(arg Word) bool { return !strings.Contains(arg.Text, "=") || arg.Text[0] == '-' || arg.Splits })
 		w.add(c)
 		w.setVariables(program, args, at)
 	default:
@@ -105,6 +109,11 @@ func opaqueBuiltin(program string, args []Word) string {
 	case "alias":
 		if hasArgument(args, func(text string) bool { return strings.ContainsAny(text, "="+resource.Expansion) }) {
 			return "an alias changes what runs"
+		}
+	case "set":
+		names := func(text string) bool { return resource.CouldBe(text, "keyword") || resource.CouldBe(text, "histexpand") }
+		if hasOption("kH") || hasArgument(args, names) && args[0].Text != "--" {
+			return "it changes how later words are read"
 		}
 	case "hash", "enable":
 		if hasOption("pfn") {

@@ -86,6 +86,7 @@ func (w *walker) expansions(node syntax.Node, at Place) {
 			return
 		}
 	}
+	defer w.feeding()()
 	var path []syntax.Node
 	syntax.Walk(node, func(node syntax.Node) bool {
 		if node == nil {

@@ -68,6 +68,9 @@ func (w *walker) sed(c Command) {
 			c.Unclear, c.Hidden = "its script may run a command or open a file", script.Text+"\n"+script.Source
 		}
 	}
+	if c.Unclear == "" {
+		c.Scripts = scripts
+	}
 	w.add(c)
 }
 

@@ -51,6 +51,23 @@ var harmlessSetting = regexp.MustCompile(`(?i)^((user|color|advice|log|status|co
 	`(core\.(quotepath|autocrlf|filemode|abbrev|longpaths)|init\.defaultbranch|(commit|tag)\.gpgsign|pull\.(rebase|ff)|diff\.(renames|noprefix|algorithm))(=|$)|` +
 	`core\.(pager|editor)=(cat|true|)$)`)
 
+var (
+	namesRemoteProgram = regexp.MustCompile(`^--(up?(=|$)|upl|rece|exe)`)
+	// gitRuns matches the arguments with which a subcommand runs text. Git takes
+	// any abbreviation of a long option.
+	gitRuns = map[string]*regexp.Regexp{
+		"submodule":     regexp.MustCompile(`^foreach$`),
+		"bisect":        regexp.MustCompile(`^run$`),
+		"filter-branch": regexp.MustCompile(``),
+		"rebase":        regexp.MustCompile(`^(-[fikmnqv]*x|--ex)`),
+		"difftool":      regexp.MustCompile(`^(-[dgy]*x|--ext)`),
+		"clone":         regexp.MustCompile(`^(-[lnqsv]*[uc]|--u|--co|--te)`),
+		"push":          regexp.MustCompile(`^--(rece|e)`),
+		"fetch":         namesRemoteProgram, "pull": namesRemoteProgram, "ls-remote": namesRemoteProgram,
+		"archive": namesRemoteProgram, "fetch-pack": namesRemoteProgram, "send-pack": namesRemoteProgram,
+	}
+)
+
 // git adds git, whose settings and some subcommands run other commands.
 func (w *walker) git(c Command) {
 	args := c.Words[1:]
@@ -63,17 +80,12 @@ func (w *walker) git(c Command) {
 			args = args[1:]
 		}
 	}
-	first := func(text string) bool { return len(args) > 0 && args[0].Text == text }
-	has := func(options string) bool {
-		return hasArgument(args, func(text string) bool {
-			name, _, _ := strings.Cut(text, "=")
-			return listed(options, name)
-		})
+	subcommand := ""
+	if len(args) > 0 {
+		subcommand = args[0].Text
 	}
-	runs := first("submodule") && has("foreach") || first("bisect") && has("run") || first("filter-branch") ||
-		(first("rebase") || first("difftool")) && has("-x --exec --extcmd") || has("--upload-pack --receive-pack")
-	defines := first("config") && hasArgument(args, func(text string) bool { return strings.HasPrefix(strings.ToLower(text), "alias.") })
-	if runs {
+	defines := subcommand == "config" && hasArgument(args, func(text string) bool { return strings.HasPrefix(strings.ToLower(text), "alias.") })
+	if runs := gitRuns[subcommand]; runs != nil && hasArgument(args, runs.MatchString) {
 		c.Unclear = "git runs a command that is given as text"
 	}
 	if defines || c.Unclear != "" {
@@ -104,7 +116,7 @@ func textOf(words []Word) string {
 // since that may be a package, or run elsewhere; a deny still sees it.
 func (w *walker) launch(c Command, program string) {
 	args := c.Words[1:]
-	if len(args) > 0 && !listed("npx bunx pnpx uvx ssh parallel", program) {
+	if len(args) > 0 && !slices.Contains([]string{"npx", "bunx", "pnpx", "uvx", "ssh", "parallel"}, program) {
 		program, args = program+" "+args[0].Text, args[1:]
 	}
 	switch program {

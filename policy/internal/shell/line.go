@@ -38,8 +38,9 @@ type Command struct {
 	Source  string // stands for a command with no Words
 	Place   Place
 	Wrapper bool   // it needs no allow of its own, though a deny meets it
+	Feeds   bool   // another command of the line may read its output
 	Inner   int    // how many of its last words are another command of the line
-	Scripts []Word // its words that were parsed as shell
+	Scripts []Word // its words that were read as scripts, and so name no file
 	Unclear string // why it is not understood, if it is not
 	Hidden  string // unparsed text that it may run
 }
@@ -72,6 +73,7 @@ func Program(word string) string {
 // Spell writes words as one line, quoted where they need it.
 func Spell(words []Word) string {
 	var b strings.Builder
+	b.Grow(12 * len(words))
 	for i, word := range words {
 		if i > 0 {
 			b.WriteByte(' ')

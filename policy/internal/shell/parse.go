@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -32,7 +33,11 @@ var (
 func Parse(text, cwd string) (Line, error) {
 	w := walker{whole: text}
 	place := Place{Dirs: []string{cwd}}
-	w.script(text, place)
+	if words := plainWords(text); words != nil {
+		w.nested(words, place)
+	} else {
+		w.script(text, place)
+	}
 	if w.evaluates && w.sawBracket && w.sawDollar {
 		w.unclear(text, place, "it does arithmetic on text that could hold a command")
 	}
@@ -44,6 +49,27 @@ func Parse(text, cwd string) (Line, error) {
 	}
 	return w.line, nil
 }
+
+// plainWords reads the commonest line without the parser: one command in which
+// no character means anything to a shell. For any other line it returns nil.
+func plainWords(text string) []Word {
+	if len(text) > MaxPath || strings.ContainsFunc(text, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '+' || r > ':') && r != ' ' && r != '_' && r != '=' && r != '@'
+	}) {
+		return nil
+	}
+	words := make([]Word, 0, strings.Count(text, " ")+1)
+	for field := range strings.FieldsSeq(text) {
+		words = append(words, Word{Text: field})
+	}
+	if len(words) == 0 || needsQuotes(words[0].Text, true) || slices.Contains(clauses, words[0].Text) {
+		return nil
+	}
+	return words
+}
+
+// clauses are the words with a grammar of their own that syntax.IsKeyword leaves out.
+var clauses = []string{"elif", "let", "export", "declare", "typeset", "local", "readonly", "nameref"}
 
 // Words reads text as the words of one simple command, with nothing else.
 func Words(text string) ([]Word, bool) {

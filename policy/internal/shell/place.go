@@ -13,7 +13,7 @@ const maxDirs = 6
 // Place is where a command may run.
 type Place struct {
 	Dirs   []string // every directory that it may be; "" is an unknown one
-	Former []string // where it would be had a cd failed
+	Former []string // others that denies test: where it would be had a cd failed, or where -C leads
 }
 
 var unknownPlace = Place{Dirs: []string{""}}
@@ -71,6 +71,21 @@ func (p Place) move(target Word) Place {
 		moved.Former = resolve(p.Former)
 	}
 	return moved
+}
+
+// forArguments adds the directories that a program's -C option moves to.
+func (p Place) forArguments(program string, args []Word) Place {
+	if program != "git" && program != "make" && program != "tar" && program != "go" {
+		return p
+	}
+	moved, moves := p, 0
+	for i := 1; i < len(args) && moves < maxDirs; i++ {
+		if option := args[i-1].Text; option == "-C" || option == "--directory" {
+			moved, moves = moved.move(args[i]), moves+1
+			p.Former = union(p.Former, moved.Dirs)
+		}
+	}
+	return p
 }
 
 // changeDirectory is the outcome of cd, pushd or popd.

@@ -15,6 +15,7 @@ type walker struct {
 	scanned       bool   // a command already carries the whole line as Hidden
 	assigns       bool   // the line has set a variable
 	reopens       bool   // it writes to /dev/stdout or the like, which opens that descriptor's file anew
+	feeds         bool   // the output of what is being walked goes to another command
 	functions     []string
 
 	depth, statements, wordCount, reparsed int
@@ -46,8 +47,16 @@ func (w *walker) add(c Command) {
 		c.Hidden, w.scanned = w.whole, true
 	}
 	w.reread(c.Hidden)
+	c.Feeds = w.feeds
 	w.line.Commands = append(w.line.Commands, c)
 	w.countParts()
+}
+
+// feeding marks the commands that are added until done is called.
+func (w *walker) feeding() (done func()) {
+	before := w.feeds
+	w.feeds = true
+	return func() { w.feeds = before }
 }
 
 func (w *walker) countParts() {
@@ -137,15 +146,20 @@ func (w *walker) command(node syntax.Command, at Place) outcome {
 }
 
 func (w *walker) binary(node *syntax.BinaryCmd, at Place) outcome {
-	x := w.statement(node.X, at)
 	switch node.Op {
 	case syntax.AndStmt:
+		x := w.statement(node.X, at)
 		y := w.statement(node.Y, x.ok)
 		return outcome{y.ok, x.failed.or(y.failed)}
 	case syntax.OrStmt:
+		x := w.statement(node.X, at)
 		y := w.statement(node.Y, x.failed)
 		return outcome{x.ok.or(y.ok), y.failed}
-	default: // Some shells run the end of a pipeline in the shell itself.
+	default:
+		done := w.feeding()
+		w.statement(node.X, at)
+		done()
+		// Some shells run the end of a pipeline in the shell itself.
 		return stay(at.or(w.statement(node.Y, at).either()))
 	}
 }
@@ -209,6 +223,7 @@ func (w *walker) function(node *syntax.FuncDecl, at Place) {
 		w.unclear(sourceOf(node, w.source), at, "it defines a function with no name")
 		return
 	}
+	defer w.feeding()()
 	name, first := node.Name.Value, len(w.line.Commands)
 	w.functions = append(w.functions, name)
 	anywhere := at.or(unknownPlace)

@@ -133,6 +133,7 @@ func (w *walker) unwrap(c Command, spec wrapper) outcome {
 	}
 	switch {
 	case start.onlyLooks, len(inner) == 0 && (!spec.shellAlone || program == "sudo" && !start.login):
+		c.Wrapper = start.onlyLooks && isBare(c.Words[0])
 		w.add(c)
 		return stay(at)
 	case len(inner) == 0:
