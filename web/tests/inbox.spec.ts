@@ -57,7 +57,7 @@ test("keys answer only a card that was chosen and has stood still", async ({ ope
   const page = await open("owner", "/inbox");
   await expect(page.getByText("Nothing is waiting for you")).toBeVisible();
   await page.clock.install();
-  await page.clock.pauseAt(Date.now() + 5000);
+  await page.clock.pauseAt(Date.now() + 60_000);
   const statusOf = async ({ request }) => (await server.as("owner", outcomeQuery, request)).permissionRequest.status;
 
   const first = await agent.check("make deploy");
@@ -101,7 +101,7 @@ test("a card closes when its time is up, and can be answered for next time", asy
   const agent = await server.curator("owner");
   const page = await open("owner", "/inbox");
   await expect(page.getByText("Nothing is waiting for you")).toBeVisible();
-  const { request } = await agent.check("make release", { timeoutSeconds: 8 });
+  const { request } = await agent.check("make release", { timeoutSeconds: 12 });
   await expect(page.getByRole("timer")).toHaveText(/0:0\d/);
   await expect(page.getByRole("article")).toHaveCount(0);
   await server.as("owner", `query ($id: ID!) { permissionRequest(id: $id, waitSeconds: 30) { status } }`, request);

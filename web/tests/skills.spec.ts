@@ -48,6 +48,7 @@ test("a personal skill's switch is written to that profile's config.yaml alone",
   await expect(page.getByRole("option", { name: /Personal · Configurable/, selected: true })).toHaveCount(1);
   await flip(page, "writer");
   await expect(skill(page, "writer")).not.toBeChecked();
+  await expect(group(page, "Reasonix skills").getByRole("switch").first()).toBeDisabled();
   await inspect(page, "sidebar-skills");
 
   const files = await readdir(String(server.env.GATEHOUSE_DATA_DIR), { recursive: true, withFileTypes: true });
@@ -71,7 +72,7 @@ test("a shared skill is locked for a user and open for an admin", async ({ open 
   await expect(admin.getByText("Changes affect everyone")).toBeVisible();
   await flip(admin, "writer");
   await admin.getByLabel("Language").selectOption("zh");
-  await admin.getByText("内置技能", { exact: true }).click();
+  await group(admin, "内置技能").getByText("内置技能", { exact: true }).click();
   await expect(skill(admin, "web-fetch")).toBeHidden();
   await inspect(admin, "sidebar-shared-zh");
 

@@ -45,11 +45,12 @@ export function Diff({ text }: { text: string }): ReactNode {
   const t = useMessages(common);
   const [expanded, setExpanded] = useState(false);
   const lines = text.replace(/\n$/, "").split("\n");
+  const fileHeader = /^--- .*\n\+\+\+ .*\n@@/.test(text) ? 2 : 0;
   const rest = lines.slice(diffLimit);
   return (
     <div className="diff">
       {(expanded ? lines : lines.slice(0, diffLimit)).map((line, index) => (
-        <div key={index} className={lineKinds[line.charAt(0)]}>
+        <div key={index} className={index < fileHeader ? "muted" : lineKinds[line.charAt(0)]}>
           <SafeText code text={line} />
         </div>
       ))}
