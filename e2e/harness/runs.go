@@ -10,7 +10,7 @@ import (
 )
 
 // ModelKey is the key of the model that WithModel gives a server.
-const ModelKey = "the-model-key-of-this-test" //nolint:gosec // It guards nothing.
+const ModelKey = "the-model-key-of-this-test"
 
 // The operations of runs.
 const (

@@ -75,17 +75,17 @@ func (m Model) complete(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set(name, value)
 		}
 	}
-	switch status := response.StatusCode; {
-	case status == http.StatusOK:
+	switch status := response.StatusCode; status {
+	case http.StatusOK:
 		if _, err := io.Copy(flusher{w}, response.Body); err != nil {
 			panic(http.ErrAbortHandler) // so that half a reply does not pass for a whole one
 		}
-	case status == http.StatusUnauthorized || status == http.StatusForbidden: // these often quote a part of the key
+	case http.StatusUnauthorized, http.StatusForbidden: // these often quote a part of the key
 		writeError(w, status, "the model refused the server's key; its operator must check GATEHOUSE_MODEL_API_KEY")
 	default:
 		text, _ := io.ReadAll(io.LimitReader(response.Body, maxModelError)) // The status is enough without it.
 		w.WriteHeader(status)
-		_, _ = io.WriteString(w, m.hideKey(string(text))) //nolint:gosec // No browser reads this socket.
+		_, _ = io.WriteString(w, m.hideKey(string(text)))
 	}
 }
 
@@ -109,7 +109,7 @@ func (m Model) send(r *http.Request, body []byte) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(r.Context(), http.MethodPost, address, bytes.NewReader(body)) //nolint:gosec // The operator names it.
+	request, err := http.NewRequestWithContext(r.Context(), http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
