@@ -62,7 +62,7 @@ function Examples(): ReactNode {
   }, [queryEditor, variableEditor, headerEditor, responseEditor, t]);
 
   function open(source: string): void {
-    flushSync(editor.addTab);
+    flushSync(() => editor.addTab());
     queryEditor?.setValue(source);
   }
   return (
