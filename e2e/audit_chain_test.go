@@ -29,6 +29,8 @@ func TestVerifyPrintsAHeadAndFindsTampering(t *testing.T) {
 	caller.Check(Shell("pwd"))
 	requireIntact(t, server, "--head", strings.ToUpper(verified.Stdout)+"\r\n")
 
+	requireIntact(t, server, "--read-only", "--database-url", server.DatabaseURL+"&default_transaction_read_only=on")
+
 	server.SQL("UPDATE audit_entries SET result = 'ALLOWED' WHERE id = 2; DELETE FROM audit_entries WHERE id = 3")
 	failed := Finish(t, server.Command("audit", "verify"))
 	assert.Equal(t, 1, failed.Status)

@@ -67,7 +67,7 @@ func TestAFloodOfBatchesQueuesBehindItselfAndNotAheadOfOthers(t *testing.T) {
 	const queued = 32
 	responses := flood(t, queued+1, flooder, `mutation($input: [PermissionInput!]!) {permissionCheckBatch(input: $input) {result}}`,
 		Vars{"input": slices.Repeat([]Vars{function("f")}, 1000)})
-	require.Contains(t, (<-responses).Message(), "too many checks in progress")
+	require.Contains(t, (<-responses).Message(), "too many calls in progress")
 	require.NoError(t, holder.Rollback(t.Context()))
 	assert.Less(t, bystander.Check(function("f")).Get("auditId").Int(), int64(queued*1000/2), "it overtook the queue")
 }

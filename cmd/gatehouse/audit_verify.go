@@ -13,8 +13,9 @@ import (
 
 func auditVerifyCommand() *cobra.Command {
 	var (
-		config app.Config
-		head   string
+		config   app.Config
+		head     string
+		readOnly bool
 	)
 	command := &cobra.Command{
 		Use:   "verify",
@@ -30,7 +31,7 @@ func auditVerifyCommand() *cobra.Command {
 					return fmt.Errorf("--head: %w", err)
 				}
 			}
-			report, err := app.VerifyAudit(command.Context(), config, kept)
+			report, err := app.VerifyAudit(command.Context(), config, kept, readOnly)
 			if err != nil {
 				return err
 			}
@@ -48,5 +49,6 @@ func auditVerifyCommand() *cobra.Command {
 	dataDirFlag(command.Flags(), &config)
 	databaseFlag(command.Flags(), &config)
 	command.Flags().StringVar(&head, "head", "", "a `head` from an earlier run, which the chain must still contain")
+	command.Flags().BoolVar(&readOnly, "read-only", false, "check only what is already sealed, as on a standby")
 	return command
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 )
 
-// VerifyAudit seals the latest rows and verifies the chain. It creates and migrates
-// nothing, so that a mistyped folder or URL cannot pass as an intact, empty log.
-func VerifyAudit(ctx context.Context, config Config, kept audit.Head) (*audit.Report, error) {
+// VerifyAudit verifies the chain, after sealing the latest rows unless readOnly. It creates
+// and migrates nothing, so that a mistyped folder or URL cannot pass as an intact, empty log.
+func VerifyAudit(ctx context.Context, config Config, kept audit.Head, readOnly bool) (*audit.Report, error) {
 	url := config.DatabaseURL
 	if url == "" {
 		if _, err := os.Stat(filepath.Join(config.DataDir, "postgres")); err != nil {
@@ -34,8 +34,10 @@ func VerifyAudit(ctx context.Context, config Config, kept audit.Head) (*audit.Re
 		return nil, err
 	}
 	chain := audit.NewChain(db)
-	if err := chain.Seal(ctx); err != nil {
-		return nil, fmt.Errorf("seal the latest rows: %w", err)
+	if !readOnly {
+		if err := chain.Seal(ctx); err != nil {
+			return nil, fmt.Errorf("seal the latest rows (or pass --read-only): %w", err)
+		}
 	}
 	return chain.Verify(ctx, kept)
 }

@@ -145,3 +145,15 @@ func TestRetentionKeepsTheChainVerifiableAndKeepsEvidence(t *testing.T) {
 	c.exec(copyEntryTo("7"))
 	assert.Equal(t, []string{"audit entry 10002 was edited", "audit entry 7 was inserted"}, c.report(kept).Problems)
 }
+
+func BenchmarkSeal(b *testing.B) {
+	chain := NewChain(pgtest.Open(b))
+	for b.Loop() {
+		b.StopTimer()
+		_, err := chain.db.Pool.Exec(b.Context(), addEntriesSQL, linkRows, time.Now())
+		require.NoError(b, err)
+		b.StartTimer()
+		require.NoError(b, chain.Seal(b.Context()))
+	}
+	b.ReportMetric(float64(b.N*linkRows)/b.Elapsed().Seconds(), "rows/s")
+}

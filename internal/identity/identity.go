@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/limit"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -25,6 +26,7 @@ type Service struct {
 	snapshots *snapshot.Store
 	jwt       *auth.JWT
 	watched   watchList
+	lookups   limit.Lookups
 	// callers only says where to look: the snapshot decides whether a token holds.
 	callers sync.Map // token hash -> auth.Principal
 	shown   sync.Map // user id -> shownAs
@@ -92,12 +94,17 @@ func (s *Service) identify(ctx context.Context, token string) (auth.Identity, er
 }
 
 func (s *Service) confirm(ctx context.Context, who auth.Identity) (auth.Principal, error) {
+	turn, err := s.lookups.Enter(ctx, who.Principal)
+	if err != nil {
+		return auth.Principal{}, err
+	}
+	defer turn.End()
 	if last, _ := s.shown.Load(who.UserID); !who.IsCaller() && last != (shownAs{who.Name, who.Email, who.Role}) {
 		if err := s.recordSight(ctx, who); err != nil {
 			return auth.Principal{}, err
 		}
 	}
-	_, err := s.snapshots.Confirm(ctx, who.Principal)
+	_, err = s.snapshots.Confirm(ctx, who.Principal)
 	if errors.Is(err, snapshot.ErrTokenUnknown) {
 		s.callers.Delete(who.TokenHash)
 	}

@@ -64,3 +64,23 @@ func TestAQueueIsOneCallersOwnAndBoundedInLengthAndTime(t *testing.T) {
 		assert.Len(t, refusals, 37)
 	})
 }
+
+func TestAFloodOfLookupsTakesFourConnections(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		lookups, outcomes := &Lookups{}, make(chan fault.Code, 100)
+		for range 100 {
+			go func() {
+				_, err := lookups.Enter(t.Context(), flooder)
+				outcomes <- fault.CodeOf(err)
+			}()
+		}
+		synctest.Wait()
+		require.Len(t, outcomes, 4)
+		_, err := lookups.Enter(t.Context(), sibling)
+		require.NoError(t, err)
+		for range 4 {
+			assert.Empty(t, <-outcomes)
+		}
+		assert.Equal(t, fault.Unavailable, <-outcomes)
+	})
+}

@@ -54,6 +54,8 @@ func TestSessionsAreDurableAndInUTC(t *testing.T) {
 		require.NoError(t, db.Raw(`SELECT current_setting('synchronous_commit'), now()`).Row().Scan(&got, &now))
 		require.Equal(t, want, got)
 		require.Same(t, time.UTC, now.Location())
+		require.NoError(t, db.Raw(`SHOW idle_in_transaction_session_timeout`).Row().Scan(&got))
+		require.Equal(t, "2min", got)
 	}
 }
 

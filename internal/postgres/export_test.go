@@ -1,7 +1,4 @@
 package postgres
 
 // Tests bring migrations of their own.
-var (
-	Connect = connect
-	Migrate = (*DB).migrate
-)
+var Migrate = (*DB).migrate
