@@ -111,7 +111,9 @@ func opaqueBuiltin(program string, args []Word) string {
 			return "an alias changes what runs"
 		}
 	case "set":
-		names := func(text string) bool { return resource.CouldBe(text, "keyword") || resource.CouldBe(text, "histexpand") }
+		names := func(text string) bool {
+			return resource.CouldBe(text, "keyword") || resource.CouldBe(text, "histexpand")
+		}
 		if hasOption("kH") || hasArgument(args, names) && args[0].Text != "--" {
 			return "it changes how later words are read"
 		}
