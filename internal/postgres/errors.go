@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"context"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
@@ -32,6 +33,11 @@ func IsUnavailable(err error) bool {
 		}
 	}
 	return false
+}
+
+// IsOutage is IsUnavailable, or Timeout: a deadline that passed while ctx, the statement's own context, lives on.
+func IsOutage(ctx context.Context, err error) bool {
+	return IsUnavailable(err) || ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded)
 }
 
 // IsBadText reports whether Postgres refused text that holds a NUL or is not UTF-8.

@@ -38,7 +38,7 @@ type turn struct {
 func (t *turn) work(job context.Context) error {
 	lasting := context.WithoutCancel(job)
 	runnable, refusal := t.prepare(job)
-	if job.Err() != nil || postgres.IsUnavailable(refusal) {
+	if job.Err() != nil || postgres.IsOutage(job, refusal) {
 		return refusal // It stays queued, and is offered again.
 	}
 	if refusal != nil {
@@ -155,7 +155,7 @@ func (t *turn) finish(ctx context.Context, how ending, from models.RunStatus) er
 			}
 			return t.end(tx, t.run.ID, how)
 		})
-		if !postgres.IsUnavailable(err) || ctx.Err() != nil {
+		if !postgres.IsOutage(ctx, err) || ctx.Err() != nil {
 			return err
 		}
 		time.Sleep(pollInterval)

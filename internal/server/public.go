@@ -29,7 +29,7 @@ func public(ctx context.Context, err error) *fault.Error {
 	case ctx.Err() != nil:
 		known, _ = errors.AsType[*fault.Error](endOf(ctx))
 		return known
-	case postgres.IsUnavailable(err), errors.Is(err, context.DeadlineExceeded): // With ctx alive, the deadline was postgres.Timeout.
+	case postgres.IsOutage(ctx, err):
 		known = &fault.Error{Code: fault.Unavailable, Message: "the database cannot be reached, or did not answer in time; try again"}
 	default:
 		known = &fault.Error{Code: fault.Internal, Message: internalMessage}
