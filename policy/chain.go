@@ -150,6 +150,12 @@ func (e *evaluation) judge(p *part) verdict {
 	if result == AskUser && v.result == AskUser && v.rule == nil {
 		v.reason = reason
 	}
+	// A callback that wants more care must not be the way round a deny that it skipped.
+	if result == AskUser && v.result == Allowed && e.request.Caller.UseDefaultCallback {
+		if skipped, why := opinion(e.chain.Default, e.subject(p)); skipped == Denied {
+			return verdict{result: Denied, stage: StageCallback, reason: why}
+		}
+	}
 	return v
 }
 

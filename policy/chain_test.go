@@ -70,6 +70,14 @@ func TestOrderOfStages(t *testing.T) {
 	}
 }
 
+func TestACallbacksAskNeverLetsARulePastTheDefaultCallback(t *testing.T) {
+	chain := policy.Chain{Rules: rules(t, "allow cmd tool"), Callbacks: []policy.Callback{says(policy.AskUser)}, Default: says(policy.Denied)}
+	assert.Equal(t, "ASK_USER USER", outcome(decide(t, chain, request(curator, "cmd tool"))))
+	assert.Equal(t, "ALLOWED ACL", outcome(decide(t, chain, request(plain, "cmd tool"))), "this caller has no default callback")
+	chain.Rules = index(t, changed("allow cmd tool", func(r *policy.Rule) { r.IncludeCurators = true }))
+	assert.Equal(t, "DENIED CALLBACK", outcome(decide(t, chain, request(curator, "cmd tool"))))
+}
+
 func TestWhatIsNotUnderstoodNeedsAPerson(t *testing.T) {
 	chain := policy.Chain{
 		Rules:     index(t, changed("allow cmd *", func(r *policy.Rule) { r.IncludeCurators = true })),
