@@ -1,10 +1,14 @@
 package e2e
 
 import (
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -56,5 +60,32 @@ func TestConfigurationPageNamesEveryFlag(t *testing.T) {
 	require.NotEmpty(t, flags)
 	for _, flag := range flags {
 		assert.Contains(t, string(page), "`"+flag[1]+"`")
+	}
+}
+
+func TestDocsLinkToPagesAndNameTestsThatExist(t *testing.T) {
+	t.Parallel()
+	read := func(patterns ...string) map[string]string {
+		files := map[string]string{}
+		for _, pattern := range patterns {
+			paths, err := filepath.Glob(pattern)
+			require.NoError(t, err)
+			for _, path := range paths {
+				text, err := os.ReadFile(path)
+				require.NoError(t, err)
+				files[path] = string(text)
+			}
+		}
+		return files
+	}
+	tests := strings.Join(slices.Collect(maps.Values(read("../*/*_test.go", "../*/*/*_test.go"))), "\n")
+	for path, text := range read("../README.md", "../docs/*.md") {
+		for _, name := range regexp.MustCompile("`(Test\\w+)`").FindAllStringSubmatch(text, -1) {
+			assert.True(t, strings.Contains(tests, "func "+name[1]+"("), "%s names %s", path, name[1])
+		}
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllStringSubmatch(text, -1) {
+			_, err := os.Stat(filepath.Join(filepath.Dir(path), link[1]))
+			assert.NoError(t, err, path)
+		}
 	}
 }
