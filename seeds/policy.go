@@ -1,10 +1,11 @@
 package seeds
 
 import (
+	"bytes"
 	_ "embed"
 	"fmt"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -49,7 +50,9 @@ func Presets() map[string][]policy.Rule {
 }
 
 func decodeEmbedded[T any](data []byte) (value T) {
-	if err := yaml.UnmarshalWithOptions(data, &value, yaml.Strict()); err != nil {
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true)
+	if err := decoder.Decode(&value); err != nil {
 		panic(fmt.Sprintf("seeds: an embedded file is broken: %v", err))
 	}
 	return value

@@ -3,13 +3,15 @@ package defaults
 
 import (
 	"errors"
+	"io"
 	"strings"
 	"sync"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/yamledit"
 	"github.com/gatehouse-agents/gatehouse/policy"
 	"github.com/gatehouse-agents/gatehouse/seeds"
 )
@@ -29,12 +31,28 @@ func CheckText(document string) error {
 	return nil
 }
 
-// Parse reads a document. An unknown key is an error, since a misspelt list of denies would silently allow.
+// plainWords replaces the names of Go types in the decoder's errors.
+var plainWords = strings.NewReplacer(
+	"not found in type policy.Defaults", "is unknown", "not found in type policy.Brand", "is unknown", "cannot unmarshal", "cannot read",
+	"into []string", "as a list", "into []policy.Brand", "as a list", "into policy.Brand", "as a word with hosts",
+	"into string", "as text", "into bool", "as true or false", "!!seq", "a list", "!!map", "key: value pairs", "!!str ", "",
+)
+
+// Parse reads a document. An unknown key or a second document is an error, since a lost list of denies would silently allow.
 func Parse(document string) (lists policy.Defaults, err error) {
-	if err := yaml.UnmarshalWithOptions([]byte(strings.TrimPrefix(document, "\ufeff")), &lists, yaml.Strict()); err != nil {
-		return lists, errors.New(yaml.FormatError(err, false, false))
+	if _, err := yamledit.Parse([]byte(document)); err != nil {
+		return lists, err
 	}
-	return lists, nil
+	decoder := yaml.NewDecoder(strings.NewReader(document))
+	decoder.KnownFields(true)
+	err = decoder.Decode(&lists)
+	if mismatch, ok := errors.AsType[*yaml.TypeError](err); ok {
+		return lists, errors.New(plainWords.Replace(mismatch.Errors[0]))
+	}
+	if errors.Is(err, io.EOF) { // only comments
+		return lists, nil
+	}
+	return lists, err
 }
 
 // Compile returns the callback of a document, or for nil the one that ships with the server.

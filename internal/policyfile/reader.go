@@ -41,11 +41,6 @@ func (r *reader) err() error {
 	return fault.InvalidInput.New("%s", strings.Join(shown, "\n"))
 }
 
-var separators = strings.NewReplacer("_", "", "-", "", " ", "")
-
-// fold makes FILE_ACCESS, FileAccess and file-access the same word.
-func fold(word string) string { return separators.Replace(strings.ToLower(word)) }
-
 type need uint8
 
 const (
@@ -70,7 +65,7 @@ func (r *reader) mapping(node *yaml.Node, what string, fields ...field) bool {
 	before, seen, given := len(r.problems), make([]*yaml.Node, len(fields)), make([]bool, len(fields))
 	for pair := range slices.Chunk(node.Content, 2) {
 		key, value := resolve(pair[0]), resolve(pair[1])
-		folded := fold(key.Value)
+		folded := input.Fold(key.Value)
 		i := slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.key, folded) })
 		switch {
 		case len(r.problems) > maxProblems:
@@ -162,7 +157,7 @@ func (r *reader) name(into *string) func(*yaml.Node) {
 
 func (r *reader) flag(into *bool) func(*yaml.Node) {
 	return func(node *yaml.Node) {
-		switch fold(node.Value) {
+		switch input.Fold(node.Value) {
 		case "true", "yes", "on":
 			*into = true
 		case "false", "no", "off":
@@ -189,8 +184,8 @@ func (r *reader) time(into **time.Time) func(*yaml.Node) {
 
 func oneOf[T ~string](r *reader, into *T, values []T) func(*yaml.Node) {
 	return func(node *yaml.Node) {
-		folded := fold(node.Value)
-		if i := slices.IndexFunc(values, func(value T) bool { return fold(string(value)) == folded }); i >= 0 {
+		folded := input.Fold(node.Value)
+		if i := slices.IndexFunc(values, func(value T) bool { return input.Fold(string(value)) == folded }); i >= 0 {
 			*into = values[i]
 		} else {
 			r.fail(node, "unknown value %.64q; use one of %v", node.Value, values)
@@ -201,7 +196,7 @@ func oneOf[T ~string](r *reader, into *T, values []T) func(*yaml.Node) {
 // valueOf returns a mapping's value for a lower-case key, or nil.
 func valueOf(node *yaml.Node, key string) *yaml.Node {
 	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
-		if fold(node.Content[i].Value) == key {
+		if input.Fold(node.Content[i].Value) == key {
 			return resolve(node.Content[i+1])
 		}
 	}
