@@ -82,6 +82,9 @@ func describeCopy(report hermes.Report) string {
 			fmt.Sprintf("Warning: whoever runs this profile can read its .env, which sets %q.", report.EnvNames),
 			"  To keep a model's key from users, take it out and give the server GATEHOUSE_MODEL_API_KEY instead.")
 	}
+	if len(report.ConfigSecrets) > 0 {
+		lines = append(lines, fmt.Sprintf("Warning: whoever runs this profile can read its config.yaml, which seems to hold secrets in %q.", report.ConfigSecrets))
+	}
 	return strings.Join(lines, "\n") + "\n"
 }
 

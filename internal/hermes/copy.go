@@ -7,7 +7,10 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/yamledit"
@@ -24,6 +27,7 @@ const gateways = `telegram|discord|slack|whatsapp|signal|matrix|mattermost|email
 
 var (
 	gatewayVariable = regexp.MustCompile(`(?i)^(` + gateways + `)_|_BOT_TOKEN$`)
+	secretKey       = regexp.MustCompile(`(?i)((api|access|secret)[_-]?key|token|secret|password|authorization)$`)
 	uncopiedKey     = regexp.MustCompile(`^(command_allowlist|platforms|` + gateways + `)$`)
 	uncopiedInText  = regexp.MustCompile(`(?i)\b(command_allowlist|platforms|` + gateways + `)(_\w+)?["']?\s*:|\x00`)
 )
@@ -135,7 +139,23 @@ func (c *copier) copyConfig() error {
 		}
 		c.leaveOut(key+" in "+configFile, why)
 	}
+	c.ConfigSecrets = secretsIn(config.Get(), "")
 	return c.write(configFile, strings.NewReader(string(config.Bytes())), 0o600)
+}
+
+// secretsIn lists the paths at and below a value that hold a secret itself, not a ${VARIABLE} for one.
+func secretsIn(value *yaml.Node, path string) (paths []string) {
+	if value.ShortTag() == "!!str" && secretKey.MatchString(path) && value.Value != "" && !strings.Contains(value.Value, "${") {
+		return []string{path[1:]}
+	}
+	for i, item := range value.Content {
+		if value.Kind == yaml.SequenceNode {
+			paths = append(paths, secretsIn(item, path+"."+strconv.Itoa(i))...)
+		} else if i%2 == 1 {
+			paths = append(paths, secretsIn(item, path+"."+value.Content[i-1].Value)...)
+		}
+	}
+	return paths
 }
 
 func (c *copier) copyEnv() error {

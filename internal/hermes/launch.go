@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -95,11 +93,10 @@ func (h Home) RunEnv() (text string, unsafe []string, err error) {
 // CopyFrom makes the home a private copy of a profile, or brings that copy up
 // to date. The sessions that the copy has gathered stay.
 func (h Home) CopyFrom(ctx context.Context, profile string, withEnv bool) error {
-	if err := errors.Join(h.CreateEmpty(), h.Refresh(ctx, TemplateIn(profile))); err != nil || withEnv {
+	if err := h.CreateEmpty(); err != nil {
 		return err
 	}
-	if err := os.Remove(filepath.Join(h.Dir(), envFile)); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
+	template := TemplateIn(profile)
+	template.withoutEnv, template.disposable = !withEnv, true
+	return h.Refresh(ctx, template)
 }

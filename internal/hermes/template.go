@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
@@ -17,6 +19,8 @@ type Template struct {
 	open       func() (*os.Root, error)
 	embedded   fs.FS
 	withoutEnv bool
+	// disposable copies are made again for each run, so they need not survive a crash.
+	disposable bool
 }
 
 // TemplateIn is the Hermes profile in a folder that the operator named.
@@ -26,11 +30,6 @@ func TemplateIn(dir string) Template {
 
 // TemplateOf is a profile that is built into the program.
 func TemplateOf(files fs.FS) Template { return Template{embedded: files} }
-
-// AsTemplate is the home as the source of a private copy, which may leave out its .env.
-func (h Home) AsTemplate(withoutEnv bool) Template {
-	return Template{open: h.Open, withoutEnv: withoutEnv}
-}
 
 // Inspect reports what a copy would take and leave, and writes nothing.
 func (t Template) Inspect() (Report, error) { return t.copyTo(nil) }
@@ -109,7 +108,39 @@ func (h Home) staged(template Template, use func(store *os.Root, stage string) e
 	if _, err := template.copyTo(target); err != nil {
 		return fmt.Errorf("copy the profile: %w", err)
 	}
-	return use(store, stage)
+	if template.disposable {
+		return use(store, stage)
+	}
+	// Or a power cut could leave a home of empty files, which nothing would ever copy again.
+	if err := syncTree(target); err != nil {
+		return err
+	}
+	if err := use(store, stage); err != nil {
+		return err
+	}
+	for folder := h.Path; err == nil && folder != "."; folder = filepath.Dir(folder) {
+		err = syncFile(store, folder)
+	}
+	return err
+}
+
+// syncTree syncs many files at once, so that they share the file system's commits.
+func syncTree(root *os.Root) error {
+	var syncing errgroup.Group
+	syncing.SetLimit(32)
+	err := fs.WalkDir(root.FS(), ".", func(name string, _ fs.DirEntry, err error) error {
+		syncing.Go(func() error { return syncFile(root, name) })
+		return err
+	})
+	return errors.Join(err, syncing.Wait())
+}
+
+func syncFile(root *os.Root, name string) error {
+	file, err := root.Open(name)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }
 
 // Report says what a copy took and what it left.
@@ -118,6 +149,8 @@ type Report struct {
 	LeftOut []Omission
 	// EnvNames are the variables that were copied. Whoever runs the profile can read them.
 	EnvNames []string
+	// ConfigSecrets are the keys of config.yaml that seem to hold a secret, which is as readable.
+	ConfigSecrets []string
 	// ConfigProblem says why config.yaml, which was copied as it is, does not parse.
 	ConfigProblem string
 }

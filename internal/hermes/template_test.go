@@ -80,8 +80,28 @@ func TestRefreshKeepsWhatIsNotCopied(t *testing.T) {
 func TestAPrivateCopyCanLeaveOutEnv(t *testing.T) {
 	source := newHome(t, files{".env": "A_API_KEY=k", "SOUL.md": "Soul.", "memories/MEMORY.md": "private"})
 	private := hermes.Home{Store: source.Store, Path: "copy"}
-	require.NoError(t, private.Create(t.Context(), source.AsTemplate(true)))
+	require.NoError(t, private.CopyFrom(t.Context(), source.Dir(), true))
+	assert.Contains(t, contents(t, private.Dir()), ".env")
+
+	files{".env": "\x00 is refused, so this file must not even be read"}.writeTo(t, source.Dir())
+	require.NoError(t, private.CopyFrom(t.Context(), source.Dir(), false))
 	assert.Equal(t, files{"SOUL.md": "Soul."}, contents(t, private.Dir()))
+}
+
+func TestSecretsInConfigAreReported(t *testing.T) {
+	source := files{"config.yaml": `
+model: {api_key: k, max_tokens: 5, key_env: A_API_KEY}
+auxiliary: {vision: {api_key: ""}, web: {api_key: "${A_API_KEY}"}}
+security: {redact_secret: true}
+custom_providers: [{apiKey: k}]
+mcp_servers: {git: {env: {GITHUB_TOKEN: k}, headers: {Authorization: Bearer k}}}
+platforms: {telegram: {token: k}}
+`}.writeTo(t, t.TempDir())
+	report, err := hermes.TemplateIn(source).Inspect()
+	require.NoError(t, err)
+	assert.Equal(t, []string{
+		"model.api_key", "custom_providers.0.apiKey", "mcp_servers.git.env.GITHUB_TOKEN", "mcp_servers.git.headers.Authorization",
+	}, report.ConfigSecrets)
 }
 
 func TestTheStarterHasSkillsThatSwitch(t *testing.T) {

@@ -35,6 +35,9 @@ func (s *Service) Prepare(ctx context.Context) error {
 	if len(report.EnvNames) > 0 {
 		slog.WarnContext(ctx, "every user gets a copy of the Hermes template's .env and can read it; give the server GATEHOUSE_MODEL_API_KEY instead", "names", report.EnvNames)
 	}
+	if len(report.ConfigSecrets) > 0 {
+		slog.WarnContext(ctx, "every user gets a copy of the Hermes template's config.yaml, which seems to hold secrets; take them out", "keys", report.ConfigSecrets)
+	}
 	for _, omission := range report.LeftOut {
 		if omission.Surprising() {
 			slog.WarnContext(ctx, "copies of the Hermes template leave something out", "what", omission.What, "why", omission.Why)
