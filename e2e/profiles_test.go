@@ -270,3 +270,22 @@ func TestProfileImport(t *testing.T) {
 	}
 	assert.Equal(t, second, filesIn(t, profileHome(t, server, id)))
 }
+
+func TestImportKnowsEverySharedProfileByName(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	const createOp = `mutation {profileCreate(input: {displayName: "Support", kind: SHARED}) {profileId}}`
+	id, imported := server.Admin().Do(createOp, nil).Get("profileId").Str, map[string]string{"SOUL.md": "Imported."}
+	importing := func(args ...string) Output {
+		return Finish(t, server.Command(append([]string{"profile", "import", folderOf(t, imported), "--shared"}, args...)...))
+	}
+	assert.Contains(t, importing("support", "--dry-run").Stderr, "pass --update")
+	assert.Contains(t, importing("support", "--dry-run", "--update").Stdout, `would update the shared profile "Support"`)
+	assert.NotEqual(t, imported, filesIn(t, profileHome(t, server, id)))
+
+	require.Zero(t, importing("support", "--update").Status)
+	assert.Equal(t, imported, filesIn(t, profileHome(t, server, id)))
+
+	server.Admin().Do(createOp, nil)
+	assert.Contains(t, importing("support", "--update").Stderr, "2 shared profiles")
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,7 +27,6 @@ func profileImportCommand() *cobra.Command {
 	var (
 		config app.Config
 		in     profile.Import
-		dryRun bool
 	)
 	command := &cobra.Command{
 		Use:   "import DIR --shared NAME",
@@ -41,8 +41,8 @@ func profileImportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if dryRun {
-				return say(command, "%sThis was a dry run: nothing was written.\n", describeCopy(report))
+			if in.DryRun && !hasDatabase(config) {
+				return say(command, "%sThere is no database yet to look the name up in. %s", describeCopy(report), dryRunNote)
 			}
 			a, err := app.Attach(command.Context(), config)
 			if err != nil {
@@ -53,14 +53,14 @@ func profileImportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return say(command, "%s%s", describeCopy(done.Report), describeImport(done))
+			return say(command, "%s%s", describeCopy(done.Report), describeImport(done, in.DryRun))
 		},
 	}
 	flags := command.Flags()
 	appFlags(flags, &config)
 	flags.StringVar(&in.Name, "shared", "", "the shared profile's `name`")
 	flags.BoolVar(&in.Update, "update", false, "replace the files of the shared profile that has this name")
-	flags.BoolVar(&dryRun, "dry-run", false, "only report what would be copied; the database is not opened")
+	flags.BoolVar(&in.DryRun, "dry-run", false, "only report what would be copied, and whether the name is taken")
 	cobra.CheckErr(command.MarkFlagRequired("shared"))
 	return command
 }
@@ -88,10 +88,21 @@ func describeCopy(report hermes.Report) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func describeImport(done *profile.Imported) string {
-	verb := "Created"
+const dryRunNote = "This was a dry run: nothing was written.\n"
+
+// hasDatabase keeps a dry run from making a data folder and a private Postgres.
+func hasDatabase(config app.Config) bool {
+	_, err := os.Stat(config.DataDir)
+	return config.DatabaseURL != "" || err == nil
+}
+
+func describeImport(done *profile.Imported, dryRun bool) string {
+	verb, plan := "Created", "create"
 	if done.Updated {
-		verb = "Updated"
+		verb, plan = "Updated", "update"
+	}
+	if dryRun {
+		return fmt.Sprintf("It would %s the shared profile %q. %s", plan, done.Profile.DisplayName, dryRunNote)
 	}
 	text := fmt.Sprintf("%s the shared profile %q, with the id %s.\n", verb, done.Profile.DisplayName, done.Profile.ID)
 	if !done.Profile.Published {

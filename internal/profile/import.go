@@ -3,6 +3,7 @@ package profile
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/change"
@@ -21,6 +22,8 @@ type Import struct {
 	Name string
 	// Update replaces the files of the shared profile that has this name.
 	Update bool
+	// DryRun refuses what the import would, and changes nothing.
+	DryRun bool
 }
 
 // Imported says what an import did.
@@ -56,7 +59,7 @@ func (s *Service) Import(ctx context.Context, in Import) (*Imported, error) {
 	name := strings.TrimSpace(in.Name)
 	fresh := newShared(models.AgentHermes, strings.ToLower(name), name)
 	fresh.IsolatedName = hermes.SharedName(fresh.BaseProfile)
-	existing, err := take[models.Profile](s.db.WithContext(ctx).Where("agent_id = ? AND isolated_name = ?", fresh.AgentID, fresh.IsolatedName))
+	existing, err := s.namesake(ctx, fresh)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +70,29 @@ func (s *Service) Import(ctx context.Context, in Import) (*Imported, error) {
 		}
 		done.Profile, done.Updated = existing, true
 	}
+	if in.DryRun {
+		return done, nil
+	}
 	return done, change.Plain(ctx, s.db.DB, operator, func(tx change.Tx) error { return s.copyIn(ctx, tx, done, hermes.TemplateIn(in.Dir)) })
+}
+
+// namesake returns the shared profile that was imported under fresh's name, or else the one that users know by it, or nil.
+func (s *Service) namesake(ctx context.Context, fresh *models.Profile) (*models.Profile, error) {
+	var shared []*models.Profile
+	if err := s.db.WithContext(ctx).Find(&shared, "agent_id = ? AND owner_user_id IS NULL", fresh.AgentID).Error; err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(shared, func(other *models.Profile) bool { return other.IsolatedName == fresh.IsolatedName }); i >= 0 {
+		return shared[i], nil
+	}
+	shared = slices.DeleteFunc(shared, func(other *models.Profile) bool { return !strings.EqualFold(other.DisplayName, fresh.DisplayName) })
+	switch len(shared) {
+	case 0:
+		return nil, nil //nolint:nilnil // absence is an answer
+	case 1:
+		return shared[0], nil
+	}
+	return nil, fault.Conflict.New("%d shared profiles are named %q; rename all but one, or choose another name", len(shared), fresh.DisplayName)
 }
 
 func (s *Service) copyIn(ctx context.Context, tx change.Tx, done *Imported, source hermes.Template) error {
