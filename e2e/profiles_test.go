@@ -289,3 +289,12 @@ func TestImportKnowsEverySharedProfileByName(t *testing.T) {
 	server.Admin().Do(createOp, nil)
 	assert.Contains(t, importing("support", "--update").Stderr, "2 shared profiles")
 }
+
+func TestAnotherUsersProfileIsForbiddenBeforeItsFirstUse(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	server.User("owner").Caller()
+	assert.Equal(t, "ai_profile_forbidden", server.User("stranger").Try(profileOp, Vars{"id": "owner_default"}).Code())
+	assert.Equal(t, "ai_profile_not_found", server.User("stranger").Try(profileOp, Vars{"id": "nobody_default"}).Code())
+	assert.Empty(t, settingEvents(server, "profile.provision").Array())
+}

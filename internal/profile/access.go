@@ -41,11 +41,13 @@ func newAccess(p auth.Principal, profile *models.Profile, grant models.ProfileRi
 	return access
 }
 
+var errNotYours = fault.ProfileForbidden.New("this profile is not yours to use; choose one from agentProfiles")
+
 // Require returns the refusal of a right, or nil.
 func (a *Access) Require(right Right) error {
 	switch {
 	case !a.visible:
-		return fault.ProfileForbidden.New("this profile is not yours to use; choose one from agentProfiles")
+		return errNotYours
 	case right == Run && a.Status != models.ProfileActive:
 		return fault.ProfileForbidden.New("the profile %q is disabled; choose another, or ask an admin to enable it", a.DisplayName)
 	case right == Run && !a.CanRun:

@@ -109,11 +109,15 @@ func (s *Service) find(ctx context.Context, p auth.Principal, profileID string) 
 	if err != nil || profile != nil {
 		return profile, err
 	}
-	if userID, ok := strings.CutSuffix(profileID, firstIDSuffix); ok && (userID == p.UserID || p.IsAdmin()) {
-		if user, err := take[models.User](db.Where("id = ?", userID)); err != nil {
+	if userID, ok := strings.CutSuffix(profileID, firstIDSuffix); ok {
+		switch user, err := take[models.User](db.Where("id = ?", userID)); {
+		case err != nil:
 			return nil, err
-		} else if user != nil {
+		case user == nil:
+		case userID == p.UserID || p.IsAdmin():
 			return s.first(ctx, p.UserID, userID, models.AgentHermes)
+		default:
+			return nil, errNotYours // as it will be once its owner has used it
 		}
 	}
 	return nil, errNotFound
