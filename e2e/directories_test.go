@@ -48,6 +48,8 @@ func TestReplacingDirectoryGrantsIsIdempotentAndAllOrNone(t *testing.T) {
 
 	assert.Equal(t, "invalid_input", admin.Try(replaceDirectoriesOp, Vars{"grants": []Vars{grants[0], {"path": "relative", "access": "READ"}}}).Code())
 	assert.JSONEq(t, replaced.Raw, admin.Do(replaceDirectoriesOp, Vars{"grants": grants}).Raw)
+	asRead := append([]Vars{{"path": replaced.Get("0.path").Str, "access": "WRITE"}}, grants...)
+	assert.JSONEq(t, replaced.Raw, admin.Do(replaceDirectoriesOp, Vars{"grants": asRead}).Raw)
 	assert.Len(t, settingEvents(server, "directoryGrant").Array(), 4)
 
 	server.SQL("UPDATE directory_grants SET expires_at = now() WHERE access = 'READ'; UPDATE users SET version = version + 1")

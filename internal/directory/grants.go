@@ -45,6 +45,10 @@ func (s *Service) Create(ctx context.Context, p auth.Principal, in NewGrant) (*m
 
 // Replace makes folders the user's whole set, apart from their workspace, and returns it with the workspace.
 func (s *Service) Replace(ctx context.Context, p auth.Principal, userID string, folders []Folder) ([]*models.DirectoryGrant, error) {
+	// A host app sends back the list that it read, which starts with the workspace.
+	folders = slices.DeleteFunc(slices.Clone(folders), func(folder Folder) bool {
+		return folder == Folder{Path: s.workspaceOf(userID), Access: policy.Write}
+	})
 	if _, err := s.set(ctx, p, userID, folders, true); err != nil {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ func (s *Service) List(ctx context.Context, p auth.Principal, userID string) ([]
 	if err != nil {
 		return nil, err
 	}
-	workspace := filepath.Join(s.dataDir, "workspaces", hermes.Key(userID))
+	workspace := s.workspaceOf(userID)
 	if err := os.MkdirAll(workspace, 0o700); err != nil {
 		return nil, err
 	}
@@ -74,6 +74,10 @@ func (s *Service) List(ctx context.Context, p auth.Principal, userID string) ([]
 		return nil, err
 	}
 	return view.User.LiveDirectories(time.Now()), nil
+}
+
+func (s *Service) workspaceOf(userID string) string {
+	return filepath.Join(s.dataDir, "workspaces", hermes.Key(userID))
 }
 
 // grantWorkspace also follows a data folder that has moved.
