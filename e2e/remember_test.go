@@ -97,3 +97,18 @@ func TestRememberedAnswerExpires(t *testing.T) {
 	}, Patience, Tick)
 	assert.Empty(t, owner.Do(`{rememberedAnswers {nodes {id}}}`, nil).Get("nodes").Array())
 }
+
+func TestAnOldRequestIsNoWayRoundAWithdrawnRight(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	owner := server.User("owner")
+	curator := owner.Curator()
+	id := curator.Check(Shell("make", Vars{"timeoutSeconds": 1})).Get("request.id").Str
+	require.Equal(t, "EXPIRED", owner.Do(RequestOp, Vars{"id": id, "wait": 30}).Get("status").Str)
+	server.Admin().Do(`mutation {userUpdate(input: {userId: "owner", canCreateCurators: false}) {id}}`, nil)
+
+	const lateOp = `mutation($id: ID!, $result: PermissionResult!) {permissionRequestRemember(input: {id: $id, result: $result, remember: {seconds: 60}}) {id}}`
+	assert.Equal(t, "forbidden", owner.Try(lateOp, Vars{"id": id, "result": "ALLOWED"}).Code())
+	assert.Equal(t, "DENIED DEFAULT_DENY", Verdict(curator.Check(Shell("make"))))
+	owner.Do(lateOp, Vars{"id": id, "result": "DENIED"})
+}

@@ -48,7 +48,13 @@ func (s *Service) RememberLate(ctx context.Context, p auth.Principal, late LateA
 	if err != nil {
 		return nil, err
 	}
-	return answers, s.store(ctx, p, answers, func(snapshot.View) error { return nil })
+	return answers, s.store(ctx, p, answers, func(view snapshot.View) error {
+		// Or one old request would let them renew for ever what an admin has since left to the ACL.
+		if late.Result == policy.Allowed && !p.IsAdmin() && request.Caller.IsCurator && !request.Caller.Hosted() && !view.User.CanCreateCurators {
+			return fault.Forbidden.New("an admin has withdrawn this user's right to make curators, so a curator's old request cannot allow anything")
+		}
+		return nil
+	})
 }
 
 // RememberEarly remembers an answer for p's own callers.
