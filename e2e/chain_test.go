@@ -147,7 +147,7 @@ func TestDefaultCallbackCanBeEditedAndReset(t *testing.T) {
 
 	misspelt := admin.Try(set, Vars{"document": "allowedHosts: []\ndeniedHots: [github.com]\n"})
 	assert.Equal(t, "invalid_input", misspelt.Code())
-	assert.Contains(t, misspelt.Message(), "[2:1]")
+	assert.Contains(t, misspelt.Message(), "line 2: field deniedHots is unknown")
 
 	assert.True(t, admin.Do(set, Vars{"document": "\ufeffdeniedHosts: [github.com]\r\n"}).Get("edited").Bool())
 	assert.Equal(t, "DENIED CALLBACK", Verdict(caller.Check(Network("https://github.com/"))))
