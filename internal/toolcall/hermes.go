@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -71,17 +72,29 @@ func Hermes(name string, input json.RawMessage, cwd string) ([]Check, error) {
 func locationChecks(cwd string, locations []string, bareIsFile bool) []Check {
 	var files, urls []string
 	for _, location := range locations {
-		scheme, rest, hasScheme := strings.Cut(location, "://")
+		path, isFileURL := fileURLPath(location)
 		switch {
-		case hasScheme && strings.EqualFold(scheme, "file"):
-			files = append(files, rest)
-		case !hasScheme && bareIsFile:
+		case isFileURL && bareIsFile: // A tool that takes paths may just cut the scheme off.
+			_, rest, _ := strings.Cut(location, "://")
+			files = append(files, path, rest)
+		case isFileURL:
+			files = append(files, path)
+		case bareIsFile && !strings.Contains(location, "://"):
 			files = append(files, location)
-		default:
+		default: // The server refuses a file: URL that comes this far.
 			urls = append(urls, location)
 		}
 	}
 	return append(fileChecks(policy.Read, cwd, files...), fetchChecks(urls...)...)
+}
+
+// fileURLPath returns the file on this machine that a browser opens for a file: URL.
+func fileURLPath(location string) (string, bool) {
+	parsed, err := url.Parse(strings.ReplaceAll(strings.TrimSpace(location), `\`, "/"))
+	if err != nil || parsed.Scheme != "file" || parsed.Host != "" && !strings.EqualFold(parsed.Host, "localhost") {
+		return "", false
+	}
+	return parsed.Path, parsed.Path != ""
 }
 
 // patchHeader is looser than any agent's parser, so that it misses no file.

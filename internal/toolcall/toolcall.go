@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -69,12 +70,12 @@ func commandCheck(args arguments, cwd string) ([]Check, error) {
 	if command == "" {
 		return nil, errors.New("the tool's command is missing")
 	}
-	if dir := args.text("workdir"); path.IsAbs(dir) {
+	if dir := args.text("workdir"); path.IsAbs(dir) || strings.HasPrefix(dir+"/", "~/") {
 		cwd = dir
 	} else if dir != "" && dir[0] != '~' && cwd != "" {
-		cwd = path.Join(cwd, dir)
+		cwd += "/" + dir // not cleaned, since the meaning of ".." depends on links
 	} else if dir != "" {
-		cwd = "" // unknown, so that relative paths are not understood
+		return nil, errors.New("the tool's workdir cannot be resolved; give an absolute path")
 	}
 	return []Check{{Type: policy.CommandLine, Resource: command, Tool: "shell:execute", Cwd: cwd}}, nil
 }
