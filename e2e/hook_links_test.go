@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,6 +55,10 @@ func TestHookDeniesThroughLinks(t *testing.T) {
 		assert.Regexp(t, "^deny", claudeSays(t, h.claude(cwd, "Bash", Vars{"command": "cat ./plain"}).Finish()), cwd)
 		assert.Regexp(t, "^deny", claudeSays(t, h.claude(cwd, "Grep", Vars{"pattern": "x"}).Finish()), cwd)
 	}
+	for _, workdir := range []string{"~/vault", "~/work/dir", "inner/.."} {
+		call := hookInput(h.Path("work"), "terminal", Vars{"command": "cat ./key", "workdir": workdir})
+		assert.Contains(t, h.Start(call, "hook", "hermes").Finish().Stdout, "block", workdir)
+	}
 	assert.Empty(t, h.statuses(), "nobody is asked about a call that is denied")
 	assert.NotEmpty(t, h.owner.Audit(Vars{"result": "DENIED", "resourceContains": h.Path("vault/new/file")}))
 }
@@ -72,6 +77,8 @@ func TestHookAsksOnceAboutALink(t *testing.T) {
 		{"Bash", Vars{"command": "cat review"}, "cat " + h.Path("review/file")},
 		{"Write", Vars{"file_path": ".claude/settings.local.json"}, "hook.settings"},
 		{"Bash", Vars{"command": "echo '{}' > .claude/settings.json"}, "hook.settings"},
+		{"Bash", Vars{"command": "echo hi > out > review"}, "> " + h.Path("other/file") + " > " + h.Path("review/file")},
+		{"Bash", Vars{"command": "cat key # " + strings.Repeat("(", 5000)}, "hook.unresolved"},
 		{"PowerShell", Vars{"command": "make"}, "make"},
 		{"PowerShell", Vars{"command": `echo a\; make`}, "claude-code.PowerShell"},
 	}
@@ -91,4 +98,37 @@ func TestHookAsksOnceAboutALink(t *testing.T) {
 	h.link("work/out", "../vault/key")
 	h.owner.Approve(id)
 	assert.Regexp(t, "^deny: .*link changed", claudeSays(t, running.Finish()))
+}
+
+func TestHookAsksOnceAboutAPatch(t *testing.T) {
+	t.Parallel()
+	h := newLinkedHome(t)
+	const patch = "*** Update File: plain\n*** Update File: out\n*** Add File: ../new $file\n"
+	running := h.Start(hookInput(h.Path("work"), "patch", Vars{"patch": patch}), "hook", "hermes")
+	ask := h.nextAsk()
+	assert.Equal(t, "> '"+h.Path("new $file")+"' > "+h.Path("other/file"), ask.Get("resource").Str)
+	assert.Equal(t, patch, ask.Get("diff").Str)
+	h.owner.Approve(ask.Get("id").Str)
+	assert.Equal(t, Output{Stdout: "{}\n"}, running.Finish())
+	assert.Equal(t, []string{"APPROVED"}, h.statuses())
+}
+
+func TestHookLooksAgainAtWhatAnAnswerCovers(t *testing.T) {
+	t.Parallel()
+	h := newLinkedHome(t)
+	running := h.claude("work", "Bash", Vars{"command": "make > out"})
+	h.nextAsk()
+	other := h.caller.Check(Shell("make")).Get("request.id").Str
+	h.nextAsk()
+	h.owner.Approve(other, Vars{"remember": Vars{"seconds": 3600, "prefixes": []Vars{{"permissionType": "COMMAND_LINE", "prefix": "make"}}}})
+	ask := h.nextAsk()
+	assert.Equal(t, h.Path("other/file"), ask.Get("resource").Str, "nobody has approved the file behind the link")
+	h.owner.Approve(ask.Get("id").Str)
+	assert.Regexp(t, "^allow", claudeSays(t, running.Finish()))
+
+	running = h.claude("work", "Bash", Vars{"command": "cmake > out"})
+	ask = h.nextAsk()
+	h.server.Admin().AddRules(Rule("DENIED", "FILE_ACCESS", h.Path("other")))
+	h.owner.Approve(ask.Get("id").Str)
+	assert.Regexp(t, "^deny", claudeSays(t, running.Finish()), "a deny that came meanwhile holds")
 }

@@ -32,6 +32,9 @@ const (
 // command adds the line as it reads with its links resolved, from each folder
 // that it may run in. The server then knows, as for any line, which words are read and which written.
 func (l *located) command(q *question) error {
+	if cwd, ok := l.absolute(q.Cwd, ""); ok {
+		q.Cwd = cwd
+	}
 	if len(q.Resource) > maxLine || !filepath.IsAbs(q.Cwd) && q.Cwd != "" {
 		return nil // The server refuses the first, and the second is another system's path.
 	}
@@ -68,9 +71,15 @@ type respeller struct {
 
 var scriptFlag = regexp.MustCompile(`^-[a-z]*c$`)
 
+// giveUp makes a line whose search for links hit a bound need an allow of its own.
+func (r *respeller) giveUp() {
+	r.question.addEffect(toolcall.Check{Type: policy.Function, Resource: "hook.unresolved"})
+}
+
 // line leaves what it cannot parse as it is: no rule allows that.
 func (r *respeller) line(text string, depth int) string {
 	if depth > maxNesting || strings.Count(text, "(")+strings.Count(text, "{") > maxBrackets {
+		r.giveUp()
 		return text
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
@@ -118,7 +127,11 @@ func (r *respeller) enter(word *syntax.Word) {
 	for _, field := range r.fields(word) {
 		for _, from := range r.folders {
 			path, ok := r.absolute(field, from)
-			if real, err := filepath.EvalSymlinks(path); ok && err == nil && !slices.Contains(r.folders, real) && len(r.folders) < maxFolders {
+			switch real, err := filepath.EvalSymlinks(path); {
+			case !ok || err != nil || slices.Contains(r.folders, real):
+			case len(r.folders) == maxFolders:
+				r.giveUp()
+			default:
 				r.folders = append(r.folders, real)
 			}
 		}
@@ -139,8 +152,8 @@ func (r *respeller) redirect(node *syntax.Redirect) []string {
 	}
 	for _, field := range r.fields(node.Word) {
 		real, linked := r.resolve(field)
-		if effect.Resource = real; linked && !slices.Contains(r.question.effects, effect) {
-			r.question.effects = append(r.question.effects, effect)
+		if effect.Resource = real; linked {
+			r.question.addEffect(effect)
 		}
 		r.question.guardSettings(effect.Access, real, r.folder+"/"+field)
 	}
@@ -183,7 +196,11 @@ func (r *respeller) fields(word *syntax.Word) (fields []string) {
 		ProcSubst: func(*syntax.ProcSubst) (string, error) { return "", errors.ErrUnsupported },
 	}
 	for field, err := range expand.FieldsSeq(config, word) {
-		if err != nil || len(fields) == maxFields {
+		if err != nil {
+			break
+		}
+		if len(fields) == maxFields {
+			r.giveUp()
 			break
 		}
 		fields = append(fields, field)
@@ -192,7 +209,11 @@ func (r *respeller) fields(word *syntax.Word) (fields []string) {
 }
 
 func (r *respeller) list(dir string) ([]fs.DirEntry, error) {
-	if r.listings++; r.listings > maxListings || r.folder == "" {
+	if r.folder == "" {
+		return nil, fs.ErrNotExist
+	}
+	if r.listings++; r.listings > maxListings {
+		r.giveUp()
 		return nil, fs.ErrNotExist
 	}
 	return os.ReadDir(dir)

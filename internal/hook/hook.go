@@ -16,7 +16,8 @@ import (
 )
 
 // Run decides the tool call on in, and writes the host's reply to out. A denial is a reply, not an error.
-func (h *Host) Run(ctx context.Context, server *client.Client, in io.Reader, out io.Writer) error {
+func (h *Host) Run(ctx context.Context, server *client.Client, in io.Reader, out io.Writer) (err error) {
+	defer recoverInto(&err)
 	text, err := readInput(ctx, in)
 	if err != nil {
 		return err
@@ -32,22 +33,29 @@ func (h *Host) Run(ctx context.Context, server *client.Client, in io.Reader, out
 	if len(checks) == 0 { // No opinion, so that the host still shows its own dialogs, such as the one that ends a plan.
 		return json.NewEncoder(out).Encode(struct{}{})
 	}
-	v, err := c.decide(ctx, server, checks)
+	v, err := c.decide(ctx, server, checks, maxRounds)
 	if err != nil {
 		return err
 	}
 	return json.NewEncoder(out).Encode(h.reply(v))
 }
 
-func (c call) decide(ctx context.Context, server *client.Client, checks []toolcall.Check) (verdict, error) {
+// maxRounds bounds how often a call is decided anew because something changed meanwhile.
+const maxRounds = 3
+
+func (c call) decide(ctx context.Context, server *client.Client, checks []toolcall.Check, rounds int) (verdict, error) {
+	if rounds == 0 {
+		return verdict{reason: "Gatehouse denied this: the rules changed while it was being decided. Try again."}, nil
+	}
 	asked, err := locate(ctx, checks)
 	if err != nil {
 		return verdict{}, err
 	}
-	needed, denied, err := c.narrow(ctx, server, asked.questions)
+	p, err := c.narrow(ctx, server, asked.questions)
 	if err != nil {
 		return verdict{}, err
 	}
+	needed := slices.Concat(p.asks, p.settled)
 	c.explain(needed, asked.links)
 	decisions, err := server.Decide(ctx, needed, false)
 	if err != nil {
@@ -57,16 +65,16 @@ func (c call) decide(ctx context.Context, server *client.Client, checks []toolca
 	if i := slices.IndexFunc(decisions, func(d *client.Decision) bool { return d.Result == policy.Denied }); i >= 0 {
 		return verdictOf(decisions[i], asked.links), nil
 	}
-	if denied { // The rest of the call was never checked.
-		return verdict{reason: "Gatehouse denied this: the rules changed while it was being decided. Try again."}, nil
-	}
-	for _, decision := range decisions {
+	stale := p.denied // The rest of the call was never checked.
+	for i, decision := range decisions {
 		if err := server.Await(ctx, decision, false); err != nil {
 			return verdict{}, err
 		}
 		if decision.Result != policy.Allowed {
 			return verdictOf(decision, asked.links), nil
 		}
+		// An answer that was remembered on another request says nothing about the rest of this call.
+		stale = stale || p.covers && i < len(p.asks) && decision.DecidedBy != policy.StageUser
 	}
 	now, err := locate(ctx, checks)
 	if err != nil {
@@ -74,6 +82,14 @@ func (c call) decide(ctx context.Context, server *client.Client, checks []toolca
 	}
 	if !slices.Equal(now.links, asked.links) {
 		return verdict{reason: "Gatehouse denied this: a symbolic link changed while it was being decided. Try again."}, nil
+	}
+	if len(p.asks) > 0 { // The server looks again only at the reading that was asked about.
+		if p, err = c.narrow(ctx, server, now.questions); err != nil {
+			return verdict{}, err
+		}
+	}
+	if stale || p.denied {
+		return c.decide(ctx, server, checks, rounds-1)
 	}
 	return verdictOf(decisions[0], nil), nil
 }
@@ -104,7 +120,7 @@ func (c call) explain(checks []client.Check, links []string) {
 		}
 		lines := append(slices.Clip(links), strings.TrimSuffix(c.tool+": "+detail, ": "))
 		check.Description = cut(strings.Join(lines, "\n"), input.MaxNote)
-		if check.Access == policy.Write { // Even escaped as JSON, the diffs must fit in one request.
+		if check.Access == policy.Write || check.Tool == "disk:write" && check.Type == policy.CommandLine { // Even escaped as JSON, the diffs must fit in one request.
 			check.Diff = cut(diff, gate.MaxDiff/2/len(checks))
 		}
 	}

@@ -28,14 +28,22 @@ func within[T any](ctx context.Context, work func() (T, error)) (none T, _ error
 	done := make(chan error, 1)
 	go func() {
 		var err error
+		defer func() { done <- err }()
+		defer recoverInto(&err)
 		value, err = work()
-		done <- err
 	}()
 	select {
 	case <-ctx.Done():
 		return none, context.Cause(ctx)
 	case err := <-done:
 		return value, err
+	}
+}
+
+// recoverInto makes a panic an error. With GOTRACEBACK=crash it would end in a signal, which agents take for consent.
+func recoverInto(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the hook crashed: %v", cause)
 	}
 }
 

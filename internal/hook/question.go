@@ -3,6 +3,9 @@ package hook
 import (
 	"context"
 	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/gatehouse-agents/gatehouse/internal/client"
 	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
@@ -18,37 +21,75 @@ type question struct {
 	aliases []toolcall.Check
 }
 
-// narrow returns the checks to make. Where there is more than one reading it
-// evaluates them first, so that nobody is asked twice, or about a call that is denied
-// anyway. Then it returns only the check that is denied, which is made for its audit entry.
-func (c call) narrow(ctx context.Context, server *client.Client, questions []question) (needed []client.Check, denied bool, err error) {
+func (q *question) addEffect(effect toolcall.Check) {
+	if !slices.Contains(q.effects, effect) {
+		q.effects = append(q.effects, effect)
+	}
+}
+
+// plan is the checks to make for a call.
+type plan struct {
+	// asks wait for a person. The settled ones are made for their audit entries.
+	settled, asks []client.Check
+	// denied means that settled holds only the check that is denied.
+	denied bool
+	// covers means that a reading was left out, because the answer to an ask stands for it.
+	covers bool
+}
+
+// narrow evaluates first where there is more than one reading, so that nobody
+// is asked twice, or about a call that is denied anyway.
+func (c call) narrow(ctx context.Context, server *client.Client, questions []question) (p plan, err error) {
 	if q := questions[0]; len(questions) == 1 && len(q.effects)+len(q.aliases) == 0 {
-		return []client.Check{c.check(q.Check)}, false, nil
+		return plan{settled: []client.Check{c.check(q.Check)}}, nil
 	}
 	for _, q := range questions {
-		readings := slices.Concat([]toolcall.Check{q.Check}, q.effects, q.aliases)
-		var coversEffects, coversAliases bool
-		for i, reading := range readings {
-			decision, err := server.Evaluate(ctx, c.check(reading))
-			if err != nil {
-				return nil, false, err
+		asksBefore, coversEffects := len(p.asks), false
+		for i, reading := range slices.Concat([]toolcall.Check{q.Check}, q.effects, q.aliases) {
+			check, isAlias := c.check(reading), i > len(q.effects)
+			decision, err := server.Evaluate(ctx, check)
+			switch {
+			case err != nil:
+				return p, err
+			case i == 0 && decision.Result == policy.Allowed:
+				p.settled = append(p.settled, check)
+			case decision.Result == policy.Allowed || isAlias && !objects(decision):
+			case decision.Result == policy.Denied:
+				return plan{settled: []client.Check{check}, denied: true}, nil
+			case coversEffects || isAlias && len(p.asks) > asksBefore:
+				p.covers = true
+			default:
+				p.asks, coversEffects = append(p.asks, check), i == 0
 			}
-			isAlias := i > len(q.effects)
-			if i > 0 && (decision.Result == policy.Allowed || isAlias && !objects(decision)) {
-				continue
-			}
-			if decision.Result == policy.Denied {
-				return []client.Check{c.check(reading)}, true, nil
-			}
-			if coversEffects || isAlias && coversAliases {
-				continue
-			}
-			needed = append(needed, c.check(reading))
-			coversAliases = decision.Result != policy.Allowed
-			coversEffects = coversAliases && i == 0
 		}
 	}
-	return needed, false, nil
+	p.asks, err = joinWrites(ctx, server, p.asks)
+	return p, err
+}
+
+// joinWrites makes one ask of several for files, as a line of redirects. The server takes each
+// for a write to its file, so the request names every file, offers its prefixes, and is audited whole.
+func joinWrites(ctx context.Context, server *client.Client, asks []client.Check) ([]client.Check, error) {
+	var others []client.Check
+	var joined client.Check
+	var redirects []string
+	for _, ask := range asks {
+		if path, err := syntax.Quote(ask.Resource, syntax.LangBash); err == nil && ask.Type == policy.FileAccess && ask.Access == policy.Write {
+			joined, redirects = ask, append(redirects, "> "+path)
+		} else {
+			others = append(others, ask)
+		}
+	}
+	if len(redirects) < 2 {
+		return asks, nil
+	}
+	joined.Type, joined.Access, joined.Resource = policy.CommandLine, policy.AnyAccess, strings.Join(redirects, " ")
+	// What is set for commands must not decide about files.
+	decision, err := server.Evaluate(ctx, joined)
+	if err != nil || decision.Result != policy.AskUser && decision.DecidedBy != policy.StageRemembered {
+		return asks, err
+	}
+	return append(others, joined), nil
 }
 
 // objects reports whether something speaks against a check, as opposed to nothing speaking for it.

@@ -13,7 +13,8 @@ import (
 
 // Relay is the hook of a hosted run, whose server does the checking. It posts
 // the input to url and prints the reply.
-func Relay(ctx context.Context, url, token string, in io.Reader, out io.Writer) error {
+func Relay(ctx context.Context, url, token string, in io.Reader, out io.Writer) (err error) {
+	defer recoverInto(&err)
 	input, err := readInput(ctx, in)
 	if err != nil {
 		return err

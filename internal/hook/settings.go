@@ -14,9 +14,8 @@ var settingsFile = regexp.MustCompile(`(?i)/(\.claude/settings(\.local)?\.json|\
 
 // guardSettings makes a write to such a file need an allow of its own.
 func (q *question) guardSettings(access policy.Access, paths ...string) {
-	effect := toolcall.Check{Type: policy.Function, Resource: "hook.settings"}
 	isSettings := func(path string) bool { return settingsFile.MatchString(filepath.ToSlash(filepath.Clean(path))) }
-	if access != policy.Read && slices.ContainsFunc(paths, isSettings) && !slices.Contains(q.effects, effect) {
-		q.effects = append(q.effects, effect)
+	if access != policy.Read && slices.ContainsFunc(paths, isSettings) {
+		q.addEffect(toolcall.Check{Type: policy.Function, Resource: "hook.settings"})
 	}
 }
