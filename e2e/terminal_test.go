@@ -25,6 +25,7 @@ func TestCheckCommand(t *testing.T) {
 	assert.Regexp(t, `> CALLBACK +DENIED +`+h.Path(".env"), denied.Stdout)
 	assert.Len(t, h.owner.Audit(nil), 2, "a dry run is not audited")
 	assert.Equal(t, 1, h.Run("check", "command", "git", "push").Status)
+	assert.Equal(t, 1, h.With("GATEHOUSE_TOKEN=gatehouse_unknown").Run("check", "function", "hook").Status, "a failure is no denial")
 	assert.Contains(t, h.Run("check", "socket", "x").Stderr, "command, file, network")
 
 	pending := h.Run("check", "command", "make", "--json")

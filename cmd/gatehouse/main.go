@@ -18,8 +18,8 @@ func main() {
 	sandbox.Main()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
-	if err := rootCommand().ExecuteContext(ctx); err != nil {
-		os.Exit(reportFailure(err))
+	if command, err := rootCommand().ExecuteContextC(ctx); err != nil {
+		os.Exit(reportFailure(command, err))
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/gatehouse-agents/gatehouse/internal/terminal"
 )
 
@@ -22,13 +24,13 @@ const (
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 // reportFailure prints err, which may quote an agent, and returns the status to exit with.
-func reportFailure(err error) int {
+func reportFailure(command *cobra.Command, err error) int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
 	fmt.Fprintln(os.Stderr, "gatehouse:", terminal.Lines(strings.ReplaceAll(err.Error(), "\t", "  "), ""))
-	// The arguments tell, since a bad flag can keep the hook command from being found at all.
-	if slices.Contains(os.Args[1:], "hook") {
+	// A bad flag can keep the hook command from being found at all.
+	if command.Name() == "hook" || !command.HasParent() && slices.Contains(os.Args[1:], "hook") {
 		return int(statusBlocked)
 	}
 	return 1
