@@ -48,7 +48,7 @@ func removeClaudeHook(text string, u undo) (string, error) {
 func dropClaudeHooks(f *jsonFile) error {
 	for i, group := range slices.Backward(f.get(claudeHooks).Array()) {
 		for j, handler := range slices.Backward(group.Get("hooks").Array()) {
-			if !ours.MatchString(handler.Get("command").Str) {
+			if !ours(handler.Get("command").Str) {
 				continue
 			}
 			path := fmt.Sprintf("%s.%d", claudeHooks, i)

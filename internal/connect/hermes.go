@@ -103,7 +103,7 @@ func removeHermesHook(text string, u undo) (string, error) {
 // dropHermesHooks removes those of the list's first items that are the hook.
 func dropHermesHooks(doc *yamledit.Document, items []*yaml.Node) error {
 	for i, item := range slices.Backward(items) {
-		if ours.MatchString(fieldsOf(item)["command"]) {
+		if ours(fieldsOf(item)["command"]) {
 			if err := doc.Remove(hermesHooks, i); err != nil {
 				return err
 			}
@@ -148,7 +148,7 @@ func removeHermesConsent(text string, u undo) (string, error) {
 		return text, err
 	}
 	for i, consent := range slices.Backward(f.get(hermesConsents).Array()) {
-		if ours.MatchString(consent.Get("command").Str) {
+		if ours(consent.Get("command").Str) {
 			if err := f.remove(fmt.Sprintf("%s.%d", hermesConsents, i)); err != nil {
 				return "", err
 			}

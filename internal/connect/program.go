@@ -5,6 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/gatehouse-agents/gatehouse/internal/hook"
 )
@@ -56,5 +59,20 @@ func (p program) settingsPath(named string) (string, error) {
 	return filepath.Abs(filepath.Join(home, p.homeFolder, p.settingsFile))
 }
 
-// ours matches the hook as Add writes it or as a person would, so that it never runs twice.
-var ours = regexp.MustCompile(`gatehouse\S* hook (claude-code|hermes)\b| hook (claude-code|hermes) --config `)
+var hookLine = regexp.MustCompile(`gatehouse\S* hook (claude-code|hermes)\b| hook (claude-code|hermes) --config .*gatehouse/hooks/`)
+
+// ours reports whether a command is the hook, as Add writes it or as a person would, so that it never runs twice.
+// A line that also runs something else is the user's own.
+func ours(command string) bool {
+	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil || !hookLine.MatchString(command) {
+		return false
+	}
+	programs := 0
+	for node := range syntax.Preorder(file) {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() != "exit" {
+			programs++
+		}
+	}
+	return programs == 1
+}

@@ -75,6 +75,15 @@ func TestAHookWrittenByHandIsReplacedAndItsNeighbourKept(t *testing.T) {
 	assert.Equal(t, `[["lint"]]`, gjson.Get(removed, "hooks.PreToolUse.#.hooks.#.command").Raw)
 }
 
+func TestOtherHooksAreNotTakenForOurs(t *testing.T) {
+	for _, command := range []string{"linter hook claude-code --config lint.toml", "tee -a calls.log | gatehouse hook claude-code"} {
+		text := `{"hooks":{"PreToolUse":[{"hooks":[{"command":"` + command + `"}]}]}}`
+		_, removed := roundTrip(t, claudeChange, text, claudeLine)
+		assert.Equal(t, text, removed)
+	}
+	assert.True(t, ours(`'/a & b/renamed' hook claude-code --config '/a & b/gatehouse/hooks/claude-code.json' || exit 2`))
+}
+
 func TestHermesSettingsKeepTheirBytes(t *testing.T) {
 	for _, text := range []string{
 		"", "# only a comment\n", "model: ${MODEL} # mine\r\nhooks: {}\r\n", "\ufeffa: no\n", "plugins:\n  hook_callback_timeout: \"30\"\n",
