@@ -61,18 +61,18 @@ func TestLoad(t *testing.T) {
 	require.ErrorIs(t, err, client.ErrNotConfigured)
 
 	saved := client.Config{URL: "https://a.example", Token: token}
-	require.NoError(t, saved.Save())
+	path, err := client.ConfigPath()
+	require.NoError(t, err)
+	require.NoError(t, client.WritePrivate(path, saved))
 	loaded, err := client.Load()
 	require.NoError(t, err)
 	assert.Equal(t, saved, loaded)
 	assert.NotContains(t, fmt.Sprintf("%v %+v", loaded, loaded), token)
 
-	path, err := client.ConfigPath()
-	require.NoError(t, err)
 	require.NoError(t, os.Chmod(path, 0o644))
 	_, err = client.Load()
 	require.ErrorContains(t, err, "chmod 600")
-	require.NoError(t, saved.Save())
+	require.NoError(t, os.Chmod(path, 0o600))
 
 	t.Setenv("GATEHOUSE_URL", "https://b.example")
 	_, err = client.Load()

@@ -26,13 +26,6 @@ func (c Config) IsCaller() bool { return strings.HasPrefix(c.Token, "gatehouse_"
 // String leaves the token out, so that printing a Config is safe.
 func (c Config) String() string { return c.URL }
 
-// storedConfig is the config file.
-type storedConfig struct {
-	Version int    `json:"version"`
-	URL     string `json:"url"`
-	Token   string `json:"token"`
-}
-
 // FromEnvironment returns GATEHOUSE_URL and GATEHOUSE_TOKEN, either of which may be empty.
 func FromEnvironment() Config {
 	return Config{URL: strings.TrimSpace(os.Getenv("GATEHOUSE_URL")), Token: strings.TrimSpace(os.Getenv("GATEHOUSE_TOKEN"))}
@@ -66,19 +59,10 @@ func readConfig() (Config, error) {
 	if err != nil {
 		return Config{}, ErrNotConfigured
 	}
-	var stored storedConfig
+	var stored Config
 	err = ReadPrivate(path, configVersion, &stored)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = ErrNotConfigured
 	}
-	return Config{URL: stored.URL, Token: stored.Token}, err
-}
-
-// Save replaces the config file in one step, readable by its owner alone.
-func (c Config) Save() error {
-	path, err := ConfigPath()
-	if err != nil {
-		return err
-	}
-	return WritePrivate(path, storedConfig{Version: configVersion, URL: c.URL, Token: c.Token})
+	return stored, err
 }

@@ -3,11 +3,12 @@ package client
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/google/renameio/v2/maybe"
 )
 
 // ReadPrivate decodes a JSON file that holds a token, unless others can open it or its format is past version.
@@ -40,14 +41,9 @@ func WritePrivate(path string, value any) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	staged, err := os.CreateTemp(filepath.Dir(path), ".config-*") // renameio does not build for Windows
+	text, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(staged.Name()) }()
-	err = json.NewEncoder(staged).Encode(value)
-	if err := errors.Join(err, staged.Sync(), staged.Close()); err != nil {
-		return err
-	}
-	return os.Rename(staged.Name(), path)
+	return maybe.WriteFile(path, append(text, '\n'), 0o600)
 }
