@@ -3,6 +3,7 @@ package input
 
 import (
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -38,6 +39,17 @@ func Name(field, value string) error {
 	}
 	if strings.TrimSpace(value) == "" || strings.ContainsFunc(value, unicode.IsControl) {
 		return fault.InvalidInput.New("%s must be one line of text that is not blank", field)
+	}
+	return nil
+}
+
+// stray matches what comes with text from a web page or a word processor, or from a backslash in double quotes.
+var stray = regexp.MustCompile(`[\p{Cc}\x{a0}\x{200b}\x{2028}\x{2029}\x{feff}]|^[“”„‘’]`)
+
+// Prefix refuses a rule's prefix that looks right and would never match.
+func Prefix(prefix string) error {
+	if found := stray.FindString(strings.TrimSpace(prefix)); found != "" {
+		return fault.InvalidInput.New("the prefix %.200q holds %+q, so it would not match what it seems to; type it again, with each backslash doubled inside double quotes", prefix, found)
 	}
 	return nil
 }

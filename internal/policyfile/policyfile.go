@@ -125,7 +125,7 @@ func (r *reader) rule(node *yaml.Node) models.RuleSpec {
 		field{"expiresAt", narrowing, r.time(&rule.ExpiresAt)},
 	)
 	if read {
-		r.check(prefix, rule.Policy().Validate())
+		r.check(prefix, cmp.Or(input.Prefix(rule.ResourcePrefix), rule.Policy().Validate()))
 		r.check(node, input.Text("the description", rule.Description, input.MaxNote))
 	}
 	return rule.RuleSpec

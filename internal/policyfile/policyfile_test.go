@@ -174,3 +174,11 @@ func TestCallbacksOfTheManual(t *testing.T) {
 `
 	assert.Empty(t, misses(t, examples[1][1]+rules, read(t, "testdata/sensitive.yaml")))
 }
+
+func TestAPrefixThatOnlyLooksRightIsRefused(t *testing.T) {
+	for _, prefix := range []string{`"C:\temp"`, `"C:\Program Files"`, "git\u00a0push", "git push\u200b", "“git push”"} {
+		_, err := policyfile.Parse("rules:\n- permissionType: COMMAND_LINE\n  result: DENIED\n  resourcePrefix: " + prefix)
+		require.ErrorContains(t, err, "line 4: the prefix", prefix)
+		require.ErrorContains(t, err, "would not match", prefix)
+	}
+}

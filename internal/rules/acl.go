@@ -166,7 +166,7 @@ func warn(acl snapshot.ACL, rules []*models.ACLRule) (warnings []string) {
 }
 
 func checkRule(tx *gorm.DB, rule *models.ACLRule) error {
-	err := cmp.Or(snapshot.Refusal(rule.Policy().Validate()), input.Text("description", rule.Description, input.MaxNote))
+	err := cmp.Or(snapshot.Refusal(rule.Policy().Validate()), input.Prefix(rule.ResourcePrefix), input.Text("description", rule.Description, input.MaxNote))
 	if err != nil {
 		return err
 	}
