@@ -106,6 +106,15 @@ func TestPolicyCommandsReachTheDatabaseOrAServer(t *testing.T) {
 	}
 }
 
+func TestPolicyCommandUsesTheConfigFileAndPrintsText(t *testing.T) {
+	t.Parallel()
+	admin, laptop := Start(t).Admin(), NewLaptop(t)
+	laptop.Write(".config/gatehouse/config.json", fmt.Sprintf(`{"version": 1, "url": %q, "token": %q}`, admin.URL, admin.Token))
+	file := policyOnDisk(t, "rules: [{permissionType: FUNCTION, resourcePrefix: mine, result: DENIED, description: a\u202eb}]")
+	assert.Contains(t, laptop.Do("policy", "apply", file), `description: a\u202eb`)
+	assert.Contains(t, exportPolicy(admin), "resourcePrefix: mine")
+}
+
 func TestPolicyCommandWithHalfAServerLeavesTheDatabaseAlone(t *testing.T) {
 	t.Parallel()
 	command := New(t).Command("policy", "apply", examplePolicy)

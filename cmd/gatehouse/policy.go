@@ -17,12 +17,13 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/policyfile"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
+	"github.com/gatehouse-agents/gatehouse/internal/terminal"
 )
 
 const policyTarget = `
 
-With GATEHOUSE_URL and an admin's GATEHOUSE_TOKEN it calls that server. Without
-them, or with --data-dir or --database-url, it opens the database.`
+With GATEHOUSE_URL and an admin's GATEHOUSE_TOKEN, or the client's config file, it calls
+that server. Without them, or with --data-dir or --database-url, it opens the database.`
 
 // policyEditor is whoever can open the database, which is more than any admin can do.
 var policyEditor = auth.Principal{UserID: "cli", Role: auth.RoleAdmin}
@@ -116,15 +117,16 @@ func policyApplyCommand() *cobra.Command {
 
 func sayApplied(command *cobra.Command, applied *rules.Applied, dryRun bool) error {
 	for _, warning := range applied.Warnings {
-		command.PrintErrln("warning:", warning)
+		command.PrintErrln("warning:", terminal.Line(warning))
 	}
+	diff := terminal.Lines(applied.Diff, "") // A suggested rule holds an agent's text.
 	switch {
 	case !applied.Changed:
 		return say(command, "No changes.\n")
 	case dryRun:
-		return say(command, "%sDry run: nothing was applied.\n", applied.Diff)
+		return say(command, "%s\nDry run: nothing was applied.\n", diff)
 	}
-	return say(command, "%sApplied.\n", applied.Diff)
+	return say(command, "%s\nApplied.\n", diff)
 }
 
 func policyTestCommand() *cobra.Command {
@@ -155,7 +157,7 @@ func policyTestCommand() *cobra.Command {
 	}
 }
 
-// onServerOrDatabase runs remote if the variables name a server and no flag names a database.
+// onServerOrDatabase runs remote if the variables or the config file name a server and no flag names a database.
 func onServerOrDatabase(command *cobra.Command, config app.Config,
 	remote func(context.Context, *client.Client) error, local func(context.Context, *rules.Service) error,
 ) error {
@@ -163,8 +165,15 @@ func onServerOrDatabase(command *cobra.Command, config app.Config,
 		flag := command.Flag(name)
 		return flag.Changed && flag.Value.String() != os.Getenv(flag.Annotations[variableAnnotation][0])
 	}
+	named := client.FromEnvironment()
+	if named == (client.Config{}) && !command.Flag("data-dir").Changed && !command.Flag("database-url").Changed {
+		var err error
+		if named, err = client.Load(); err != nil && !errors.Is(err, client.ErrNotConfigured) {
+			return err
+		}
+	}
 	// With only one of the two variables, this fails, rather than change a database that was not meant.
-	if named := client.FromEnvironment(); named != (client.Config{}) && !typed("data-dir") && !typed("database-url") {
+	if named != (client.Config{}) && !typed("data-dir") && !typed("database-url") {
 		server, err := client.New(named)
 		if err != nil {
 			return err

@@ -14,7 +14,7 @@ import (
 
 // unseen is a character that moves the cursor, reorders text, or shows as nothing or as a plain space.
 func unseen(r rune) bool {
-	return !unicode.IsPrint(r) || unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r)
+	return !unicode.IsPrint(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
 
 // Line returns text as one line, with each unseen character written as an escape.

@@ -12,6 +12,7 @@ import (
 
 func TestLine(t *testing.T) {
 	assert.Equal(t, `界 é \x1b[0m\n\t\x7f\u0085\u00a0\u200b\u2066\u3164\U000e0041`, Line("界 é \x1b[0m\n\t\x7f\u0085\u00a0\u200b\u2066\u3164\U000e0041"))
+	assert.Equal(t, `a\U000e0100`, Line("a\U000e0100"))
 	assert.Equal(t, "a\n> b\\r", Lines("a\nb\r\n", "> "))
 }
 
