@@ -113,4 +113,13 @@ test("a project's members and the tool matrix change what a caller may do", asyn
   expect((await agent.check("/srv/a", { ...write, projectId: (await project()).id })).decidedBy).toBe("TOOL_POLICY");
   expect((await agent.check("/srv/a", write)).result).toBe("ASK_USER");
   expect((await agent.check("github.com", { permissionType: "NETWORK_ACCESS" })).decidedBy).toBe("TOOL_POLICY");
+
+  await server.as(
+    "user-a",
+    `mutation ($input: ToolPermissionsSetInput!) { toolPermissionsSet(input: $input) { locked } }`,
+    { input: { subject: { kind: "CALLER", id: agent.id }, actions: [{ name: "disk:read", allowed: false }] } },
+  );
+  await field(page, "Caller: disk:read").selectOption("ALLOWED");
+  await expect(page.getByText("Its owner denies this")).toBeVisible();
+  await expect(field(page, "Caller: disk:read")).toHaveValue("DENIED");
 });

@@ -109,7 +109,8 @@ test("a suggestion and a preset become rules", async ({ server, open }) => {
 
   await page.getByRole("tab", { name: "Presets" }).click();
   await inspect(page, "admin-presets");
-  await button(page.getByRole("region", { name: "coding" }), "Add rules").click();
+  await button(page.getByRole("region", { name: "coding" }), "Review").click();
+  await expect(rows(page, "coding")).toContainText(["git status"]);
   await submit(page, "Add rules");
   await expect(page.getByText(/Added \d+ rules/)).toBeVisible();
   expect(await agent.check("git status")).toMatchObject({ result: "ALLOWED", decidedBy: "ACL" });

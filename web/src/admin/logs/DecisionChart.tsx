@@ -26,7 +26,7 @@ const series = [
   ["asked", "ASK_USER"],
   ["denied", "DENIED"],
 ] as const;
-const mostBars = 48;
+const mostBars = 42;
 const minute = 60_000;
 const barWidths = [1, 2, 5, 15, 30, 60, 180, 360, 720, 1440, 7 * 1440, 30 * 1440].map((minutes) => minutes * minute);
 const longestSpan = mostBars * spanMs.month;
@@ -130,7 +130,7 @@ function Bars({
       format.dateTime(span.start),
       ...series.map(([key, result]) => `${words.result[result]} ${format.number(span[key])}`),
     ].join("\n");
-  const tickEvery = Math.ceil(spans.length / 4);
+  const tickEvery = Math.max(1, Math.round(spans.length / 4));
   return (
     <div className="chart" role="img" aria-label={t.chartLabel}>
       <div className="chart-axis">
@@ -147,7 +147,9 @@ function Bars({
                   <div key={key} className={`result-${result}`} style={{ height: `${(100 * span[key]) / top}%` }} />
                 ),
             )}
-            {index % tickEvery === 0 && <span className="chart-tick">{tick(span.start)}</span>}
+            {index % tickEvery === 0 && index + tickEvery / 2 <= spans.length && (
+              <span className="chart-tick">{tick(span.start)}</span>
+            )}
           </div>
         ))}
       </div>

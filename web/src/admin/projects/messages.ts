@@ -13,9 +13,11 @@ export const messages = defineMessages({
     membersHint: "Members' agents may work in the project. Approvers may also answer anyone's requests in it.",
     noMembers: "This project has no members yet.",
     removeTitle: (user: string) => `Remove ${user} from the project?`,
-    removeHint: "Their agents can no longer work in it, and they can no longer answer its requests.",
+    removeHint:
+      "Their agents can no longer work in it, their pending requests in it are cancelled, and answers remembered for them in it are forgotten.",
     deleteTitle: (name: string) => `Delete the project “${name}”?`,
-    deleteHint: "Its members and tool permissions go with it. Its audit entries stay. This cannot be undone.",
+    deleteHint:
+      "Its pending requests are cancelled, and callers bound to it can make no more checks. Its audit entries stay. This cannot be undone.",
   },
   zh: {
     description: "每个项目有自己的成员、审批人和工具权限。",
@@ -29,8 +31,8 @@ export const messages = defineMessages({
     membersHint: "成员的智能体可以在此项目中工作。审批人还可以答复项目中任何人的请求。",
     noMembers: "此项目还没有成员。",
     removeTitle: (user) => `将 ${user} 移出项目？`,
-    removeHint: "其智能体将不能在此项目中工作，本人也不能再答复项目中的请求。",
+    removeHint: "其智能体将不能在此项目中工作，项目中待处理的请求会被取消，已记住的答复也会清除。",
     deleteTitle: (name) => `删除项目“${name}”？`,
-    deleteHint: "成员和工具权限会一并删除，审计记录会保留。此操作无法撤销。",
+    deleteHint: "待处理的请求会被取消，绑定到此项目的调用方将无法再发起检查。审计记录会保留。此操作无法撤销。",
   },
 });

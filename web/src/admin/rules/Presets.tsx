@@ -3,10 +3,12 @@ import type { ReactNode } from "react";
 import { useQuery } from "../../api";
 import { graphql } from "../../gql";
 import { useMessages } from "../../i18n";
-import { Await, Badge, Empty, Section } from "../../ui";
+import { Await, Badge, Empty, Section, Table } from "../../ui";
+import { messages as shared } from "../messages";
 import { Confirm, DialogButton } from "../shared/dialogs";
 import { messages } from "./messages";
 import type { Outcome } from "./RuleDialog";
+import { RulePattern, RuleResult } from "./RuleSummary";
 
 const presetsQuery = graphql(`
   query AdminPresets {
@@ -14,6 +16,14 @@ const presetsQuery = graphql(`
       name
       description
       ruleCount
+      rules {
+        permissionType
+        resourcePrefix
+        access
+        description
+        result
+        enforced
+      }
     }
   }
 `);
@@ -31,12 +41,13 @@ const applyMutation = graphql(`
 
 export function Presets({ onApplied }: { onApplied: (outcome: Outcome) => void }): ReactNode {
   const t = useMessages(messages);
+  const a = useMessages(shared);
   const query = useQuery(presetsQuery, {});
   return (
     <Await query={{ ...query, data: query.data?.aclPresets }} empty={<Empty icon={Layers} title={t.noPresets} />}>
       {(presets) => (
         <div className="card-grid">
-          {presets.map(({ name, description, ruleCount }) => (
+          {presets.map(({ name, description, ruleCount, rules: listed }) => (
             <Section key={name} title={name} description={description}>
               <div className="row between">
                 <Badge>{t.ruleCount(ruleCount)}</Badge>
@@ -45,6 +56,7 @@ export function Presets({ onApplied }: { onApplied: (outcome: Outcome) => void }
                   dialog={(close) => (
                     <Confirm
                       harmless
+                      wide
                       title={t.addPresetTitle(name)}
                       submitLabel={t.addPreset}
                       mutation={applyMutation}
@@ -55,11 +67,22 @@ export function Presets({ onApplied }: { onApplied: (outcome: Outcome) => void }
                       onClose={close}
                     >
                       <p>{description}</p>
+                      <div className="short-table">
+                        <Table
+                          label={name}
+                          rows={listed}
+                          rowKey={(rule) => JSON.stringify(rule)}
+                          columns={[
+                            { header: t.matches, cell: (rule) => <RulePattern rule={rule} /> },
+                            { header: a.result, cell: (rule) => <RuleResult rule={rule} /> },
+                          ]}
+                        />
+                      </div>
                       <p className="muted">{t.addPresetHint}</p>
                     </Confirm>
                   )}
                 >
-                  {t.addPreset}
+                  {t.review}
                 </DialogButton>
               </div>
             </Section>

@@ -16,8 +16,12 @@ const replayQuery = graphql(`
     policyReplay(input: $input) {
       examined
       changed
+      skipped
       truncated
+      caveats
+      warnings
       changes {
+        caveat
         before
         after
         entry {
@@ -106,16 +110,31 @@ export function Replay({ version, draft, replacesId, placement, disabled }: Repl
   );
 }
 
-function Changes({ replayed: { examined, changed, truncated, changes } }: { replayed: Replayed }): ReactNode {
+function Changes({
+  replayed: { examined, changed, skipped, truncated, caveats, warnings, changes },
+}: {
+  replayed: Replayed;
+}): ReactNode {
   const t = useMessages(messages);
   const a = useMessages(shared);
   const format = useFormat();
   return (
     <>
+      {warnings.map((warning, index) => (
+        <Notice key={index} tone="warning">
+          <SafeText text={warning} />
+        </Notice>
+      ))}
       <Notice tone={changed > 0 ? "accent" : "neutral"}>
-        {examined === 0 ? t.nothingToReplay : t.replayed(format.number(changed), format.number(examined))}{" "}
-        {truncated && t.replayTruncated} {changes.length < changed && t.firstChanges(changes.length)}
+        {examined + skipped === 0 ? t.nothingToReplay : t.replayed(format.number(changed), format.number(examined))}{" "}
+        {skipped > 0 && t.replaySkipped(format.number(skipped))} {truncated && t.replayTruncated}{" "}
+        {changes.length < changed && t.firstChanges(changes.length)}
       </Notice>
+      {caveats.map((caveat) => (
+        <p key={caveat} className="hint">
+          <SafeText text={caveat} />
+        </p>
+      ))}
       {changes.length > 0 && (
         <div className="short-table">
           <Table
@@ -123,7 +142,19 @@ function Changes({ replayed: { examined, changed, truncated, changes } }: { repl
             rows={changes}
             rowKey={({ entry }) => entry.id}
             columns={[
-              { header: a.resource, cell: ({ entry }) => <SafeText code text={entry.resource} limit={160} /> },
+              {
+                header: a.resource,
+                cell: ({ entry, caveat }) => (
+                  <>
+                    <SafeText code text={entry.resource} limit={160} />
+                    {caveat && (
+                      <p className="hint">
+                        <SafeText text={caveat} />
+                      </p>
+                    )}
+                  </>
+                ),
+              },
               {
                 header: a.user,
                 cell: ({ entry }) => (

@@ -29,7 +29,7 @@ export function RulePattern({ rule }: { rule: Pattern }): ReactNode {
   );
 }
 
-export function RuleResult({ rule }: { rule: Rule }): ReactNode {
+export function RuleResult({ rule }: { rule: Pick<Rule, "result" | "enforced"> }): ReactNode {
   const t = useMessages(messages);
   return (
     <span className="row">

@@ -49,6 +49,7 @@ export const messages = defineMessages({
     replay: "Replay",
     nothingToReplay: "There were no checks in that time.",
     replayed: (changed: string, examined: string) => `${changed} of ${examined} past decisions would change.`,
+    replaySkipped: (skipped: string) => `${skipped} more could not be made today, and were skipped.`,
     replayTruncated: "That time holds more checks than one replay reads.",
     firstChanges: (shown: number) => `${shown} of them are listed.`,
     replayChanges: "Decisions that would change",
@@ -67,7 +68,7 @@ export const messages = defineMessages({
     presetAdded: (rules: number) =>
       rules === 0 ? "You already have all of these rules." : `Added ${count(rules, "rule")}.`,
     fileHint:
-      "The policy as one file, to keep in version control. Edit it here or open one; you see the changes before they apply.",
+      "The rules and callbacks as one file, to keep in version control. Edit it here or open one; you see the changes before they apply.",
     fileText: "Policy",
     format: "Format",
     export: "Export",
@@ -125,6 +126,7 @@ export const messages = defineMessages({
     replay: "回放",
     nothingToReplay: "这段时间内没有检查记录。",
     replayed: (changed, examined) => `${examined} 次历史决策中有 ${changed} 次会改变。`,
+    replaySkipped: (skipped) => `另有 ${skipped} 次检查如今已无法发起，已跳过。`,
     replayTruncated: "这段时间的检查超出了单次回放的上限。",
     firstChanges: (shown) => `此处列出其中 ${shown} 条。`,
     replayChanges: "会改变的决策",
@@ -141,7 +143,7 @@ export const messages = defineMessages({
     addPresetTitle: (name) => `添加“${name}”的规则？`,
     addPresetHint: "尚未添加的规则会排在列表末尾，并立即对所有人生效。",
     presetAdded: (rules) => (rules === 0 ? "这些规则都已存在。" : `已添加 ${rules} 条规则。`),
-    fileHint: "把策略作为一个文件纳入版本管理。可在此编辑或打开文件，应用前会先显示差异。",
+    fileHint: "把规则和回调作为一个文件纳入版本管理。可在此编辑或打开文件，应用前会先显示差异。",
     fileText: "策略",
     format: "格式",
     export: "导出",

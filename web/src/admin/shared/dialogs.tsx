@@ -54,6 +54,7 @@ interface ConfirmProps<Data, Variables> extends Closable {
   variables: NoInfer<Variables>;
   /** For a step that deserves a second look but destroys nothing. */
   harmless?: boolean;
+  wide?: boolean;
   onDone?: (data: Data) => void;
   children: ReactNode;
 }

@@ -23,6 +23,14 @@ export function LayerCard({ layer, templates }: Props): ReactNode {
   const titleId = useId();
   const { subject } = layer;
   const noun = nouns[subject.kind];
+  const [overruled, setOverruled] = useState(false);
+
+  async function setUnlisted(allowUnlisted: boolean): Promise<true | undefined> {
+    const saved = (await set.run({ input: { subject, allowUnlisted } }))?.toolPermissionsSet.allowUnlisted;
+    setOverruled(allowUnlisted && saved === false);
+    return saved === allowUnlisted || undefined;
+  }
+
   return (
     <section className="card stack tight" aria-labelledby={titleId}>
       <div className="row unbroken">
@@ -39,7 +47,8 @@ export function LayerCard({ layer, templates }: Props): ReactNode {
       <SwitchRow
         label={t.allowUnlisted}
         checked={layer.allowUnlisted}
-        onChange={(allowUnlisted) => set.run({ input: { subject, allowUnlisted } })}
+        hint={overruled && t.ownerDenies}
+        onChange={setUnlisted}
       />
       <ErrorNotice error={set.error} />
     </section>
@@ -48,7 +57,6 @@ export function LayerCard({ layer, templates }: Props): ReactNode {
 
 function TemplateDialog({ layer: { subject }, templates, onClose }: Props & Closable): ReactNode {
   const t = useMessages(messages);
-  const a = useMessages(shared);
   const [template, setTemplate] = useState(templates[0]?.name ?? "");
   return (
     <Confirm
@@ -65,7 +73,7 @@ function TemplateDialog({ layer: { subject }, templates, onClose }: Props & Clos
         value={template}
         onChange={setTemplate}
       />
-      <p>{t.templateHint(a[nouns[subject.kind]])}</p>
+      <p>{t.templateHints[subject.kind]}</p>
     </Confirm>
   );
 }

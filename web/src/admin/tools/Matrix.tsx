@@ -79,15 +79,24 @@ export function Matrix({ layers, catalog, effective }: MatrixProps): ReactNode {
 const allowedOf = { ALLOWED: true, DENIED: false, UNLISTED: null };
 type Choice = keyof typeof allowedOf;
 
+function choiceOf(listed: boolean | undefined): Choice {
+  return listed === undefined ? "UNLISTED" : listed ? "ALLOWED" : "DENIED";
+}
+
 function Cell({ layer, name }: { layer: Layer; name: string }): ReactNode {
   const t = useMessages(messages);
   const a = useMessages(shared);
   const words = useMessages(common);
   const set = useMutation(setMutation);
-  const listed = listedIn(layer, name);
-  const saved: Choice = listed === undefined ? "UNLISTED" : listed ? "ALLOWED" : "DENIED";
+  const saved = choiceOf(listedIn(layer, name));
   const [hoped, setHoped] = useState<Choice>();
-  if (hoped && (hoped === saved || set.error)) setHoped(undefined);
+  const answered = set.data && choiceOf(listedIn(set.data.toolPermissionsSet, name));
+  // A caller shows what its owner and the admins both allow, so the answer can differ from the choice.
+  const [overruled, setOverruled] = useState(false);
+  if (hoped && !set.busy && (set.error || answered === saved)) {
+    setOverruled(answered === "DENIED" && hoped !== "DENIED");
+    setHoped(undefined);
+  }
   const shown = hoped ?? saved;
 
   function choose(choice: Choice): void {
@@ -100,6 +109,7 @@ function Cell({ layer, name }: { layer: Layer; name: string }): ReactNode {
       <SelectField
         hideLabel
         label={a.of(a[nouns[layer.subject.kind]], revealed(name))}
+        hint={overruled && t.ownerDenies}
         value={shown}
         onChange={choose}
         options={[

@@ -49,7 +49,7 @@ export const matrixQuery = graphql(`
 export const setMutation = graphql(`
   mutation AdminSetTools($input: ToolPermissionsSetInput!) {
     toolPermissionsSet(input: $input) {
-      allowUnlisted
+      ...AdminTools
     }
   }
 `);
@@ -68,6 +68,6 @@ export interface Layer extends AdminToolsFragment {
 }
 
 /** Undefined when the layer does not list the action. */
-export function listedIn(layer: Layer, name: string): boolean | undefined {
+export function listedIn(layer: AdminToolsFragment, name: string): boolean | undefined {
   return layer.actions.find((action) => action.name === name)?.allowed;
 }
