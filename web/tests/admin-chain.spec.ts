@@ -50,6 +50,10 @@ test("the default callback is edited and reset", async ({ server, open }) => {
   await submit(page, "Reset");
   await expect(document).toHaveValue(shipped);
   expect(await result()).toBe("ASK_USER");
+
+  await page.goto("/admin/changes?action=defaultCallback");
+  await rows(page, "Changes").first().getByRole("button", { name: "Details" }).click();
+  await expect(page.locator(".diff-removed").filter({ hasText: "." })).toHaveText([/- wiki.example.com/]);
 });
 
 test("what would happen draws each part's chain, and writes nothing", async ({ server, open }) => {

@@ -78,21 +78,21 @@ test("rules are reordered by keyboard, and a hidden or invalid one says so", asy
   await expect(prefixes).toHaveText(["example.com", "git push", "git", "make"]);
 });
 
-test("a rule moved to the end of a page stays ahead of the pages that are not loaded", async ({ server, open }) => {
+test("a rule moved to the end of what is loaded stays ahead of the rest", async ({ server, open }) => {
   await addRules(
     server,
-    Array.from({ length: 102 }, (_, index) => ({ resourcePrefix: `tool-${index + 1}` })),
+    Array.from({ length: 502 }, (_, index) => ({ resourcePrefix: `tool-${index + 1}` })),
   );
   const page = await open("admin", "/admin/rules");
   await page.getByLabel("1, Move to a position: tool-1", { exact: true }).click();
-  await field(page, "Position").fill("100");
+  await field(page, "Position").fill("500");
   await submit(page, "Move");
   await button(page, "Load more").click();
-  await expect(page.locator("tbody > tr:nth-child(n + 99) .safe-code")).toHaveText([
-    "tool-100",
+  await expect(page.locator("tbody > tr:nth-child(n + 499) .safe-code")).toHaveText([
+    "tool-500",
     "tool-1",
-    "tool-101",
-    "tool-102",
+    "tool-501",
+    "tool-502",
   ]);
 });
 

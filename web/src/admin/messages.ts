@@ -80,7 +80,7 @@ export const messages = defineMessages({
     refusedUser: "你当前登录的账号没有管理员角色。",
     refusedAuditor: "审计员可以查看审计日志和变更记录，但不能修改设置。",
     refusedRemedy: "请联系管理员代为修改，或使用管理员令牌登录。",
-    toInbox: "前往收件箱",
+    toInbox: "前往审批",
     user: "用户",
     caller: "调用方",
     project: "项目",

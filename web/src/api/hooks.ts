@@ -96,11 +96,12 @@ export function usePaged<Data, Variables, Item>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables> | undefined,
   select: (data: Data) => Connection<Item>,
+  pagesAtOnce = 1,
 ): Paged<Item> {
   const api = useApi();
   const key = JSON.stringify([operation, variables]);
-  const [wanted, setWanted] = useState({ key, pages: 1 });
-  const pages = wanted.key === key ? wanted.pages : 1;
+  const [wanted, setWanted] = useState({ key, pages: pagesAtOnce });
+  const pages = wanted.key === key ? wanted.pages : pagesAtOnce;
   const loaded = useLoad(key, pages, async (signal) =>
     variables === undefined
       ? undefined
@@ -110,7 +111,7 @@ export function usePaged<Data, Variables, Item>(
     ...loaded,
     data: loaded.data?.items,
     hasMore: loaded.data?.hasMore ?? false,
-    loadMore: () => setWanted({ key, pages: pages + 1 }),
+    loadMore: () => setWanted({ key, pages: pages + pagesAtOnce }),
   };
 }
 

@@ -83,6 +83,7 @@ export function DefaultCallback(): ReactNode {
               hideLabel
               label={t.document}
               rows={16}
+              wrap="off"
               readOnly={save.busy}
               value={draft ?? document}
               onChange={edit}

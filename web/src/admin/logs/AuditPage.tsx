@@ -118,7 +118,7 @@ export function AuditPage(): ReactNode {
                 header: t.decidedBy,
                 cell: (entry) => (
                   <>
-                    <p className="nowrap">{words.stage[entry.decidedBy]}</p>
+                    <p className="who">{words.stage[entry.decidedBy]}</p>
                     {entry.answeredByUserId && (
                       <p className="hint">
                         <Name kind="user" id={entry.answeredByUserId} />

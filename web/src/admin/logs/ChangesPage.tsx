@@ -10,7 +10,7 @@ import { Await, Button, Dialog, Diff, Empty, Facts, Page, SafeText, Table, TextF
 import { messages as shared } from "../messages";
 import { type Closable, RowAction } from "../shared/dialogs";
 import { linkTo, useFilters } from "../shared/filters";
-import { Name, NameAndId } from "../shared/names";
+import { type Kind, Name, NameAndId } from "../shared/names";
 import { UserField } from "../shared/pickers";
 import { changedFields, diffOf, subjectOf } from "./changes";
 import { messages } from "./messages";
@@ -117,7 +117,7 @@ export function ChangesPage(): ReactNode {
                 header: t.target,
                 cell: (change) => (
                   <>
-                    <SafeText text={subjectOf(change) ?? change.target} limit={120} />
+                    <Target change={change} />
                     <p className="hint">
                       <SafeText text={changedFields(change).join(", ")} />
                     </p>
@@ -141,6 +141,29 @@ export function ChangesPage(): ReactNode {
         )}
       </Await>
     </Page>
+  );
+}
+
+/** What the target's id is of, by the first word of the action. */
+const targetKinds: Record<string, Kind> = {
+  user: "user",
+  preferences: "user",
+  builtinSkill: "user",
+  directoryGrant: "user",
+  caller: "caller",
+  project: "project",
+  projectMember: "project",
+  toolPermissions: "subject",
+  toolTemplate: "subject",
+};
+
+function Target({ change }: { change: Change }): ReactNode {
+  const subject = subjectOf(change);
+  const kind = targetKinds[change.action.split(".")[0] ?? ""];
+  return subject === undefined && kind ? (
+    <Name kind={kind} id={change.target} />
+  ) : (
+    <SafeText text={subject ?? change.target} limit={120} />
   );
 }
 

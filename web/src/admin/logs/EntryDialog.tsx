@@ -10,7 +10,7 @@ import { messages as shared } from "../messages";
 import { RulePattern, RuleResult } from "../rules/RuleSummary";
 import type { Closable } from "../shared/dialogs";
 import { linkTo } from "../shared/filters";
-import { Name } from "../shared/names";
+import { Name, NameAndId } from "../shared/names";
 import { messages } from "./messages";
 import { Timestamp } from "./Timestamp";
 
@@ -56,9 +56,9 @@ export function EntryDialog({ entry, onClose }: Closable & { entry: AdminAuditEn
     );
   const user = (id: string | null | undefined): ReactNode =>
     id && (
-      <>
-        <Name kind="user" id={id} /> {related("userId", id)}
-      </>
+      <Link to={linkTo("audit", { userId: id, period: "all" })} onClick={onClose}>
+        <NameAndId id={id} />
+      </Link>
     );
   return (
     <Dialog wide title={t.entry(entry.id)} onClose={onClose}>

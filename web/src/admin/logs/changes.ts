@@ -28,21 +28,38 @@ export function changedFields({ before, after }: Values): string[] {
   return Object.keys({ ...was, ...is }).filter((key) => !same(was[key], is[key]));
 }
 
-function linesOf(sign: string, key: string, value: unknown): string[] {
+function linesOf(key: string, value: unknown): string[] {
   if (value === undefined) return [];
   const text = typeof value === "string" && value.includes("\n") ? `\n${value}` : JSON.stringify(value, null, 2);
+  return `${key}: ${text}`.split("\n").map((line, index) => (index > 0 ? `  ${line}` : line));
+}
+
+const contextLines = 3;
+
+/** Sets aside the lines that both start and end with, so that a small edit of a long document stays small. */
+function compare(was: string[], is: string[]): string[] {
+  const shorter = Math.min(was.length, is.length);
+  let head = 0;
+  while (head < shorter && was[head] === is[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && was.at(-1 - tail) === is.at(-1 - tail)) tail++;
   // Every line gets its sign, so that a value cannot pass for a line of the diff.
-  return `${key}: ${text}`.split("\n").map((line, index) => `${sign} ${index > 0 ? "  " : ""}${line}`);
+  const signed = (sign: string, lines: string[]): string[] => lines.map((line) => `${sign} ${line}`);
+  if (head === was.length && head === is.length) return signed(" ", is);
+  const start = signed(" ", is.slice(0, head));
+  const end = signed(" ", is.slice(is.length - tail));
+  return [
+    ...(head > contextLines + 1 ? [...start.slice(0, 1), "@@ … @@", ...start.slice(-contextLines)] : start),
+    ...signed("-", was.slice(head, was.length - tail)),
+    ...signed("+", is.slice(head, is.length - tail)),
+    ...(tail > contextLines ? [...end.slice(0, contextLines), "@@ … @@"] : end),
+  ];
 }
 
 /** Each field, as it was and as it is, in the form of a unified diff. */
 export function diffOf({ before, after }: Values): string {
   const [was, is] = [fieldsOf(before), fieldsOf(after)];
   return Object.keys({ ...was, ...is })
-    .flatMap((key) =>
-      same(was[key], is[key])
-        ? linesOf(" ", key, is[key])
-        : [...linesOf("-", key, was[key]), ...linesOf("+", key, is[key])],
-    )
+    .flatMap((key) => compare(linesOf(key, was[key]), linesOf(key, is[key])))
     .join("\n");
 }

@@ -57,6 +57,11 @@ const deleteMutation = graphql(`
 
 type Profile = AdminProfilesQuery["allAgentProfiles"]["nodes"][number];
 
+/** Most personal profiles have the same name, so theirs comes with the owner. */
+function titleOf({ displayName, ownerUserId }: Pick<Profile, "displayName" | "ownerUserId">): string {
+  return revealed(ownerUserId ? `${displayName} (${ownerUserId})` : displayName);
+}
+
 export function ProfilesPage(): ReactNode {
   const t = useMessages(messages);
   const a = useMessages(shared);
@@ -114,15 +119,15 @@ export function ProfilesPage(): ReactNode {
     },
     {
       header: a.enabled,
-      cell: ({ profileId, displayName, status }) => (
+      cell: ({ profileId, status, ...named }) => (
         <ConfirmedSwitch
-          label={a.of(a.enabled, revealed(displayName))}
+          label={a.of(a.enabled, titleOf(named))}
           checked={status === "ACTIVE"}
           confirmWhenTurned={false}
           onChange={() => update.run({ input: { profileId, status: "ACTIVE" } })}
           dialog={(close) => (
             <Confirm
-              title={t.disableTitle(revealed(displayName))}
+              title={t.disableTitle(titleOf(named))}
               submitLabel={t.disable}
               mutation={updateMutation}
               variables={{ input: { profileId, status: "DISABLED" } }}
@@ -191,12 +196,13 @@ function Actions({ profile }: { profile: Profile }): ReactNode {
   const t = useMessages(messages);
   const a = useMessages(shared);
   const words = useMessages(common);
-  const { profileId, displayName: name } = profile;
+  const { profileId } = profile;
+  const title = titleOf(profile);
   return (
     <>
       <DialogButton
         size="small"
-        aria-label={a.of(t.grants, revealed(name))}
+        aria-label={a.of(t.grants, title)}
         dialog={(close) => <GrantsDialog profile={profile} onClose={close} />}
       >
         {t.grants}
@@ -205,7 +211,7 @@ function Actions({ profile }: { profile: Profile }): ReactNode {
         <RowAction
           icon={SlidersHorizontal}
           label={t.configure}
-          of={name}
+          of={title}
           dialog={(close) => <ProfileDialog profile={profile} onClose={close} />}
         />
       ) : (
@@ -214,11 +220,11 @@ function Actions({ profile }: { profile: Profile }): ReactNode {
       <RowAction
         icon={Pencil}
         label={a.rename}
-        of={name}
+        of={title}
         dialog={(close) => (
           <NameDialog
             title={a.rename}
-            name={name}
+            name={profile.displayName}
             mutation={updateMutation}
             variables={(displayName) => ({ input: { profileId, displayName } })}
             onClose={close}
@@ -229,10 +235,10 @@ function Actions({ profile }: { profile: Profile }): ReactNode {
         <RowAction
           icon={Trash2}
           label={words.delete}
-          of={name}
+          of={title}
           dialog={(close) => (
             <Confirm
-              title={t.deleteTitle(revealed(name))}
+              title={t.deleteTitle(title)}
               submitLabel={words.delete}
               mutation={deleteMutation}
               variables={{ profileId }}

@@ -96,6 +96,7 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
               hideLabel
               label={t.fileText}
               rows={20}
+              wrap="off"
               readOnly={preview.busy}
               value={text}
               onChange={edit}

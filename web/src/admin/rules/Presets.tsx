@@ -46,7 +46,7 @@ export function Presets({ onApplied }: { onApplied: (outcome: Outcome) => void }
   return (
     <Await query={{ ...query, data: query.data?.aclPresets }} empty={<Empty icon={Layers} title={t.noPresets} />}>
       {(presets) => (
-        <div className="card-grid">
+        <div className="stack">
           {presets.map(({ name, description, ruleCount, rules: listed }) => (
             <Section key={name} title={name} description={description}>
               <div className="row between">

@@ -48,6 +48,10 @@ async function rulesWith(api: Api, id: string, draft: AclRuleInput): Promise<Acl
   return items.flatMap((rule) => (rule.id === id ? [draft] : hasExpired(rule, api.now()) ? [] : [inputOf(rule)]));
 }
 
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 interface ReplayProps {
   /** Changes with the draft, so that the outcome for an earlier one is never shown. */
   version: string;
@@ -105,7 +109,11 @@ export function Replay({ version, draft, replacesId, placement, disabled }: Repl
         </div>
       </div>
       <ErrorNotice error={current?.error} />
-      {current?.replayed && <Changes replayed={current.replayed} />}
+      {current?.replayed && (
+        <div className="stack tight" ref={reveal}>
+          <Changes replayed={current.replayed} />
+        </div>
+      )}
     </div>
   );
 }

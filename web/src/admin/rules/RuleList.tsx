@@ -14,13 +14,16 @@ import { messages } from "./messages";
 import { deleteMutation, hasExpired, moveMutation, type Rule, rulesQuery } from "./operations";
 import { RulePattern, RuleResult, RuleScope } from "./RuleSummary";
 
+// One preset fills two pages, and the filters see only what is loaded.
+const pagesAtOnce = 5;
+
 export function RuleList({ onEdit, onChange }: { onEdit: (rule: Rule) => void; onChange: () => void }): ReactNode {
   const t = useMessages(messages);
   const a = useMessages(shared);
   const words = useMessages(common);
   const format = useFormat();
   const api = useApi();
-  const rules = usePaged(rulesQuery, {}, (data) => data.aclRules);
+  const rules = usePaged(rulesQuery, {}, (data) => data.aclRules, pagesAtOnce);
   const order = useOrder(moveMutation, { ...rules, items: rules.data ?? [] });
   const [search, setSearch] = useState("");
   const [type, setType] = useState<PermissionType>();
@@ -52,15 +55,18 @@ export function RuleList({ onEdit, onChange }: { onEdit: (rule: Rule) => void; o
       ),
     },
     { header: a.result, cell: (rule) => <RuleResult rule={rule} /> },
-    { header: t.scope, cell: (rule) => <RuleScope rule={rule} /> },
     {
-      header: a.expires,
-      cell: (rule) =>
-        hasExpired(rule, api.now()) ? (
-          <Badge tone="warning">{t.expired}</Badge>
-        ) : (
-          <span className="hint">{rule.expiresAt ? format.dateTime(rule.expiresAt) : words.never}</span>
-        ),
+      header: t.scope,
+      cell: (rule) => (
+        <div className="who">
+          <RuleScope rule={rule} />
+          {hasExpired(rule, api.now()) ? (
+            <Badge tone="warning">{t.expired}</Badge>
+          ) : (
+            rule.expiresAt && <p className="hint">{t.until(format.dateTime(rule.expiresAt))}</p>
+          )}
+        </div>
+      ),
     },
     {
       header: t.hits,

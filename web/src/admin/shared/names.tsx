@@ -30,12 +30,18 @@ const projectQuery = graphql(`
   }
 `);
 
-type Kind = "user" | "caller" | "project";
+/** A subject of tool permissions can be any of the other three. */
+export type Kind = "user" | "caller" | "project" | "subject";
 
 const lookUps: Record<Kind, (api: Api, id: string) => Promise<string | null | undefined>> = {
   user: async (api, id) => (await api.query(userQuery, { id })).users.nodes.find((user) => user.id === id)?.name,
   caller: async (api, id) => (await api.query(callerQuery, { id })).caller.name,
   project: async (api, id) => (await api.query(projectQuery, { id })).project.name,
+  subject: (api, id) =>
+    lookUps
+      .project(api, id)
+      .catch(() => lookUps.caller(api, id))
+      .catch(() => lookUps.user(api, id)),
 };
 
 type Names = Map<string, Promise<string>>;
@@ -53,15 +59,15 @@ function useName(kind: Kind, id: string): string {
   const names = useContext(NamesContext);
   const [found, setFound] = useState<{ id: string; name: string }>();
   useEffect(() => {
-    const key = `${kind}/${id}`;
+    // Any mutation may have renamed it.
+    const key = `${api.revision()}/${kind}/${id}`;
     const name =
       names.get(key) ??
       lookUps[kind](api, id).then(
         (text) => text || id,
         () => id,
       );
-    // Projects are renamed on these very pages, so their names are not kept.
-    if (kind !== "project") names.set(key, name);
+    names.set(key, name);
     let wanted = true;
     void name.then((text) => wanted && setFound({ id, name: text }));
     return () => void (wanted = false);

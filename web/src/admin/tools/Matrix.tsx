@@ -16,6 +16,7 @@ import {
   TextField,
 } from "../../ui";
 import { messages as shared } from "../messages";
+import { keyOf } from "../shared/filters";
 import { nouns } from "./LayerCard";
 import { messages } from "./messages";
 import { type Layer, listedIn, setMutation } from "./operations";
@@ -39,7 +40,11 @@ export function Matrix({ layers, catalog, effective }: MatrixProps): ReactNode {
     const denying = layers.filter((layer) => !(listedIn(layer, name) ?? layer.allowUnlisted));
     const server = effective?.find((action) => action.name === name);
     const allowed = server?.allowed ?? denying.length === 0;
-    const deniedBy = server?.deniedBy ?? denying.map(({ subject }) => t.layers[subject.kind]);
+    const deniers = server?.deniedBy ?? denying.map(({ subject }) => `the ${nouns[subject.kind]}`);
+    const deniedBy = deniers.map((denier) => {
+      const known = keyOf(t.layers, denier);
+      return known ? t.layers[known] : denier;
+    });
     return (
       <>
         <ResultBadge result={allowed ? "ALLOWED" : "DENIED"} />

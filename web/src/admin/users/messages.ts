@@ -45,7 +45,7 @@ export const messages = defineMessages({
     you: "你",
     role: "角色",
     firstSeen: "首次出现",
-    curators: "可建询问型调用方",
+    curators: "可建询问型",
     curatorsHint: "询问型调用方在其他阶段都无法决定时会询问其所有者。没有这项权利时，该用户注册的调用方只按规则判定。",
     disabled: "已停用",
     disable: "停用",

@@ -41,7 +41,7 @@ export const messages = defineMessages({
     edit: "编辑 Webhook",
     webhook: "Webhook",
     empty: "还没有 Webhook",
-    emptyHint: "添加之后，审批人不必盯着收件箱也能得知新请求。",
+    emptyHint: "添加之后，审批人不必盯着审批页面也能得知新请求。",
     url: "URL",
     urlHint: "路径往往含有密钥，因此保存后只显示协议和主机。",
     urlKept: "留空则保留已保存的地址。",
