@@ -28,7 +28,8 @@ func followManual(t *testing.T, heading string, server *Server, dir string) {
 	require.True(t, found, heading)
 	script, _, _ = strings.Cut(script, "```")
 	shell := exec.CommandContext(patiently(t), "sh", "-ec", script)
-	shell.Dir, shell.Env = dir, append(server.Command().Env, "PATH="+filepath.Dir(Binary)+":"+os.Getenv("PATH"))
+	shell.Dir, shell.Env = dir, server.Command().Env
+	shell.Env = append(shell.Env, "PATH="+filepath.Dir(Binary)+":"+os.Getenv("PATH"))
 	output := Finish(t, shell)
 	require.Zero(t, output.Status, output.Stderr)
 }

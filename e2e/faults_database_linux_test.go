@@ -132,9 +132,9 @@ func TestNothingWaitsForEverOnADatabaseThatHangs(t *testing.T) {
 	} {
 		for range 30 { // More than the pool holds.
 			calls.Go(func() {
-				response, err := call()
-				assert.NoError(t, err, name)
-				assert.Equal(t, "unavailable", response.Code(), name)
+				if response, err := call(); assert.NoError(t, err, name) {
+					assert.Equal(t, "unavailable", response.Code(), name)
+				}
 			})
 		}
 	}
