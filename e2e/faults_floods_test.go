@@ -65,9 +65,15 @@ func TestAFloodOfBatchesQueuesBehindItselfAndNotAheadOfOthers(t *testing.T) {
 	require.NoError(t, err)
 
 	const queued = 32
-	responses := flood(t, queued+1, flooder, `mutation($input: [PermissionInput!]!) {permissionCheckBatch(input: $input) {result}}`,
-		Vars{"input": slices.Repeat([]Vars{function("f")}, 1000)})
-	require.Contains(t, (<-responses).Message(), "too many calls in progress")
+	// AuthZEN's batches are the quickest to read, so the queue fills in time on a slow machine too.
+	batch := With(evaluation(flooder, "call", "FUNCTION", "f"), Vars{"evaluations": slices.Repeat([]Vars{{}}, 1000)})
+	statuses := make(chan int, queued+1)
+	var calls sync.WaitGroup
+	defer calls.Wait()
+	for range queued + 1 {
+		calls.Go(func() { statuses <- flooder.Call("POST /access/v1/evaluations", batch).Status })
+	}
+	require.Equal(t, http.StatusTooManyRequests, <-statuses)
 	require.NoError(t, holder.Rollback(t.Context()))
 	assert.Less(t, bystander.Check(function("f")).Get("auditId").Int(), int64(queued*1000/2), "it overtook the queue")
 }
