@@ -133,3 +133,15 @@ func TestSubscriptionEndsWithItsToken(t *testing.T) {
 	brief := server.Bearer(Token(t, jwt.MapClaims{"sub": "owner", "exp": time.Now().Add(3 * time.Second).Unix()}))
 	assert.Contains(t, []string{"closed 4403", "unauthenticated"}, brief.Subscribe(UpdatesOp, nil).End())
 }
+
+func TestUserWhomARestoreLostIsMadeAgain(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	owner := server.User("owner")
+	agent := owner.Caller()
+	agent.Evaluate(Shell("pwd"))
+	server.SQL("DELETE FROM callers; DELETE FROM users")
+
+	assert.Equal(t, "unauthenticated", agent.Try(EvaluateOp, Vars{"input": Shell("pwd")}).Code())
+	assert.Equal(t, "owner", owner.Do(`{viewer {id}}`, nil).Get("id").Str)
+}

@@ -105,6 +105,13 @@ func (s *Service) confirm(ctx context.Context, who auth.Identity) (auth.Principa
 		}
 	}
 	_, err = s.snapshots.Confirm(ctx, who.Principal)
+	if errors.Is(err, snapshot.ErrNoUser) { // The database went back to before the user's first sight.
+		if who.IsCaller() {
+			err = snapshot.ErrTokenUnknown
+		} else if err = s.recordSight(ctx, who); err == nil {
+			_, err = s.snapshots.Confirm(ctx, who.Principal)
+		}
+	}
 	if errors.Is(err, snapshot.ErrTokenUnknown) {
 		s.callers.Delete(who.TokenHash)
 	}
