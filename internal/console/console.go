@@ -4,7 +4,6 @@ package console
 
 import (
 	"cmp"
-	"encoding/json"
 	"io/fs"
 	"net/http"
 
@@ -73,29 +72,12 @@ func (o Options) config(r *http.Request) (any, error) {
 	return config, nil
 }
 
-var statuses = map[fault.Code]int{
-	fault.Unauthenticated: http.StatusUnauthorized,
-	fault.Forbidden:       http.StatusForbidden,
-	fault.NotFound:        http.StatusNotFound,
-	fault.InvalidInput:    http.StatusBadRequest,
-	fault.Unavailable:     http.StatusServiceUnavailable,
-}
-
-// endpoint answers in JSON. It refuses a POST from a page of another origin, even one that may call the API.
-type endpoint func(*http.Request) (any, error)
-
-func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var answer any
-	err := fault.Forbidden.New("only the console's own pages can sign in here")
-	if http.NewCrossOriginProtection().Check(r) == nil {
-		answer, err = e(r)
+// endpoint refuses a POST from a page of another origin, even one that may call the API.
+func endpoint(answer func(*http.Request) (any, error)) server.JSON {
+	return func(call server.Call) (any, error) {
+		if http.NewCrossOriginProtection().Check(call.Request) != nil {
+			return nil, fault.Forbidden.New("only the console's own pages can sign in here")
+		}
+		return answer(call.Request)
 	}
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Cache-Control", "no-store")
-	if err != nil {
-		public := server.Public(r.Context(), err)
-		answer = map[string]string{"code": string(public.Code), "message": public.Message}
-		w.WriteHeader(cmp.Or(statuses[public.Code], http.StatusInternalServerError))
-	}
-	_ = json.NewEncoder(w).Encode(answer) // It fails only when the client has gone.
 }

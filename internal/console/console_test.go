@@ -17,6 +17,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/console"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/pgtest"
+	"github.com/gatehouse-agents/gatehouse/internal/server"
 )
 
 func TestMain(m *testing.M) { pgtest.Main(m) }
@@ -43,8 +44,8 @@ func (v visit) to(t *testing.T, options console.Options) *httptest.ResponseRecor
 	if v.header != nil {
 		request.Header = v.header
 	}
-	mux, response := http.NewServeMux(), httptest.NewRecorder()
-	console.Mount(mux, options)
+	mux, response := server.Routes(server.RoutesOptions{}), httptest.NewRecorder()
+	console.Mount(mux.ServeMux, options)
 	mux.ServeHTTP(response, request)
 	return response
 }
@@ -125,6 +126,7 @@ func TestDemoUsersAreOnlyForTheDemoOnItsOwnMachine(t *testing.T) {
 	assert.Equal(t, http.StatusNotFound, choose.to(t, console.Options{Signer: signer}).Code)
 	assert.Equal(t, http.StatusNotFound, visit{path: choose.path, body: `{"userId": "admin"}`}.to(t, demo).Code)
 	assert.Equal(t, http.StatusBadRequest, visit{path: choose.path, body: `user-a`}.to(t, demo).Code)
+	assert.Contains(t, visit{path: choose.path, body: `{}`}.to(t, demo).Body.String(), `{"error":{"code":"not_found"`)
 
 	for name, refused := range map[string]visit{
 		"another name":    {host: "localhost.example:8080"},

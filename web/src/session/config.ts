@@ -22,14 +22,14 @@ export interface ConsoleConfig {
 async function call<Answer>(path: string, body?: object): Promise<Answer> {
   const post = body && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   let response: Response;
-  let answer: Answer & { code: string; message: string };
+  let answer: Answer & { error: { code: string; message: string } };
   try {
     response = await fetch(`/console/${path}`, post);
     answer = (await response.json()) as typeof answer;
   } catch (error) {
     throw new ApiError("unreachable", String(error));
   }
-  if (!response.ok) throw new ApiError(answer.code, answer.message);
+  if (!response.ok) throw new ApiError(answer.error.code, answer.error.message);
   return answer;
 }
 
