@@ -133,3 +133,15 @@ func TestRESTRunResolvesItsProfileAndItsReceiptReachesAWebhook(t *testing.T) {
 	assert.Equal(t, []string{"receipt.issued", started.Get("runId").Str, "COMPLETED"}, Strings(message.Get("[type,data.runId,data.status]")))
 	assert.NotContains(t, message.Raw, "private")
 }
+
+func TestRESTNamesAWrongRouteMethodOrTime(t *testing.T) {
+	t.Parallel()
+	admin := Start(t).Admin()
+	assert.Equal(t, []any{404, "not_found"}, admin.Call("GET /api/nothing", nil).Fault())
+	assert.Equal(t, []any{405, "invalid_input"}, admin.Call("GET /api/hermes/client/skills/toggle", nil).Fault())
+	assert.Equal(t, []any{405, "invalid_input"}, admin.Call("GET /access/v1/evaluation", nil).Fault())
+	for expiresAt, cause := range map[string]string{"soon": "RFC 3339", "9999-12-31T23:59:59-08:00": "year 9999"} {
+		refused := admin.Call("POST /api/permissions/save", Vars{"permissionType": "FileAccess", "resourcePrefix": "/a", "result": "Denied", "expiresAt": expiresAt})
+		assert.Contains(t, refused.Get("error.message").Str, cause)
+	}
+}

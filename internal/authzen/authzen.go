@@ -23,6 +23,7 @@ type api struct{ *app.App }
 
 // Mount adds the two evaluation routes and discovery.
 func Mount(mux *http.ServeMux, a *app.App) {
+	server.Unrouted(mux, "/access/")
 	mux.Handle("POST "+evaluationPath, server.JSON(api{a}.evaluation))
 	mux.Handle("POST "+evaluationsPath, server.JSON(api{a}.evaluations))
 	mux.Handle("GET /.well-known/authzen-configuration", server.JSON(api{a}.discovery))

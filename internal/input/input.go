@@ -84,5 +84,8 @@ func Future(field string, at *time.Time) error {
 	if at != nil && !at.After(time.Now()) {
 		return fault.InvalidInput.New("%s has already passed", field)
 	}
+	if at != nil && at.UTC().Year() > 9999 { // JSON could not hold it, and so no audit entry could.
+		return fault.InvalidInput.New("%s is after the year 9999 in UTC; leave it out for no end", field)
+	}
 	return nil
 }

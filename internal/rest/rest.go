@@ -36,6 +36,7 @@ var routes = map[string]func(request) (any, error){
 
 // Mount adds the routes.
 func Mount(mux *http.ServeMux, a *app.App) {
+	server.Unrouted(mux, "/api/")
 	for pattern, route := range routes {
 		mux.Handle(pattern, server.JSON(func(call server.Call) (any, error) {
 			who, err := a.Identity.Authenticate(call.Context(), call.Token())

@@ -3,6 +3,8 @@ package server
 import (
 	"errors"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -37,6 +39,21 @@ func (route JSON) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	writeJSON(w, http.StatusOK, answer)
+}
+
+// Unrouted answers in JSON for the paths below prefix that mux has no route for, or none with that method.
+func Unrouted(mux *http.ServeMux, prefix string) {
+	mux.Handle(prefix, JSON(func(call Call) (any, error) {
+		allowed := slices.DeleteFunc([]string{http.MethodGet, http.MethodPost, http.MethodPut}, func(method string) bool {
+			_, pattern := mux.Handler(&http.Request{Method: method, URL: call.URL})
+			return pattern == prefix
+		})
+		if len(allowed) == 0 {
+			return nil, fault.NotFound.New("there is no such route; check the path")
+		}
+		call.writer.Header().Set("Allow", strings.Join(allowed, ", "))
+		return nil, &refusal{http.StatusMethodNotAllowed, fault.InvalidInput.New("call this route with %s", strings.Join(allowed, " or "))}
+	}))
 }
 
 func writeFault(w http.ResponseWriter, r *http.Request, err error) {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -158,6 +159,9 @@ func decodeJSON(what string, text []byte, into any) error {
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
 		return fault.InvalidInput.New("%s has the wrong JSON type for %q", what, mismatch.Field)
+	}
+	if _, ok := errors.AsType[*time.ParseError](err); ok {
+		return fault.InvalidInput.New("write a time as RFC 3339 with its zone, such as 2030-01-31T09:00:00Z")
 	}
 	return fault.InvalidInput.New("%s must be one complete JSON object", what)
 }
