@@ -88,6 +88,19 @@ func TestABadAgentHarmsNoOtherRun(t *testing.T) {
 	bystander.Complete()
 }
 
+func TestAModelErrorFailsTheRunWhateverTheAgentMakesOfIt(t *testing.T) {
+	t.Parallel()
+	server, model := hostingFake(t)
+	for _, agent := range []string{"hermes", "chat"} {
+		for status, cause := range map[int]string{400: "status 400", 401: "GATEHOUSE_MODEL_API_KEY"} {
+			model.Play(scripted.Steps(scripted.Reply{Status: status}))
+			receipt := server.User("owner").StartRun(agent, "Hello.").Receipt()
+			assert.Equal(t, "FAILED", receipt.Get("status").Str, agent)
+			assert.Contains(t, receipt.Get("error").Str, cause, agent)
+		}
+	}
+}
+
 func TestARunThatHangsTimesOut(t *testing.T) {
 	t.Parallel()
 	server, model := hosting(t, "--max-runs", "0")

@@ -108,14 +108,19 @@ func (t *turn) converse(ctx context.Context, runnable *profile.Runnable) (agent.
 		Skills: t.builtins, Roots: t.run.Roots, Pages: t.run.Pages,
 		Web: guard.Transport(tools.WebTool), Check: t.check, Evaluate: t.evaluate,
 	}
-	socket, err := gateway.Open(ctx, gateway.Routes{Model: t.config.model(), Tools: session, Hook: t.needs.Agents.HermesHook(), Proxy: guard})
+	model := &gateway.Relay{Model: t.config.model()}
+	socket, err := gateway.Open(ctx, gateway.Routes{Model: model, Tools: session, Hook: t.needs.Agents.HermesHook(), Proxy: guard})
 	if err != nil {
 		return agent.Outcome{}, err
 	}
 	defer socket.Close()
 	spec.Socket, spec.Token, spec.Tools = socket.Socket, socket.Token, session.Names()
 	spec.Prompt = promptOf(t.run, spec.Tools)
-	return t.needs.Agents.Run(ctx, spec, agent.Host{Event: t.events.observe, Permit: t.permit, Question: t.question})
+	outcome, err := t.needs.Agents.Run(ctx, spec, agent.Host{Event: t.events.observe, Permit: t.permit, Question: t.question})
+	if err == nil || t.run.AgentID == models.AgentChat { // Another agent's own error says more.
+		err = cmp.Or(model.Failure(), err)
+	}
+	return outcome, err
 }
 
 func (t *turn) spec(ctx context.Context, runnable *profile.Runnable) (agent.Spec, error) {
