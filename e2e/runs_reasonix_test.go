@@ -205,6 +205,22 @@ func TestAMemoryReachesTheModelOnlyForItsUserWithMemoryOn(t *testing.T) {
 	assert.True(t, remembers(owner))
 	assert.False(t, remembers(stranger))
 	assert.False(t, remembers(server.Admin(), Vars{"profileId": profile}))
+
+	// Turning it off also holds for a conversation that had it, and for a run that is waiting.
+	first := owner.StartRun("reasonix", "EARLIER-PROMPT")
+	first.Complete()
+	release := make(chan struct{})
+	model.Play(holding(release))
+	ahead := owner.StartRun("reasonix", "wait")
+	require.Eventually(t, func() bool { return len(model.Requests()) > 0 }, Patience, Tick)
+	waiting := owner.StartRun("reasonix", "Go on.", Vars{"conversationId": first.ConversationID})
+	owner.Do(`mutation {preferencesUpdate(input: {reasonixMemoryEnabled: false}) {reasonixMemoryEnabled}}`, nil)
+	model.Play(scripted.Steps())
+	close(release)
+	ahead.Complete()
+	assert.Equal(t, "false", waiting.Complete().Get("memoryPolicy.enabled").Raw)
+	assert.Contains(t, model.Transcript(), "EARLIER-PROMPT")
+	assert.NotContains(t, model.Transcript(), "PLANTED-FACT")
 }
 
 func TestTheAgentsQuestionGoesToItsUser(t *testing.T) {

@@ -86,7 +86,7 @@ func (s *Service) end(tx *gorm.DB, runID string, how ending) error {
 		return err
 	}
 	if how.sessionID != "" {
-		if err := tx.Exec("UPDATE conversations SET session_id = ? WHERE id = ?", how.sessionID, run.ConversationID).Error; err != nil {
+		if err := tx.Exec("UPDATE conversations SET session_id = ?, session_memory = ? WHERE id = ?", how.sessionID, run.MemoryPolicy.Enabled, run.ConversationID).Error; err != nil {
 			return err
 		}
 	}

@@ -66,21 +66,19 @@ func (w *worker) Work(ctx context.Context, job *river.Job[offer]) error {
 }
 
 const claimSQL = `
-UPDATE runs SET status = 'RUNNING', started_at = @now, tended_at = now(), skills = @skills, sandboxed = @sandboxed
+UPDATE runs SET status = 'RUNNING', started_at = @now, tended_at = now(), skills = @skills, memory_policy = @memory, sandboxed = @sandboxed
 WHERE id = @id AND status = 'QUEUED'
   AND (SELECT count(*) FROM runs WHERE user_id = @user AND status = 'RUNNING') < @limit
   AND NOT EXISTS (SELECT FROM runs WHERE user_id = @user AND home = @home AND (status = 'RUNNING' OR status = 'QUEUED' AND id < @id))`
 
 // claim starts a run if its home is free and its user is under the limit.
 func (s *Service) claim(ctx context.Context, run *models.Run) (claimed bool, err error) {
-	skills, err := json.Marshal(run.Skills)
-	if err != nil {
-		return false, err
-	}
+	skills, _ := json.Marshal(run.Skills) // Neither can fail to marshal.
+	memory, _ := json.Marshal(run.MemoryPolicy)
 	err = s.locked(ctx, run.UserID, func(tx *gorm.DB) error {
 		result := tx.Exec(claimSQL, map[string]any{
 			"id": run.ID, "user": run.UserID, "home": run.Home, "limit": s.config.PerUser,
-			"now": tx.NowFunc(), "skills": string(skills), "sandboxed": !s.config.Agents.Unsandboxed,
+			"now": tx.NowFunc(), "skills": string(skills), "memory": string(memory), "sandboxed": !s.config.Agents.Unsandboxed,
 		})
 		if claimed = result.RowsAffected == 1; !claimed {
 			return result.Error

@@ -76,7 +76,7 @@ func (t *turn) work(job context.Context) error {
 // tokenCount bounds a number that the agent chose.
 func tokenCount(reported int64) *int { return new(int(min(max(reported, 0), math.MaxInt32))) }
 
-// prepare finds out whether the run may still start, and with which skills.
+// prepare finds out whether the run may still start, and with which memory and skills.
 func (t *turn) prepare(ctx context.Context) (*profile.Runnable, error) {
 	if err := t.permitted(ctx); err != nil {
 		return nil, err
@@ -84,6 +84,11 @@ func (t *turn) prepare(ctx context.Context) (*profile.Runnable, error) {
 	runnable, err := t.needs.Profiles.Resolve(ctx, t.run.User(), t.run.AgentID, t.run.Profile.ProfileID)
 	if err != nil || t.run.AgentID == models.AgentChat {
 		return runnable, err
+	}
+	if t.run.MemoryPolicy.Enabled { // Its user may have turned it off while the run waited.
+		if t.run.MemoryPolicy, err = t.memoryPolicy(ctx, t.run.User(), runnable); err != nil {
+			return nil, err
+		}
 	}
 	skills, err := t.needs.Skills.List(ctx, t.run.User(), &runnable.ID)
 	for _, skill := range skills {
@@ -146,7 +151,8 @@ func (t *turn) spec(ctx context.Context, runnable *profile.Runnable) (agent.Spec
 	for _, past := range slices.Backward(earlier) {
 		spec.History = append(spec.History, agent.Message{Role: "user", Content: past.Prompt}, agent.Message{Role: "assistant", Content: past.Output})
 	}
-	return spec, errors.Join(err, db.Raw("SELECT session_id FROM conversations WHERE id = ?", run.ConversationID).Scan(&spec.SessionID).Error)
+	// An agent's session holds the memories that it began with, so it goes on only under the same policy.
+	return spec, errors.Join(err, db.Raw("SELECT session_id FROM conversations WHERE id = ? AND session_memory = ?", run.ConversationID, spec.Memory).Scan(&spec.SessionID).Error)
 }
 
 // finish ends the run if it still has this status. It outlasts a short loss of the database; after a long one, the sweep ends the run.
