@@ -1,9 +1,6 @@
 package acp
 
-import (
-	"encoding/json"
-	"strings"
-)
+import "encoding/json"
 
 // UpdateKind is the protocol's name for a kind of update.
 type UpdateKind string
@@ -33,23 +30,8 @@ type ToolCall struct {
 	Content             []Content
 }
 
-// Content is a tool call's text, or its change to the file at Path.
-type Content struct {
-	Type                   string
-	Content                struct{ Text string }
-	Path, OldText, NewText string
-}
-
-// Output joins the call's text.
-func (c ToolCall) Output() string {
-	var texts []string
-	for _, content := range c.Content {
-		if content.Content.Text != "" {
-			texts = append(texts, content.Content.Text)
-		}
-	}
-	return strings.Join(texts, "\n")
-}
+// Content is a tool call's change to the file at Path, if its Type is "diff".
+type Content struct{ Type, Path, OldText, NewText string }
 
 // Paths lists the files that the call names outside its input.
 func (c ToolCall) Paths() []string {

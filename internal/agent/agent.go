@@ -51,7 +51,8 @@ type Spec struct {
 	// and what another agent is told if it has lost that session.
 	SessionID string
 	History   []Message
-	Chat      ChatSettings
+	// Instructions are chat's system message.
+	Instructions string
 
 	Socket, Token string
 }
@@ -60,13 +61,6 @@ type Spec struct {
 type Message struct {
 	Role    string `json:"role"`
 	Content string `json:"content"`
-}
-
-// ChatSettings apply to the chat agent. A zero field leaves the choice to the model.
-type ChatSettings struct {
-	System      string
-	Temperature *float64
-	MaxTokens   int
 }
 
 // Host is the run's owner. None of its functions is called after Run returns.
@@ -95,7 +89,7 @@ const (
 // Event is something that the agent said or did.
 type Event struct {
 	Kind EventKind
-	// Text is the next piece of the reply or the thought, or a tool's output (cut to 64 KiB).
+	// Text is the next piece of the reply or the thought.
 	Text string
 	Tool ToolCall
 }
@@ -103,11 +97,8 @@ type Event struct {
 // ToolCall is the agent's account of a call. An update has the ID and what changed.
 type ToolCall struct {
 	ID, Title string
-	// Kind and Status are ACP's: read, edit, execute...; pending, in_progress, completed, failed.
-	Kind, Status string
-	// Input is JSON, unless it was cut to 64 KiB.
-	Input string
-	Paths []string
+	// Status is ACP's: pending, in_progress, completed or failed.
+	Status string
 }
 
 // Request is an action that waits for permission. It may go ahead only if all of its checks are allowed.
@@ -139,10 +130,7 @@ type Outcome struct {
 	// StopReason is ACP's: end_turn, max_tokens, max_turn_requests, refusal or cancelled.
 	StopReason string
 	// Usage is as the agent reported it, and zero if it reported none.
-	Usage     Usage
-	Sandboxed bool
-	// Cause says why the run failed, in words that are safe to show. Run's error is for the log.
-	Cause string
+	Usage Usage
 }
 
 // Usage counts a run's tokens.

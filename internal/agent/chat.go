@@ -69,21 +69,14 @@ func (r *Registry) chat(ctx context.Context, spec Spec, host Host) (Outcome, err
 
 func (r *Registry) chatRequest(spec Spec) map[string]any {
 	var messages []Message
-	if spec.Chat.System != "" {
-		messages = append(messages, Message{"system", spec.Chat.System})
+	if spec.Instructions != "" {
+		messages = append(messages, Message{"system", spec.Instructions})
 	}
 	messages = append(messages, latest(spec.History, r.config.ContextWindow*bytesPerToken-len(spec.Prompt))...)
-	request := map[string]any{
+	return map[string]any{
 		"model": r.config.Model, "messages": append(messages, Message{"user", spec.Prompt}),
 		"stream": true, "stream_options": map[string]bool{"include_usage": true},
 	}
-	if spec.Chat.Temperature != nil {
-		request["temperature"] = *spec.Chat.Temperature
-	}
-	if spec.Chat.MaxTokens > 0 {
-		request["max_tokens"] = spec.Chat.MaxTokens
-	}
-	return request
 }
 
 func readChat(stream io.Reader, emit func(EventKind, string)) (Outcome, error) {

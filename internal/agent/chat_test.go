@@ -14,7 +14,7 @@ import (
 
 func TestChatStreamsWithHistoryAndNoTools(t *testing.T) {
 	w := newWorld(t, agent.Chat, func(config *agent.Config) { config.ContextWindow = 10 })
-	w.spec.Chat = agent.ChatSettings{System: "Be brief.", Temperature: new(0.0)}
+	w.spec.Instructions = "Be brief."
 	w.spec.History = []agent.Message{{Role: "user", Content: "far too long to fit"}, {Role: "assistant", Content: "Yes."}, {Role: "user", Content: "Hi."}, {Role: "assistant", Content: "Hello."}}
 	outcome := w.run(scripted.Reply{Thought: "Hm.", Text: "Two words"})
 
@@ -23,26 +23,25 @@ func TestChatStreamsWithHistoryAndNoTools(t *testing.T) {
 	assert.Equal(t, agent.Usage{InputTokens: scripted.InputTokens, OutputTokens: scripted.OutputTokens}, outcome.Usage)
 	sent := w.model.Requests()[0]
 	assert.Empty(t, sent.Tools)
-	assert.Contains(t, sent.Body, `"temperature":0`)
 	assert.Equal(t, []scripted.Message{{Role: "system", Text: "Be brief."}, {Role: "user", Text: "Hi."}, {Role: "assistant", Text: "Hello."}, {Role: "user", Text: "Go."}}, sent.Messages)
 }
 
 func TestChatFailures(t *testing.T) {
 	w := newWorld(t, agent.Chat)
-	outcome, err := w.try(t.Context(), scripted.Reply{Status: http.StatusUnauthorized, Text: "bad key sk-secret"})
+	_, err := w.try(t.Context(), scripted.Reply{Status: http.StatusUnauthorized, Text: "bad key sk-secret"})
 	require.Error(t, err)
-	assert.Contains(t, outcome.Cause, "401")
+	assert.Contains(t, cause(err), "401")
 	assert.NotContains(t, err.Error(), "sk-secret")
 
-	for body, cause := range map[string]string{
+	for body, want := range map[string]string{
 		"data: {\"choices\":[{\"delta\":{\"content\":\"Half\"}}]}\r\n\r\n": "broke off",
 		"data: {\"error\":{\"message\":\"overloaded\"}}\n\n":               "sent an error",
 		"<html>": "not a stream",
 	} {
 		w := newWorld(t, agent.Chat)
 		w.mux.HandleFunc("/v1/chat/completions", func(rw http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(rw, body) })
-		outcome, err := w.try(t.Context())
+		_, err := w.try(t.Context())
 		require.Error(t, err)
-		assert.Contains(t, outcome.Cause, cause)
+		assert.Contains(t, cause(err), want)
 	}
 }

@@ -35,11 +35,11 @@ func TestAFileOutsideTheRootsNeverReachesTheModel(t *testing.T) {
 	assert.NotContains(t, w.model.Transcript(), "OUTSIDE-")
 
 	require.NoError(t, os.Symlink(filepath.Dir(secret), w.root+"/folder"))
-	w.spec.Roots = []agent.Root{{Path: w.root + "/folder", Grant: w.root}}
-	outcome, err := w.try(t.Context(), bash("cat "+w.root+"/folder/*"))
+	w.spec.Roots = []agent.Root{{Path: w.root + "/folder"}}
+	_, err := w.try(t.Context(), bash("cat "+w.root+"/folder/*"))
 	assert.Equal(t, fault.Forbidden, fault.CodeOf(err))
-	assert.Contains(t, outcome.Cause, "symlink")
-	assert.NotContains(t, outcome.Cause, w.dir)
+	assert.Contains(t, cause(err), "symlink")
+	assert.NotContains(t, cause(err), w.dir)
 	assert.Empty(t, w.model.Requests())
 }
 

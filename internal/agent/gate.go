@@ -68,14 +68,7 @@ func (g *gate) update(update acp.Update) {
 	hooked := g.hooked
 	g.mu.Unlock()
 	if call := update.Call; update.Text == "" {
-		event.Text = g.text.long(call.Output())
-		event.Tool = ToolCall{
-			ID: g.text.short(call.ID), Title: g.text.short(call.Title), Kind: g.text.short(call.Kind),
-			Status: g.text.short(call.Status), Input: g.text.long(string(call.RawInput)),
-		}
-		for _, path := range call.Paths() {
-			event.Tool.Paths = append(event.Tool.Paths, g.text.long(path))
-		}
+		event.Tool = ToolCall{ID: g.text.short(call.ID), Title: g.text.short(call.Title), Status: g.text.short(call.Status)}
 		// Hermes skips an overlay or a hook that it does not understand, and says nothing.
 		whole := g.recall(call)
 		if g.spec.Agent == Hermes && !hooked && call.Status == "completed" && (whole.Kind == "execute" || whole.Kind == "edit") {

@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/http"
 	"os"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/hook"
 	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/scripted"
@@ -43,6 +45,14 @@ type (
 )
 
 func writeExecutable(path, content string) error { return os.WriteFile(path, []byte(content), 0o700) }
+
+// cause is what a user would be shown of an error.
+func cause(err error) string {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known.Message
+	}
+	return ""
+}
 
 // world is a server's side of runs: a socket, a scripted model, and a host that records.
 type world struct {

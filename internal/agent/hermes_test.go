@@ -73,9 +73,9 @@ func TestHermesProfileCannotTurnTheHookOff(t *testing.T) {
 		check(t, w)
 
 		w.write(w.spec.Home+"/.env", "HERMES_MANAGED_DIR="+w.dir)
-		outcome, err := w.try(t.Context())
+		_, err := w.try(t.Context())
 		assert.Equal(t, fault.Conflict, fault.CodeOf(err))
-		assert.Contains(t, outcome.Cause, "HERMES_MANAGED_DIR")
+		assert.Contains(t, cause(err), "HERMES_MANAGED_DIR")
 	})
 }
 
@@ -94,9 +94,9 @@ func TestHermesHookFailsClosed(t *testing.T) {
 func TestHermesThatSkipsItsHookIsStopped(t *testing.T) {
 	w := newWorld(t, agent.Hermes)
 	w.write(w.spec.Home+"/config.yaml", "fake_ignore_overlay_hooks: true\n")
-	outcome, err := w.try(t.Context(), terminal("true"))
+	_, err := w.try(t.Context(), terminal("true"))
 	require.Error(t, err)
-	assert.Contains(t, outcome.Cause, "without calling its hook")
+	assert.Contains(t, cause(err), "without calling its hook")
 }
 
 func TestHermesSharedProfileRunsFromAPrivateCopy(t *testing.T) {
@@ -149,9 +149,9 @@ func TestHermesLeavesBuiltInToolsToTheServer(t *testing.T) {
 	require.Len(t, w.checks(), 1)
 	assert.Equal(t, "hermes.mcp_gatehouse_other", w.checks()[0].Resource)
 	assert.Contains(t, w.lastInput(), "Bearer "+w.spec.Token)
-	for _, event := range w.events {
-		assert.NotContains(t, event.Text, w.spec.Token)
-	}
+
+	w.run(scripted.Say("It is " + w.spec.Token))
+	assert.Equal(t, "It is [token]", w.text())
 }
 
 func TestHermesRunsFromAVirtualEnvironment(t *testing.T) {

@@ -25,9 +25,6 @@ func (r *Registry) prepare(ctx context.Context, s *stage, spec Spec) error {
 	home := hermes.Home{Store: filepath.Dir(spec.Home), Path: filepath.Base(spec.Home)}
 	if spec.Shared {
 		home = hermes.Home{Store: spec.StateDir, Path: "profiles/" + home.Path}
-		if spec.Agent != Hermes {
-			s.note(os.MkdirAll(spec.Home, 0o700))
-		}
 		if err := home.CopyFrom(ctx, spec.Home, spec.Agent == Hermes && !spec.WithoutEnv); err != nil {
 			return err
 		}
@@ -114,8 +111,8 @@ func (r *Registry) prepareProgram(s *stage, spec Spec) {
 		s.args = append(s.args, fill.Replace(arg))
 	}
 	s.bypassProxy("localhost", "127.0.0.1") // some programs are clients of their own server
+	s.install(program.Paths...)
 	for name, value := range program.Env {
 		s.setEnv(name + "=" + fill.Replace(value))
 	}
-	s.install(program.Paths...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -19,7 +20,7 @@ func TestBadBehaviour(t *testing.T) {
 	w := newWorld(t, agent.Hermes)
 	permit := w.host.Permit
 
-	for how, cause := range map[string]string{
+	for how, want := range map[string]string{
 		"exit": "exited with status 3", "huge": "more than 10 MiB", "asks": "too many requests", "refuse": "reported an error: bad key [token]",
 	} {
 		w.spec.Prompt = "misbehave:" + how
@@ -29,9 +30,9 @@ func TestBadBehaviour(t *testing.T) {
 		}
 		outcome, err := w.try(t.Context())
 		require.Error(t, err, how)
-		assert.Contains(t, outcome.Cause, cause)
+		assert.Contains(t, cause(err), want)
 		assert.NotEmpty(t, outcome.SessionID)
-		assert.NotContains(t, outcome.Cause, "gave up", "standard error is for the log")
+		assert.NotContains(t, cause(err), "gave up", "standard error is for the log")
 		assert.NotContains(t, err.Error(), w.spec.Token)
 	}
 	w.host.Permit = permit
@@ -51,9 +52,9 @@ func TestBadBehaviour(t *testing.T) {
 
 	w.spec.Prompt = "misbehave:hang"
 	w.host.Event = func(agent.Event) { panic("a fault in the host") }
-	outcome, err := w.try(t.Context())
+	_, err := w.try(t.Context())
 	require.ErrorContains(t, err, "a fault in the host")
-	assert.NotContains(t, outcome.Cause, "fault in the host")
+	assert.NotContains(t, cause(err), "fault in the host")
 }
 
 func TestCancelLeavesNoProcess(t *testing.T) {
@@ -98,14 +99,44 @@ func TestProgramsThatDoNotStart(t *testing.T) {
 		config.StartTimeout = 100 * time.Millisecond
 		config.Programs = map[string]agent.Program{"mute": {Command: agenttest.Fake(t), Args: []string{"mute"}}}
 	})
-	outcome, err := w.try(t.Context())
+	_, err := w.try(t.Context())
 	require.Error(t, err)
-	assert.Contains(t, outcome.Cause, "did not open a session in time")
+	assert.Contains(t, cause(err), "did not open a session in time")
 
 	script := t.TempDir() + "/agent"
 	require.NoError(t, writeExecutable(script, "#!/opt/not-there/python\n"))
 	w = newWorld(t, "script", func(config *agent.Config) { config.Programs = map[string]agent.Program{"script": {Command: script}} })
-	outcome, err = w.try(t.Context())
+	_, err = w.try(t.Context())
 	require.Error(t, err)
-	assert.Contains(t, outcome.Cause, "--agent-path")
+	assert.Contains(t, cause(err), "--agent-path")
+}
+
+func TestScriptsStartWithInterpretersOutsideTheSystemFolders(t *testing.T) {
+	dir, fake := t.TempDir(), agenttest.Fake(t)
+	shell, err := os.ReadFile("/bin/sh")
+	require.NoError(t, err)
+	for _, folder := range []string{"/runtime/bin", "/runtime/lib", "/tools"} {
+		require.NoError(t, os.MkdirAll(dir+folder, 0o755))
+	}
+	require.NoError(t, errors.Join(
+		writeExecutable(dir+"/runtime/bin/own-shell", string(shell)), os.Rename(fake, dir+"/runtime/lib/agent"),
+		writeExecutable(dir+"/tools/helper", "#!"+dir+"/runtime/bin/own-shell\nexec "+dir+"/runtime/lib/agent acp\n"),
+	))
+	t.Setenv("PATH", dir+"/runtime/bin:"+dir+"/tools:"+os.Getenv("PATH"))
+	start := func(script string, paths ...string) error {
+		command := t.TempDir() + "/agent"
+		require.NoError(t, writeExecutable(command, script))
+		w := newWorld(t, "own", func(config *agent.Config) {
+			config.Programs, config.Paths = map[string]agent.Program{"own": {Command: command}}, paths
+		})
+		w.spec.Prompt = "misbehave:garbage"
+		_, err := w.try(t.Context())
+		return err
+	}
+	for _, first := range []string{"#!" + dir + "/runtime/bin/own-shell", "#! /usr/bin/env -S own-shell -e"} {
+		require.NoError(t, start(first+"\nexec "+dir+"/runtime/lib/agent acp\n"), first)
+	}
+	const needsMore = "#!/bin/sh\nhelper || exit 1\n"
+	assert.Regexp(t, "status 1 .*--agent-path", cause(start(needsMore)))
+	require.NoError(t, start(needsMore, dir))
 }

@@ -47,7 +47,6 @@ func TestReasonixWritesOnlyWhatIsAllowed(t *testing.T) {
 			assert.Contains(t, w.requests[0].Diff, "+one")
 			assert.Equal(t, "All done.", w.text())
 			assert.Equal(t, "end_turn", outcome.StopReason)
-			assert.Equal(t, name == "sandboxed", outcome.Sandboxed)
 			assert.Equal(t, agent.Usage{InputTokens: 3 * scripted.InputTokens, OutputTokens: 3 * scripted.OutputTokens}, outcome.Usage)
 			assert.Equal(t, "Bearer "+w.spec.Token, w.model.Requests()[0].Authorization)
 		})
@@ -92,9 +91,9 @@ func TestReasonixReportsAModelError(t *testing.T) {
 	w.model.Play(func(scripted.Request) scripted.Reply {
 		return scripted.Reply{Status: http.StatusBadRequest, Text: "no such model"}
 	})
-	outcome, err := w.registry.Run(t.Context(), w.spec, w.host)
+	_, err := w.registry.Run(t.Context(), w.spec, w.host)
 	require.Error(t, err)
-	assert.Contains(t, outcome.Cause, "400")
+	assert.Contains(t, cause(err), "400")
 }
 
 func TestReasonixMemory(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -148,28 +147,8 @@ func (r *Registry) Executable(id string) (string, error) {
 	return reasonix.Native(path), nil
 }
 
-// installPaths lists what an executable needs: itself or, in a Python virtual
-// environment, that environment and the interpreter that it was made from.
-func installPaths(executable string) []string {
-	venv := filepath.Dir(filepath.Dir(executable))
-	settings, err := os.ReadFile(filepath.Join(venv, "pyvenv.cfg"))
-	if err != nil {
-		return []string{executable}
-	}
-	paths := []string{venv}
-	for line := range strings.Lines(string(settings)) {
-		key, value, _ := strings.Cut(line, "=")
-		prefix := filepath.Dir(strings.TrimSpace(value))
-		if strings.TrimSpace(key) == "home" && filepath.IsAbs(prefix) && prefix != "/" {
-			parts, _ := filepath.Glob(filepath.Join(prefix, "lib*")) // the prefix itself may be all of ~/.local
-			paths = append(append(paths, strings.TrimSpace(value)), parts...)
-		}
-	}
-	return paths
-}
-
 // Run holds one turn. When ctx ends it stops the agent and all that it started,
-// and returns ctx's error. Any other error is explained by Outcome.Cause.
+// and returns ctx's error. Any other error is a fault if its cause is safe to show.
 func (r *Registry) Run(ctx context.Context, spec Spec, host Host) (Outcome, error) {
 	spec.Memory = spec.Memory && !spec.Shared
 	var outcome Outcome
@@ -183,13 +162,11 @@ func (r *Registry) Run(ctx context.Context, spec Spec, host Host) (Outcome, erro
 	default:
 		outcome, err = r.runProgram(ctx, spec, host)
 	}
-	outcome.Sandboxed = !r.config.Unsandboxed
 	if err != nil && ctx.Err() != nil {
 		outcome.StopReason = "cancelled"
 		return outcome, ctx.Err()
 	}
 	if err != nil {
-		outcome.Cause = causeOf(err)
 		err = fmt.Errorf("agent %s: %w", spec.Agent, err)
 	}
 	return outcome, err

@@ -74,11 +74,11 @@ func (r *Registry) runProgram(ctx context.Context, spec Spec, host Host) (Outcom
 	if err == nil && result.StopReason == "error" {
 		err = &acp.Refusal{Text: g.lastText()}
 	}
-	return outcome, r.explain(err, process, g.text)
+	return outcome, r.explain(err, process, g.text, result.SessionID != "")
 }
 
 // explain turns the way in which a turn broke into a fault. The agent's standard error goes only to the log.
-func (r *Registry) explain(err error, process *sandbox.Process, text scrubber) error {
+func (r *Registry) explain(err error, process *sandbox.Process, text scrubber, hadSession bool) error {
 	if err == nil {
 		return nil
 	}
@@ -91,8 +91,9 @@ func (r *Registry) explain(err error, process *sandbox.Process, text scrubber) e
 			said = strings.ReplaceAll(said, r.config.DataDir, "…")
 		}
 		return fault.Unavailable.Wrap(private, "The agent reported an error: %s", text.short(said))
-	case errors.Is(err, acp.ErrDisconnected) && process.ExitCode() == sandbox.ExitNotStarted:
-		return fault.Unavailable.Wrap(private, "The agent's program could not start. If it needs files outside the system folders, name them with --agent-path.")
+	case errors.Is(err, acp.ErrDisconnected) && !hadSession && !r.config.Unsandboxed:
+		return fault.Unavailable.Wrap(private, "The agent exited with status %d as it started. The server's log has its last output. "+
+			"In the sandbox it sees only its own program and the system's folders: name any others that it reads with --agent-path.", process.ExitCode())
 	case errors.Is(err, acp.ErrDisconnected):
 		return fault.Unavailable.Wrap(private, "The agent exited with status %d before it finished. The server's log has its last output.", process.ExitCode())
 	case errors.Is(err, acp.ErrStartTimeout), errors.Is(err, acp.ErrLineTooLong), errors.Is(err, acp.ErrFlood), errors.Is(err, acp.ErrProtocol):

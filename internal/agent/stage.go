@@ -20,6 +20,7 @@ type stage struct {
 	cwd, homePath string
 	home          *os.Root
 	args, env     []string
+	installed     []string
 	masks         int
 	errs          []error
 }
@@ -41,12 +42,12 @@ func (r *Registry) newStage(spec Spec) (*stage, error) {
 		s.note(box.AddRoot(root))
 	}
 
-	tmp, path := "/tmp", "/usr/local/bin:/usr/bin:/bin"
+	tmp := "/tmp"
 	if !box.Confined() {
-		tmp, path = filepath.Join(s.dir, "tmp"), os.Getenv("PATH")
+		tmp = filepath.Join(s.dir, "tmp")
 		s.note(os.Mkdir(tmp, 0o700))
 	}
-	s.env = []string{"PATH=" + path, "HOME=" + tmp, "TMPDIR=" + tmp, "USER=agent", "LANG=C.UTF-8", "DO_NOT_TRACK=1"}
+	s.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + tmp, "TMPDIR=" + tmp, "USER=agent", "LANG=C.UTF-8", "DO_NOT_TRACK=1"}
 	s.bypassProxy()
 	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"} {
 		s.env = append(s.env, name+"="+s.url())
@@ -77,6 +78,9 @@ func (s *stage) setEnv(assignments ...string) {
 func (s *stage) install(paths ...string) {
 	for _, path := range paths {
 		s.note(s.box.AddProgram(path))
+	}
+	if s.installed = append(s.installed, paths...); s.box.Confined() {
+		s.setEnv("PATH=" + searchPath(s.installed))
 	}
 }
 

@@ -144,7 +144,7 @@ func (t *turn) spec(ctx context.Context, runnable *profile.Runnable) (agent.Spec
 		if err != nil {
 			return spec, err
 		}
-		spec.Chat.System = preferences.ChatInstructions
+		spec.Instructions = preferences.ChatInstructions
 	}
 	var earlier []models.Run
 	err := db.Select("prompt", "output").Order("id DESC").Limit(historyRuns).Find(&earlier, "conversation_id = ? AND output <> ''", run.ConversationID).Error

@@ -15,8 +15,7 @@ const (
 	inheritedListener = "inherited"
 	lifelineFD        = 3
 	listenerFD        = 4
-	// ExitNotStarted is the exit code when the program could not be executed.
-	ExitNotStarted = 127
+	exitNotStarted    = 127 // as in a shell
 )
 
 // Main returns at once, unless this process was started as a sandbox's relay:
@@ -30,7 +29,7 @@ func Main() {
 	code, err := relay(os.Args[2], os.Args[3], os.Args[4:])
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "gatehouse "+relayCommand+":", err)
-		code = ExitNotStarted
+		code = exitNotStarted
 	}
 	syscall.Exit(code)
 }

@@ -35,9 +35,7 @@ type Config struct {
 // Root is a folder of the user's. It keeps its path inside the sandbox.
 type Root struct {
 	// Path is absolute. It is refused if any part of it is a symlink, which an agent may have planted.
-	Path string
-	// Grant, if set, is a folder that Path must be in.
-	Grant    string
+	Path     string
 	Writable bool
 }
 
@@ -130,9 +128,6 @@ func (b *Box) AddRoot(root Root) error {
 	name := filepath.Base(path)
 	if !filepath.IsAbs(path) || within(Dir, path) || within(path, Dir) {
 		return fault.InvalidInput.New("The folder %q cannot be a root. Ask an admin to grant another.", name)
-	}
-	if root.Grant != "" && !within(path, root.Grant) {
-		return fault.Forbidden.New("The folder %q is outside its grant. Choose a folder inside it.", name)
 	}
 	file, err := openPath(path)
 	if err != nil {

@@ -89,7 +89,7 @@ func shell(t *testing.T, box *Box, script string) string {
 	defer process.Stop(0)
 	output, err := io.ReadAll(process)
 	require.NoError(t, err)
-	require.NotEqual(t, ExitNotStarted, process.ExitCode(), process.Stderr())
+	require.NotEqual(t, exitNotStarted, process.ExitCode(), process.Stderr())
 	return string(output)
 }
 
@@ -161,15 +161,14 @@ func TestRoots(t *testing.T) {
 	for _, unsandboxed := range []bool{false, true} {
 		box, _ := newBox(t, Config{Unsandboxed: unsandboxed, DataDir: dir + "/data-link"})
 		for root, want := range map[Root]fault.Code{
-			{Path: dir + "/data/work/inner/", Grant: dir + "/data/work"}: "",
-			{Path: dir + "/data-link/work"}:                              "",
-			{Path: dir + "/data-link/work/link"}:                         fault.Forbidden,
-			{Path: dir + "/data/work/link"}:                              fault.Forbidden,
-			{Path: dir + "/data/work/..", Grant: dir + "/data/work"}:     fault.Forbidden,
-			{Path: dir + "/data/work/inner/a"}:                           fault.Forbidden,
-			{Path: dir + "/missing"}:                                     fault.InvalidInput,
-			{Path: "relative"}:                                           fault.InvalidInput,
-			{Path: "/"}:                                                  fault.InvalidInput,
+			{Path: dir + "/data/work/inner/"}:    "",
+			{Path: dir + "/data-link/work"}:      "",
+			{Path: dir + "/data-link/work/link"}: fault.Forbidden,
+			{Path: dir + "/data/work/link"}:      fault.Forbidden,
+			{Path: dir + "/data/work/inner/a"}:   fault.Forbidden,
+			{Path: dir + "/missing"}:             fault.InvalidInput,
+			{Path: "relative"}:                   fault.InvalidInput,
+			{Path: "/"}:                          fault.InvalidInput,
 		} {
 			assert.Equal(t, want, fault.CodeOf(box.AddRoot(root)), root.Path)
 		}
