@@ -127,8 +127,7 @@ func capability(tool string, arguments args) scripted.Reply {
 
 func TestReasonixListsItsSkills(t *testing.T) {
 	w := newWorld(t, agent.Reasonix, func(config *agent.Config) { config.Model = "" })
-	skills, err := w.registry.ReasonixSkills(t.Context())
-	require.NoError(t, err)
+	skills := w.registry.ReasonixSkills(t.Context())
 	require.Len(t, skills, 8)
 	assert.Equal(t, "explore", skills[0].Name)
 	assert.NotEmpty(t, skills[0].Description)

@@ -51,8 +51,9 @@ type Registry struct {
 	probedAt time.Time
 	probeErr error
 
-	skillsMu sync.Mutex
-	skills   []reasonix.Skill
+	skillsMu       sync.Mutex
+	skills         []reasonix.Skill
+	skillsFailedAt time.Time
 }
 
 // NewRegistry starts nothing: an agent that is installed later becomes available by itself.

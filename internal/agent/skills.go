@@ -3,29 +3,32 @@ package agent
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"time"
 
-	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/reasonix"
 )
 
-// ReasonixSkills lists the skills that come with Reasonix, or none if it cannot
-// run here. It asks the program once, in a sandbox with an empty home.
-func (r *Registry) ReasonixSkills(ctx context.Context) ([]reasonix.Skill, error) {
+// ReasonixSkills lists the skills that come with Reasonix. It asks the program once, in a sandbox with an
+// empty home. If that fails there are none, so that the user's other skills are listed, and a run shows its own fault.
+func (r *Registry) ReasonixSkills(ctx context.Context) []reasonix.Skill {
 	r.skillsMu.Lock()
 	defer r.skillsMu.Unlock()
-	if _, missing := r.Executable(Reasonix); r.skills != nil || missing != nil || r.CheckSandbox() != nil {
-		return r.skills, nil
+	if _, missing := r.Executable(Reasonix); r.skills != nil || time.Since(r.skillsFailedAt) < reprobeAfter || missing != nil || r.CheckSandbox() != nil {
+		return r.skills
 	}
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), probeTimeout)
 	defer cancel()
 	skills, err := r.askForSkills(ctx)
 	if err != nil {
-		return nil, fault.Unavailable.Wrap(err, "Reasonix did not list its skills. Check it with gatehouse doctor.")
+		slog.WarnContext(ctx, "Reasonix did not list its skills; check it with gatehouse doctor", "error", err)
+		r.skillsFailedAt = time.Now()
+		return nil
 	}
 	r.skills = append([]reasonix.Skill{}, skills...)
-	return r.skills, nil
+	return r.skills
 }
 
 func (r *Registry) askForSkills(ctx context.Context) ([]reasonix.Skill, error) {
@@ -49,6 +52,7 @@ func (r *Registry) askForSkills(ctx context.Context) ([]reasonix.Skill, error) {
 		return nil, err
 	}
 	defer process.Stop(0)
+	process.CloseInput()
 	defer context.AfterFunc(ctx, func() { process.Stop(0) })()
 	skills, err := reasonix.ParseSkills(process)
 	if err != nil {

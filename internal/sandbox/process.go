@@ -118,10 +118,13 @@ func (p *Process) Read(data []byte) (int, error) {
 
 func (p *Process) Write(data []byte) (int, error) { return p.stdin.Write(data) }
 
+// CloseInput tells the program that nothing more will come.
+func (p *Process) CloseInput() { _ = p.stdin.Close() }
+
 // Stop closes the program's input, gives it the grace to exit, and then kills
 // it. In a sandbox, all of its descendants are dead when Stop returns.
 func (p *Process) Stop(grace time.Duration) {
-	_ = p.stdin.Close()
+	p.CloseInput()
 	p.await(grace)
 	_ = p.lifeline.Close()
 	if !p.await(killGrace) {

@@ -25,9 +25,8 @@ func (s *Service) ofReasonix(ctx context.Context, access *profile.Access) (skill
 	for _, skill := range own {
 		add(skill.Name, skill.Description)
 	}
-	bundled, err := s.agents.ReasonixSkills(ctx)
-	for _, skill := range bundled {
+	for _, skill := range s.agents.ReasonixSkills(ctx) {
 		add(skill.Name, skill.Description)
 	}
-	return skills, err
+	return skills, nil
 }
