@@ -101,6 +101,18 @@ func TestAModelErrorFailsTheRunWhateverTheAgentMakesOfIt(t *testing.T) {
 	}
 }
 
+func TestABrokenReasonixFailsItsRunsAndNothingElse(t *testing.T) {
+	t.Parallel()
+	command := t.TempDir() + "/reasonix"
+	require.NoError(t, os.WriteFile(command, []byte("#!/bin/sh\nread request\nexit 7\n"), 0o700))
+	server := New(t, "--reasonix-command", command)
+	server.WithModel()
+	owner := server.Start().User("owner")
+	receipt := owner.StartRun("reasonix", "Hello.").Receipt()
+	assert.Contains(t, receipt.Get("error").Str, "status 7")
+	assert.Len(t, owner.Do(`query($id: ID) {skills(profileId: $id) {name}}`, Vars{"id": receipt.Get("agentProfileRef.profileId").Str}).Array(), 5)
+}
+
 func TestARunThatHangsTimesOut(t *testing.T) {
 	t.Parallel()
 	server, model := hosting(t, "--max-runs", "0")
@@ -193,6 +205,14 @@ func TestARunStopsWhenItLosesARight(t *testing.T) {
 
 	admin.Do(`mutation {profileUpdate(input: {profileId: "shared_lite", status: DISABLED}) {profileId}}`, nil)
 	stopped(notUsing, "is disabled")
+
+	second := owner.Do(`mutation {profileCreate(input: {agentId: "hermes", displayName: "Second"}) {profileId}}`, nil).Get("profileId").Str
+	home, onSecond := profileHome(t, server, second), Vars{"profileId": second}
+	running, waiting := hanging(owner, onSecond), owner.StartRun("hermes", "Hello.", onSecond)
+	owner.Do(`mutation($profileId: ID!) {profileDelete(profileId: $profileId) {profileId}}`, onSecond)
+	stopped(running, "profile was deleted")
+	stopped(waiting, "profile was deleted")
+	assert.NoDirExists(t, home)
 
 	project := addProject(admin, "owner")
 	inProject := hanging(owner, Vars{"projectId": project})

@@ -83,6 +83,9 @@ func asWithdrawal(err error) error {
 	if reason, ok := errors.AsType[*stop](err); ok {
 		return reason
 	}
+	if fault.CodeOf(err) == fault.ProfileNotFound {
+		return withdrawn("its profile was deleted")
+	}
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code != fault.Unavailable && refusal.Code != fault.Internal {
 		return withdrawn(refusal.Message)
 	}

@@ -42,7 +42,9 @@ func (t *turn) work(job context.Context) error {
 		return refusal // It stays queued, and is offered again.
 	}
 	if refusal != nil {
-		return t.finish(lasting, endedBy(stopOf(job, t.run.ID, cmp.Or(asWithdrawal(refusal), refusal))), models.RunQueued)
+		// A right that was lost a moment ago, as with a profile whose files are gone, is the better reason.
+		refusal = cmp.Or(asWithdrawal(refusal), asWithdrawal(t.permitted(job)), refusal)
+		return t.finish(lasting, endedBy(stopOf(job, t.run.ID, refusal)), models.RunQueued)
 	}
 	if claimed, err := t.claim(job, t.run); !claimed {
 		return err
