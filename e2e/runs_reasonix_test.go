@@ -163,6 +163,27 @@ func TestConnectionsFollowTheRules(t *testing.T) {
 	assert.Contains(t, Decisions(receipt), "DENIED ENFORCED_RULE")
 }
 
+func TestAPersonIsAskedOnceForAFetch(t *testing.T) {
+	t.Parallel()
+	server, model := hosting(t)
+	mock, visits := site(t, func(http.ResponseWriter, *http.Request) {})
+	owner, admin := server.User("owner"), server.Admin()
+	admin.AddRules(Rule("ALLOWED", "NETWORK_ACCESS", "localhost"))
+	addCallback(admin, "ASK_USER", "true")
+	// In capitals, since Reasonix keeps "localhost" from any proxy.
+	address := Vars{"url": strings.Replace(mock.URL, "127.0.0.1", "LOCALHOST", 1) + "/page"}
+	own := scripted.Call("web_fetch", address)
+	model.Play(scripted.Steps(builtin("web_fetch", address), own, own, own))
+
+	run := owner.StartRun("reasonix", "Fetch.")
+	owner.Approve(run.Await("ASK").Get("request.id").Str)
+	owner.Approve(run.Await("ASK").Get("request.id").Str)
+	owner.Do(ApproveOp, Vars{"input": Vars{"id": run.Await("ASK").Get("request.id").Str, "remember": Vars{"seconds": 3600}}})
+	receipt := run.Complete()
+	assert.Len(t, receipt.Get(`decisions.nodes.#(result=="ASK_USER")#`).Array(), 3, receipt.Get("decisions").Raw)
+	assert.EqualValues(t, 4, visits.Load())
+}
+
 func TestTheModelKeyIsNowhereInTheSandbox(t *testing.T) {
 	t.Parallel()
 	server, model := hosting(t)

@@ -30,6 +30,8 @@ type Confinement struct {
 	Private    bool       `json:"private,omitempty"`
 	// Settled, if set, is why the action is allowed unless something denies it.
 	Settled string `json:"settled,omitempty"`
+	// Answered adds that a person has allowed it, so that no callback has them asked again.
+	Answered bool `json:"answered,omitempty"`
 }
 
 // Decision is the answer to an Action.

@@ -105,7 +105,7 @@ func (t *turn) permit(ctx context.Context, request agent.Request) (agent.Verdict
 		return agent.Verdict{Reason: "nobody answered"}, nil
 	}
 	for i, decision := range decisions {
-		if inputs[i].PermissionType == policy.NetworkAccess && decision.DecidedBy == policy.StageUser {
+		if inputs[i].PermissionType == policy.NetworkAccess && (decision.DecidedBy == policy.StageUser || decision.DecidedBy == policy.StageRemembered) {
 			t.passes.grant(inputs[i].Resource)
 		}
 	}
@@ -122,22 +122,38 @@ func (t *turn) permitConnection(ctx context.Context, c egress.Connection) error 
 			return err
 		}
 	} else if !c.Private && t.passes.spend(c.HostPort) {
-		in.Confinement.Settled = "a person has just approved the fetch that this connection is for"
+		in.Confinement.Settled, in.Confinement.Answered = "a person approved the fetch that this connection is for", true
 	}
 	return tools.Refusal(t.check(ctx, in))
 }
 
 // passes spare a person a second ask when a fetch that they approved reaches
 // the proxy. Each is good for one connection to that host and port, for a minute.
-type passes struct{ until sync.Map }
+type passes struct {
+	mu   sync.Mutex
+	held []pass
+}
+
+type pass struct {
+	hostPort string
+	until    time.Time
+}
 
 func (p *passes) grant(address string) {
 	if parsed, err := url.Parse(address); err == nil {
-		p.until.Store(strings.ToLower(egress.HostPort(parsed)), time.Now().Add(time.Minute))
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.held = append(p.held, pass{egress.HostPort(parsed), time.Now().Add(time.Minute)})
 	}
 }
 
 func (p *passes) spend(hostPort string) bool {
-	until, held := p.until.LoadAndDelete(strings.ToLower(hostPort))
-	return held && time.Now().Before(until.(time.Time))
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.held = slices.DeleteFunc(p.held, func(held pass) bool { return time.Now().After(held.until) })
+	i := slices.IndexFunc(p.held, func(held pass) bool { return strings.EqualFold(held.hostPort, hostPort) })
+	if i >= 0 {
+		p.held = slices.Delete(p.held, i, i+1)
+	}
+	return i >= 0
 }

@@ -15,6 +15,9 @@ func (c *Case) confine(user *User, known *models.Confinement) {
 	if known.Settled == "" {
 		return
 	}
+	if known.Answered {
+		c.Chain.Callbacks = withoutAsks(c.Chain.Callbacks)
+	}
 	// It speaks last, so that every deny holds.
 	if c.Request.Caller.UseDefaultCallback && c.Chain.Default != nil {
 		c.Chain.Callbacks = append(slices.Clip(c.Chain.Callbacks), c.Chain.Default)
@@ -22,4 +25,17 @@ func (c *Case) confine(user *User, known *models.Confinement) {
 	c.Chain.Callbacks = append(slices.Clip(c.Chain.Callbacks), policy.CallbackFunc(func(policy.Subject) (policy.Result, string, error) {
 		return policy.Allowed, known.Settled, nil
 	}))
+}
+
+func withoutAsks(callbacks []policy.Callback) (quiet []policy.Callback) {
+	for _, callback := range callbacks {
+		quiet = append(quiet, policy.CallbackFunc(func(subject policy.Subject) (policy.Result, string, error) {
+			result, reason, err := callback.Evaluate(subject)
+			if result == policy.AskUser {
+				result = policy.NoOpinion
+			}
+			return result, reason, err
+		}))
+	}
+	return quiet
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
@@ -39,7 +40,13 @@ func ACP(call ACPCall) ([]Check, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths = append(paths, call.Paths...)
+	for _, named := range call.Paths { // One that is only the input's, resolved, would be asked about twice.
+		if !slices.ContainsFunc(paths, func(known string) bool {
+			return path.Clean(known) == named || !path.IsAbs(known) && path.Join(call.Cwd, known) == named
+		}) {
+			paths = append(paths, named)
+		}
+	}
 
 	var checks []Check
 	var tool string

@@ -62,6 +62,7 @@ func TestACP(t *testing.T) {
 		{"execute", "job_kill 1", `{}`, "", "FUNCTION shell:execute own.job_kill"},
 		{"edit", "", `{"path":"/a"}`, "/a", "FILE_ACCESS WRITE disk:write /a"},
 		{"edit", "", `{"filePath":"/a"}`, "/b", "FILE_ACCESS WRITE disk:write /a; FILE_ACCESS WRITE disk:write /b"},
+		{"edit", "", `{"path":"/a/./b"}`, "/a/b", "FILE_ACCESS WRITE disk:write /a/./b"},
 		{"read", "read", `{}`, "", "FUNCTION disk:read own.read"},
 		{"search", "glob", `{"pattern":"/a/b*/c"}`, "", "FILE_ACCESS READ disk:read /a"},
 		{"search", "glob", `{"pattern":"/a/*/../../c"}`, "", "FUNCTION disk:read own.glob"},
