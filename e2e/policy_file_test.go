@@ -73,6 +73,27 @@ func TestPolicyFileKeepsWhatItDoesNotChange(t *testing.T) {
 	assert.False(t, admin.Do(`{defaultCallback {edited}}`, nil).Get("edited").Bool())
 }
 
+func TestAnExportRestoresAnEmptiedPolicy(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	admin, agent := server.Admin(), server.User("owner").Caller()
+	admin.AddRules(
+		Rule("ALLOWED", "FUNCTION", "a", Vars{"includeCurators": true, "callerId": agent.ID, "expiresAt": "2099-01-01T00:00:00.5+02:00"}),
+		Rule("DENIED", "FILE_ACCESS", "*", Vars{"enforced": false, "access": "WRITE", "userId": "007", "description": "no"}))
+	applyPolicy(admin, `{callbacks: [{name: b, condition: "true", result: DENIED, enabled: false}, {name: a, condition: "false", result: ASK_USER}],
+		defaultCallback: "allowedHosts: [example.com]"}`)
+	state := func() string {
+		return admin.Try(`{callbacks {name condition result enabled} defaultCallback {document} aclRules {nodes {
+			permissionType resourcePrefix result access enforced includeCurators userId callerId description expiresAt}}}`, nil).Raw
+	}
+	before, exported := state(), exportPolicy(admin)
+	require.Contains(t, before, `"enabled":false`)
+	applyPolicy(admin, "{rules: [], callbacks: [], defaultCallback: shipped}")
+	require.NotEqual(t, before, state())
+	applyPolicy(admin, exported)
+	assert.Equal(t, before, state())
+}
+
 func TestPolicyCommandsReachTheDatabaseOrAServer(t *testing.T) {
 	t.Parallel()
 	for actor, remote := range map[string]bool{"cli": false, "admin": true} {
