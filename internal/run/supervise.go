@@ -75,6 +75,9 @@ func (t *turn) permitted(ctx context.Context) error {
 		return err
 	}
 	_, err = t.needs.Profiles.Authorize(ctx, t.run.User(), t.run.Profile.ProfileID, profile.Run)
+	if fault.CodeOf(err) == fault.ProfileForbidden { // or it was deleted between the reads of it and of its grant
+		_, err = t.needs.Profiles.Authorize(ctx, t.run.User(), t.run.Profile.ProfileID, profile.Run)
+	}
 	return err
 }
 
