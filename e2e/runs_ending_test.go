@@ -91,9 +91,9 @@ func TestABadAgentHarmsNoOtherRun(t *testing.T) {
 func TestAModelErrorFailsTheRunWhateverTheAgentMakesOfIt(t *testing.T) {
 	t.Parallel()
 	server, model := hostingFake(t)
-	for _, agent := range []string{"hermes", "chat"} {
-		for status, cause := range map[int]string{400: "status 400", 401: "GATEHOUSE_MODEL_API_KEY"} {
-			model.Play(scripted.Steps(scripted.Reply{Status: status}))
+	for _, agent := range []string{"hermes", "reasonix", "chat"} {
+		for status, cause := range map[int]string{400: `status 400: "too long"`, 401: "GATEHOUSE_MODEL_API_KEY"} {
+			model.Play(func(scripted.Request) scripted.Reply { return scripted.Reply{Status: status, Text: "too long"} })
 			receipt := server.User("owner").StartRun(agent, "Hello.").Receipt()
 			assert.Equal(t, "FAILED", receipt.Get("status").Str, agent)
 			assert.Contains(t, receipt.Get("error").Str, cause, agent)

@@ -121,6 +121,19 @@ func TestRunsWaitForTheirHomeAndTheirUsersLimit(t *testing.T) {
 	assert.NotContains(t, model.Transcript(), "Never.")
 }
 
+func TestAWorkerHoldsNoMoreRunsThanItsLimit(t *testing.T) {
+	t.Parallel()
+	server, model := hosting(t, "--max-runs", "1")
+	release := make(chan struct{})
+	model.Play(holding(release))
+	first := server.User("owner").StartRun("chat", "wait")
+	first.Await("STARTED")
+	second := server.User("stranger").StartRun("chat", "Next.")
+	assert.Equal(t, "QUEUED", second.Get("status").Get("status").Str)
+	close(release)
+	assert.False(t, second.Complete().Get("startedAt").Time().Before(first.Complete().Get("endedAt").Time()))
+}
+
 func TestRunStartRefusesBadInput(t *testing.T) {
 	t.Parallel()
 	server, _ := hosting(t, "--max-runs", "0")

@@ -35,8 +35,8 @@ type Relay struct {
 	failure    error
 }
 
-// Failure says why the run's latest call of the model failed, or is nil. Some
-// agents report that as ordinary text, and end their turn as if all were well.
+// Failure says why the run's latest call of the model failed, or is nil. Some agents
+// report that as ordinary text and end their turn well, and others blame their own settings.
 func (m *Relay) Failure() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -103,10 +103,15 @@ func (m *Relay) complete(w http.ResponseWriter, r *http.Request) {
 		record(refusal)
 		writeError(w, status, refusal.Error())
 	default:
-		record(fault.Unavailable.New("The model answered with status %d."+tryAgain, status))
-		text, _ := io.ReadAll(io.LimitReader(response.Body, maxModelError)) // The status is enough without it.
+		body, _ := io.ReadAll(io.LimitReader(response.Body, maxModelError)) // The status is enough without it.
+		var said struct{ Error struct{ Message string } }
+		if json.Unmarshal(body, &said) == nil && said.Error.Message != "" {
+			record(fault.Unavailable.New("The model answered with status %d: %.300q."+tryAgain, status, m.hideKey(said.Error.Message)))
+		} else {
+			record(fault.Unavailable.New("The model answered with status %d."+tryAgain, status))
+		}
 		w.WriteHeader(status)
-		_, _ = io.WriteString(w, m.hideKey(string(text)))
+		_, _ = io.WriteString(w, m.hideKey(string(body)))
 	}
 }
 

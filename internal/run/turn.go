@@ -43,7 +43,7 @@ func (t *turn) work(job context.Context) error {
 	}
 	if refusal != nil {
 		// A right that was lost a moment ago, as with a profile whose files are gone, is the better reason.
-		refusal = cmp.Or(asWithdrawal(refusal), asWithdrawal(t.permitted(job)), refusal)
+		refusal = cmp.Or(asWithdrawal(t.permitted(job)), asWithdrawal(refusal), refusal)
 		return t.finish(lasting, endedBy(stopOf(job, t.run.ID, refusal)), models.RunQueued)
 	}
 	if claimed, err := t.claim(job, t.run); !claimed {
@@ -124,10 +124,7 @@ func (t *turn) converse(ctx context.Context, runnable *profile.Runnable) (agent.
 	spec.Socket, spec.Token, spec.Tools = socket.Socket, socket.Token, session.Names()
 	spec.Prompt = promptOf(t.run, spec.Tools)
 	outcome, err := t.needs.Agents.Run(ctx, spec, agent.Host{Event: t.events.observe, Permit: t.permit, Question: t.question})
-	if err == nil || t.run.AgentID == models.AgentChat { // Another agent's own error says more.
-		err = cmp.Or(model.Failure(), err)
-	}
-	return outcome, err
+	return outcome, errors.Join(model.Failure(), err) // The first is shown.
 }
 
 func (t *turn) spec(ctx context.Context, runnable *profile.Runnable) (agent.Spec, error) {
