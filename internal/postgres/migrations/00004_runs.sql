@@ -14,7 +14,6 @@ CREATE TABLE conversations (
     project_id  text NOT NULL,
     title       text NOT NULL,
     session_id  text NOT NULL,
-    session_memory boolean NOT NULL DEFAULT false,
     last_run_id text COLLATE "C" NOT NULL,
     updated_at  timestamptz NOT NULL
 );
