@@ -54,7 +54,7 @@ func startWorker(t *testing.T, server *Server) *exec.Cmd {
 
 func TestABadAgentHarmsNoOtherRun(t *testing.T) {
 	t.Parallel()
-	server, model := hostingFake(t)
+	server, model := hostingFake(t, "--max-pending", "1000") // so that no ask is refused, and a flood of them stays open
 	release := make(chan struct{})
 	model.Play(holding(release))
 	bystander, owner := server.User("stranger").StartRun("reasonix", "wait"), server.User("owner")

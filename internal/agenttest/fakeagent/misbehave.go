@@ -12,7 +12,7 @@ import (
 )
 
 func misbehave(client *peer, how, argument string) (any, *sdk.RequestError) {
-	command := object{"toolCallId": "1", "kind": "execute", "rawInput": object{"command": "true"}}
+	command := object{"toolCallId": "1", "kind": "execute", "rawInput": object{"command": "make"}}
 	switch how {
 	case "exit":
 		fmt.Fprintln(os.Stderr, "fakeagent gave up")
