@@ -4,87 +4,100 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
 // One statement compares versions and inserts, so that a check needs one round
 // trip. It takes no row lock: a change that commits later was not yet
-// acknowledged when these checks began.
+// acknowledged when these checks began. The entries' arrays are unnested in a
+// select list, which streams them, where FROM would first store each one.
 const insertFreshSQL = `
 WITH fresh AS MATERIALIZED (
     SELECT nextval('audit_entries_id_seq') AS id, e.*
-    FROM unnest($1::bigint[], $2::bigint[], $3::timestamptz[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[],
-                $9::text[], $10::text[], $11::text[], $12::text[], $13::text[], $14::text[], $15::text[], $16::text[], $17::text[])
-        WITH ORDINALITY AS e(global_version, user_version, at, user_id, caller_id, permission_type, resource, access,
-                             tool, cwd, project_id, conversation_id, run_id, result, decided_by, reason, rule, place)
-    WHERE e.global_version = (SELECT version FROM policy_state)
-      AND e.user_version = (SELECT version FROM users WHERE users.id = e.user_id)
+    FROM (SELECT generate_series(1, cardinality($4::int[])) AS place, unnest($4::int[]) AS submission, unnest($5::timestamptz[]) AS at,
+                 unnest($6::text[]) AS user_id, unnest($7::text[]) AS caller_id, unnest($8::text[]) AS permission_type,
+                 unnest($9::text[]) AS resource, unnest($10::text[]) AS access, unnest($11::text[]) AS tool, unnest($12::text[]) AS cwd,
+                 unnest($13::text[]) AS project_id, unnest($14::text[]) AS conversation_id, unnest($15::text[]) AS run_id,
+                 unnest($16::text[]) AS result, unnest($17::text[]) AS decided_by, unnest($18::text[]) AS reason, unnest($19::text[]) AS rule) e
+    WHERE (SELECT array_agg(s.global_version = (SELECT version FROM policy_state)
+                            AND s.user_version = (SELECT version FROM users WHERE users.id = s.user_id) ORDER BY s.number)
+           FROM unnest($1::bigint[], $2::bigint[], $3::text[]) WITH ORDINALITY AS s(global_version, user_version, user_id, number))[e.submission]
 ), written AS (
     INSERT INTO audit_entries (id, "timestamp", user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
                                conversation_id, run_id, result, decided_by, reason, rule, answered_by_user_id, request_id)
     SELECT id, at, user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
-           conversation_id, run_id, result, decided_by, reason, nullif(rule, '')::json, '', ''
+           conversation_id, run_id, result, decided_by, reason, nullif(rule, ''), '', ''
     FROM fresh
 )
-SELECT place, id FROM fresh`
+SELECT array_agg(place), array_agg(id) FROM fresh`
 
 // insertFresh writes the submissions whose versions hold, and sets the ids of their entries.
-func insertFresh(ctx context.Context, db *postgres.DB, group []*submission) error {
-	var (
-		entries                      []*models.AuditEntry
-		globalVersions, userVersions []int64
-		times                        []time.Time
-		texts                        [14][]string
-	)
-	for _, s := range group {
-		for _, e := range s.entries {
-			rule, err := ruleCopy(e.Rule)
-			if err != nil {
-				return err
-			}
-			entries, times = append(entries, e), append(times, e.Timestamp)
-			globalVersions, userVersions = append(globalVersions, s.versions.Global), append(userVersions, s.versions.User)
-			for i, text := range [len(texts)]string{
-				e.UserID, e.CallerID, string(e.PermissionType), e.Resource, string(e.Access), e.Tool, e.Cwd,
-				e.ProjectID, e.ConversationID, e.RunID, string(e.Result), string(e.DecidedBy), e.Reason, rule,
-			} {
-				texts[i] = append(texts[i], text)
-			}
+func (w *Writer) insertFresh(ctx context.Context, group []*submission) error {
+	var entries []*models.AuditEntry
+	var numbers []int32
+	globalVersions, userVersions, userIDs := make([]int64, len(group)), make([]int64, len(group)), make([]string, len(group))
+	for i, s := range group {
+		globalVersions[i], userVersions[i], userIDs[i] = s.versions.Global, s.versions.User, s.versions.UserID
+		for _, entry := range s.entries {
+			entries, numbers = append(entries, entry), append(numbers, int32(i+1))
 		}
 	}
-	args := []any{globalVersions, userVersions, times}
-	for _, column := range texts {
+	const textColumns = 14
+	count := len(entries)
+	times, texts := make([]time.Time, count), make([]string, textColumns*count)
+	for row, e := range entries {
+		rule, err := w.rules.copyOf(e.Rule, globalVersions[numbers[row]-1])
+		if err != nil {
+			return err
+		}
+		times[row] = e.Timestamp
+		for column, text := range [textColumns]string{
+			e.UserID, e.CallerID, string(e.PermissionType), e.Resource, string(e.Access), e.Tool, e.Cwd,
+			e.ProjectID, e.ConversationID, e.RunID, string(e.Result), string(e.DecidedBy), e.Reason, rule,
+		} {
+			texts[column*count+row] = text
+		}
+	}
+	args := []any{globalVersions, userVersions, userIDs, numbers, times}
+	for column := range slices.Chunk(texts, count) {
 		args = append(args, column)
 	}
-	rows, err := db.Pool.Query(ctx, insertFreshSQL, args...)
-	if err != nil {
+	// Scan returns only once the statement has committed.
+	var places []int32
+	var ids []int64
+	if err := w.db.Pool.QueryRow(ctx, insertFreshSQL, args...).Scan(&places, &ids); err != nil {
 		return err
 	}
-	// Rows arrive before the commit does, so no entry gets its id until the statement has ended well.
-	ids := make([]int64, len(entries))
-	var place, id int64
-	if _, err := pgx.ForEachRow(rows, []any{&place, &id}, func() error { ids[place-1] = id; return nil }); err != nil {
-		return err
-	}
-	for i, entry := range entries {
-		entry.ID = ids[i]
+	for i, place := range places {
+		entries[place-1].ID = ids[i]
 	}
 	return nil
 }
 
-func ruleCopy(rule *models.ACLRule) (string, error) {
-	if rule == nil {
-		return "", nil
+// ruleCopies keeps the JSON of each rule of the newest snapshot, since most checks meet the same few.
+type ruleCopies struct {
+	version int64
+	texts   map[*models.ACLRule]string
+}
+
+func (c *ruleCopies) copyOf(rule *models.ACLRule, version int64) (string, error) {
+	if version != c.version {
+		*c = ruleCopies{version, map[*models.ACLRule]string{}}
 	}
-	text, err := json.Marshal(rule)
-	return string(text), err
+	if text, known := c.texts[rule]; known || rule == nil {
+		return text, nil
+	}
+	text, err := json.Marshal(masked(rule))
+	if err == nil {
+		c.texts[rule] = string(text)
+	}
+	return c.texts[rule], err
 }
 
 // rejectsRow reports whether Postgres refused some row's content, and so wrote nothing.

@@ -27,6 +27,7 @@ type Writer struct {
 	db      *postgres.DB
 	queue   chan *submission
 	stopped chan struct{}
+	rules   ruleCopies // Only Run touches it.
 }
 
 type submission struct {
@@ -101,7 +102,7 @@ func (w *Writer) commit(ctx context.Context, group []*submission) {
 		return
 	}
 	bounded, cancel := context.WithTimeout(ctx, commitTimeout)
-	err := insertFresh(bounded, w.db, group)
+	err := w.insertFresh(bounded, group)
 	cancel()
 	if len(group) > 1 && rejectsRow(err) {
 		w.commit(ctx, group[:len(group)/2])
@@ -123,6 +124,9 @@ func (w *Writer) commit(ctx context.Context, group []*submission) {
 // Append writes entries as part of tx, and sets their ids.
 func Append(tx *gorm.DB, entries ...*models.AuditEntry) error {
 	maskAll(entries)
+	for _, entry := range entries {
+		entry.Rule = masked(entry.Rule)
+	}
 	if err := tx.Omit(clause.Associations).Create(entries).Error; err != nil {
 		return unwritten(err)
 	}
@@ -136,12 +140,14 @@ func unwritten(cause error) error {
 func maskAll(entries []*models.AuditEntry) {
 	for _, entry := range entries {
 		entry.Resource, entry.Reason, entry.Cwd = mask.Secrets(entry.Resource), mask.Secrets(entry.Reason), mask.Secrets(entry.Cwd)
-		if entry.Rule == nil {
-			continue
-		}
-		if prefix := mask.Secrets(entry.Rule.ResourcePrefix); prefix != entry.Rule.ResourcePrefix {
-			entry.Rule = new(*entry.Rule)
-			entry.Rule.ResourcePrefix = prefix
-		}
 	}
+}
+
+func masked(rule *models.ACLRule) *models.ACLRule {
+	if rule == nil {
+		return nil
+	}
+	copied := *rule
+	copied.ResourcePrefix, copied.Description = mask.Secrets(rule.ResourcePrefix), mask.Secrets(rule.Description)
+	return &copied
 }

@@ -161,7 +161,7 @@ CREATE TABLE audit_entries (
     result              text NOT NULL,
     decided_by          text NOT NULL,
     reason              text NOT NULL,
-    rule                json,
+    rule                text, -- JSON, which Postgres need not parse for every check
     answered_by_user_id text NOT NULL,
     request_id          text NOT NULL
 );
