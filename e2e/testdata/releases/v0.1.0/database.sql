@@ -89,7 +89,7 @@ CREATE TABLE public.audit_entries (
     result text NOT NULL,
     decided_by text NOT NULL,
     reason text NOT NULL,
-    rule json,
+    rule text,
     answered_by_user_id text NOT NULL,
     request_id text NOT NULL
 );
@@ -156,7 +156,8 @@ CREATE TABLE public.conversations (
     title text NOT NULL,
     session_id text NOT NULL,
     last_run_id text NOT NULL COLLATE pg_catalog."C",
-    updated_at timestamp with time zone NOT NULL
+    updated_at timestamp with time zone NOT NULL,
+    session_memory boolean DEFAULT false NOT NULL
 );
 CREATE TABLE public.directory_grants (
     id text NOT NULL COLLATE pg_catalog."C",
@@ -466,55 +467,55 @@ ALTER TABLE ONLY public.audit_entries ALTER COLUMN id SET DEFAULT nextval('publi
 ALTER TABLE ONLY public.river_job ALTER COLUMN id SET DEFAULT nextval('public.river_job_id_seq'::regclass);
 ALTER TABLE ONLY public.river_notification ALTER COLUMN id SET DEFAULT nextval('public.river_notification_id_seq'::regclass);
 COPY public.acl_rule_hits (rule_id, hits, last_hit_at) FROM stdin;
-01a2aee0-9327-7317-941b-2bb330c57a6b	1	2026-12-25 20:24:43.67626+00
-01a2aee0-9329-7878-ac6d-70f5ed609f71	1	2026-12-25 20:24:43.67626+00
+01a2aeed-840f-7193-96f1-fd2b96ce6748	1	2026-12-25 20:38:51.210667+00
+01a2aeed-840f-7d1a-9814-9ff32e7be68b	1	2026-12-25 20:38:51.210667+00
 \.
 COPY public.acl_rules (id, "position", permission_type, resource_prefix, result, enforced, include_curators, access, user_id, caller_id, description, expires_at) FROM stdin;
-01a2aee0-9327-7317-941b-2bb330c57a6b	1	COMMAND_LINE	git push	DENIED	t	f					\N
-01a2aee0-9329-7878-ac6d-70f5ed609f71	2	COMMAND_LINE	make	ALLOWED	t	t				Builds, 构建	\N
-01a2aee0-9340-739e-a79e-e6e16177940a	3	FILE_ACCESS	/srv/notes	ASK_USER	t	f	WRITE	owner			2999-01-01 00:00:00+00
+01a2aeed-840f-7193-96f1-fd2b96ce6748	1	COMMAND_LINE	git push	DENIED	t	f					\N
+01a2aeed-840f-7d1a-9814-9ff32e7be68b	2	COMMAND_LINE	make	ALLOWED	t	t				Builds, 构建	\N
+01a2aeed-8410-72ab-8718-0dcdcdc8c5c8	3	FILE_ACCESS	/srv/notes	ASK_USER	t	f	WRITE	owner			2999-01-01 00:00:00+00
 \.
 COPY public.admin_events (id, "timestamp", actor_user_id, action, target, before, after) FROM stdin;
-1	2026-12-25 20:24:42.778072+00	admin	webhook.create	01a2aee0-9218-75e7-85f1-a0a3321632f4	\N	{"enabled":true,"events":["RECEIPT_ISSUED"],"format":"STANDARD","id":"01a2aee0-9218-75e7-85f1-a0a3321632f4","name":"chat","origin":"http://127.0.0.1:44907"}
-2	2026-12-25 20:24:42.813754+00	owner	caller.create	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	\N	{"id":"01a2aee0-9236-7e29-8a6c-a92ca31bbe31","isCurator":true,"name":"curator","ownerUserId":"owner","timeoutSeconds":3600,"useDefaultCallback":true}
-3	2026-12-25 20:24:42.832639+00	owner	caller.create	01a2aee0-924f-7509-b1c0-323c1463b79c	\N	{"id":"01a2aee0-924f-7509-b1c0-323c1463b79c","isCurator":false,"name":"agent","ownerUserId":"owner","useDefaultCallback":true}
-4	2026-12-25 20:24:42.86026+00	owner	caller.revoke	01a2aee0-924f-7509-b1c0-323c1463b79c	{"id":"01a2aee0-924f-7509-b1c0-323c1463b79c","isCurator":false,"name":"agent","ownerUserId":"owner","useDefaultCallback":true}	{"id":"01a2aee0-924f-7509-b1c0-323c1463b79c","isCurator":false,"name":"agent","ownerUserId":"owner","revokedAt":"2026-12-25T20:24:42.854033516Z","useDefaultCallback":true}
-5	2026-12-25 20:24:43.021177+00	admin	user.update	stranger	{"canCreateCurators":true,"disabled":false,"id":"stranger"}	{"canCreateCurators":true,"disabled":true,"id":"stranger"}
-6	2026-12-25 20:24:43.04726+00	admin	aclRule.create	01a2aee0-9327-7317-941b-2bb330c57a6b	\N	{"enforced":true,"id":"01a2aee0-9327-7317-941b-2bb330c57a6b","permissionType":"COMMAND_LINE","resourcePrefix":"git push","result":"DENIED"}
-7	2026-12-25 20:24:43.071725+00	admin	aclRule.create	01a2aee0-9329-7878-ac6d-70f5ed609f71	\N	{"description":"Builds, 构建","enforced":true,"id":"01a2aee0-9329-7878-ac6d-70f5ed609f71","includeCurators":true,"permissionType":"COMMAND_LINE","resourcePrefix":"make","result":"ALLOWED"}
-8	2026-12-25 20:24:43.072244+00	admin	aclRule.create	01a2aee0-9340-739e-a79e-e6e16177940a	\N	{"access":"WRITE","enforced":true,"expiresAt":"2999-01-01T00:00:00Z","id":"01a2aee0-9340-739e-a79e-e6e16177940a","permissionType":"FILE_ACCESS","resourcePrefix":"/srv/notes","result":"ASK_USER","userId":"owner"}
-9	2026-12-25 20:24:43.20516+00	admin	callback.create	01a2aee0-938a-799a-94cb-bdec7a4a2235	\N	{"condition":"resource.argv == ['terraform', 'destroy']","enabled":true,"id":"01a2aee0-938a-799a-94cb-bdec7a4a2235","name":"keep it","result":"DENIED"}
-10	2026-12-25 20:24:43.318444+00	admin	defaultCallback.set	default	{"document":"# The default callback that a new database starts with. Denies are tested before allows.\\nallowedHosts:\\n  # This machine and home or office networks. 172.16/12 and link-local addresses stay undecided.\\n  - localhost\\n  - 127.0.0.0/8\\n  - \\"::1\\"\\n  - 10.0.0.0/8\\n  - 192.168.0.0/16\\n  # Search\\n  - google.com\\n  - bing.com\\n  - duckduckgo.com\\n  - yandex.com\\n  - yandex.ru\\n  - sogou.com\\n  # AI services\\n  - openai.com\\n  - openai.azure.com\\n  - chatgpt.com\\n  - anthropic.com\\n  - claude.ai\\n  - claude.com\\n  - huggingface.co\\n  - hf.co\\n  - ollama.com\\n  - ollama.ai\\n  - deepseek.com\\n  # Developer services\\n  - github.com\\n  - githubusercontent.com\\n  - stackoverflow.com\\n  - npmjs.com\\n  - npmjs.org\\n  - nuget.org\\n  # Social\\n  - weibo.com\\n  - zhihu.com\\n  - reddit.com\\n  - discord.com\\n  # Video\\n  - youtube.com\\n  - youtu.be\\n  - bilibili.com\\n  - douyin.com\\n  - tiktok.com\\n  # Weather and government\\n  - wttr.in\\n  - .gov\\n  - .go.jp\\n  - .go.kr\\n# The editable list of hosts to deny, such as content farms and black markets. Each covers its subdomains.\\ndeniedHosts: []\\ndeniedHostWords: [wormgpt, darkgpt, fraudgpt, worm-gpt, dark-gpt, fraud-gpt, chat-gpt]\\n# A host that holds the word is denied unless it is one of the maker's hosts.\\nbrands:\\n  - word: chatgpt\\n    hosts: [chatgpt.com, openai.com, openai.azure.com]\\n  - word: openai\\n    hosts: [openai.com, chatgpt.com, openai.azure.com, openai.azure.us, openai.github.io, openaipublic.blob.core.windows.net]\\n  - word: deepseek\\n    hosts: [deepseek.com, deepseek-ai.github.io]\\n\\n# A final / marks a folder, which may not be listed either.\\nsecretFiles:\\n  - .ssh/\\n  - .gnupg/\\n  - .password-store/\\n  - id_rsa*\\n  - id_dsa*\\n  - id_ecdsa*\\n  - id_ed25519*\\n  - ssh_host_*_key\\n  - \\"*.pem\\"\\n  - \\"*.key\\"\\n  - \\"*.p12\\"\\n  - \\"*.pfx\\"\\n  - \\"*.ppk\\"\\n  - \\"*.jks\\"\\n  - .env\\n  - .env.*\\n  - .netrc\\n  - _netrc\\n  - .npmrc\\n  - .pypirc\\n  - .pgpass\\n  - .git-credentials\\n  - .vault-token\\n  - .aws/credentials\\n  - .aws/sso\\n  - .azure/\\n  - .config/gcloud\\n  - .config/gh/hosts.yml\\n  - .config/gatehouse/\\n  - Library/Application Support/gatehouse/\\n  - gatehouse/jwt-secret\\n  - .docker/config.json\\n  - .kube/config\\n  - .cargo/credentials*\\n  - Library/Keychains\\n  - /etc/shadow\\n  - /etc/gshadow\\n  - /etc/ssl/private\\n  - /proc/*/environ\\nnotSecretFiles:\\n  - \\"*.pub\\"\\n  - .ssh/known_hosts\\n  - .env.example\\n  - .env.sample\\n  - .env.template\\n  - .env.dist\\n  - cacert.pem\\n  - cert.pem\\n  - fullchain.pem\\nallowReadsInRoots: true\\n\\n# These neither read a file's contents nor change anything. Their redirects are judged as files.\\nallowedCommands: [pwd, ls, echo, cd, \\"true\\", \\"false\\", whoami, id, uname, which, command -v, basename, dirname, sleep, test, \\"[\\"]\\ndeniedCommands:\\n  - rm -r /\\n  - rm -r ~\\n  - rm -r /home\\n  - rm -r /Users\\n  - rm -r /etc\\n  - rm -r /usr\\n  - rm -r /var\\n  - rm -r /boot\\n  - rm --no-preserve-root\\n  - find / -delete\\n  - find ~ -delete\\n  - chmod -R /\\n  - chown -R /\\n  - mkfs\\n  - mke2fs\\n  - wipefs\\n  - blkdiscard\\n  - diskutil eraseDisk\\n  - \\"format c:\\"\\ndiskDevices: [/dev/sd, /dev/hd, /dev/vd, /dev/xvd, /dev/nvme, /dev/mmcblk, /dev/disk, /dev/rdisk, /dev/mapper/, /dev/md]\\n","edited":false}	{"document":"{}","edited":true}
-11	2026-12-25 20:24:43.380395+00	admin	project.create	01a2aee0-9471-7b5d-a3e2-82203a60e5da	\N	{"id":"01a2aee0-9471-7b5d-a3e2-82203a60e5da","name":"site"}
-12	2026-12-25 20:24:43.474353+00	admin	projectMember.set	01a2aee0-9471-7b5d-a3e2-82203a60e5da	\N	{"approver":false,"projectId":"01a2aee0-9471-7b5d-a3e2-82203a60e5da","userId":"owner"}
-13	2026-12-25 20:24:43.525614+00	admin	projectMember.set	01a2aee0-9471-7b5d-a3e2-82203a60e5da	\N	{"approver":true,"projectId":"01a2aee0-9471-7b5d-a3e2-82203a60e5da","userId":"approver"}
-14	2026-12-25 20:24:43.574838+00	admin	toolTemplate.apply	01a2aee0-9471-7b5d-a3e2-82203a60e5da	{"kind":"PROJECT"}	{"actions":{"database:query":true,"database:write":false,"disk:read":true,"disk:write":false,"network:get":true,"network:post":false,"notes:create":false,"notes:edit":false,"notes:list":true,"notes:read":true,"notes:search":true,"notes:write":false,"page:read":true,"permission:evaluate":true,"shell:execute":false,"web:fetch":true},"denyUnlisted":true,"kind":"PROJECT"}
-15	2026-12-25 20:24:43.884864+00	owner	rememberedAnswer.create	01a2aee0-9622-7d68-a622-54e9d9011e75	\N	{"answeredByUserId":"owner","callerId":"01a2aee0-9236-7e29-8a6c-a92ca31bbe31","exact":true,"expiresAt":"2026-12-25T21:24:43.810874178Z","id":"01a2aee0-9622-7d68-a622-54e9d9011e75","permissionType":"COMMAND_LINE","resource":"deploy staging","result":"ALLOWED","userId":"owner"}
-16	2026-12-25 20:24:44.484417+00	owner	profile.provision	owner_default	\N	{"agentId":"hermes","baseProfile":"default","displayName":"My Hermes","isolatedProfileName":"mnote-u-owner-default","kind":"PERSONAL","ownerUserId":"owner","profileId":"owner_default","published":false,"status":"ACTIVE"}
-17	2026-12-25 20:24:44.535017+00	owner	profileSkill.set	owner_default	{"enabled":true,"skillName":"writer"}	{"enabled":false,"skillName":"writer"}
-18	2026-12-25 20:24:44.631921+00	owner	profileSkill.save	owner_default	{"skillName":"own"}	{"content":"A skill.","skillName":"own"}
-19	2026-12-25 20:24:44.700292+00	owner	builtinSkill.set	owner	{"enabled":true,"skillName":"web-fetch"}	{"enabled":false,"skillName":"web-fetch"}
-20	2026-12-25 20:24:44.727742+00	admin	builtinSkillPolicy.set	notes-write	{"enabledByDefault":true,"skillName":"notes-write","turnedOffForAll":false}	{"enabledByDefault":false,"skillName":"notes-write","turnedOffForAll":false}
-21	2026-12-25 20:24:44.799728+00	admin	profileGrant.set	shared_lite	\N	{"canManageConfig":false,"canManageSkills":true,"canRun":true,"profileId":"shared_lite","role":"USER","userId":"owner"}
-22	2026-12-25 20:24:44.882603+00	owner	preferences.update	owner	{"chatInstructions":"","defaultContextKinds":["PAGE","SELECTION"],"defaultProfileId":null,"hideBuiltinSkills":false,"reasonixMemoryEnabled":false}	{"chatInstructions":"","defaultContextKinds":["PAGE","SELECTION"],"defaultProfileId":"shared_lite","hideBuiltinSkills":true,"reasonixMemoryEnabled":false}
-23	2026-12-25 20:24:44.903327+00	owner	profile.provision	01a2aee0-9a62-7c0f-9724-5f81c8a6ebdb	\N	{"agentId":"chat","baseProfile":"default","displayName":"My Chat","isolatedProfileName":"mnote-u-owner-default","kind":"PERSONAL","ownerUserId":"owner","profileId":"01a2aee0-9a62-7c0f-9724-5f81c8a6ebdb","published":false,"status":"ACTIVE"}
-24	2026-12-25 20:24:44.928482+00	owner	caller.create	01a2aee0-9a7f-7075-85ef-b107d6b5b128	\N	{"hostedProfileId":"01a2aee0-9a62-7c0f-9724-5f81c8a6ebdb","id":"01a2aee0-9a7f-7075-85ef-b107d6b5b128","isCurator":true,"name":"chat (My Chat)","ownerUserId":"owner","useDefaultCallback":true}
-25	2026-12-25 20:24:45.064507+00	admin	directoryGrant.set	owner	\N	{"access":"READ","id":"01a2aee0-9afb-71c5-94b9-02254160aa26","path":"/opt","userId":"owner","workspace":false}
+1	2026-12-25 20:38:51.065779+00	admin	webhook.create	01a2aeed-83b8-7c20-8b7b-891ec4a7980f	\N	{"enabled":true,"events":["RECEIPT_ISSUED"],"format":"STANDARD","id":"01a2aeed-83b8-7c20-8b7b-891ec4a7980f","name":"chat","origin":"http://127.0.0.1:45491"}
+2	2026-12-25 20:38:51.073242+00	owner	caller.create	01a2aeed-83bf-7692-8832-ca80385ed6fa	\N	{"id":"01a2aeed-83bf-7692-8832-ca80385ed6fa","isCurator":true,"name":"curator","ownerUserId":"owner","timeoutSeconds":3600,"useDefaultCallback":true}
+3	2026-12-25 20:38:51.085358+00	owner	caller.create	01a2aeed-83cc-7a0f-a10d-80463ab69d25	\N	{"id":"01a2aeed-83cc-7a0f-a10d-80463ab69d25","isCurator":false,"name":"agent","ownerUserId":"owner","useDefaultCallback":true}
+4	2026-12-25 20:38:51.094316+00	owner	caller.revoke	01a2aeed-83cc-7a0f-a10d-80463ab69d25	{"id":"01a2aeed-83cc-7a0f-a10d-80463ab69d25","isCurator":false,"name":"agent","ownerUserId":"owner","useDefaultCallback":true}	{"id":"01a2aeed-83cc-7a0f-a10d-80463ab69d25","isCurator":false,"name":"agent","ownerUserId":"owner","revokedAt":"2026-12-25T20:38:51.089538619Z","useDefaultCallback":true}
+5	2026-12-25 20:38:51.140138+00	admin	user.update	stranger	{"canCreateCurators":true,"disabled":false,"id":"stranger"}	{"canCreateCurators":true,"disabled":true,"id":"stranger"}
+6	2026-12-25 20:38:51.151159+00	admin	aclRule.create	01a2aeed-840f-7193-96f1-fd2b96ce6748	\N	{"enforced":true,"id":"01a2aeed-840f-7193-96f1-fd2b96ce6748","permissionType":"COMMAND_LINE","resourcePrefix":"git push","result":"DENIED"}
+7	2026-12-25 20:38:51.151874+00	admin	aclRule.create	01a2aeed-840f-7d1a-9814-9ff32e7be68b	\N	{"description":"Builds, 构建","enforced":true,"id":"01a2aeed-840f-7d1a-9814-9ff32e7be68b","includeCurators":true,"permissionType":"COMMAND_LINE","resourcePrefix":"make","result":"ALLOWED"}
+8	2026-12-25 20:38:51.152183+00	admin	aclRule.create	01a2aeed-8410-72ab-8718-0dcdcdc8c5c8	\N	{"access":"WRITE","enforced":true,"expiresAt":"2999-01-01T00:00:00Z","id":"01a2aeed-8410-72ab-8718-0dcdcdc8c5c8","permissionType":"FILE_ACCESS","resourcePrefix":"/srv/notes","result":"ASK_USER","userId":"owner"}
+9	2026-12-25 20:38:51.167128+00	admin	callback.create	01a2aeed-8417-7261-8478-592d65b2c21d	\N	{"condition":"resource.argv == ['terraform', 'destroy']","enabled":true,"id":"01a2aeed-8417-7261-8478-592d65b2c21d","name":"keep it","result":"DENIED"}
+10	2026-12-25 20:38:51.173781+00	admin	defaultCallback.set	default	{"document":"# The default callback that a new database starts with. Denies are tested before allows.\\nallowedHosts:\\n  # This machine and home or office networks. 172.16/12 and link-local addresses stay undecided.\\n  - localhost\\n  - 127.0.0.0/8\\n  - \\"::1\\"\\n  - 10.0.0.0/8\\n  - 192.168.0.0/16\\n  # Search\\n  - google.com\\n  - bing.com\\n  - duckduckgo.com\\n  - yandex.com\\n  - yandex.ru\\n  - sogou.com\\n  # AI services\\n  - openai.com\\n  - openai.azure.com\\n  - chatgpt.com\\n  - anthropic.com\\n  - claude.ai\\n  - claude.com\\n  - huggingface.co\\n  - hf.co\\n  - ollama.com\\n  - ollama.ai\\n  - deepseek.com\\n  # Developer services\\n  - github.com\\n  - githubusercontent.com\\n  - stackoverflow.com\\n  - npmjs.com\\n  - npmjs.org\\n  - nuget.org\\n  # Social\\n  - weibo.com\\n  - zhihu.com\\n  - reddit.com\\n  - discord.com\\n  # Video\\n  - youtube.com\\n  - youtu.be\\n  - bilibili.com\\n  - douyin.com\\n  - tiktok.com\\n  # Weather and government\\n  - wttr.in\\n  - .gov\\n  - .go.jp\\n  - .go.kr\\n# The editable list of hosts to deny, such as content farms and black markets. Each covers its subdomains.\\ndeniedHosts: []\\ndeniedHostWords: [wormgpt, darkgpt, fraudgpt, worm-gpt, dark-gpt, fraud-gpt, chat-gpt]\\n# A host that holds the word is denied unless it is one of the maker's hosts.\\nbrands:\\n  - word: chatgpt\\n    hosts: [chatgpt.com, openai.com, openai.azure.com]\\n  - word: openai\\n    hosts: [openai.com, chatgpt.com, openai.azure.com, openai.azure.us, openai.github.io, openaipublic.blob.core.windows.net]\\n  - word: deepseek\\n    hosts: [deepseek.com, deepseek-ai.github.io]\\n\\n# A final / marks a folder, which may not be listed either.\\nsecretFiles:\\n  - .ssh/\\n  - .gnupg/\\n  - .password-store/\\n  - id_rsa*\\n  - id_dsa*\\n  - id_ecdsa*\\n  - id_ed25519*\\n  - ssh_host_*_key\\n  - \\"*.pem\\"\\n  - \\"*.key\\"\\n  - \\"*.p12\\"\\n  - \\"*.pfx\\"\\n  - \\"*.ppk\\"\\n  - \\"*.jks\\"\\n  - .env\\n  - .env.*\\n  - .netrc\\n  - _netrc\\n  - .npmrc\\n  - .pypirc\\n  - .pgpass\\n  - .git-credentials\\n  - .vault-token\\n  - .aws/credentials\\n  - .aws/sso\\n  - .azure/\\n  - .config/gcloud\\n  - .config/gh/hosts.yml\\n  - .config/gatehouse/\\n  - Library/Application Support/gatehouse/\\n  - gatehouse/jwt-secret\\n  - .docker/config.json\\n  - .kube/config\\n  - .cargo/credentials*\\n  - Library/Keychains\\n  - /etc/shadow\\n  - /etc/gshadow\\n  - /etc/ssl/private\\n  - /proc/*/environ\\nnotSecretFiles:\\n  - \\"*.pub\\"\\n  - .ssh/known_hosts\\n  - .env.example\\n  - .env.sample\\n  - .env.template\\n  - .env.dist\\n  - cacert.pem\\n  - cert.pem\\n  - fullchain.pem\\nallowReadsInRoots: true\\n\\n# These neither read a file's contents nor change anything. Their redirects are judged as files.\\nallowedCommands: [pwd, ls, echo, cd, \\"true\\", \\"false\\", whoami, id, uname, which, command -v, basename, dirname, sleep, test, \\"[\\"]\\ndeniedCommands:\\n  - rm -r /\\n  - rm -r ~\\n  - rm -r /home\\n  - rm -r /Users\\n  - rm -r /etc\\n  - rm -r /usr\\n  - rm -r /var\\n  - rm -r /boot\\n  - rm --no-preserve-root\\n  - find / -delete\\n  - find ~ -delete\\n  - chmod -R /\\n  - chown -R /\\n  - mkfs\\n  - mke2fs\\n  - wipefs\\n  - blkdiscard\\n  - diskutil eraseDisk\\n  - \\"format c:\\"\\ndiskDevices: [/dev/sd, /dev/hd, /dev/vd, /dev/xvd, /dev/nvme, /dev/mmcblk, /dev/disk, /dev/rdisk, /dev/mapper/, /dev/md]\\n","edited":false}	{"document":"{}","edited":true}
+11	2026-12-25 20:38:51.179349+00	admin	project.create	01a2aeed-842a-7c15-8409-2b4fcf29b477	\N	{"id":"01a2aeed-842a-7c15-8409-2b4fcf29b477","name":"site"}
+12	2026-12-25 20:38:51.191973+00	admin	projectMember.set	01a2aeed-842a-7c15-8409-2b4fcf29b477	\N	{"approver":false,"projectId":"01a2aeed-842a-7c15-8409-2b4fcf29b477","userId":"owner"}
+13	2026-12-25 20:38:51.194901+00	admin	projectMember.set	01a2aeed-842a-7c15-8409-2b4fcf29b477	\N	{"approver":true,"projectId":"01a2aeed-842a-7c15-8409-2b4fcf29b477","userId":"approver"}
+14	2026-12-25 20:38:51.199102+00	admin	toolTemplate.apply	01a2aeed-842a-7c15-8409-2b4fcf29b477	{"kind":"PROJECT"}	{"actions":{"database:query":true,"database:write":false,"disk:read":true,"disk:write":false,"network:get":true,"network:post":false,"notes:create":false,"notes:edit":false,"notes:list":true,"notes:read":true,"notes:search":true,"notes:write":false,"page:read":true,"permission:evaluate":true,"shell:execute":false,"web:fetch":true},"denyUnlisted":true,"kind":"PROJECT"}
+15	2026-12-25 20:38:51.239663+00	owner	rememberedAnswer.create	01a2aeed-845e-77a9-9c59-d0e76f026d7b	\N	{"answeredByUserId":"owner","callerId":"01a2aeed-83bf-7692-8832-ca80385ed6fa","exact":true,"expiresAt":"2026-12-25T21:38:51.230499588Z","id":"01a2aeed-845e-77a9-9c59-d0e76f026d7b","permissionType":"COMMAND_LINE","resource":"deploy staging","result":"ALLOWED","userId":"owner"}
+16	2026-12-25 20:38:51.310748+00	owner	profile.provision	owner_default	\N	{"agentId":"hermes","baseProfile":"default","displayName":"My Hermes","isolatedProfileName":"mnote-u-owner-default","kind":"PERSONAL","ownerUserId":"owner","profileId":"owner_default","published":false,"status":"ACTIVE"}
+17	2026-12-25 20:38:51.319047+00	owner	profileSkill.set	owner_default	{"enabled":true,"skillName":"writer"}	{"enabled":false,"skillName":"writer"}
+18	2026-12-25 20:38:51.323988+00	owner	profileSkill.save	owner_default	{"skillName":"own"}	{"content":"A skill.","skillName":"own"}
+19	2026-12-25 20:38:51.351495+00	owner	builtinSkill.set	owner	{"enabled":true,"skillName":"web-fetch"}	{"enabled":false,"skillName":"web-fetch"}
+20	2026-12-25 20:38:51.353516+00	admin	builtinSkillPolicy.set	notes-write	{"enabledByDefault":true,"skillName":"notes-write","turnedOffForAll":false}	{"enabledByDefault":false,"skillName":"notes-write","turnedOffForAll":false}
+21	2026-12-25 20:38:51.364826+00	admin	profileGrant.set	shared_lite	\N	{"canManageConfig":false,"canManageSkills":true,"canRun":true,"profileId":"shared_lite","role":"USER","userId":"owner"}
+22	2026-12-25 20:38:51.37328+00	owner	preferences.update	owner	{"chatInstructions":"","defaultContextKinds":["PAGE","SELECTION"],"defaultProfileId":null,"hideBuiltinSkills":false,"reasonixMemoryEnabled":false}	{"chatInstructions":"","defaultContextKinds":["PAGE","SELECTION"],"defaultProfileId":"shared_lite","hideBuiltinSkills":true,"reasonixMemoryEnabled":false}
+23	2026-12-25 20:38:51.382314+00	owner	profile.provision	01a2aeed-84f3-7d5d-937a-4a860e260e02	\N	{"agentId":"chat","baseProfile":"default","displayName":"My Chat","isolatedProfileName":"mnote-u-owner-default","kind":"PERSONAL","ownerUserId":"owner","profileId":"01a2aeed-84f3-7d5d-937a-4a860e260e02","published":false,"status":"ACTIVE"}
+24	2026-12-25 20:38:51.391471+00	owner	caller.create	01a2aeed-84fe-7f37-916d-45c5a5f3a561	\N	{"hostedProfileId":"01a2aeed-84f3-7d5d-937a-4a860e260e02","id":"01a2aeed-84fe-7f37-916d-45c5a5f3a561","isCurator":true,"name":"chat (My Chat)","ownerUserId":"owner","useDefaultCallback":true}
+25	2026-12-25 20:38:51.474184+00	admin	directoryGrant.set	owner	\N	{"access":"READ","id":"01a2aeed-854f-7a2b-b986-f9dee4e851f9","path":"/opt","userId":"owner","workspace":false}
 \.
 COPY public.audit_entries (id, "timestamp", user_id, caller_id, permission_type, resource, access, tool, cwd, project_id, conversation_id, run_id, result, decided_by, reason, rule, answered_by_user_id, request_id) FROM stdin;
-1	2026-12-25 20:24:43.67626+00	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	COMMAND_LINE	make test							ALLOWED	ACL	the rule for make allows it: Builds, 构建	{"id":"01a2aee0-9329-7878-ac6d-70f5ed609f71","permissionType":"COMMAND_LINE","resourcePrefix":"make","result":"ALLOWED","enforced":true,"includeCurators":true,"description":"Builds, 构建"}		
-2	2026-12-25 20:24:43.67626+00	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	COMMAND_LINE	git push							DENIED	ENFORCED_RULE	the rule for git push denies it	{"id":"01a2aee0-9327-7317-941b-2bb330c57a6b","permissionType":"COMMAND_LINE","resourcePrefix":"git push","result":"DENIED","enforced":true}		
-3	2026-12-25 20:24:43.67626+00	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	COMMAND_LINE	terraform destroy							DENIED	CALLBACK	the callback "keep it" denies it	\N		
-4	2026-12-25 20:24:43.67626+00	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	COMMAND_LINE	deploy				01a2aee0-9471-7b5d-a3e2-82203a60e5da			DENIED	TOOL_POLICY	shell:execute is not allowed by the project	\N		
-5	2026-12-25 20:24:43.740429+00	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	COMMAND_LINE	deploy staging							ASK_USER	USER	the caller is a curator, so a person decides	\N		01a2aee0-95dc-78ff-a17d-fcb58bdfff5b
-6	2026-12-25 20:24:43.812332+00	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	COMMAND_LINE	deploy staging							ALLOWED	USER	approved by owner: Fine.	\N	owner	01a2aee0-95dc-78ff-a17d-fcb58bdfff5b
-7	2026-12-25 20:24:43.931352+00	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	FILE_ACCESS	/srv/notes/a	WRITE						ASK_USER	USER	the caller is a curator, so a person decides	\N		01a2aee0-969f-7855-86c5-460a4cf370ec
-8	2026-12-25 20:24:44.073766+00	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	FILE_ACCESS	/srv/notes/a	WRITE						DENIED	USER	denied by owner	\N	owner	01a2aee0-969f-7855-86c5-460a4cf370ec
-9	2026-12-25 20:24:44.148706+00	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	COMMAND_LINE	deploy production							ASK_USER	USER	the caller is a curator, so a person decides	\N		01a2aee0-977d-7ed9-b6d5-051c27fc0e99
+1	2026-12-25 20:38:51.210667+00	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	COMMAND_LINE	make test							ALLOWED	ACL	the rule for make allows it: Builds, 构建	{"id":"01a2aeed-840f-7d1a-9814-9ff32e7be68b","permissionType":"COMMAND_LINE","resourcePrefix":"make","result":"ALLOWED","enforced":true,"includeCurators":true,"description":"Builds, 构建"}		
+2	2026-12-25 20:38:51.210667+00	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	COMMAND_LINE	git push							DENIED	ENFORCED_RULE	the rule for git push denies it	{"id":"01a2aeed-840f-7193-96f1-fd2b96ce6748","permissionType":"COMMAND_LINE","resourcePrefix":"git push","result":"DENIED","enforced":true}		
+3	2026-12-25 20:38:51.210667+00	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	COMMAND_LINE	terraform destroy							DENIED	CALLBACK	the callback "keep it" denies it	\N		
+4	2026-12-25 20:38:51.210667+00	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	COMMAND_LINE	deploy				01a2aeed-842a-7c15-8409-2b4fcf29b477			DENIED	TOOL_POLICY	shell:execute is not allowed by the project	\N		
+5	2026-12-25 20:38:51.219266+00	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	COMMAND_LINE	deploy staging							ASK_USER	USER	the caller is a curator, so a person decides	\N		01a2aeed-8453-759e-ae9f-725d506c94d4
+6	2026-12-25 20:38:51.232967+00	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	COMMAND_LINE	deploy staging							ALLOWED	USER	approved by owner: Fine.	\N	owner	01a2aeed-8453-759e-ae9f-725d506c94d4
+7	2026-12-25 20:38:51.253726+00	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	FILE_ACCESS	/srv/notes/a	WRITE						ASK_USER	USER	the caller is a curator, so a person decides	\N		01a2aeed-8475-7c14-88f0-1831c76e92c3
+8	2026-12-25 20:38:51.268364+00	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	FILE_ACCESS	/srv/notes/a	WRITE						DENIED	USER	denied by owner	\N	owner	01a2aeed-8475-7c14-88f0-1831c76e92c3
+9	2026-12-25 20:38:51.271648+00	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	COMMAND_LINE	deploy production							ASK_USER	USER	the caller is a curator, so a person decides	\N		01a2aeed-8488-7219-a09d-199ec0ddb4e4
 \.
 COPY public.audit_links (number, kind, last_id, row_count, newest, made_at, digest, hash, marks) FROM stdin;
-1	entries	9	9	2026-12-25 20:24:44.148706+00	2026-12-25 20:24:47.433177+00	\\x82414855edd2c300ea0edb03daac9d9f7d4fb4d999cda788f978521fea293057	\\x4e3358412f1be87aac9a12bd44c2ae22bc7b5c51d3b35993e25c817f11bcd2d6	\\x02ea9868d402ca4b299702194a228b02bfa54c980203444cf00204685ed6029e1649cc021af3794f02d38c6f3f
-2	events	25	25	2026-12-25 20:24:45.064507+00	2026-12-25 20:24:47.440416+00	\\x6e8dc9536c6d5f3aad76ea1a930d5201fd0b70b3cf34a12ac077c72f215d736f	\\x78cba0db85033ed63d0884e72b405395dca5fda6b5aff2fb61ce0f6c1b701b88	\\x02cb7f4797026a9798c002307139ec025fab87e7028c85615d020876670c02b2ff198c02adcadb1c028852c5d602ab6462b802d705841e024c0e2df9023df144fa029657e15e02aa854c5c0236749d01028bb3812a02dd0703fb029141c8310200ae49f302e48354630298f35d9e02ff7daf9c02a6813ea402ecbf4b87
+1	entries	9	9	2026-12-25 20:38:51.271648+00	2026-12-25 20:38:53.604223+00	\\x62fd5535e724a91b91569bd7bd1ef65aac7da09d81591330c0b1486accb0ae54	\\x8aaeca0bbb813f4afd2196b875234b550481f156298eb7e2503419e4b175dc56	\\x02994569a7021bc10981029dd75bbc029f76639202e1b51e70027d60a7db02954791a30217efb08002b7bacf28
+2	events	25	25	2026-12-25 20:38:51.474184+00	2026-12-25 20:38:53.60595+00	\\xf268f4f4c7fe9b0f5210fdf44ffcad09312f7ba143061f9e9f99868ee0b28445	\\xbd680473185afd8c2fe68d18634501e6c30c3f0a5372bc87ed9f7944cd7cde78	\\x02b101fdfe0293f3bee502457237ec0245c1133602f0aa48150277a4cc5202eefa3f03029888a18302630aeb3c02b7a318c202ae748f800207d19a44028ce895d602337f897a0278a400e102e81e620f02acf8ccce02e37ae0d60255c53a7e02304e598f02df7c25e10218cf85900271bfa4f5023595d0320230c70869
 \.
 COPY public.builtin_skill_policies (skill_name, enabled_by_default, turned_off_for_all) FROM stdin;
 notes-write	f	f
@@ -523,34 +524,35 @@ COPY public.builtin_skill_switches (user_id, skill_name, enabled) FROM stdin;
 owner	web-fetch	f
 \.
 COPY public.callbacks (id, "position", name, condition, result, enabled) FROM stdin;
-01a2aee0-938a-799a-94cb-bdec7a4a2235	0	keep it	resource.argv == ['terraform', 'destroy']	DENIED	t
+01a2aeed-8417-7261-8478-592d65b2c21d	0	keep it	resource.argv == ['terraform', 'destroy']	DENIED	t
 \.
 COPY public.callers (id, owner_user_id, name, is_curator, use_default_callback, hosted_profile_id, project_id, timeout_seconds, token_hash, tools, admin_tools, expires_at, revoked_at, created_at) FROM stdin;
-01a2aee0-924f-7509-b1c0-323c1463b79c	owner	agent	f	t			\N	\N	{}	{}	\N	2026-12-25 20:24:42.854033+00	2026-12-25 20:24:42.83203+00
-01a2aee0-9a7f-7075-85ef-b107d6b5b128	owner	chat (My Chat)	t	t	01a2aee0-9a62-7c0f-9724-5f81c8a6ebdb		\N	\N	{}	{}	\N	\N	2026-12-25 20:24:44.927043+00
-01a2aee0-9236-7e29-8a6c-a92ca31bbe31	owner	curator	t	t			3600	\\x359ea1d24cb9f9c6d1c439b04842bf0c4ee6c3b3ea43d4c9a069af33589126eb	{}	{}	\N	\N	2026-12-25 20:24:42.809359+00
+01a2aeed-83cc-7a0f-a10d-80463ab69d25	owner	agent	f	t			\N	\N	{}	{}	\N	2026-12-25 20:38:51.089538+00	2026-12-25 20:38:51.0851+00
+01a2aeed-84fe-7f37-916d-45c5a5f3a561	owner	chat (My Chat)	t	t	01a2aeed-84f3-7d5d-937a-4a860e260e02		\N	\N	{}	{}	\N	\N	2026-12-25 20:38:51.391008+00
+01a2aeed-83bf-7692-8832-ca80385ed6fa	owner	curator	t	t			3600	\\x359ea1d24cb9f9c6d1c439b04842bf0c4ee6c3b3ea43d4c9a069af33589126eb	{}	{}	\N	\N	2026-12-25 20:38:51.072155+00
 \.
-COPY public.conversations (id, user_id, agent_id, profile_id, project_id, title, session_id, last_run_id, updated_at) FROM stdin;
-01a2aee0-9a78-7043-abaa-731cee92c641	owner	chat	01a2aee0-9a62-7c0f-9724-5f81c8a6ebdb		Say something.		01a2aee0-9a78-7040-8dd6-0607b49fd830	2026-12-25 20:24:44.920012+00
+COPY public.conversations (id, user_id, agent_id, profile_id, project_id, title, session_id, last_run_id, updated_at, session_memory) FROM stdin;
+01a2aeed-84fa-7f2e-b0b2-1fcd8d35649f	owner	chat	01a2aeed-84f3-7d5d-937a-4a860e260e02		Say something.		01a2aeed-84fa-7f2a-88c6-eeacf3145da7	2026-12-25 20:38:51.386991+00	f
 \.
 COPY public.directory_grants (id, user_id, path, access, expires_at, workspace) FROM stdin;
-01a2aee0-9a78-7ef4-80c9-22946b008b8b	owner	/var/lib/gatehouse/workspaces/owner	WRITE	\N	t
-01a2aee0-9afb-71c5-94b9-02254160aa26	owner	/opt	READ	\N	f
+01a2aeed-84fb-7ce7-96ee-22ee6c8b8751	owner	/var/lib/gatehouse/workspaces/owner	WRITE	\N	t
+01a2aeed-854f-7a2b-b986-f9dee4e851f9	owner	/opt	READ	\N	f
 \.
 COPY public.goose_db_version (id, version_id, is_applied, tstamp) FROM stdin;
-1	0	t	2026-12-25 20:24:41.020569
-2	1	t	2026-12-25 20:24:41.166579
-3	2	t	2026-12-25 20:24:41.412874
-4	3	t	2026-12-25 20:24:41.487498
-5	4	t	2026-12-25 20:24:41.502007
-6	5	t	2026-12-25 20:24:41.54865
-7	6	t	2026-12-25 20:24:41.603772
-8	20	t	2026-12-25 20:24:41.653437
+1	0	t	2026-12-25 20:38:50.647833
+2	1	t	2026-12-25 20:38:50.652582
+3	2	t	2026-12-25 20:38:50.702993
+4	3	t	2026-12-25 20:38:50.724315
+5	4	t	2026-12-25 20:38:50.727822
+6	5	t	2026-12-25 20:38:50.741455
+7	6	t	2026-12-25 20:38:50.746933
+8	20	t	2026-12-25 20:38:50.74977
+9	21	t	2026-12-25 20:38:50.751263
 \.
 COPY public.permission_requests (id, user_id, caller_id, permission_type, resource, access, tool, cwd, project_id, conversation_id, run_id, confinement, idempotency_key, description, diff, reason, warning, explanation, status, created_revision, revision, created_at, expires_at, ended_at, answered_by_user_id, comment, end_stage, end_reason, end_rule, end_audit_id) FROM stdin;
-01a2aee0-95dc-78ff-a17d-fcb58bdfff5b	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	COMMAND_LINE	deploy staging							\N				the caller is a curator, so a person decides		{"parts": [{"Text": "deploy staging", "Type": "COMMAND_LINE", "Stage": "USER", "Access": "", "Result": "ASK_USER", "Suggestions": [{"Type": "COMMAND_LINE", "Access": "", "Prefix": "deploy staging"}, {"Type": "COMMAND_LINE", "Access": "", "Prefix": "deploy"}]}], "trace": [{"Part": "deploy staging", "Stage": "TOOL_POLICY", "Reason": "no tool permission denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy staging", "Stage": "ENFORCED_RULE", "Reason": "no enforced rule denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy staging", "Stage": "REMEMBERED", "Reason": "no remembered answer covers it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy staging", "Stage": "CALLBACK", "Reason": "no callback has an opinion", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy staging", "Stage": "USER", "Reason": "the caller is a curator, so a person decides", "Result": "ASK_USER", "RuleID": "", "Decisive": true}]}	APPROVED	3	4	2026-12-25 20:24:43.740585+00	2026-12-25 21:24:43.740585+00	2026-12-25 20:24:43.812332+00	owner	Fine.	USER	approved by owner: Fine.	\N	6
-01a2aee0-969f-7855-86c5-460a4cf370ec	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	FILE_ACCESS	/srv/notes/a	WRITE						\N			-a\n+b\n	the caller is a curator, so a person decides		{"parts": [{"Text": "/srv/notes/a", "Type": "FILE_ACCESS", "Stage": "USER", "Access": "WRITE", "Result": "ASK_USER", "Suggestions": [{"Type": "FILE_ACCESS", "Access": "WRITE", "Prefix": "/srv/notes/a"}, {"Type": "FILE_ACCESS", "Access": "WRITE", "Prefix": "/srv/notes"}]}], "trace": [{"Part": "/srv/notes/a", "Stage": "TOOL_POLICY", "Reason": "no tool permission denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "/srv/notes/a", "Stage": "ENFORCED_RULE", "Reason": "no enforced rule denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "/srv/notes/a", "Stage": "REMEMBERED", "Reason": "no remembered answer covers it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "/srv/notes/a", "Stage": "CALLBACK", "Reason": "no callback has an opinion", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "/srv/notes/a", "Stage": "ACL", "Reason": "the rule for /srv/notes was passed over: it lacks includeCurators, and the caller is a curator", "Result": "", "RuleID": "01a2aee0-9340-739e-a79e-e6e16177940a", "Decisive": false}, {"Part": "/srv/notes/a", "Stage": "USER", "Reason": "the caller is a curator, so a person decides", "Result": "ASK_USER", "RuleID": "", "Decisive": true}]}	DENIED	5	6	2026-12-25 20:24:43.93554+00	2026-12-25 21:24:43.93554+00	2026-12-25 20:24:44.073766+00	owner		USER	denied by owner	\N	8
-01a2aee0-977d-7ed9-b6d5-051c27fc0e99	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31	COMMAND_LINE	deploy production							\N	pending			the caller is a curator, so a person decides		{"parts": [{"Text": "deploy production", "Type": "COMMAND_LINE", "Stage": "USER", "Access": "", "Result": "ASK_USER", "Suggestions": [{"Type": "COMMAND_LINE", "Access": "", "Prefix": "deploy production"}, {"Type": "COMMAND_LINE", "Access": "", "Prefix": "deploy"}]}], "trace": [{"Part": "deploy production", "Stage": "TOOL_POLICY", "Reason": "no tool permission denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy production", "Stage": "ENFORCED_RULE", "Reason": "no enforced rule denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy production", "Stage": "REMEMBERED", "Reason": "no remembered answer covers it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy production", "Stage": "CALLBACK", "Reason": "no callback has an opinion", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy production", "Stage": "USER", "Reason": "the caller is a curator, so a person decides", "Result": "ASK_USER", "RuleID": "", "Decisive": true}]}	PENDING	7	7	2026-12-25 20:24:44.157968+00	2999-01-01 00:00:00+00	\N					\N	0
+01a2aeed-8453-759e-ae9f-725d506c94d4	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	COMMAND_LINE	deploy staging							\N				the caller is a curator, so a person decides		{"parts": [{"Text": "deploy staging", "Type": "COMMAND_LINE", "Stage": "USER", "Access": "", "Result": "ASK_USER", "Suggestions": [{"Type": "COMMAND_LINE", "Access": "", "Prefix": "deploy staging"}, {"Type": "COMMAND_LINE", "Access": "", "Prefix": "deploy"}]}], "trace": [{"Part": "deploy staging", "Stage": "TOOL_POLICY", "Reason": "no tool permission denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy staging", "Stage": "ENFORCED_RULE", "Reason": "no enforced rule denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy staging", "Stage": "REMEMBERED", "Reason": "no remembered answer covers it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy staging", "Stage": "CALLBACK", "Reason": "no callback has an opinion", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy staging", "Stage": "USER", "Reason": "the caller is a curator, so a person decides", "Result": "ASK_USER", "RuleID": "", "Decisive": true}]}	APPROVED	3	4	2026-12-25 20:38:51.219364+00	2026-12-25 21:38:51.219364+00	2026-12-25 20:38:51.232967+00	owner	Fine.	USER	approved by owner: Fine.	\N	6
+01a2aeed-8475-7c14-88f0-1831c76e92c3	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	FILE_ACCESS	/srv/notes/a	WRITE						\N			-a\n+b\n	the caller is a curator, so a person decides		{"parts": [{"Text": "/srv/notes/a", "Type": "FILE_ACCESS", "Stage": "USER", "Access": "WRITE", "Result": "ASK_USER", "Suggestions": [{"Type": "FILE_ACCESS", "Access": "WRITE", "Prefix": "/srv/notes/a"}, {"Type": "FILE_ACCESS", "Access": "WRITE", "Prefix": "/srv/notes"}]}], "trace": [{"Part": "/srv/notes/a", "Stage": "TOOL_POLICY", "Reason": "no tool permission denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "/srv/notes/a", "Stage": "ENFORCED_RULE", "Reason": "no enforced rule denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "/srv/notes/a", "Stage": "REMEMBERED", "Reason": "no remembered answer covers it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "/srv/notes/a", "Stage": "CALLBACK", "Reason": "no callback has an opinion", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "/srv/notes/a", "Stage": "ACL", "Reason": "the rule for /srv/notes was passed over: it lacks includeCurators, and the caller is a curator", "Result": "", "RuleID": "01a2aeed-8410-72ab-8718-0dcdcdc8c5c8", "Decisive": false}, {"Part": "/srv/notes/a", "Stage": "USER", "Reason": "the caller is a curator, so a person decides", "Result": "ASK_USER", "RuleID": "", "Decisive": true}]}	DENIED	5	6	2026-12-25 20:38:51.253788+00	2026-12-25 21:38:51.253788+00	2026-12-25 20:38:51.268364+00	owner		USER	denied by owner	\N	8
+01a2aeed-8488-7219-a09d-199ec0ddb4e4	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa	COMMAND_LINE	deploy production							\N	pending			the caller is a curator, so a person decides		{"parts": [{"Text": "deploy production", "Type": "COMMAND_LINE", "Stage": "USER", "Access": "", "Result": "ASK_USER", "Suggestions": [{"Type": "COMMAND_LINE", "Access": "", "Prefix": "deploy production"}, {"Type": "COMMAND_LINE", "Access": "", "Prefix": "deploy"}]}], "trace": [{"Part": "deploy production", "Stage": "TOOL_POLICY", "Reason": "no tool permission denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy production", "Stage": "ENFORCED_RULE", "Reason": "no enforced rule denies it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy production", "Stage": "REMEMBERED", "Reason": "no remembered answer covers it", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy production", "Stage": "CALLBACK", "Reason": "no callback has an opinion", "Result": "", "RuleID": "", "Decisive": false}, {"Part": "deploy production", "Stage": "USER", "Reason": "the caller is a curator, so a person decides", "Result": "ASK_USER", "RuleID": "", "Decisive": true}]}	PENDING	7	7	2026-12-25 20:38:51.272134+00	2999-01-01 00:00:00+00	\N					\N	0
 \.
 COPY public.policy_state (singleton, version, default_callback) FROM stdin;
 t	7	{}
@@ -561,22 +563,22 @@ owner	shared_lite	t	f	["PAGE", "SELECTION"]
 COPY public.profile_grants (user_id, profile_id, role, can_run, can_manage_skills, can_manage_config) FROM stdin;
 owner	owner_default	OWNER	t	t	t
 owner	shared_lite	USER	t	t	f
-owner	01a2aee0-9a62-7c0f-9724-5f81c8a6ebdb	OWNER	t	t	t
+owner	01a2aeed-84f3-7d5d-937a-4a860e260e02	OWNER	t	t	t
 \.
 COPY public.profiles (id, agent_id, kind, owner_user_id, base_profile, isolated_name, display_name, status, published, initial, created_at) FROM stdin;
-shared_lite	hermes	SHARED	\N	lite	mnote-s-lite	Lite	ACTIVE	t	t	2026-12-25 20:24:41.412874+00
-owner_default	hermes	PERSONAL	owner	default	mnote-u-owner-default	My Hermes	ACTIVE	f	t	2026-12-25 20:24:44.432486+00
-01a2aee0-9a62-7c0f-9724-5f81c8a6ebdb	chat	PERSONAL	owner	default	mnote-u-owner-default	My Chat	ACTIVE	f	t	2026-12-25 20:24:44.899209+00
+shared_lite	hermes	SHARED	\N	lite	mnote-s-lite	Lite	ACTIVE	t	t	2026-12-25 20:38:50.702993+00
+owner_default	hermes	PERSONAL	owner	default	mnote-u-owner-default	My Hermes	ACTIVE	f	t	2026-12-25 20:38:51.307409+00
+01a2aeed-84f3-7d5d-937a-4a860e260e02	chat	PERSONAL	owner	default	mnote-u-owner-default	My Chat	ACTIVE	f	t	2026-12-25 20:38:51.380676+00
 \.
 COPY public.project_members (project_id, user_id, approver) FROM stdin;
-01a2aee0-9471-7b5d-a3e2-82203a60e5da	owner	f
-01a2aee0-9471-7b5d-a3e2-82203a60e5da	approver	t
+01a2aeed-842a-7c15-8409-2b4fcf29b477	owner	f
+01a2aeed-842a-7c15-8409-2b4fcf29b477	approver	t
 \.
 COPY public.projects (id, name, tools, created_at) FROM stdin;
-01a2aee0-9471-7b5d-a3e2-82203a60e5da	site	{"actions": {"disk:read": true, "page:read": true, "web:fetch": true, "disk:write": false, "notes:edit": false, "notes:list": true, "notes:read": true, "network:get": true, "notes:write": false, "network:post": false, "notes:create": false, "notes:search": true, "shell:execute": false, "database:query": true, "database:write": false, "permission:evaluate": true}, "denyUnlisted": true}	2026-12-25 20:24:43.379879+00
+01a2aeed-842a-7c15-8409-2b4fcf29b477	site	{"actions": {"disk:read": true, "page:read": true, "web:fetch": true, "disk:write": false, "notes:edit": false, "notes:list": true, "notes:read": true, "network:get": true, "notes:write": false, "network:post": false, "notes:create": false, "notes:search": true, "shell:execute": false, "database:query": true, "database:write": false, "permission:evaluate": true}, "denyUnlisted": true}	2026-12-25 20:38:51.179016+00
 \.
 COPY public.remembered_answers (id, user_id, caller_id, conversation_id, project_id, permission_type, resource, exact, access, cwd, result, answered_by_user_id, created_at, expires_at) FROM stdin;
-01a2aee0-9622-7d68-a622-54e9d9011e75	owner	01a2aee0-9236-7e29-8a6c-a92ca31bbe31			COMMAND_LINE	deploy staging	t			ALLOWED	owner	2026-12-25 20:24:43.810874+00	2999-01-01 00:00:00+00
+01a2aeed-845e-77a9-9c59-d0e76f026d7b	owner	01a2aeed-83bf-7692-8832-ca80385ed6fa			COMMAND_LINE	deploy staging	t			ALLOWED	owner	2026-12-25 20:38:51.230499+00	2999-01-01 00:00:00+00
 \.
 COPY public.request_clock (singleton, revision) FROM stdin;
 t	8
@@ -586,52 +588,52 @@ COPY public.river_job (id, state, attempt, max_attempts, attempted_at, created_a
 COPY public.river_leader (elected_at, expires_at, leader_id, name) FROM stdin;
 \.
 COPY public.river_migration (line, version, created_at) FROM stdin;
-main	1	2026-12-25 20:24:41.70787+00
-main	2	2026-12-25 20:24:41.743532+00
-main	3	2026-12-25 20:24:41.799864+00
-main	4	2026-12-25 20:24:41.821988+00
-main	5	2026-12-25 20:24:41.839357+00
-main	6	2026-12-25 20:24:41.873084+00
-main	7	2026-12-25 20:24:41.889484+00
-main	8	2026-12-25 20:24:41.918316+00
+main	1	2026-12-25 20:38:50.752518+00
+main	2	2026-12-25 20:38:50.755962+00
+main	3	2026-12-25 20:38:50.76472+00
+main	4	2026-12-25 20:38:50.765956+00
+main	5	2026-12-25 20:38:50.770543+00
+main	6	2026-12-25 20:38:50.780316+00
+main	7	2026-12-25 20:38:50.787703+00
+main	8	2026-12-25 20:38:50.800767+00
 \.
 COPY public.river_notification (id, created_at, payload, topic) FROM stdin;
 \.
 COPY public.river_queue (name, created_at, metadata, paused_at, updated_at) FROM stdin;
-runs	2026-12-25 20:24:42.580842+00	{}	\N	2026-12-25 20:24:42.580842+00
-webhooks	2026-12-25 20:24:42.61165+00	{}	\N	2026-12-25 20:24:42.61165+00
+webhooks	2026-12-25 20:38:51.038647+00	{}	\N	2026-12-25 20:38:51.038647+00
+runs	2026-12-25 20:38:51.040518+00	{}	\N	2026-12-25 20:38:51.040518+00
 \.
 COPY public.run_clocks (user_id, receipts) FROM stdin;
 owner	1
 \.
 COPY public.run_events (run_id, number, kind, "timestamp", text, tool_call, request_id, question) FROM stdin;
-01a2aee0-9a78-7040-8dd6-0607b49fd830	1	STARTED	2026-12-25 20:24:44.94841+00	\N	\N	\N	\N
-01a2aee0-9a78-7040-8dd6-0607b49fd830	2	TEXT	2026-12-25 20:24:44.960366+00	Done.	\N	\N	\N
-01a2aee0-9a78-7040-8dd6-0607b49fd830	3	ENDED	2026-12-25 20:24:44.967604+00	\N	\N	\N	\N
+01a2aeed-84fa-7f2a-88c6-eeacf3145da7	1	STARTED	2026-12-25 20:38:51.425133+00	\N	\N	\N	\N
+01a2aeed-84fa-7f2a-88c6-eeacf3145da7	2	TEXT	2026-12-25 20:38:51.442705+00	Done.	\N	\N	\N
+01a2aeed-84fa-7f2a-88c6-eeacf3145da7	3	ENDED	2026-12-25 20:38:51.451654+00	\N	\N	\N	\N
 \.
 COPY public.run_receipts (run_id, user_id, number, conversation_id, caller_id, project_id, agent_id, profile, memory_policy, context_refs, roots, skills, sandboxed, status, error, stop_reason, files_changed, files_changed_complete, input_tokens, output_tokens, queued_at, started_at, ended_at) FROM stdin;
-01a2aee0-9a78-7040-8dd6-0607b49fd830	owner	1	01a2aee0-9a78-7043-abaa-731cee92c641	01a2aee0-9a7f-7075-85ef-b107d6b5b128		chat	{"kind": "PERSONAL", "profileId": "01a2aee0-9a62-7c0f-9724-5f81c8a6ebdb", "baseProfile": "default", "displayName": "My Chat", "ownerUserId": "owner"}	{"source": "agent_has_none", "enabled": false}	\N	\N	\N	t	COMPLETED	\N	end_turn	\N	t	10	3	2026-12-25 20:24:44.920012+00	2026-12-25 20:24:44.945757+00	2026-12-25 20:24:44.965211+00
+01a2aeed-84fa-7f2a-88c6-eeacf3145da7	owner	1	01a2aeed-84fa-7f2e-b0b2-1fcd8d35649f	01a2aeed-84fe-7f37-916d-45c5a5f3a561		chat	{"kind": "PERSONAL", "profileId": "01a2aeed-84f3-7d5d-937a-4a860e260e02", "baseProfile": "default", "displayName": "My Chat", "ownerUserId": "owner"}	{"source": "agent_has_none", "enabled": false}	\N	\N	\N	t	COMPLETED	\N	end_turn	\N	t	10	3	2026-12-25 20:38:51.386991+00	2026-12-25 20:38:51.419007+00	2026-12-25 20:38:51.446284+00
 \.
 COPY public.runs (id, conversation_id, user_id, user_role, caller_id, project_id, agent_id, profile, memory_policy, context_refs, roots, skills, sandboxed, home, prompt, pages, output, status, cancel_requested, events, created_at, start_by, started_at, tended_at) FROM stdin;
-01a2aee0-9a78-7040-8dd6-0607b49fd830	01a2aee0-9a78-7043-abaa-731cee92c641	owner	USER	01a2aee0-9a7f-7075-85ef-b107d6b5b128		chat	{"kind": "PERSONAL", "profileId": "01a2aee0-9a62-7c0f-9724-5f81c8a6ebdb", "baseProfile": "default", "displayName": "My Chat", "ownerUserId": "owner"}	{"source": "agent_has_none", "enabled": false}	\N	\N	null	t	01a2aee0-9a78-7043-abaa-731cee92c641	Say something.	\N	Done.	COMPLETED	f	3	2026-12-25 20:24:44.920012+00	2026-12-25 20:54:44.920012+00	2026-12-25 20:24:44.945757+00	2026-12-25 20:24:44.958748+00
+01a2aeed-84fa-7f2a-88c6-eeacf3145da7	01a2aeed-84fa-7f2e-b0b2-1fcd8d35649f	owner	USER	01a2aeed-84fe-7f37-916d-45c5a5f3a561		chat	{"kind": "PERSONAL", "profileId": "01a2aeed-84f3-7d5d-937a-4a860e260e02", "baseProfile": "default", "displayName": "My Chat", "ownerUserId": "owner"}	{"source": "agent_has_none", "enabled": false}	\N	\N	null	t	01a2aeed-84fa-7f2e-b0b2-1fcd8d35649f	Say something.	\N	Done.	COMPLETED	f	3	2026-12-25 20:38:51.386991+00	2026-12-25 21:08:51.386991+00	2026-12-25 20:38:51.419007+00	2026-12-25 20:38:51.42686+00
 \.
 COPY public.sign_in_links (code_hash, expires_at) FROM stdin;
 \.
 COPY public.users (id, name, email, role, disabled, can_create_curators, tools, version, created_at) FROM stdin;
-admin			ADMIN	f	t	{}	1	2026-12-25 20:24:42.647843+00
-stranger			USER	t	t	{}	2	2026-12-25 20:24:42.868467+00
-approver			USER	f	t	{}	2	2026-12-25 20:24:43.489393+00
-owner			USER	f	t	{}	11	2026-12-25 20:24:42.782555+00
+admin			ADMIN	f	t	{}	1	2026-12-25 20:38:51.044846+00
+stranger			USER	t	t	{}	2	2026-12-25 20:38:51.099154+00
+approver			USER	f	t	{}	2	2026-12-25 20:38:51.193475+00
+owner			USER	f	t	{}	11	2026-12-25 20:38:51.067378+00
 \.
 COPY public.webhook_deliveries (id, webhook_id, event_type, message, status, attempts, last_error, created_at) FROM stdin;
-01a2aee0-9aac-762c-b7a2-bf1d147cac30	01a2aee0-9218-75e7-85f1-a0a3321632f4	receipt.issued	{"at":"2026-12-25T20:24:44.965211Z","data":{"agentId":"chat","filesChanged":0,"profileId":"01a2aee0-9a62-7c0f-9724-5f81c8a6ebdb","runId":"01a2aee0-9a78-7040-8dd6-0607b49fd830","sandboxed":true,"status":"COMPLETED","userId":"owner"},"headline":"A chat run of owner ended: completed."}	DELIVERED	1	\N	2999-01-01 00:00:00+00
+01a2aeed-853e-7212-a2ff-ec28296fb79e	01a2aeed-83b8-7c20-8b7b-891ec4a7980f	receipt.issued	{"at":"2026-12-25T20:38:51.446284Z","data":{"agentId":"chat","filesChanged":0,"profileId":"01a2aeed-84f3-7d5d-937a-4a860e260e02","runId":"01a2aeed-84fa-7f2a-88c6-eeacf3145da7","sandboxed":true,"status":"COMPLETED","userId":"owner"},"headline":"A chat run of owner ended: completed."}	DELIVERED	1	\N	2999-01-01 00:00:00+00
 \.
 COPY public.webhooks (id, name, url, secret, events, format, enabled, request_revision) FROM stdin;
-01a2aee0-9218-75e7-85f1-a0a3321632f4	chat	https://hooks.example/fixture	whsec_Zml4dHVyZQ==	["RECEIPT_ISSUED"]	STANDARD	f	8
+01a2aeed-83b8-7c20-8b7b-891ec4a7980f	chat	https://hooks.example/fixture	whsec_Zml4dHVyZQ==	["RECEIPT_ISSUED"]	STANDARD	f	8
 \.
 SELECT pg_catalog.setval('public.admin_events_id_seq', 25, true);
 SELECT pg_catalog.setval('public.audit_entries_id_seq', 9, true);
-SELECT pg_catalog.setval('public.goose_db_version_id_seq', 8, true);
+SELECT pg_catalog.setval('public.goose_db_version_id_seq', 9, true);
 SELECT pg_catalog.setval('public.river_job_id_seq', 2, true);
 SELECT pg_catalog.setval('public.river_notification_id_seq', 1, false);
 ALTER TABLE ONLY public.acl_rule_hits
