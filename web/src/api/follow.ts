@@ -23,7 +23,7 @@ export interface Follower<Data, Variables> {
 }
 
 /** A socket that signs in with the current token, and closes itself when the server stops answering. */
-export function openSocket(api: Api, onConnected?: () => void): Client {
+function openSocket(api: Api, onConnected: () => void): Client {
   let silence: number | undefined;
   const socket = createClient({
     url: api.endpoint.replace(/^http/, "ws"),
@@ -32,7 +32,7 @@ export function openSocket(api: Api, onConnected?: () => void): Client {
     retryAttempts: 0,
     keepAlive: pingMs,
     on: {
-      connected: () => onConnected?.(),
+      connected: () => onConnected(),
       ping: (received) => received || (silence = setTimeout(() => socket.terminate(), pongMs)),
       pong: (received) => received && clearTimeout(silence),
       closed: () => clearTimeout(silence),

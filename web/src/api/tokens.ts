@@ -31,10 +31,6 @@ export class Tokens {
       .finally(() => (this.#renewal = undefined));
     return this.#renewal;
   }
-
-  discard(): void {
-    this.#current = "";
-  }
 }
 
 /** Only a hint for when to renew: the server judges the token. */

@@ -3,10 +3,12 @@ import { useNavigate, useParams } from "react-router";
 import { useMessages } from "../i18n";
 import { Await, optionsOf, Page, Tabs } from "../ui";
 import { Callers } from "./Callers";
-import { ChatSettings, CommonSettings, ReasonixSettings } from "./general";
+import { ChatSettings } from "./Chat";
+import { CommonSettings } from "./Common";
 import { HermesSettings } from "./Hermes";
 import { messages } from "./messages";
 import { usePreferences } from "./preferences";
+import { ReasonixSettings } from "./Reasonix";
 import { RememberedAnswers } from "./RememberedAnswers";
 
 const panels = {

@@ -1,4 +1,4 @@
-import { Braces, Pencil, Plus, Trash2 } from "lucide-react";
+import { Braces, Pencil, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useMutation, useQuery } from "../../api";
 import { graphql } from "../../gql";
@@ -6,7 +6,7 @@ import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { Await, type Column, Empty, ErrorNotice, Page, ResultBadge, revealed, SafeText, Switch, Table } from "../../ui";
 import { messages as shared } from "../messages";
-import { Confirm, DialogButton, RowAction } from "../shared/dialogs";
+import { DeleteAction, DialogButton, RowAction } from "../shared/dialogs";
 import { OrderControls, OrderStatus, useOrder } from "../shared/order";
 import { type Callback, CallbackDialog, updateMutation } from "./CallbackDialog";
 import { DefaultCallback } from "./DefaultCallback";
@@ -85,22 +85,15 @@ export function CallbacksPage(): ReactNode {
             of={callback.name}
             dialog={(close) => <CallbackDialog callback={callback} onClose={close} />}
           />
-          <RowAction
-            icon={Trash2}
-            label={words.delete}
+          <DeleteAction
             of={callback.name}
-            dialog={(close) => (
-              <Confirm
-                title={t.deleteTitle(revealed(callback.name))}
-                submitLabel={words.delete}
-                mutation={deleteMutation}
-                variables={{ id: callback.id }}
-                onClose={close}
-              >
-                <p>{t.deleteHint}</p>
-              </Confirm>
-            )}
-          />
+            title={t.deleteTitle(revealed(callback.name))}
+
+            mutation={deleteMutation}
+            variables={{ id: callback.id }}
+          >
+            <p>{t.deleteHint}</p>
+          </DeleteAction>
         </>
       ),
     },

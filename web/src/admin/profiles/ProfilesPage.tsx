@@ -1,4 +1,4 @@
-import { IdCard, Pencil, Plus, SlidersHorizontal, Trash2 } from "lucide-react";
+import { IdCard, Pencil, Plus, SlidersHorizontal } from "lucide-react";
 import type { ReactNode } from "react";
 import { useMutation, usePaged } from "../../api";
 import { graphql } from "../../gql";
@@ -9,7 +9,7 @@ import { ProfileDialog } from "../../settings/ProfileDialog";
 import { Await, Badge, type Column, Empty, ErrorNotice, Page, revealed, SafeText, Table } from "../../ui";
 import { messages as shared } from "../messages";
 import { ConfirmedSwitch } from "../shared/ConfirmedSwitch";
-import { Confirm, DialogButton, NameDialog, RowAction } from "../shared/dialogs";
+import { Confirm, DeleteAction, DialogButton, NameDialog, RowAction } from "../shared/dialogs";
 import { keyOf, useFilters } from "../shared/filters";
 import { Name } from "../shared/names";
 import { OptionalSelect, UserField } from "../shared/pickers";
@@ -195,7 +195,6 @@ export function ProfilesPage(): ReactNode {
 function Actions({ profile }: { profile: Profile }): ReactNode {
   const t = useMessages(messages);
   const a = useMessages(shared);
-  const words = useMessages(common);
   const { profileId } = profile;
   const title = titleOf(profile);
   return (
@@ -232,22 +231,15 @@ function Actions({ profile }: { profile: Profile }): ReactNode {
         )}
       />
       {profile.deletable ? (
-        <RowAction
-          icon={Trash2}
-          label={words.delete}
+        <DeleteAction
           of={title}
-          dialog={(close) => (
-            <Confirm
-              title={t.deleteTitle(title)}
-              submitLabel={words.delete}
-              mutation={deleteMutation}
-              variables={{ profileId }}
-              onClose={close}
-            >
-              <p>{t.deleteHint}</p>
-            </Confirm>
-          )}
-        />
+          title={t.deleteTitle(title)}
+
+          mutation={deleteMutation}
+          variables={{ profileId }}
+        >
+          <p>{t.deleteHint}</p>
+        </DeleteAction>
       ) : (
         <span className="action-gap" />
       )}

@@ -1,4 +1,4 @@
-import { FolderKanban, Pencil, Plus, Trash2 } from "lucide-react";
+import { FolderKanban, Pencil, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { usePaged } from "../../api";
@@ -7,7 +7,7 @@ import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { Await, type Column, Empty, Page, revealed, SafeText, Table } from "../../ui";
 import { messages as shared } from "../messages";
-import { Confirm, DialogButton, NameDialog, RowAction } from "../shared/dialogs";
+import { DeleteAction, DialogButton, NameDialog, RowAction } from "../shared/dialogs";
 import { linkTo } from "../shared/filters";
 import { MembersDialog, type Project } from "./MembersDialog";
 import { messages } from "./messages";
@@ -111,22 +111,15 @@ export function ProjectsPage(): ReactNode {
               />
             )}
           />
-          <RowAction
-            icon={Trash2}
-            label={words.delete}
+          <DeleteAction
             of={project.name}
-            dialog={(close) => (
-              <Confirm
-                title={t.deleteTitle(revealed(project.name))}
-                submitLabel={words.delete}
-                mutation={deleteMutation}
-                variables={{ id: project.id }}
-                onClose={close}
-              >
-                <p>{t.deleteHint}</p>
-              </Confirm>
-            )}
-          />
+            title={t.deleteTitle(revealed(project.name))}
+
+            mutation={deleteMutation}
+            variables={{ id: project.id }}
+          >
+            <p>{t.deleteHint}</p>
+          </DeleteAction>
         </>
       ),
     },

@@ -1,4 +1,4 @@
-import { ListOrdered, Pencil, SearchX, Trash2, TriangleAlert } from "lucide-react";
+import { ListOrdered, Pencil, SearchX, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import { useApi, usePaged } from "../../api";
@@ -7,7 +7,7 @@ import { common } from "../../i18n/common";
 import type { PermissionResult, PermissionType } from "../../gql/graphql";
 import { Await, Badge, type Column, Empty, IconButton, revealed, SafeText, Table, TextField } from "../../ui";
 import { messages as shared } from "../messages";
-import { Confirm, RowAction } from "../shared/dialogs";
+import { DeleteAction } from "../shared/dialogs";
 import { OrderControls, OrderStatus, useOrder } from "../shared/order";
 import { OptionalSelect } from "../shared/pickers";
 import { messages } from "./messages";
@@ -89,29 +89,22 @@ export function RuleList({ onEdit, onChange }: { onEdit: (rule: Rule) => void; o
             title={words.edit}
             onClick={() => onEdit(rule)}
           />
-          <RowAction
-            icon={Trash2}
-            label={words.delete}
+          <DeleteAction
             of={rule.resourcePrefix}
-            dialog={(close) => (
-              <Confirm
-                title={t.deleteTitle}
-                submitLabel={words.delete}
-                mutation={deleteMutation}
-                variables={{ id: rule.id }}
-                onDone={onChange}
-                onClose={close}
-              >
-                <div className="code-block">
-                  <div className="grow">
-                    <RulePattern rule={rule} />
-                  </div>
-                  <RuleResult rule={rule} />
-                </div>
-                <p>{t.deleteHint}</p>
-              </Confirm>
-            )}
-          />
+            title={t.deleteTitle}
+
+            mutation={deleteMutation}
+            variables={{ id: rule.id }}
+            onDone={onChange}
+          >
+            <div className="code-block">
+              <div className="grow">
+                <RulePattern rule={rule} />
+              </div>
+              <RuleResult rule={rule} />
+            </div>
+            <p>{t.deleteHint}</p>
+          </DeleteAction>
         </>
       ),
     },

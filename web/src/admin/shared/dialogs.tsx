@@ -1,4 +1,4 @@
-import type { LucideIcon } from "lucide-react";
+import { type LucideIcon, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Operation, useMutation } from "../../api";
 import { useMessages } from "../../i18n";
@@ -74,6 +74,22 @@ export function Confirm<Data, Variables>({
     return data;
   }
   return <FormDialog danger={!harmless} action={action} onSubmit={submit} {...dialog} />;
+}
+
+/** A row's bin, which asks before it deletes. */
+export function DeleteAction<Data, Variables>({
+  of,
+  ...confirm
+}: Omit<ConfirmProps<Data, Variables>, "submitLabel" | "onClose"> & { of: string }): ReactNode {
+  const words = useMessages(common);
+  return (
+    <RowAction
+      icon={Trash2}
+      label={words.delete}
+      of={of}
+      dialog={(close) => <Confirm submitLabel={words.delete} onClose={close} {...confirm} />}
+    />
+  );
 }
 
 interface NameDialogProps<Data, Variables> extends Closable {

@@ -1,4 +1,4 @@
-import { Pencil, Plus, Send, Trash2, Webhook as WebhookIcon } from "lucide-react";
+import { Pencil, Plus, Send, Webhook as WebhookIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useMutation, useQuery } from "../../api";
 import { graphql } from "../../gql";
@@ -19,7 +19,7 @@ import {
   Table,
 } from "../../ui";
 import { messages as shared } from "../messages";
-import { Confirm, DialogButton, RowAction } from "../shared/dialogs";
+import { DeleteAction, DialogButton, RowAction } from "../shared/dialogs";
 import { Deliveries } from "./Deliveries";
 import { messages } from "./messages";
 import { SecretDialog, updateMutation, type Webhook, WebhookDialog } from "./WebhookDialog";
@@ -116,22 +116,15 @@ export function WebhooksPage(): ReactNode {
             of={webhook.name}
             dialog={(close) => <WebhookDialog webhook={webhook} onClose={close} />}
           />
-          <RowAction
-            icon={Trash2}
-            label={words.delete}
+          <DeleteAction
             of={webhook.name}
-            dialog={(close) => (
-              <Confirm
-                title={t.deleteTitle(revealed(webhook.name))}
-                submitLabel={words.delete}
-                mutation={deleteMutation}
-                variables={{ id: webhook.id }}
-                onClose={close}
-              >
-                <p>{t.deleteHint}</p>
-              </Confirm>
-            )}
-          />
+            title={t.deleteTitle(revealed(webhook.name))}
+
+            mutation={deleteMutation}
+            variables={{ id: webhook.id }}
+          >
+            <p>{t.deleteHint}</p>
+          </DeleteAction>
         </>
       ),
     },

@@ -1,4 +1,4 @@
-import { Brain, Folder } from "lucide-react";
+import { Folder } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useQuery } from "../api";
 import type { ContextKind } from "../gql/graphql";
@@ -7,29 +7,11 @@ import { common } from "../i18n/common";
 import { messages as sidebarMessages } from "../sidebar/messages";
 import { messages as skillMessages } from "../skills/messages";
 import { SkillList } from "../skills/SkillList";
-import {
-  Await,
-  Badge,
-  Button,
-  Checkbox,
-  Empty,
-  ErrorNotice,
-  Notice,
-  optionsOf,
-  SafeText,
-  Section,
-  SwitchRow,
-  Table,
-  TextArea,
-} from "../ui";
+import { Await, Badge, Checkbox, Empty, ErrorNotice, optionsOf, SafeText, Section, SwitchRow, Table } from "../ui";
 import { messages } from "./messages";
 import { foldersQuery, type Preferences, usePreferencesUpdate } from "./preferences";
 
-interface Props {
-  preferences: Preferences;
-}
-
-export function CommonSettings({ preferences }: Props): ReactNode {
+export function CommonSettings({ preferences }: { preferences: Preferences }): ReactNode {
   const t = useMessages(messages);
   const skills = useMessages(skillMessages);
   const update = usePreferencesUpdate();
@@ -120,55 +102,6 @@ function DefaultContext({ saved }: { saved: ContextKind[] }): ReactNode {
         ))}
       </div>
       <ErrorNotice error={update.error} />
-    </Section>
-  );
-}
-
-export function ReasonixSettings({ preferences }: Props): ReactNode {
-  const t = useMessages(messages);
-  const { memoryOn } = useMessages(sidebarMessages);
-  const update = usePreferencesUpdate();
-  return (
-    <Section title={t.memory}>
-      <SwitchRow
-        label={t.memorySwitch}
-        hint={t.memoryHint}
-        checked={preferences.reasonixMemoryEnabled}
-        onChange={(reasonixMemoryEnabled) => update.save({ reasonixMemoryEnabled })}
-      />
-      {preferences.reasonixMemoryEnabled && (
-        <Notice tone="accent" icon={Brain}>
-          {memoryOn}
-        </Notice>
-      )}
-      <ErrorNotice error={update.error} />
-    </Section>
-  );
-}
-
-export function ChatSettings({ preferences }: Props): ReactNode {
-  const t = useMessages(messages);
-  const words = useMessages(common);
-  const update = usePreferencesUpdate();
-  const [chatInstructions, setInstructions] = useState(preferences.chatInstructions);
-  return (
-    <Section title={t.chat} description={t.chatHint}>
-      <TextArea
-        label={t.instructions}
-        hint={t.instructionsHint}
-        rows={8}
-        value={chatInstructions}
-        onChange={setInstructions}
-      />
-      <ErrorNotice error={update.error} />
-      <div className="row end">
-        <span className="hint" role="status">
-          {update.saved && chatInstructions === preferences.chatInstructions && words.saved}
-        </span>
-        <Button variant="primary" busy={update.busy} onClick={() => void update.save({ chatInstructions })}>
-          {words.save}
-        </Button>
-      </div>
     </Section>
   );
 }
