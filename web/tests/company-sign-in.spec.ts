@@ -1,10 +1,11 @@
 import { createHash, generateKeyPairSync, sign } from "node:crypto";
 import { text } from "node:stream/consumers";
+import type { Route } from "@playwright/test";
 import { expect, test } from "./harness";
 import { listen } from "./model";
 
 /** An issuer that signs in `owner` at once. Like some real ones, it keeps its token endpoint on another origin. */
-async function startIssuer() {
+async function startIssuer(firstTokenSeconds = 12) {
   const { publicKey, privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const state = { challenge: "", grants: [] as string[], refuse: false };
 
@@ -38,7 +39,7 @@ async function startIssuer() {
     });
     if (!proven && !refreshed) return response.end(`{"error": "invalid_grant"}`);
     state.grants.push(String(form.get("grant_type")));
-    const seconds = refreshed ? 3600 : 12;
+    const seconds = refreshed ? 3600 : firstTokenSeconds;
     response.end(
       JSON.stringify({
         token_type: "Bearer",
@@ -111,3 +112,32 @@ for (const [kind, audience] of Object.entries({ "ID tokens": "", "access tokens"
     }
   });
 }
+
+test("a renewal that ends after sign-out leaves no token behind", async ({ page, server }) => {
+  const issuer = await startIssuer(3600);
+  try {
+    await server.restart({ GATEHOUSE_OIDC_ISSUER: issuer.url, GATEHOUSE_OIDC_CLIENT_ID: "console" });
+    const company = page.getByRole("button", { name: "Continue with company sign-in" });
+    await page.goto("/");
+    await company.click();
+    await expect(page.getByText("Live", { exact: true })).toBeVisible();
+
+    const held: Route[] = [];
+    await page.route("**/token", (route) => void held.push(route));
+    await page.route("**/graphql", (route) => route.fulfill({ status: 401 }), { times: 1 });
+    await page.getByRole("tab", { name: "History" }).click();
+    await expect.poll(() => held.length).toBe(1);
+    await page.getByRole("button", { name: "Sign out" }).click();
+    await expect(company).toBeVisible();
+
+    await page.evaluate(() => {
+      Storage.prototype.setItem = new Proxy(Storage.prototype.setItem, {
+        apply: (real, storage, args) => ((window["renewed"] = true), Reflect.apply(real, storage, args)),
+      });
+    });
+    await held[0].continue();
+    await expect.poll(() => page.evaluate(() => window["renewed"] && sessionStorage.length)).toBe(0);
+  } finally {
+    issuer.close();
+  }
+});

@@ -52,3 +52,17 @@ test("the element works in the example host app, on another origin, and outlives
   await expect(page.getByRole("tab", { name: "Skills" })).toBeFocused();
   await expect(page.getByRole("switch", { name: "page-context" })).toBeChecked();
 });
+
+test("a new getToken leaves nothing of the last user", async ({ page, server, host }) => {
+  await server.restart({ GATEHOUSE_ALLOWED_ORIGINS: host });
+  await page.goto(host);
+  const profilesOf = (user: string) => page.locator(`option[value="${user}_default"]`);
+  await expect(profilesOf("user-a")).toHaveCount(1);
+  await page.getByRole("textbox", { name: "Message" }).fill("A private draft");
+
+  const token = await server.token("user-b");
+  await page.locator("gatehouse-sidebar").evaluate((sidebar, token) => (sidebar["getToken"] = () => token), token);
+  await expect(profilesOf("user-b")).toHaveCount(1);
+  await expect(profilesOf("user-a")).toHaveCount(0);
+  await expect(page.getByRole("textbox", { name: "Message" })).toHaveValue("");
+});

@@ -29,3 +29,21 @@ test("the playground is signed in, runs its examples and subscribes", async ({ o
   await page.getByRole("button", { name: "Open settings dialog" }).click();
   await expect(page.getByRole("dialog")).toBeVisible();
 });
+
+test("nothing of the playground outlives a sign-out", async ({ open, server }) => {
+  const page = await open("admin", "/playground");
+  await page.getByLabel("Examples").selectOption({ label: "WatchRequests" });
+  await expect(page.getByRole("tab", { selected: true })).toContainText("WatchRequests");
+  const opened = page.waitForEvent("websocket");
+  await page.getByRole("button", { name: /Execute query/ }).click();
+  const socket = await opened;
+  await (await server.curator("owner")).check("make deploy");
+  await expect(page.getByRole("region", { name: "Result Window" })).toContainText("make deploy");
+
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await expect.poll(() => socket.isClosed()).toBe(true);
+  expect(await page.evaluate(() => Object.keys({ ...localStorage, ...sessionStorage }))).toEqual([]);
+  await page.getByLabel("Access token").fill(await server.token("user-b"));
+  await page.getByRole("button", { name: "Sign in" }).click();
+  await expect(page.getByRole("tab")).toHaveText([/WhoAmI/]);
+});

@@ -1,6 +1,7 @@
 import "graphiql/style.css";
 import "./playground.css";
-import { useEditorContext } from "@graphiql/react";
+import { StorageContextProvider, useEditorContext, useStorage } from "@graphiql/react";
+import type { Storage } from "@graphiql/toolkit";
 import { GraphiQL } from "graphiql";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { createPortal, flushSync } from "react-dom";
@@ -11,18 +12,32 @@ import { useStored } from "../shell/stored";
 import { revealed, SelectField } from "../ui";
 import { fetcherFor } from "./fetcher";
 import { messages } from "./messages";
+import { storageFor } from "./storage";
 
 const examples = Object.values(
   import.meta.glob<string>("./examples/*.graphql", { query: "?raw", import: "default", eager: true }),
 ).map((source) => ({ value: source, label: /^(?:query|mutation|subscription) (\w+)/m.exec(source)?.[1] ?? "" }));
 
 export default function Playground(): ReactNode {
+  const api = useApi();
+  const storage = useMemo(() => storageFor(api), [api]);
+  return (
+    <StorageContextProvider storage={storage}>
+      <Editor storage={storage} />
+    </StorageContextProvider>
+  );
+}
+
+function Editor({ storage }: { storage: Storage }): ReactNode {
   const t = useMessages(messages);
   const api = useApi();
   const viewer = useViewer();
   const [theme] = useStored("theme");
   const [examplesSlot, setExamplesSlot] = useState<HTMLElement | null>(null);
-  const fetcher = useMemo(() => fetcherFor(api), [api]);
+  const { fetcher, close } = useMemo(() => fetcherFor(api), [api]);
+  useEffect(() => close, [close]);
+  // GraphiQL keeps its storage in a global, which for one render is still the last user's.
+  if (useStorage().storage !== storage) return null;
   return (
     <div className="playground">
       <div className="playground-bar row">
@@ -32,6 +47,7 @@ export default function Playground(): ReactNode {
       </div>
       <GraphiQL
         fetcher={fetcher}
+        storage={storage}
         defaultQuery={examples[0]?.value}
         forcedTheme={theme === "light" || theme === "dark" ? theme : "system"}
         showPersistHeadersSettings={false}
@@ -60,6 +76,8 @@ function Examples(): ReactNode {
       pane?.setOption("lineWrapping", true);
     }
   }, [queryEditor, variableEditor, headerEditor, responseEditor, t]);
+
+  if (!queryEditor) return null; // It loads late, and an example chosen before then would be lost.
 
   function open(source: string): void {
     flushSync(() => editor.addTab());

@@ -5,6 +5,7 @@ import type { OidcConfig } from "./config";
 export class CompanySignIn {
   readonly #manager: UserManager;
   readonly #config: OidcConfig;
+  #forgotten = false;
 
   constructor(config: OidcConfig) {
     this.#config = config;
@@ -32,10 +33,14 @@ export class CompanySignIn {
   async token(renew: boolean): Promise<string> {
     let user = await this.#manager.getUser();
     if (user?.refresh_token && renew) user = await this.#manager.signinSilent().catch(() => user);
+    // A renewal that was under way at sign-out has just stored its tokens again.
+    if (this.#forgotten) return this.forget().then(() => "");
     return user ? this.#tokenOf(user) : "";
   }
 
+  /** Holds until the page is loaded again, as it is by every sign-in at the issuer. */
   forget(): Promise<void> {
+    this.#forgotten = true;
     return this.#manager.removeUser();
   }
 

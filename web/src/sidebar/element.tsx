@@ -20,7 +20,8 @@ class GatehouseSidebar extends HTMLElement {
 
   readonly #shadow = this.attachShadow({ mode: "open" });
   #root: Root | undefined;
-  #server: { url: string; api: Api } | undefined;
+  #server: { url: string; api: Api; key: number } | undefined;
+  #starts = 0;
   #getToken: TokenSupplier | undefined;
   #contextRefs: ContextRefInput[] = [];
 
@@ -40,8 +41,11 @@ class GatehouseSidebar extends HTMLElement {
     return this.#getToken;
   }
 
+  /** A new function may speak for another user, so nothing that the last one loaded is kept. */
   set getToken(supplier: TokenSupplier | undefined) {
+    if (supplier === this.#getToken) return;
     this.#getToken = supplier;
+    this.#server = undefined;
     this.#render();
   }
 
@@ -72,10 +76,11 @@ class GatehouseSidebar extends HTMLElement {
     const attribute = this.getAttribute("url");
     if (!this.#root || attribute === null || !this.#getToken) return this.#root?.render(null);
     const url = new URL(attribute, location.href).href;
-    if (this.#server?.url !== url) this.#server = { url, api: new Api({ url, token: () => this.#getToken?.() ?? "" }) };
+    if (this.#server?.url !== url)
+      this.#server = { url, api: new Api({ url, token: this.#getToken }), key: ++this.#starts };
     const language = languageOf(this.closest("[lang]")?.getAttribute("lang") ?? navigator.language);
     this.#root.render(
-      <div key={url} className="embedded" lang={languageTags[language]}>
+      <div key={this.#server.key} className="embedded" lang={languageTags[language]}>
         <LanguageContext value={language}>
           <ApiContext value={this.#server.api}>
             <CrashBoundary>
