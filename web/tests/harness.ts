@@ -40,6 +40,7 @@ export const test = base.extend<Fixtures>({
     const server = new Server(command, {
       GATEHOUSE_MODEL_URL: `${model.url}/v1`,
       GATEHOUSE_MODEL: "scripted",
+      GATEHOUSE_ASK_TIMEOUT: "10m", // So that no ask expires under a slow test.
       GATEHOUSE_REASONIX_COMMAND: join(repository, "e2e/agents/node_modules/.bin/reasonix"),
     });
     try {

@@ -52,6 +52,31 @@ test("an answer remembered by prefix settles the next request, until it is forgo
   expect((await agent.check("git push upstream")).result).toBe("ASK_USER");
 });
 
+test("each duration and scope is remembered as it was chosen", async ({ open, server }) => {
+  const agent = await server.curator("owner");
+  const page = await open("owner", "/inbox");
+  const choices = [
+    ["For 1 hour", "This conversation", 1, "CONVERSATION"],
+    ["For 24 hours", "This agent", 24, "CALLER"],
+    ["For 7 days", "All of my agents", 168, "USER"],
+    ["For 30 days", "This agent", 720, "CALLER"],
+  ] as const;
+  for (const [duration, reach, hours, scope] of choices) {
+    await agent.check(`make ${hours}`, { conversationId: "one" });
+    await page.getByLabel("Remember").selectOption(duration);
+    await page.getByRole("combobox").filter({ hasText: "This agent" }).selectOption(reach);
+    await page.getByRole("button", { name: "Approve" }).click();
+    await expect(page.getByRole("article")).toHaveCount(0);
+    const { rememberedAnswers } = await server.as(
+      "owner",
+      `{ rememberedAnswers { nodes { resource exact scope createdAt expiresAt } } }`,
+    );
+    const kept = rememberedAnswers.nodes.find(({ resource }) => resource === `make ${hours}`);
+    expect(kept).toMatchObject({ exact: true, scope });
+    expect((Date.parse(kept.expiresAt) - Date.parse(kept.createdAt)) / 3_600_000).toBeCloseTo(hours, 1);
+  }
+});
+
 test("keys answer only a card that was chosen and has stood still", async ({ open, server }) => {
   const agent = await server.curator("owner");
   const page = await open("owner", "/inbox");
@@ -82,6 +107,23 @@ test("keys answer only a card that was chosen and has stood still", async ({ ope
   expect([await statusOf(first), await statusOf(second)]).toEqual(["DENIED", "APPROVED"]);
 });
 
+test("a card takes no answer just after something above has pushed it", async ({ open, server }) => {
+  const agent = await server.curator("owner");
+  await agent.check(`deploy ${"x".repeat(3000)}`);
+  await agent.check("make destroy");
+  const page = await open("owner", "/inbox");
+  const [above, below] = [0, 1].map((index) => page.getByRole("button", { name: "Approve" }).nth(index));
+  await expect(below).toBeEnabled();
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+
+  await page.getByRole("button", { name: /Cut short/ }).click();
+  await expect(below).toBeDisabled();
+  await expect(above).toBeEnabled();
+  await page.clock.runFor(1000);
+  await expect(below).toBeEnabled();
+});
+
 test("what an agent wrote is text, with nothing hidden and nothing cut in silence", async ({ open, server }) => {
   const agent = await server.curator("owner", "<b>agent</b>");
   await agent.check("deploy report\u202Etxt.sh\u200B", { description: `<img src="x" alt="markup">` });
@@ -97,15 +139,25 @@ test("what an agent wrote is text, with nothing hidden and nothing cut in silenc
   await expect(long).toContainText("--the-end");
 });
 
-test("a card closes when its time is up, and can be answered for next time", async ({ open, server }) => {
-  const agent = await server.curator("owner");
+test("a card counts down and closes when its time is up, even offline", async ({ open, server }) => {
   const page = await open("owner", "/inbox");
-  await expect(page.getByText("Nothing is waiting for you")).toBeVisible();
-  const { request } = await agent.check("make release", { timeoutSeconds: 12 });
-  await expect(page.getByRole("timer")).toHaveText(/0:0\d/);
+  await page.clock.install();
+  await (await server.curator("owner")).check("make release", { timeoutSeconds: 600 });
+  await expect(page.getByRole("timer")).toHaveText(/10:0\d|[6-9]:\d\d/);
+  await page.context().setOffline(true);
+  await expect(page.getByText("Offline")).toBeVisible();
+  await page.clock.fastForward("05:00");
+  await expect(page.getByRole("timer")).toHaveText(/^[1-4]:\d\d/);
+  await page.clock.fastForward("05:10");
   await expect(page.getByRole("article")).toHaveCount(0);
+});
+
+test("a request that expired can be answered for next time", async ({ open, server }) => {
+  const agent = await server.curator("owner");
+  const { request } = await agent.check("make release", { timeoutSeconds: 1 });
   await server.as("owner", `query ($id: ID!) { permissionRequest(id: $id, waitSeconds: 30) { status } }`, request);
 
+  const page = await open("owner", "/inbox");
   await page.getByRole("tab", { name: "History" }).click();
   await expect(page.getByRole("article")).toContainText("Expired");
   await inspect(page, "inbox-history");
@@ -157,7 +209,7 @@ test("an auditor reads everyone's requests, and can answer none", async ({ open,
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
-test("notifications are opt-in, and leave out the resource", async ({ open, server }) => {
+test("notifications are opt-in, leave out the resource, and go at sign-out", async ({ open, server }) => {
   const agent = await server.curator("owner");
   const page = await open("owner", "/inbox");
   await page.context().grantPermissions(["notifications"]);
@@ -167,6 +219,7 @@ test("notifications are opt-in, and leave out the resource", async ({ open, serv
     window.Notification = new Proxy(Notification, {
       construct: (real, args) => (shown.push(args[1].body), new real(args[0], args[1])),
     });
+    Notification.prototype.close = () => void shown.pop();
   });
   await agent.check("make before");
   await expect(page.getByRole("article")).toHaveCount(1);
@@ -174,6 +227,8 @@ test("notifications are opt-in, and leave out the resource", async ({ open, serv
   await expect(page.getByRole("button", { name: "Stop notifying" })).toBeVisible();
   await agent.check("make after");
   await expect.poll(() => page.evaluate(() => window["shown"])).toEqual(["Claude Code wants to run a command"]);
+  await page.getByRole("button", { name: "Sign out" }).click();
+  await expect.poll(() => page.evaluate(() => window["shown"])).toEqual([]);
 });
 
 test("a card shows a command's parts and an edit's diff, in both languages", async ({ open, server }) => {

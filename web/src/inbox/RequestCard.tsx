@@ -9,21 +9,7 @@ import { messages } from "./messages";
 import { approveMutation, denyMutation, type Request } from "./operations";
 import { DurationField, justOnce, ReachFields, rememberInput } from "./RememberFields";
 import { RequestDetails, RequestHeading } from "./RequestDetails";
-
-const settleMs = 800;
-
-/** False for a moment after a card appears or moves, when a key or a click can only have been meant for another. */
-function useSettled(position: number): boolean {
-  const [settledAt, setSettledAt] = useState<number>();
-  useEffect(() => {
-    const timer = setTimeout(() => setSettledAt(position), settleMs);
-    return () => {
-      clearTimeout(timer);
-      setSettledAt(undefined);
-    };
-  }, [position]);
-  return settledAt === position;
-}
+import { useSettled } from "./settled";
 
 interface Props {
   request: Request;
@@ -37,7 +23,7 @@ export function RequestCard({ request, position = 0, focused, onAnswered }: Prop
   const t = useMessages(messages);
   const headingId = useId();
   const card = useRef<HTMLElement>(null);
-  const settled = useSettled(position);
+  const settled = useSettled(card, position);
   const [comment, setComment] = useState("");
   const [remembering, setRemembering] = useState(justOnce);
   const approve = useMutation(approveMutation);

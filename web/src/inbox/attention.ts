@@ -51,4 +51,7 @@ export function useAttention(requests: Request[]): void {
     );
     before.forEach((notification, id) => known.current.has(id) || notification?.close());
   }, [requests, notify, navigate, t]);
+
+  // They belong to this user, and go when the user does.
+  useEffect(() => () => known.current.forEach((notification) => notification?.close()), []);
 }
