@@ -34,6 +34,7 @@ test("a run of the real Reasonix goes through a question and an ask to its recei
   const ask = page.getByRole("article");
   await expect(ask).toContainText(note);
   await expect(ask.getByRole("button", { name: "Approve" })).toBeEnabled();
+  await expect(page.getByRole("log")).toContainText("Waiting for your answer");
   await inspect(page, "sidebar-ask");
   await ask.getByRole("button", { name: "Approve" }).click();
 
@@ -98,6 +99,7 @@ test("Markdown is sanitised, and loads no image", async ({ open, model }) => {
   const text = [
     "![chart](https://images.example/chart.png) <img src=x> <script>document.title = 'changed'</script>",
     "[a script](javascript:void(0)) and [a page](https://docs.example/page)",
+    "[https://docs.example](https://other.example/x), https://plain.example/y and `cat a\u200Bb`",
     "```sh\nrm report\u202Etxt.sh\n```",
     "| a | b |\n|---|--:|\n| 1 | 2 |",
   ].join("\n\n");
@@ -109,6 +111,7 @@ test("Markdown is sanitised, and loads no image", async ({ open, model }) => {
   await expect(log).toContainText("Image not loaded: chart <img src=x> <script>");
   await expect(log).toContainText("rm reportU+202Etxt.sh");
   await expect(log.locator("img, script")).toHaveCount(0);
-  await expect(log.locator("a")).toHaveText(["a page"]);
+  await expect(log.locator("a")).toHaveText(["a page", "https://docs.example", "https://plain.example/y"]);
+  await expect(log).toContainText("https://docs.example (other.example), https://plain.example/y and cat a[U+200B]b");
   await inspect(page, "sidebar-markdown");
 });

@@ -1,4 +1,4 @@
-import { ArrowUp, Square } from "lucide-react";
+import { ArrowUp, CircleStop } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import type { ContextKind, ContextRefInput } from "../gql/graphql";
 import { useMessages } from "../i18n";
@@ -64,7 +64,7 @@ export function Composer({ contextRefs, defaultKinds, disabled, busy, onSend, on
           ))}
         </div>
         {onStop ? (
-          <Button size="small" icon={Square} onClick={onStop}>
+          <Button size="small" icon={CircleStop} onClick={onStop}>
             {t.stop}
           </Button>
         ) : (

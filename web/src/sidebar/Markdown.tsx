@@ -3,7 +3,7 @@ import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { useMessages } from "../i18n";
-import { CodeBlock } from "../ui";
+import { CodeBlock, revealed } from "../ui";
 import { messages } from "./messages";
 
 // Fetching an image would send its address, and whatever an agent packed into it, to another server.
@@ -16,16 +16,26 @@ function WithheldImage({ alt }: { alt?: string }): ReactNode {
   );
 }
 
-const components: Components = {
-  img: WithheldImage,
-  a: ({ href = "", children }) =>
-    /^(https?:\/\/|mailto:)/i.test(href) ? (
+// The agent chooses a link's words too, and a phone has no hover, so where it leads is spelt out.
+function Link({ href = "", children }: { href?: string; children?: ReactNode }): ReactNode {
+  if (!/^(https?:\/\/|mailto:)/i.test(href) || !URL.canParse(href)) return children;
+  const { host, origin, pathname } = new URL(href);
+  const destination = host || pathname;
+  const evident = children === destination || (children === href && `${href}/`.startsWith(`${origin}/`));
+  return (
+    <>
       <a href={href} title={href} target="_blank" rel="noopener noreferrer">
         {children}
       </a>
-    ) : (
-      children
-    ),
+      {!evident && <span className="muted"> ({destination})</span>}
+    </>
+  );
+}
+
+const components: Components = {
+  img: WithheldImage,
+  a: Link,
+  code: ({ children }) => <code>{typeof children === "string" ? revealed(children) : children}</code>,
   pre: ({ node }) => {
     const [code] = node?.children ?? [];
     const [text] = code?.type === "element" ? code.children : [];

@@ -43,6 +43,9 @@ export function Turn({ run }: { run: Run }): ReactNode {
 function Steps({ run }: { run: Run }): ReactNode {
   const t = useMessages(messages);
   const { steps, started, ended, offline } = useProgress(run.id);
+  const asking = steps.some(
+    ({ request, question }) => request?.status === "PENDING" || (question && !question.answeredOptionId),
+  );
   return (
     <>
       {steps.map((step, index) => (
@@ -51,7 +54,7 @@ function Steps({ run }: { run: Run }): ReactNode {
       {offline && <Notice tone="warning">{t.reconnecting}</Notice>}
       {!ended && !run.receipt && (
         <p className="step hint" role="status">
-          <LoaderCircle className="spin" /> {t.status[started ? "RUNNING" : "QUEUED"]}
+          <LoaderCircle className="spin" /> {asking ? t.waitingForYou : t.status[started ? "RUNNING" : "QUEUED"]}
         </p>
       )}
     </>
