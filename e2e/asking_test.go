@@ -82,8 +82,7 @@ func TestApproveDenyAndExpiryRaceToOneEnd(t *testing.T) {
 			op     string
 		}{{owner, ApproveOp}, {owner.On(other), DenyOp}} {
 			racers.Go(func() {
-				response, err := racer.client.Send(racer.op, Vars{"input": Vars{"id": id}})
-				assert.NoError(t, err)
+				response, _ := racer.client.Send(racer.op, Vars{"input": Vars{"id": id}}) // A failed call is told nothing, which fits no end.
 				told[i][j] = response.Code() + response.Field().Get("status").Str
 			})
 		}

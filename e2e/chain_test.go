@@ -21,7 +21,7 @@ func TestFileReadIsAllowedByAnACLRule(t *testing.T) {
 
 	decision := caller.Check(File("READ", "/srv/app/config.json"))
 	assert.Equal(t, "ALLOWED ACL", Verdict(decision))
-	assert.Equal(t, "", decision.Get(`trace.#(stage=="CALLBACK").result`).Str)
+	assert.Equal(t, "null", decision.Get(`trace.#(stage=="CALLBACK").result`).Raw)
 	assert.Equal(t, rule, decision.Get(`trace.#(decisive==true).ruleId`).Str)
 
 	entries := admin.Audit(nil)

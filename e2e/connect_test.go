@@ -58,7 +58,7 @@ func TestConnectClaudeCode(t *testing.T) {
 	assert.Equal(t, 2, run(strings.Replace(line, Binary, laptop.Path("uninstalled"), 1), "Read", "x").Status)
 
 	assert.Contains(t, laptop.As(owner).Do("connect", "claude-code", "--remove"), "Revoked")
-	assert.Equal(t, original, laptop.Read(claudeSettings))
+	assert.Equal(t, original, laptop.Read(claudeSettings)) //nolint:testifylint // The bytes must be the same, not only the JSON.
 	assert.NoFileExists(t, laptop.Path(claudeRecord))
 	assert.Empty(t, liveCallers(owner))
 	assert.Empty(t, owner.Do(`{rememberedAnswers {nodes {id}}}`, nil).Get("nodes").Array())

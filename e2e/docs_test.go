@@ -1,14 +1,11 @@
 package e2e
 
 import (
-	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -78,10 +75,15 @@ func TestDocsLinkToPagesAndNameTestsThatExist(t *testing.T) {
 		}
 		return files
 	}
-	tests := strings.Join(slices.Collect(maps.Values(read("../*/*_test.go", "../*/*/*_test.go"))), "\n")
+	tests := map[string]bool{}
+	for _, code := range read("../*/*_test.go", "../*/*/*_test.go") {
+		for _, name := range regexp.MustCompile(`func (Test\w+)`).FindAllStringSubmatch(code, -1) {
+			tests[name[1]] = true
+		}
+	}
 	for path, text := range read("../README.md", "../docs/*.md") {
 		for _, name := range regexp.MustCompile("`(Test\\w+)`").FindAllStringSubmatch(text, -1) {
-			assert.True(t, strings.Contains(tests, "func "+name[1]+"("), "%s names %s", path, name[1])
+			assert.True(t, tests[name[1]], "%s names %s", path, name[1])
 		}
 		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllStringSubmatch(text, -1) {
 			_, err := os.Stat(filepath.Join(filepath.Dir(path), link[1]))

@@ -56,7 +56,7 @@ func TestRESTRules(t *testing.T) {
 
 	assert.Equal(t, 200, admin.Call(saveRuleRoute, With(rule, Vars{"description": "kept"})).Status)
 	assert.Equal(t, "ALLOWED ACL", Verdict(caller.Check(read)))
-	assert.Equal(t, 200, admin.Call(saveRuleRoute, With(rule, Vars{"result": "denied", "descripton": ""})).Status)
+	assert.Equal(t, 200, admin.Call(saveRuleRoute, With(rule, Vars{"result": "denied", "note": ""})).Status)
 	assert.Equal(t, "DENIED ENFORCED_RULE", Verdict(caller.Check(read)))
 	assert.Equal(t, 200, admin.Call(saveRuleRoute, With(rule, Vars{"userId": "stranger"})).Status)
 
@@ -77,7 +77,7 @@ func TestRESTToolPermissions(t *testing.T) {
 
 	owner.Call("PUT "+beingTools, With(being, Vars{"permissions": Vars{"network:get": "denied"}}))
 	owner.Call("PUT "+beingTools, With(being, Vars{"permissions": Vars{"disk:write": "Denied"}}))
-	for _, bad := range []Vars{{"permisions": Vars{}}, {"permissions": Vars{"network:get": "yes"}}, {"permissions": Vars{"network": "allowed"}}} {
+	for _, bad := range []Vars{{"perms": Vars{}}, {"permissions": Vars{"network:get": "yes"}}, {"permissions": Vars{"network": "allowed"}}} {
 		assert.Equal(t, []any{400, "invalid_input"}, owner.Call("PUT "+beingTools, With(being, bad)).Fault(), bad)
 	}
 	assert.Contains(t, []int{400, 404}, owner.Call("POST "+beingTools+"/apply-template", With(being, Vars{"template": "none"})).Status)

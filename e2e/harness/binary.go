@@ -27,7 +27,7 @@ const Patience = 90 * time.Second
 const Tick = 50 * time.Millisecond
 
 // Secret signs the tokens of every server and command that the harness starts.
-const Secret = "a secret for tests, long enough for HS256" //nolint:gosec // It guards nothing.
+const Secret = "a secret for tests, long enough for HS256"
 
 // Binary is the path of the gatehouse that Main built.
 var Binary string
@@ -56,8 +56,7 @@ func build(dir string) error {
 	}
 	command := exec.CommandContext(context.Background(), "go", append(args, "github.com/gatehouse-agents/gatehouse/cmd/gatehouse")...)
 	command.Stderr = os.Stderr
-	// A sandbox's unprivileged user must reach the binary too.
-	return errors.Join(command.Run(), os.Chmod(dir, 0o755))
+	return errors.Join(command.Run(), os.Chmod(dir, 0o755)) //nolint:gosec // A sandbox's unprivileged user must reach the binary too.
 }
 
 // Command returns a gatehouse command, with none of the developer's own GATEHOUSE_* variables.

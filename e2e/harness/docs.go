@@ -29,7 +29,8 @@ func (s *Server) RunExamples(page string, env ...string) string {
 	defer cancel()
 	shell := exec.CommandContext(ctx, "bash", "-euo", "pipefail", "-c", script.String())
 	shell.Dir = s.t.TempDir()
-	shell.Env = append(s.Command().Env, "HOME="+shell.Dir, "XDG_CONFIG_HOME="+shell.Dir, "GATEHOUSE_URL="+s.URL,
+	shell.Env = s.Command().Env
+	shell.Env = append(shell.Env, "HOME="+shell.Dir, "XDG_CONFIG_HOME="+shell.Dir, "GATEHOUSE_URL="+s.URL,
 		"PATH="+filepath.Dir(Binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
 	shell.Env = append(shell.Env, env...)
 	output := Finish(s.t, shell)

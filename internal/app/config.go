@@ -88,7 +88,7 @@ func (c Config) OpenJWT() (*auth.JWT, error) {
 
 // keptSecret makes the file on first use. Of processes that race to, all get the same secret.
 func keptSecret(path string) (string, error) {
-	kept, err := os.ReadFile(path) //nolint:gosec // the operator names the data folder
+	kept, err := os.ReadFile(path)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return strings.TrimSpace(string(kept)), err
 	}
@@ -108,6 +108,6 @@ func keptSecret(path string) (string, error) {
 	if err := os.Link(staged.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", err
 	}
-	kept, err = os.ReadFile(path) //nolint:gosec // as above
+	kept, err = os.ReadFile(path)
 	return strings.TrimSpace(string(kept)), err
 }
