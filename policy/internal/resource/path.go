@@ -74,9 +74,6 @@ func IsAbsolute(text string) bool {
 		hasDrive(text) && (len(text) == 2 || isSlash(text[2]))
 }
 
-// IsWindows reports whether the path is on a drive or a share.
-func (p Path) IsWindows() bool { return p.Segments[0] == UNCRoot || hasDrive(p.Segments[0]) }
-
 // Within reports whether p is dir or lies below it.
 func (p Path) Within(dir Path) bool {
 	return len(p.Segments) >= len(dir.Segments) && slices.Equal(p.Segments[:len(dir.Segments)], dir.Segments)
