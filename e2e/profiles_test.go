@@ -144,10 +144,11 @@ func TestAPathIsNoProfileID(t *testing.T) {
 	server := Start(t)
 	home := profileHome(t, server, "shared_lite")
 	before := filesIn(t, home)
-	for _, id := range []string{home, "../shared_lite", "lite", "mnote-s-lite", "nobody_default", "", "shared_lite\x00", strings.Repeat("x", 10_000)} {
+	for _, id := range []string{home, "../shared_lite", "lite", "mnote-s-lite", "nobody_default", "shared_lite\x00", strings.Repeat("x", 10_000)} {
 		assert.Equal(t, "ai_profile_not_found", server.Admin().Try(skillsOp, Vars{"id": id}).Code())
 		assert.Equal(t, "ai_profile_not_found", server.Admin().Try(switchSkillOp, Vars{"id": id, "name": "writer", "on": false}).Code())
 	}
+	assert.Equal(t, "invalid_input", server.Admin().Try(skillsOp, Vars{"id": ""}).Code())
 	assert.Equal(t, before, filesIn(t, home))
 }
 

@@ -34,10 +34,10 @@ func (l *Log) Feed(ctx context.Context, p auth.Principal, filter *Filter, reques
 	if err != nil {
 		return nil, err
 	}
-	entries, err := page.Up(query.Where("id <= ?", settled).Preload("Caller.Owner"), request, "id", func(e *models.AuditEntry) int64 { return e.ID })
+	entries, err := page.InOrderWritten(query.Where("id <= ?", settled).Preload("Caller.Owner"), request, momentOf)
 	if err == nil && !entries.PageInfo.HasNextPage {
 		// The next call need not search again what the filter has turned down.
-		entries.PageInfo.EndCursor, err = page.Cursor(settled)
+		entries.PageInfo.EndCursor, err = page.Cursor(page.Moment{ID: settled})
 	}
 	return entries, err
 }

@@ -45,10 +45,10 @@ func (l *Log) Entries(ctx context.Context, p auth.Principal, filter *Filter, req
 	if err != nil {
 		return nil, err
 	}
-	return page.Newest(query.Preload("Caller.Owner"), request, func(e *models.AuditEntry) page.Moment {
-		return page.Moment{Timestamp: e.Timestamp, ID: e.ID}
-	})
+	return page.Newest(query.Preload("Caller.Owner"), request, momentOf)
 }
+
+func momentOf(e *models.AuditEntry) page.Moment { return page.Moment{Timestamp: e.Timestamp, ID: e.ID} }
 
 // Count is the decisions in one span of time.
 type Count struct {

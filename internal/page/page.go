@@ -71,6 +71,11 @@ func Newest[T any](query *gorm.DB, request Request, key func(*T) Moment) (*Of[T]
 	})
 }
 
+// InOrderWritten reads a page of a log forwards by id. It can go on from a cursor of Newest.
+func InOrderWritten[T any](query *gorm.DB, request Request, key func(*T) Moment) (*Of[T], error) {
+	return load(query.Order("id"), request, key, func(last Moment) clause.Expr { return gorm.Expr("id > ?", last.ID) })
+}
+
 func load[T, K any](query *gorm.DB, request Request, key func(*T) K, beyond func(K) clause.Expr) (*Of[T], error) {
 	if request.First > MaxSize {
 		return nil, fault.LimitExceeded.New("first is %d; a page holds at most %d items", request.First, MaxSize)
