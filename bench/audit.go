@@ -18,11 +18,7 @@ func fillAudit(l *lab, rows int) *gatehouse {
 			'/srv/projects/p' || n %% 997 || '/src/server/main.go', 'READ', '', '', '', '', '',
 			CASE WHEN n %% 7 = 0 THEN 'DENIED' ELSE 'ALLOWED' END, 'ACL', 'a rule decides', '', ''
 		FROM generate_series(1, %[1]d) n`, rows))
-	for sealed, deadline := 0, time.Now().Add(10*time.Minute); sealed < rows; time.Sleep(time.Second) {
-		if g.sql("SELECT coalesce(max(last_id), 0) FROM audit_links WHERE kind = 'entries'", &sealed); time.Now().After(deadline) {
-			panic("the audit log was not sealed")
-		}
-	}
+	g.awaitSeal()
 	g.sql("VACUUM ANALYZE audit_entries")
 	g.sql("CHECKPOINT")
 	return g

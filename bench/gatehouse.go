@@ -111,7 +111,7 @@ func (g *gatehouse) load(perShot int, encode func(caller, []question) shot) *loa
 		_, err := g.do(g.callers[i].token, checkOp, object{"input": questions(g.rules, 1)[0].input()})
 		return err
 	})
-	l := &load{address: g.address}
+	l := &load{address: g.address, settle: g.awaitSeal}
 	for group := range slices.Chunk(questions(g.rules, questionCount), perShot) {
 		l.shots = append(l.shots, encode(g.callers[len(l.shots)%len(g.callers)], group))
 	}
@@ -154,6 +154,15 @@ func (g *gatehouse) sql(statement string, results ...any) {
 		return
 	}
 	check(conn.QueryRow(ctx, statement).Scan(results...))
+}
+
+func (g *gatehouse) awaitSeal() {
+	for sealed, deadline := false, time.Now().Add(10*time.Minute); !sealed; time.Sleep(100 * time.Millisecond) {
+		g.sql("SELECT (SELECT coalesce(max(last_id), 0) FROM audit_links WHERE kind = 'entries') >= (SELECT max(id) FROM audit_entries)", &sealed)
+		if time.Now().After(deadline) {
+			panic("the audit log was not sealed")
+		}
+	}
 }
 
 func (g *gatehouse) auditRows() (rows int64) {

@@ -34,6 +34,8 @@ type load struct {
 	connections int
 	// beside runs during each round, until its channel closes.
 	beside func(stop <-chan struct{}) error
+	// settle waits for what the server does behind its answers, which must not land on the next contender.
+	settle func()
 	sent   atomic.Int64
 }
 
@@ -60,6 +62,13 @@ func (l *load) run(duration time.Duration) outcome {
 	check(cmp.Or(err, others.Wait()))
 	all := slices.Concat(latencies...)
 	return outcome{float64(len(all)) / elapsed.Seconds(), quantile(all, 0.5), quantile(all, 0.99)}
+}
+
+func (l *load) turn(duration time.Duration) outcome {
+	if l.settle != nil {
+		defer l.settle()
+	}
+	return l.run(duration)
 }
 
 func (l *load) send(until time.Time) (latencies []time.Duration, err error) {
@@ -90,17 +99,16 @@ func (l *load) send(until time.Time) (latencies []time.Duration, err error) {
 	return latencies, nil
 }
 
-// compare warms each load up, lets them take turns, and returns each one's medians.
+// compare warms each load up, lets them take turns in rotating order, and returns each one's medians.
 func compare(turn time.Duration, loads ...*load) []outcome {
 	rates, p50s, p99s := make([][]float64, len(loads)), make([][]time.Duration, len(loads)), make([][]time.Duration, len(loads))
 	for _, l := range loads {
-		l.run(turn)
+		l.turn(turn)
 	}
-	for range *rounds {
-		for i, l := range loads {
-			// What a server does behind its answers, such as sealing the audit log, must not land on the next contender.
-			time.Sleep(turn / 3)
-			got := l.run(turn)
+	for round := range *rounds {
+		for place := range loads {
+			i := (round + place) % len(loads)
+			got := loads[i].turn(turn)
 			rates[i], p50s[i], p99s[i] = append(rates[i], got.rate), append(p50s[i], got.p50), append(p99s[i], got.p99)
 		}
 	}

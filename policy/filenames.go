@@ -15,6 +15,8 @@ type fileNames []fileName
 type fileName struct {
 	text     string
 	anchored bool // it starts at the root
+	leaf     bool // a file's name, unlike a folder's, counts only at the end: .env is also a virtualenv
+	initial  byte
 	segments []string
 }
 
@@ -24,7 +26,10 @@ func (l *fileNames) add(field string, texts []string) error {
 		if resource.Literal(pattern) == "" || strings.Contains(pattern, "//") {
 			return fmt.Errorf("%s: %q names no file", field, text)
 		}
-		*l = append(*l, fileName{text, strings.HasPrefix(text, "/"), strings.Split(pattern, "/")})
+		*l = append(*l, fileName{
+			text: text, anchored: strings.HasPrefix(text, "/"), leaf: !strings.Contains(pattern, "/") && !strings.HasSuffix(text, "/"),
+			initial: pattern[0], segments: strings.Split(pattern, "/"),
+		})
 	}
 	return nil
 }
@@ -37,11 +42,10 @@ func (l fileNames) find(path []string) (string, bool) {
 		glob := resource.HasWildcard(first)
 		for i := range l {
 			name := &l[i]
-			// A file's name, unlike a folder's, counts only at the end: .env is also a virtualenv.
-			if len(name.segments) == 1 && !strings.HasSuffix(name.text, "/") && start < len(path)-1 {
+			if name.leaf && start < len(path)-1 {
 				continue
 			}
-			if c := name.segments[0][0]; (glob || c == first[0] || c == resource.Expansion[0]) && name.at(path, start) {
+			if c := name.initial; (glob || c == first[0] || c == resource.Expansion[0]) && name.at(path, start) {
 				return name.text, true
 			}
 		}

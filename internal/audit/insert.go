@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -25,9 +27,9 @@ WITH fresh AS MATERIALIZED (
                  unnest($9::text[]) AS resource, unnest($10::text[]) AS access, unnest($11::text[]) AS tool, unnest($12::text[]) AS cwd,
                  unnest($13::text[]) AS project_id, unnest($14::text[]) AS conversation_id, unnest($15::text[]) AS run_id,
                  unnest($16::text[]) AS result, unnest($17::text[]) AS decided_by, unnest($18::text[]) AS reason, unnest($19::text[]) AS rule) e
-    WHERE (SELECT array_agg(s.global_version = (SELECT version FROM policy_state)
-                            AND s.user_version = (SELECT version FROM users WHERE users.id = s.user_id) ORDER BY s.number)
-           FROM unnest($1::bigint[], $2::bigint[], $3::text[]) WITH ORDINALITY AS s(global_version, user_version, user_id, number))[e.submission]
+    WHERE (SELECT array_agg(s.global_version = (SELECT version FROM policy_state) AND s.user_version = users.version ORDER BY s.number)
+           FROM unnest($1::bigint[], $2::bigint[], $3::text[]) WITH ORDINALITY AS s(global_version, user_version, user_id, number)
+           LEFT JOIN users ON users.id = s.user_id)[e.submission]
 ), written AS (
     INSERT INTO audit_entries (id, "timestamp", user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
                                conversation_id, run_id, result, decided_by, reason, rule, answered_by_user_id, request_id)
@@ -38,7 +40,7 @@ WITH fresh AS MATERIALIZED (
 SELECT array_agg(place), array_agg(id) FROM fresh`
 
 // insertFresh writes the submissions whose versions hold, and sets the ids of their entries.
-func (w *Writer) insertFresh(ctx context.Context, group []*submission) error {
+func (l *lane) insertFresh(ctx context.Context, group []*submission) error {
 	var entries []*models.AuditEntry
 	var numbers []int32
 	globalVersions, userVersions, userIDs := make([]int64, len(group)), make([]int64, len(group)), make([]string, len(group))
@@ -52,7 +54,7 @@ func (w *Writer) insertFresh(ctx context.Context, group []*submission) error {
 	count := len(entries)
 	times, texts := make([]time.Time, count), make([]string, textColumns*count)
 	for row, e := range entries {
-		rule, err := w.rules.copyOf(e.Rule, globalVersions[numbers[row]-1])
+		rule, err := l.rules.copyOf(e.Rule, globalVersions[numbers[row]-1])
 		if err != nil {
 			return err
 		}
@@ -68,16 +70,40 @@ func (w *Writer) insertFresh(ctx context.Context, group []*submission) error {
 	for column := range slices.Chunk(texts, count) {
 		args = append(args, column)
 	}
-	// Scan returns only once the statement has committed.
 	var places []int32
 	var ids []int64
-	if err := w.db.Pool.QueryRow(ctx, insertFreshSQL, args...).Scan(&places, &ids); err != nil {
+	if err := l.db.Pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return l.query(ctx, conn.Conn(), args, &places, &ids) }); err != nil {
 		return err
 	}
 	for i, place := range places {
 		entries[place-1].ID = ids[i]
 	}
 	return nil
+}
+
+// query is QueryRow with buffers that last, where pgx would grow new ones for each group. It returns once the statement has committed.
+func (l *lane) query(ctx context.Context, conn *pgx.Conn, args []any, results ...any) error {
+	statement, err := conn.Prepare(ctx, "audit_insert", insertFreshSQL)
+	if err != nil {
+		return err
+	}
+	if l.buffers == nil {
+		l.buffers = make([][]byte, len(args))
+	}
+	for i, arg := range args {
+		if cap(l.buffers[i]) > maxKeptBuffer {
+			l.buffers[i] = nil
+		}
+		if l.buffers[i], err = conn.TypeMap().Encode(statement.ParamOIDs[i], pgx.BinaryFormatCode, arg, l.buffers[i][:0]); err != nil {
+			return err
+		}
+	}
+	binary := []int16{pgx.BinaryFormatCode}
+	result := conn.PgConn().ExecPrepared(ctx, statement.Name, l.buffers, binary, binary).Read()
+	if result.Err != nil {
+		return result.Err
+	}
+	return pgx.ScanRow(conn.TypeMap(), result.FieldDescriptions, result.Rows[0], results...)
 }
 
 // ruleCopies keeps the JSON of each rule of the newest snapshot, since most checks meet the same few.

@@ -3,6 +3,7 @@ package audit
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"gorm.io/gorm"
@@ -17,7 +18,9 @@ import (
 
 const (
 	queueLength   = 1024
-	maxGroupRows  = 2000
+	minGroupCalls = 16
+	maxGroupRows  = 1000
+	maxKeptBuffer = 1 << 20
 	commitTimeout = 10 * time.Second
 )
 
@@ -27,7 +30,6 @@ type Writer struct {
 	db      *postgres.DB
 	queue   chan *submission
 	stopped chan struct{}
-	rules   ruleCopies // Only Run touches it.
 }
 
 type submission struct {
@@ -64,17 +66,42 @@ func (w *Writer) Write(ctx context.Context, versions snapshot.Versions, entries 
 // Run writes until ctx ends.
 func (w *Writer) Run(ctx context.Context) {
 	defer close(w.stopped)
-	for {
+	// A second connection helps only with a backlog. Otherwise it makes groups smaller, and each commit costs much the same.
+	var helping sync.WaitGroup
+	defer helping.Wait()
+	backlog := make(chan []*submission)
+	defer close(backlog)
+	helping.Go(func() {
+		helper := &lane{db: w.db}
+		for group := range backlog {
+			helper.commit(ctx, group)
+		}
+	})
+	for own, released := (&lane{db: w.db}), 0; ; {
 		select {
 		case first := <-w.queue:
-			w.commit(ctx, w.gather(first))
+			// Half of the calls in flight commit while the other half are being answered, so neither side stands idle.
+			group, full := w.gather(first, max(minGroupCalls, (released+1+len(w.queue))/2))
+			released = len(group)
+			if !full || !handOver(backlog, group) {
+				own.commit(ctx, group)
+			}
 		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-func (w *Writer) gather(next *submission) (group []*submission) {
+func handOver(to chan<- []*submission, group []*submission) bool {
+	select {
+	case to <- group:
+		return true
+	default:
+		return false
+	}
+}
+
+func (w *Writer) gather(next *submission, maxCalls int) (group []*submission, full bool) {
 	for rows := 0; ; {
 		select {
 		case <-next.abandoned:
@@ -86,27 +113,34 @@ func (w *Writer) gather(next *submission) (group []*submission) {
 			}
 			group, rows = append(group, next), rows+len(next.entries)
 		}
-		if rows >= maxGroupRows {
-			return group
+		if rows >= maxGroupRows || len(group) >= maxCalls {
+			return group, rows >= maxGroupRows
 		}
 		select {
 		case next = <-w.queue:
 		default:
-			return group
+			return group, false
 		}
 	}
 }
 
-func (w *Writer) commit(ctx context.Context, group []*submission) {
+// lane commits one group at a time.
+type lane struct {
+	db      *postgres.DB
+	rules   ruleCopies
+	buffers [][]byte
+}
+
+func (l *lane) commit(ctx context.Context, group []*submission) {
 	if len(group) == 0 {
 		return
 	}
 	bounded, cancel := context.WithTimeout(ctx, commitTimeout)
-	err := w.insertFresh(bounded, group)
+	err := l.insertFresh(bounded, group)
 	cancel()
 	if len(group) > 1 && rejectsRow(err) {
-		w.commit(ctx, group[:len(group)/2])
-		w.commit(ctx, group[len(group)/2:])
+		l.commit(ctx, group[:len(group)/2])
+		l.commit(ctx, group[len(group)/2:])
 		return
 	}
 	for _, s := range group {
