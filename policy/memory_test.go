@@ -81,8 +81,12 @@ func TestSuggest(t *testing.T) {
 		r := request(curator, text)
 		r.Cwd = "/home/user-a/proj"
 		var got []string
-		for _, prefix := range policy.Suggest(r) {
-			got = append(got, prefix.Prefix)
+		asked, err := policy.Chain{}.Explain(r)
+		require.NoError(t, err)
+		for _, part := range asked.Parts {
+			for _, prefix := range part.Suggestions {
+				got = append(got, prefix.Prefix)
+			}
 		}
 		assert.Equal(t, want, got, text)
 	}

@@ -60,29 +60,6 @@ func Covers(r Request, chosen Prefix) (Prefix, error) {
 	return canonical, nil
 }
 
-// Suggest returns prefixes to remember for each part of a request in turn,
-// narrowest first. It offers no bare shell or interpreter, and nothing for a
-// command that deletes, publishes or is not understood.
-func Suggest(r Request) (prefixes []Prefix) {
-	parts, _ := partsOf(&r) // bad input has no parts
-	for i := range parts {
-		p := &parts[i]
-		access := p.access
-		if r.Type.hasAccess() {
-			access = r.Access
-		}
-		if p.role != action {
-			continue
-		}
-		for _, prefix := range p.suggest(access, r.Cwd) {
-			if !slices.Contains(prefixes, prefix) {
-				prefixes = append(prefixes, prefix)
-			}
-		}
-	}
-	return prefixes
-}
-
 func (p *part) suggest(access Access, cwd string) (prefixes []Prefix) {
 	if p.unclear != "" || p.role == wrapper {
 		return nil
