@@ -16,7 +16,7 @@ import { messages } from "./messages";
 import { ProfilesPage } from "./profiles/ProfilesPage";
 import { ProjectsPage } from "./projects/ProjectsPage";
 import { RulesPage } from "./rules/RulesPage";
-import { NameCache } from "./shared/names";
+import { NameCache } from "./parts/names";
 import { ToolsPage } from "./tools/ToolsPage";
 import { UsersPage } from "./users/UsersPage";
 import { WebhooksPage } from "./webhooks/WebhooksPage";

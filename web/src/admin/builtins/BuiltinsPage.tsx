@@ -5,8 +5,8 @@ import type { BuiltinSkillPolicy } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { Await, Badge, type Column, ErrorNotice, Page, Switch, Table } from "../../ui";
 import { messages as shared } from "../messages";
-import { ConfirmedSwitch } from "../shared/ConfirmedSwitch";
-import { Confirm } from "../shared/dialogs";
+import { ConfirmedSwitch } from "../parts/ConfirmedSwitch";
+import { Confirm } from "../parts/dialogs";
 import { messages } from "./messages";
 
 const policiesQuery = graphql(`

@@ -5,8 +5,8 @@ import type { AdminCallbacksQuery, CallbackInput } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { FormDialog, optionsOf, SelectField, TextField } from "../../ui";
-import type { Closable } from "../shared/dialogs";
-import { SourceField } from "../shared/SourceField";
+import type { Closable } from "../parts/dialogs";
+import { SourceField } from "../parts/SourceField";
 import { messages } from "./messages";
 
 export type Callback = AdminCallbacksQuery["callbacks"][number];

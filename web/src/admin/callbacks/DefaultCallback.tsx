@@ -5,8 +5,8 @@ import { graphql } from "../../gql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { Await, Badge, Button, ErrorNotice, Notice, Section } from "../../ui";
-import { Confirm, DialogButton } from "../shared/dialogs";
-import { SourceField } from "../shared/SourceField";
+import { Confirm, DialogButton } from "../parts/dialogs";
+import { SourceField } from "../parts/SourceField";
 import { messages } from "./messages";
 
 const defaultQuery = graphql(`

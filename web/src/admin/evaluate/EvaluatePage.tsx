@@ -20,7 +20,7 @@ import {
 } from "../../ui";
 import { messages as shared } from "../messages";
 import { RulePattern, RuleResult } from "../rules/RuleSummary";
-import { CallerField, OptionalSelect, ProjectField, UserField } from "../shared/pickers";
+import { CallerField, OptionalSelect, ProjectField, UserField } from "../parts/pickers";
 import { Chains } from "./Chains";
 import { messages } from "./messages";
 

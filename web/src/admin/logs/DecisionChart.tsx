@@ -7,7 +7,7 @@ import { LanguageContext, languageTags, useFormat, useMessages } from "../../i18
 import { common } from "../../i18n/common";
 import { Await, Button, Section, Table } from "../../ui";
 import { messages as shared } from "../messages";
-import { spanMs } from "../shared/time";
+import { spanMs } from "../parts/time";
 import { messages } from "./messages";
 
 const countsQuery = graphql(`

@@ -8,9 +8,9 @@ import { useViewer } from "../../session/viewer";
 import { CodeBlock, Dialog, Facts, ResultBadge, SafeText } from "../../ui";
 import { messages as shared } from "../messages";
 import { RulePattern, RuleResult } from "../rules/RuleSummary";
-import type { Closable } from "../shared/dialogs";
-import { linkTo } from "../shared/filters";
-import { Name, NameAndId } from "../shared/names";
+import type { Closable } from "../parts/dialogs";
+import { linkTo } from "../parts/filters";
+import { Name, NameAndId } from "../parts/names";
 import { messages } from "./messages";
 import { Timestamp } from "./Timestamp";
 

@@ -2,8 +2,8 @@ import { type ReactNode, useState } from "react";
 import { useApi } from "../../api";
 import { useMessages } from "../../i18n";
 import { optionsOf, SelectField, TextField } from "../../ui";
-import { type Filters, keyOf, type Values } from "../shared/filters";
-import { isoTime, localInput, spanMs } from "../shared/time";
+import { type Filters, keyOf, type Values } from "../parts/filters";
+import { isoTime, localInput, spanMs } from "../parts/time";
 import { messages } from "./messages";
 
 export type PeriodKey = "period" | "since" | "until";

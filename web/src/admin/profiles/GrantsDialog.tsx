@@ -8,9 +8,9 @@ import { common } from "../../i18n/common";
 import type { Profile } from "../../skills/operations";
 import { Await, Badge, type Column, Dialog, ErrorNotice, optionsOf, revealed, Switch, Table } from "../../ui";
 import { messages as shared } from "../messages";
-import { AddUserForm } from "../shared/AddUserForm";
-import { type Closable, Confirm, RowAction } from "../shared/dialogs";
-import { NameAndId } from "../shared/names";
+import { AddUserForm } from "../parts/AddUserForm";
+import { type Closable, Confirm, RowAction } from "../parts/dialogs";
+import { NameAndId } from "../parts/names";
 import { messages } from "./messages";
 
 const grantsQuery = graphql(`

@@ -8,11 +8,11 @@ import { common } from "../../i18n/common";
 import { ProfileDialog } from "../../settings/ProfileDialog";
 import { Await, Badge, type Column, Empty, ErrorNotice, Page, revealed, SafeText, Table } from "../../ui";
 import { messages as shared } from "../messages";
-import { ConfirmedSwitch } from "../shared/ConfirmedSwitch";
-import { Confirm, DeleteAction, DialogButton, NameDialog, RowAction } from "../shared/dialogs";
-import { keyOf, useFilters } from "../shared/filters";
-import { Name } from "../shared/names";
-import { OptionalSelect, UserField } from "../shared/pickers";
+import { ConfirmedSwitch } from "../parts/ConfirmedSwitch";
+import { Confirm, DeleteAction, DialogButton, NameDialog, RowAction } from "../parts/dialogs";
+import { keyOf, useFilters } from "../parts/filters";
+import { Name } from "../parts/names";
+import { OptionalSelect, UserField } from "../parts/pickers";
 import { GrantsDialog } from "./GrantsDialog";
 import { messages } from "./messages";
 

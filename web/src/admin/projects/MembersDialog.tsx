@@ -7,9 +7,9 @@ import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { Dialog, ErrorNotice, revealed, Switch, Table } from "../../ui";
 import { messages as shared } from "../messages";
-import { AddUserForm } from "../shared/AddUserForm";
-import { type Closable, Confirm, RowAction } from "../shared/dialogs";
-import { NameAndId } from "../shared/names";
+import { AddUserForm } from "../parts/AddUserForm";
+import { type Closable, Confirm, RowAction } from "../parts/dialogs";
+import { NameAndId } from "../parts/names";
 import { messages } from "./messages";
 
 export type Project = AdminProjectsQuery["projects"]["nodes"][number];

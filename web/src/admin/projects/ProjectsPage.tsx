@@ -7,8 +7,8 @@ import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { Await, type Column, Empty, Page, revealed, SafeText, Table } from "../../ui";
 import { messages as shared } from "../messages";
-import { DeleteAction, DialogButton, NameDialog, RowAction } from "../shared/dialogs";
-import { linkTo } from "../shared/filters";
+import { DeleteAction, DialogButton, NameDialog, RowAction } from "../parts/dialogs";
+import { linkTo } from "../parts/filters";
 import { MembersDialog, type Project } from "./MembersDialog";
 import { messages } from "./messages";
 

@@ -5,7 +5,7 @@ import { graphql } from "../../gql";
 import type { PolicyFormat } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { Await, Button, Diff, ErrorNotice, FormDialog, Notice, SafeText, Section, SelectField } from "../../ui";
-import { SourceField } from "../shared/SourceField";
+import { SourceField } from "../parts/SourceField";
 import { messages } from "./messages";
 import type { Outcome } from "./RuleDialog";
 

@@ -5,7 +5,7 @@ import { graphql } from "../../gql";
 import { useMessages } from "../../i18n";
 import { Await, Badge, Empty, Section, Table } from "../../ui";
 import { messages as shared } from "../messages";
-import { Confirm, DialogButton } from "../shared/dialogs";
+import { Confirm, DialogButton } from "../parts/dialogs";
 import { messages } from "./messages";
 import type { Outcome } from "./RuleDialog";
 import { RulePattern, RuleResult } from "./RuleSummary";

@@ -6,8 +6,8 @@ import type { AclRuleInput, AdminReplayQuery, AdminRulesQueryVariables, DraftPla
 import { useFormat, useMessages } from "../../i18n";
 import { Button, ErrorNotice, Notice, optionsOf, ResultBadge, SafeText, SelectField, Table } from "../../ui";
 import { messages as shared } from "../messages";
-import { Name } from "../shared/names";
-import { isoTime, spanMs } from "../shared/time";
+import { Name } from "../parts/names";
+import { isoTime, spanMs } from "../parts/time";
 import { messages } from "./messages";
 import { hasExpired, inputOf, rulesQuery } from "./operations";
 

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { Badge, ResultBadge, SafeText } from "../../ui";
-import { Name } from "../shared/names";
+import { Name } from "../parts/names";
 import { messages } from "./messages";
 import type { Rule } from "./operations";
 

@@ -5,7 +5,7 @@ import { useMessages } from "../../i18n";
 import { Button, ErrorNotice, Notice, optionsOf, Page, SafeText, Tabs } from "../../ui";
 import { common } from "../../i18n/common";
 import { messages as shared } from "../messages";
-import { keyOf } from "../shared/filters";
+import { keyOf } from "../parts/filters";
 import { messages } from "./messages";
 import { PolicyFile } from "./PolicyFile";
 import { Presets } from "./Presets";

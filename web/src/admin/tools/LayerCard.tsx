@@ -3,8 +3,8 @@ import { useMutation } from "../../api";
 import { useMessages } from "../../i18n";
 import { ErrorNotice, SelectField, SwitchRow } from "../../ui";
 import { messages as shared } from "../messages";
-import { type Closable, Confirm, DialogButton } from "../shared/dialogs";
-import { Name } from "../shared/names";
+import { type Closable, Confirm, DialogButton } from "../parts/dialogs";
+import { Name } from "../parts/names";
 import { messages } from "./messages";
 import { type Layer, setMutation, templateMutation } from "./operations";
 

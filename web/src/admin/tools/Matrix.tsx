@@ -16,7 +16,7 @@ import {
   TextField,
 } from "../../ui";
 import { messages as shared } from "../messages";
-import { keyOf } from "../shared/filters";
+import { keyOf } from "../parts/filters";
 import { nouns } from "./LayerCard";
 import { messages } from "./messages";
 import { type Layer, listedIn, setMutation } from "./operations";

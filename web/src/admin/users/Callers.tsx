@@ -8,9 +8,9 @@ import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { Await, Badge, type Column, Empty, ErrorNotice, revealed, SafeText, Switch, Table } from "../../ui";
 import { messages as shared } from "../messages";
-import { Confirm, RowAction } from "../shared/dialogs";
-import { linkTo } from "../shared/filters";
-import { Name } from "../shared/names";
+import { Confirm, RowAction } from "../parts/dialogs";
+import { linkTo } from "../parts/filters";
+import { Name } from "../parts/names";
 import { messages } from "./messages";
 
 const callersQuery = graphql(`

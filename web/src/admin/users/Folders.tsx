@@ -18,8 +18,8 @@ import {
   TextField,
 } from "../../ui";
 import { messages as shared } from "../messages";
-import { type Closable, Confirm, DialogButton, RowAction } from "../shared/dialogs";
-import { DurationFields, durationOf, expiryOf } from "../shared/time";
+import { type Closable, Confirm, DialogButton, RowAction } from "../parts/dialogs";
+import { DurationFields, durationOf, expiryOf } from "../parts/time";
 import { messages } from "./messages";
 
 const foldersQuery = graphql(`

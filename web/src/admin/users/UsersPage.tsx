@@ -22,9 +22,9 @@ import {
   TextField,
 } from "../../ui";
 import { messages as shared } from "../messages";
-import { ConfirmedSwitch } from "../shared/ConfirmedSwitch";
-import { Confirm, DialogButton } from "../shared/dialogs";
-import { linkTo, useFilters } from "../shared/filters";
+import { ConfirmedSwitch } from "../parts/ConfirmedSwitch";
+import { Confirm, DialogButton } from "../parts/dialogs";
+import { linkTo, useFilters } from "../parts/filters";
 import { Callers } from "./Callers";
 import { Folders } from "./Folders";
 import { messages } from "./messages";

@@ -7,7 +7,7 @@ import { useMessages } from "../../i18n";
 import { Await, Badge, Empty, IconButton, revealed, SafeText, Section, Table, type Tone } from "../../ui";
 import { Timestamp } from "../logs/Timestamp";
 import { messages as shared } from "../messages";
-import { OptionalSelect } from "../shared/pickers";
+import { OptionalSelect } from "../parts/pickers";
 import { messages } from "./messages";
 import type { Webhook } from "./WebhookDialog";
 

@@ -5,7 +5,7 @@ import type { AdminWebhooksQuery, WebhookEvent, WebhookFormat } from "../../gql/
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { Button, Checkbox, CodeBlock, Dialog, FormDialog, Notice, optionsOf, SelectField, TextField } from "../../ui";
-import type { Closable } from "../shared/dialogs";
+import type { Closable } from "../parts/dialogs";
 import { messages } from "./messages";
 
 export type Webhook = AdminWebhooksQuery["webhooks"][number];

@@ -19,7 +19,7 @@ import {
   Table,
 } from "../../ui";
 import { messages as shared } from "../messages";
-import { DeleteAction, DialogButton, RowAction } from "../shared/dialogs";
+import { DeleteAction, DialogButton, RowAction } from "../parts/dialogs";
 import { Deliveries } from "./Deliveries";
 import { messages } from "./messages";
 import { SecretDialog, updateMutation, type Webhook, WebhookDialog } from "./WebhookDialog";
