@@ -96,13 +96,13 @@ func TestSlackTextStaysText(t *testing.T) {
 	t.Parallel()
 	server := Start(t)
 	hook := newReceiver(server.Admin(), "SLACK", "REQUEST_CREATED")
-	id := server.User("owner").Curator(Vars{"name": "<!channel>"}).Ask(Shell("say '```` <https://other.example|ok> \u202e" + strings.Repeat("a", 2000) + "'"))
+	id := server.User("owner").Curator(Vars{"name": "<!channel>"}).Ask(Shell("say '```` <https://other.example|ok> \u202e\ufe0f" + strings.Repeat("a", 2000) + "'"))
 
 	message, _ := hook.next()
 	text := message.Get("text").Str
 	assert.True(t, strings.HasPrefix(text, "&lt;!channel&gt; (owner) asks to run:\n```\nsay '"), text)
 	assert.Equal(t, 2, strings.Count(text, "``"))
-	assert.Contains(t, text, `&lt;https://other.example|ok&gt; \u202e`)
+	assert.Contains(t, text, `&lt;https://other.example|ok&gt; \u202e\ufe0f`)
 	assert.Contains(t, text, "more characters are not shown")
 	assert.True(t, strings.HasSuffix(text, fmt.Sprintf("<%s/inbox?request=%s|Open in Gatehouse>", server.URL, id)))
 }

@@ -43,8 +43,8 @@ type reader struct {
 }
 
 func newFeed(ctx context.Context, db *postgres.DB) (*feed, error) {
-	f := &feed{db: db, wake: postgres.NewAlarm(), readers: map[topic]map[*reader]struct{}{}}
-	return f, db.Pool.QueryRow(ctx, "SELECT revision FROM request_clock").Scan(&f.revision)
+	revision, err := Revision(db.WithContext(ctx))
+	return &feed{db: db, wake: postgres.NewAlarm(), revision: revision, readers: map[topic]map[*reader]struct{}{}}, err
 }
 
 func (f *feed) join(t topic) *reader {

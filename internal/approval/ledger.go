@@ -31,6 +31,12 @@ func openLedger(tx *gorm.DB) (*ledger, error) {
 	return l, postgres.Notify(tx, RequestsChannel, "")
 }
 
+// Revision returns the number of the last change of a request that db can see.
+func Revision(db *gorm.DB) (revision int64, err error) {
+	err = db.Raw("SELECT revision FROM request_clock").Row().Scan(&revision)
+	return revision, err
+}
+
 // Open stores new requests. Their audit entries belong in the same transaction.
 func Open(tx *gorm.DB, requests []*models.PermissionRequest) error {
 	l, err := openLedger(tx)

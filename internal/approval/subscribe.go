@@ -22,10 +22,11 @@ func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*mo
 	defer s.feed.leave(reader)
 
 	// The clock is read first, so whatever the list lacks has a later revision.
-	sub := subscription{shown: map[string]bool{}}
-	if err := s.db.Pool.QueryRow(ctx, "SELECT revision FROM request_clock").Scan(&sub.since); err != nil {
+	since, err := Revision(s.db.WithContext(ctx))
+	if err != nil {
 		return err
 	}
+	sub := subscription{since: since, shown: map[string]bool{}}
 	var changes []*models.PermissionRequest
 	if err := visibleTo(s.db.WithContext(ctx), p).Where(isPending).Order("id").Find(&changes).Error; err != nil {
 		return err

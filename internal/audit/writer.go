@@ -25,7 +25,7 @@ const (
 )
 
 // Writer lets concurrent checks share commits. There is no timer: a group is
-// whatever arrived while the last one was being written.
+// made of what arrived while the last one was being written.
 type Writer struct {
 	db      *postgres.DB
 	queue   chan *submission

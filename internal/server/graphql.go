@@ -25,8 +25,6 @@ type GraphQLOptions struct {
 	// Operations wraps each valid operation; auth.TokenFrom gives its token. It refuses one with a response that has no data.
 	// If it passes on a context that ends with a fault as its cause, a subscription ends with that error.
 	Operations graphql.OperationMiddleware
-	// Presenter turns resolvers' errors into what clients see. By default only faults are shown.
-	Presenter graphql.ErrorPresenterFunc
 	// Connect authenticates a WebSocket or an SSE subscription, which closes when the returned context ends.
 	// The context that it is given ends when the connection does.
 	Connect func(ctx context.Context) (context.Context, error)
@@ -50,14 +48,11 @@ func GraphQL(schema graphql.ExecutableSchema, o GraphQLOptions) http.Handler {
 	if g.connect == nil {
 		g.connect = func(ctx context.Context) (context.Context, error) { return ctx, nil }
 	}
-	if o.Presenter == nil {
-		o.Presenter = present
-	}
 	queries := newQueryGuard(schema.Schema(), g.limits)
 	g.executor.SetQueryCache(queries)
 	g.executor.Use(queries)
 	g.executor.Use(extension.Introspection{})
-	g.executor.SetErrorPresenter(o.Presenter)
+	g.executor.SetErrorPresenter(present)
 	g.executor.SetRecoverFunc(recovered)
 	if o.Operations != nil {
 		g.executor.AroundOperations(o.Operations)

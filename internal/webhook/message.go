@@ -5,11 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/gatehouse-agents/gatehouse/internal/mask"
+	"github.com/gatehouse-agents/gatehouse/internal/terminal"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -84,14 +83,4 @@ func slackText(message models.WebhookMessage, link string) string {
 var slackEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "``", "`\\x60")
 
 // inert keeps an agent's text from mentioning people, making links, leaving its code block or hiding characters.
-func inert(text string) string {
-	var visible strings.Builder
-	for _, r := range text {
-		if unicode.IsPrint(r) || r == '\n' {
-			visible.WriteRune(r)
-		} else {
-			visible.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return slackEscapes.Replace(visible.String())
-}
+func inert(text string) string { return slackEscapes.Replace(terminal.Lines(text, "")) }

@@ -167,8 +167,9 @@ func (s *Service) edit(ctx context.Context, p auth.Principal, id string, apply f
 	return hook, err
 }
 
-func startFromNow(tx *gorm.DB, hook *models.Webhook) error {
-	return tx.Raw("SELECT revision FROM request_clock").Row().Scan(&hook.RequestRevision)
+func startFromNow(tx *gorm.DB, hook *models.Webhook) (err error) {
+	hook.RequestRevision, err = approval.Revision(tx)
+	return err
 }
 
 func check(hook *models.Webhook) error {
