@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgtype"
 )
 
 // What is hashed here is a stored format. A further column needs a new kind of link.
@@ -42,6 +41,8 @@ type link struct {
 	Newest, MadeAt   time.Time
 	Digest, Hash     []byte
 	Marks            []byte
+	// sketch is known only of audit entries that were just read.
+	sketch *sketch
 }
 
 func (l *link) hashAfter(previous []byte) []byte {
@@ -72,7 +73,10 @@ func (l *link) appendTo(ctx context.Context, tx pgx.Tx) error {
 	l.Number, l.MadeAt = l.Number+1, time.Now().Truncate(time.Microsecond)
 	_, err = tx.Exec(ctx, "INSERT INTO audit_links VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
 		l.Number, l.Kind, l.LastID, l.RowCount, l.Newest, l.MadeAt, l.Digest, l.hashAfter(previous), l.Marks)
-	return err
+	if err != nil || l.sketch == nil {
+		return err
+	}
+	return l.sketch.save(ctx, tx, l.LastID)
 }
 
 // digest hashes the first rows with ids in (after, last], in Postgres's binary form, which no setting changes.
@@ -80,7 +84,11 @@ func (t table) digest(ctx context.Context, tx pgx.Tx, after, last int64, limit i
 	rows, _ := tx.Query(ctx, "SELECT "+t.columns+" FROM "+t.name+" WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3",
 		pgx.QueryResultFormats{pgx.BinaryFormatCode}, after, last, limit) // rows.Err reports the error.
 	defer rows.Close()
-	found, all, newest := link{Kind: t.kind}, sha256.New(), int64(math.MinInt64)
+	found, all := link{Kind: t.kind}, sha256.New()
+	oldest, newest := int64(math.MaxInt64), int64(math.MinInt64)
+	if t == entriesTable {
+		found.sketch = new(sketch)
+	}
 	var encoded []byte
 	for rows.Next() {
 		values := rows.RawValues()
@@ -99,15 +107,25 @@ func (t table) digest(ctx context.Context, tx pgx.Tx, after, last int64, limit i
 		all.Write(sum[:])
 		found.Marks = append(binary.AppendVarint(found.Marks, id-found.LastID), sum[:markSize]...)
 		found.LastID, found.RowCount = id, found.RowCount+1
-		newest = max(newest, int64(binary.BigEndian.Uint64(values[1])))
+		at := int64(binary.BigEndian.Uint64(values[1]))
+		oldest, newest = min(oldest, at), max(newest, at)
+		if found.sketch != nil {
+			found.sketch.add(values)
+		}
 	}
 	if err := rows.Err(); err != nil {
 		return link{}, err
 	}
-	var at pgtype.Timestamptz
-	err := tx.Conn().TypeMap().Scan(pgtype.TimestamptzOID, pgx.BinaryFormatCode, binary.BigEndian.AppendUint64(nil, uint64(newest)), &at)
-	found.Digest, found.Newest = all.Sum(nil), at.Time
-	return found, err
+	found.Digest, found.Newest = all.Sum(nil), timeOf(newest)
+	if found.sketch != nil {
+		found.sketch.oldest, found.sketch.newest = timeOf(oldest), found.Newest
+	}
+	return found, nil
+}
+
+// timeOf reads Postgres's binary form of a time, the microseconds since 2000.
+func timeOf(microseconds int64) time.Time {
+	return time.UnixMicro(time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC).UnixMicro() + microseconds).UTC()
 }
 
 // marks returns the start of each row's hash, by id.

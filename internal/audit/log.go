@@ -45,6 +45,9 @@ func (l *Log) Entries(ctx context.Context, p auth.Principal, filter *Filter, req
 	if err != nil {
 		return nil, err
 	}
+	if bits, db := filter.bits(), l.db.WithContext(ctx); len(bits) > 0 {
+		return page.NewestWithin(db.Preload("Caller.Owner"), query, spansWith(db, bits), request, momentOf)
+	}
 	return page.Newest(query.Preload("Caller.Owner"), request, momentOf)
 }
 

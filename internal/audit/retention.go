@@ -65,6 +65,9 @@ func removeNext(ctx context.Context, tx pgx.Tx, cutoff time.Time) (int64, error)
 	if err != nil {
 		return 0, err
 	}
+	if err := removeSketches(ctx, tx, removal.LastID); err != nil {
+		return 0, err
+	}
 	return removal.RowCount, removal.appendTo(ctx, tx)
 }
 

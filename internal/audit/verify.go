@@ -138,10 +138,19 @@ func (v *verifier) checkRows(ctx context.Context, sealed link) error {
 	}
 	*count += sealed.RowCount
 	found, err := t.digest(ctx, v.tx, after, sealed.LastID, 2*linkRows)
-	if err == nil && !bytes.Equal(found.Digest, sealed.Digest) {
+	switch {
+	case err != nil:
+		return err
+	case !bytes.Equal(found.Digest, sealed.Digest):
 		v.nameDifferences(t, sealed, found)
+	case found.sketch != nil:
+		saved, err := found.sketch.isSaved(ctx, v.tx, sealed.LastID)
+		if err == nil && !saved {
+			v.problem("the sketch of the audit entries up to %d was changed, so a search may miss them", sealed.LastID)
+		}
+		return err
 	}
-	return err
+	return nil
 }
 
 func (v *verifier) nameDifferences(t table, sealed, found link) {

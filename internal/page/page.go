@@ -66,9 +66,25 @@ type Moment struct {
 
 // Newest reads a page of a log, backwards by timestamp and then by id.
 func Newest[T any](query *gorm.DB, request Request, key func(*T) Moment) (*Of[T], error) {
-	return load(query.Order(`"timestamp" DESC, id DESC`), request, key, func(last Moment) clause.Expr {
-		return gorm.Expr(`"timestamp" <= ? AND ("timestamp" < ? OR id < ?)`, last.Timestamp, last.Timestamp, last.ID)
-	})
+	return load(query.Order(newestFirst), request, key, before)
+}
+
+const newestFirst = `"timestamp" DESC, id DESC`
+
+func before(last Moment) clause.Expr {
+	return gorm.Expr(`"timestamp" <= ? AND ("timestamp" < ? OR id < ?)`, last.Timestamp, last.Timestamp, last.ID)
+}
+
+// NewestWithin is Newest that reads only at the times in spans, a query of closed ranges named span. It reads
+// them one by one until the page is full. The rows are loaded through db, which has any preloads.
+func NewestWithin[T any](db, query, spans *gorm.DB, request Request, key func(*T) Moment) (*Of[T], error) {
+	query, err := bound(query.Where(`"timestamp" BETWEEN lower(span) AND upper(span)`).Order(newestFirst), request, before)
+	if err != nil {
+		return nil, err
+	}
+	return read(db.Raw(`
+		SELECT found.* FROM (SELECT unnest(range_agg(span)) AS span FROM (?) AS given ORDER BY 1 DESC) AS spans, LATERAL (?) AS found
+		ORDER BY span DESC, `+newestFirst+` LIMIT ?`, spans, query, request.First+1), request, key)
 }
 
 // InOrderWritten reads a page of a log forwards by id. It can go on from a cursor of Newest.
@@ -77,6 +93,15 @@ func InOrderWritten[T any](query *gorm.DB, request Request, key func(*T) Moment)
 }
 
 func load[T, K any](query *gorm.DB, request Request, key func(*T) K, beyond func(K) clause.Expr) (*Of[T], error) {
+	query, err := bound(query, request, beyond)
+	if err != nil {
+		return nil, err
+	}
+	return read(query, request, key)
+}
+
+// bound narrows query to the page, and one more row that shows whether another page follows.
+func bound[K any](query *gorm.DB, request Request, beyond func(K) clause.Expr) (*gorm.DB, error) {
 	if request.First > MaxSize {
 		return nil, fault.LimitExceeded.New("first is %d; a page holds at most %d items", request.First, MaxSize)
 	}
@@ -91,8 +116,12 @@ func load[T, K any](query *gorm.DB, request Request, key func(*T) K, beyond func
 		}
 		query = query.Where(beyond(last))
 	}
+	return query.Limit(request.First + 1), nil
+}
+
+func read[T, K any](query *gorm.DB, request Request, key func(*T) K) (*Of[T], error) {
 	page := &Of[T]{}
-	if err := query.Limit(request.First + 1).Find(&page.Nodes).Error; err != nil {
+	if err := query.Find(&page.Nodes).Error; err != nil {
 		return nil, err
 	}
 	if len(page.Nodes) > request.First {

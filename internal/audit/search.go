@@ -1,0 +1,44 @@
+package audit
+
+import (
+	"slices"
+
+	"gorm.io/gorm"
+)
+
+// maxSearchBits bounds the query for a long text. Fewer bits only pass over fewer blocks.
+const maxSearchBits = 32
+
+// bits returns what the sketch of a matching entry has, for the fields that no index serves.
+func (f *Filter) bits() (bits []int) {
+	if f == nil {
+		return nil
+	}
+	if f.PermissionType != nil {
+		bits = append(bits, wordBit([]byte(*f.PermissionType)))
+	}
+	if f.Result != "" {
+		bits = append(bits, wordBit([]byte(f.Result)))
+	}
+	if f.DecidedBy != nil {
+		bits = append(bits, wordBit([]byte(*f.DecidedBy)))
+	}
+	textBits(f.ResourceContains, func(bit int) { bits = append(bits, bit) })
+	slices.Sort(bits)
+	bits = slices.Compact(bits)
+	return bits[:min(len(bits), maxSearchBits)]
+}
+
+// The upper bound on id tells the planner that few rows are unsealed. The count keeps it from seeking the earliest by time.
+const unsealedSpanSQL = `
+SELECT tstzrange(min("timestamp"), max("timestamp"), '[]') FROM audit_entries
+WHERE id > (SELECT coalesce(max(last_id), ?) FROM audit_links WHERE kind = ?) AND id <= (SELECT max(id) FROM audit_entries) HAVING count(*) > 0`
+
+// spansWith selects the times at which an entry with these bits can stand: those of the blocks that have them, and of the unsealed rows.
+func spansWith(db *gorm.DB, bits []int) *gorm.DB {
+	blocks := db.Table("audit_sketches").Select("span")
+	for _, bit := range bits {
+		blocks = blocks.Where("get_bit(terms, ?) = 1", bit)
+	}
+	return db.Raw("? UNION ALL"+unsealedSpanSQL, blocks, int64(beforeAll), entriesTable.kind)
+}

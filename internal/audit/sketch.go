@@ -1,0 +1,96 @@
+package audit
+
+import (
+	"context"
+	"hash/crc32"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+)
+
+// An index on the text would slow every check, so the sealer sketches the rows as it reads them.
+// The sizes, the terms and their hash are a stored format.
+const (
+	blockIDs   = 8192
+	sketchBits = 32000
+	gramBytes  = 3
+)
+
+// The places in entriesTable.columns of what a sketch covers.
+const (
+	typeColumn     = 4
+	resourceColumn = 5
+	resultColumn   = 12
+	stageColumn    = 13
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// sketch is a Bloom filter of the terms in some entries.
+type sketch struct {
+	bits           [sketchBits / 8]byte
+	oldest, newest time.Time
+}
+
+// add takes a row of entriesTable.
+func (s *sketch) add(values [][]byte) {
+	set := func(bit int) { s.bits[bit/8] |= 0x80 >> (bit % 8) }
+	for _, column := range []int{typeColumn, resultColumn, stageColumn} {
+		set(wordBit(values[column]))
+	}
+	textBits(string(values[resourceColumn]), set)
+}
+
+func wordBit(word []byte) int { return int(crc32.Checksum(word, castagnoli) % sketchBits) }
+
+// textBits yields a bit for every three bytes in a row, so any part of a text yields some of the same.
+func textBits(text string, yield func(bit int)) {
+	var gram uint32
+	for i, c := range []byte(strings.Map(foldCase, text)) {
+		if gram = (gram<<8 | uint32(c)) % (1 << (8 * gramBytes)); i+1 >= gramBytes {
+			yield(int(uint64(gram*0x9e3779b1) * sketchBits >> 32))
+		}
+	}
+}
+
+// foldCase joins all the letters that Postgres's lower joins in any locale.
+func foldCase(letter rune) rune {
+	switch {
+	case letter == '\u0307': // ICU lowers İ to i and this dot.
+		return -1
+	case letter > unicode.MaxASCII:
+		letter = unicode.ToUpper(letter)
+	}
+	return unicode.ToLower(letter)
+}
+
+func (s *sketch) terms() pgtype.Bits {
+	return pgtype.Bits{Bytes: s.bits[:], Len: sketchBits, Valid: true}
+}
+
+// save adds s to the block of the link that ends at lastID. Its span reaches back
+// to the block before, so that a search reads a run of blocks as one.
+func (s *sketch) save(ctx context.Context, tx pgx.Tx, lastID int64) error {
+	_, err := tx.Exec(ctx, `
+		INSERT INTO audit_sketches AS saved
+		VALUES ($1, tstzrange(least($2, (SELECT upper(span) FROM audit_sketches ORDER BY block DESC LIMIT 1)), $3, '[]'), $4)
+		ON CONFLICT (block) DO UPDATE SET span = range_merge(saved.span, excluded.span), terms = saved.terms | excluded.terms`,
+		lastID/blockIDs, s.oldest, s.newest, s.terms())
+	return err
+}
+
+// isSaved reports whether a search would still find the rows of s.
+func (s *sketch) isSaved(ctx context.Context, tx pgx.Tx, lastID int64) (saved bool, err error) {
+	err = tx.QueryRow(ctx, "SELECT EXISTS (SELECT FROM audit_sketches WHERE block = $1 AND span @> tstzrange($2, $3, '[]') AND terms & $4 = $4)",
+		lastID/blockIDs, s.oldest, s.newest, s.terms()).Scan(&saved)
+	return saved, err
+}
+
+// removeSketches removes those whose rows all have ids up to lastID.
+func removeSketches(ctx context.Context, tx pgx.Tx, lastID int64) error {
+	_, err := tx.Exec(ctx, "DELETE FROM audit_sketches WHERE block < $1", lastID/blockIDs)
+	return err
+}
