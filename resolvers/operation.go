@@ -9,7 +9,6 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
 )
 
@@ -24,9 +23,6 @@ func (r *Resolver) Operation(ctx context.Context, next graphql.OperationHandler)
 		authenticate = r.app.Identity.AuthenticateForCheck
 	}
 	p, err := authenticate(ctx, token)
-	if err == nil {
-		err = r.checkEnums(operation)
-	}
 	if err == nil && operation.Operation.Operation == ast.Subscription {
 		var release func()
 		if release, err = r.app.Subscriptions.Take(p); err == nil {
@@ -69,48 +65,4 @@ func selectsOnly(operation *ast.OperationDefinition, names ...string) bool {
 		})
 	}
 	return only(operation.SelectionSet)
-}
-
-// checkEnums refuses what gqlparser lets through in variables: an enum value in
-// another letter case, which would reach a service as a value that it does not know.
-func (r *Resolver) checkEnums(operation *graphql.OperationContext) error {
-	for _, variable := range operation.Operation.VariableDefinitions {
-		if err := r.checkEnumsIn(variable.Definition, operation.Variables[variable.Variable]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *Resolver) checkEnumsIn(definition *ast.Definition, value any) error {
-	switch value := value.(type) {
-	case string:
-		if definition.Kind == ast.Enum && definition.EnumValues.ForName(value) == nil {
-			return fault.InvalidInput.New("%q is not a %s; write it in capitals", value, definition.Name)
-		}
-	case []string:
-		return checkEach(value, func(item string) error { return r.checkEnumsIn(definition, item) })
-	case []map[string]any:
-		return checkEach(value, func(item map[string]any) error { return r.checkEnumsIn(definition, item) })
-	case []any:
-		return checkEach(value, func(item any) error { return r.checkEnumsIn(definition, item) })
-	case map[string]any:
-		for name, item := range value {
-			if field := definition.Fields.ForName(name); field != nil {
-				if err := r.checkEnumsIn(r.schema.Schema().Types[field.Type.Name()], item); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func checkEach[T any](items []T, check func(T) error) error {
-	for _, item := range items {
-		if err := check(item); err != nil {
-			return err
-		}
-	}
-	return nil
 }

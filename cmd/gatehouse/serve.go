@@ -7,7 +7,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -69,9 +68,9 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 	if o.limits.BodyBytes < 1 {
 		return errors.New("--max-body-bytes must be at least 1")
 	}
-	// A small heap is collected many times a second under load. The collector counts these
-	// bytes and never touches them, so it runs less often, and they take no memory themselves.
-	defer runtime.KeepAlive(make([]byte, 16<<20))
+	if os.Getenv("GOGC") == "" {
+		paceCollector()
+	}
 	ctx := command.Context()
 	if err := cmp.Or(o.app.Runs.Check(), o.tls.Check()); err != nil {
 		return err

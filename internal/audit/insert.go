@@ -2,108 +2,153 @@ package audit
 
 import (
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
 // One statement compares versions and inserts, so that a check needs one round
 // trip. It takes no row lock: a change that commits later was not yet
-// acknowledged when these checks began. The entries' arrays are unnested in a
-// select list, which streams them, where FROM would first store each one.
+// acknowledged when these checks began. Postgres sets a plan up anew for each
+// group, which costs as much as 40 rows, so the plan is kept small: it writes all or nothing.
 const insertFreshSQL = `
-WITH fresh AS MATERIALIZED (
-    SELECT nextval('audit_entries_id_seq') AS id, e.*
-    FROM (SELECT generate_series(1, cardinality($4::int[])) AS place, unnest($4::int[]) AS submission, unnest($5::timestamptz[]) AS at,
-                 unnest($6::text[]) AS user_id, unnest($7::text[]) AS caller_id, unnest($8::text[]) AS permission_type,
-                 unnest($9::text[]) AS resource, unnest($10::text[]) AS access, unnest($11::text[]) AS tool, unnest($12::text[]) AS cwd,
-                 unnest($13::text[]) AS project_id, unnest($14::text[]) AS conversation_id, unnest($15::text[]) AS run_id,
-                 unnest($16::text[]) AS result, unnest($17::text[]) AS decided_by, unnest($18::text[]) AS reason, unnest($19::text[]) AS rule) e
-    WHERE (SELECT array_agg(s.global_version = (SELECT version FROM policy_state) AND s.user_version = users.version ORDER BY s.number)
-           FROM unnest($1::bigint[], $2::bigint[], $3::text[]) WITH ORDINALITY AS s(global_version, user_version, user_id, number)
-           LEFT JOIN users ON users.id = s.user_id)[e.submission]
-), written AS (
-    INSERT INTO audit_entries (id, "timestamp", user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
+WITH written AS (
+    INSERT INTO audit_entries ("timestamp", user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
                                conversation_id, run_id, result, decided_by, reason, rule, answered_by_user_id, request_id)
-    SELECT id, at, user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
-           conversation_id, run_id, result, decided_by, reason, nullif(rule, ''), '', ''
-    FROM fresh
+    SELECT unnest($4::timestamptz[]), unnest($5::text[]), unnest($6::text[]), unnest($7::text[]), unnest($8::text[]),
+           unnest($9::text[]), unnest($10::text[]), unnest($11::text[]), unnest($12::text[]), unnest($13::text[]),
+           unnest($14::text[]), unnest($15::text[]), unnest($16::text[]), unnest($17::text[]), unnest($18::text[]), '', ''
+    WHERE (SELECT version FROM policy_state) = ALL ($1::bigint[])
+      AND ARRAY(SELECT version FROM users WHERE id = ANY ($2::text[]) ORDER BY id) = $3::bigint[]
+    RETURNING id
 )
-SELECT array_agg(place), array_agg(id) FROM fresh`
+SELECT array_agg(id) FROM written`
 
-// insertFresh writes the submissions whose versions hold, and sets the ids of their entries.
+// insertFresh writes the group and sets the ids of its entries, or returns snapshot.ErrStale if any of its versions is.
 func (l *lane) insertFresh(ctx context.Context, group []*submission) error {
-	var entries []*models.AuditEntry
-	var numbers []int32
-	globalVersions, userVersions, userIDs := make([]int64, len(group)), make([]int64, len(group)), make([]string, len(group))
-	for i, s := range group {
-		globalVersions[i], userVersions[i], userIDs[i] = s.versions.Global, s.versions.User, s.versions.UserID
-		for _, entry := range s.entries {
-			entries, numbers = append(entries, entry), append(numbers, int32(i+1))
-		}
+	rows := 0
+	for _, s := range group {
+		rows += len(s.entries)
 	}
-	const textColumns = 14
-	count := len(entries)
-	times, texts := make([]time.Time, count), make([]string, textColumns*count)
-	for row, e := range entries {
-		rule, err := l.rules.copyOf(e.Rule, globalVersions[numbers[row]-1])
-		if err != nil {
-			return err
-		}
-		times[row] = e.Timestamp
-		for column, text := range [textColumns]string{
-			e.UserID, e.CallerID, string(e.PermissionType), e.Resource, string(e.Access), e.Tool, e.Cwd,
-			e.ProjectID, e.ConversationID, e.RunID, string(e.Result), string(e.DecidedBy), e.Reason, rule,
-		} {
-			texts[column*count+row] = text
-		}
-	}
-	args := []any{globalVersions, userVersions, userIDs, numbers, times}
-	for column := range slices.Chunk(texts, count) {
-		args = append(args, column)
-	}
-	var places []int32
-	var ids []int64
-	if err := l.db.Pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return l.query(ctx, conn.Conn(), args, &places, &ids) }); err != nil {
+	args, err := l.arguments(group, rows)
+	if err != nil {
 		return err
 	}
-	for i, place := range places {
-		entries[place-1].ID = ids[i]
+	var ids []int64
+	if err := l.db.Pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return l.query(ctx, conn.Conn(), args, &ids) }); err != nil {
+		return err
+	}
+	if len(ids) == 0 {
+		return snapshot.ErrStale
+	}
+	if len(ids) != rows {
+		return errors.New("the database dropped some of the rows")
+	}
+	slices.Sort(ids) // They were drawn in the order of the rows.
+	for _, s := range group {
+		for _, entry := range s.entries {
+			entry.ID, ids = ids[0], ids[1:]
+		}
 	}
 	return nil
 }
 
-// query is QueryRow with buffers that last, where pgx would grow new ones for each group. It returns once the statement has committed.
-func (l *lane) query(ctx context.Context, conn *pgx.Conn, args []any, results ...any) error {
+func (l *lane) arguments(group []*submission, count int) ([]any, error) {
+	versions := make([]snapshot.Versions, len(group))
+	for i, s := range group {
+		versions[i] = s.versions
+	}
+	// As the statement lists them. A user who is left here twice has two versions, which fails it.
+	slices.SortFunc(versions, func(a, b snapshot.Versions) int { return strings.Compare(a.UserID, b.UserID) })
+	versions = slices.Compact(versions)
+	globalVersions, userIDs, userVersions := make([]int64, len(versions)), make([]string, len(versions)), make([]int64, len(versions))
+	for i, v := range versions {
+		globalVersions[i], userIDs[i], userVersions[i] = v.Global, v.UserID, v.User
+	}
+
+	times := make([]time.Time, 0, count)
+	for i := range l.columns {
+		l.columns[i].reset(count)
+	}
+	for _, s := range group {
+		for _, e := range s.entries {
+			rule, err := l.rules.copyOf(e.Rule, s.versions.Global)
+			if err != nil {
+				return nil, err
+			}
+			times = append(times, e.Timestamp)
+			texts := [...]string{
+				e.UserID, e.CallerID, string(e.PermissionType), e.Resource, string(e.Access), e.Tool, e.Cwd,
+				e.ProjectID, e.ConversationID, e.RunID, string(e.Result), string(e.DecidedBy), e.Reason,
+			}
+			for i, text := range texts {
+				l.columns[i].add(text)
+			}
+			l.columns[len(texts)].addOrNull(rule)
+		}
+	}
+	return []any{globalVersions, userIDs, userVersions, times}, nil
+}
+
+// query runs the statement on args and the lane's columns. It returns once the statement has committed.
+func (l *lane) query(ctx context.Context, conn *pgx.Conn, args []any, ids *[]int64) error {
 	statement, err := conn.Prepare(ctx, "audit_insert", insertFreshSQL)
 	if err != nil {
 		return err
 	}
-	if l.buffers == nil {
-		l.buffers = make([][]byte, len(args))
-	}
+	values := make([][]byte, len(args), len(args)+len(l.columns))
 	for i, arg := range args {
-		if cap(l.buffers[i]) > maxKeptBuffer {
-			l.buffers[i] = nil
-		}
-		if l.buffers[i], err = conn.TypeMap().Encode(statement.ParamOIDs[i], pgx.BinaryFormatCode, arg, l.buffers[i][:0]); err != nil {
+		if values[i], err = conn.TypeMap().Encode(statement.ParamOIDs[i], pgx.BinaryFormatCode, arg, nil); err != nil {
 			return err
 		}
 	}
-	binary := []int16{pgx.BinaryFormatCode}
-	result := conn.PgConn().ExecPrepared(ctx, statement.Name, l.buffers, binary, binary).Read()
+	for _, column := range l.columns {
+		values = append(values, column)
+	}
+	formats := []int16{pgx.BinaryFormatCode}
+	result := conn.PgConn().ExecPrepared(ctx, statement.Name, values, formats, formats).Read()
 	if result.Err != nil {
 		return result.Err
 	}
-	return pgx.ScanRow(conn.TypeMap(), result.FieldDescriptions, result.Rows[0], results...)
+	return pgx.ScanRow(conn.TypeMap(), result.FieldDescriptions, result.Rows[0], ids)
+}
+
+// textArray is a text[] in Postgres's binary form. It keeps its buffer, where pgx would allocate for every element.
+type textArray []byte
+
+func (a *textArray) reset(count int) {
+	const maxKept = 1 << 20
+	if *a = (*a)[:0]; cap(*a) > maxKept {
+		*a = nil
+	}
+	// The dimensions, a flag that Postgres works out itself, the element type, the length and the first index.
+	for _, field := range [...]uint32{1, 0, pgtype.TextOID, uint32(count), 1} {
+		*a = binary.BigEndian.AppendUint32(*a, field)
+	}
+}
+
+func (a *textArray) add(text string) {
+	*a = append(binary.BigEndian.AppendUint32(*a, uint32(len(text))), text...)
+}
+
+func (a *textArray) addOrNull(text string) {
+	if text == "" {
+		*a = binary.BigEndian.AppendUint32(*a, math.MaxUint32)
+	} else {
+		a.add(text)
+	}
 }
 
 // ruleCopies keeps the JSON of each rule of the newest snapshot, since most checks meet the same few.

@@ -3,6 +3,7 @@ package audit
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 
@@ -20,8 +21,6 @@ const (
 	queueLength   = 1024
 	minGroupCalls = 16
 	maxGroupRows  = 1000
-	maxKeptBuffer = 1 << 20
-	commitTimeout = 10 * time.Second
 )
 
 // Writer lets concurrent checks share commits. There is no timer: a group is
@@ -80,6 +79,7 @@ func (w *Writer) Run(ctx context.Context) {
 	for own, released := (&lane{db: w.db}), 0; ; {
 		select {
 		case first := <-w.queue:
+			runtime.Gosched() // Checks that are ready to run join this group.
 			// Half of the calls in flight commit while the other half are being answered, so neither side stands idle.
 			group, full := w.gather(first, max(minGroupCalls, (released+1+len(w.queue))/2))
 			released = len(group)
@@ -120,37 +120,6 @@ func (w *Writer) gather(next *submission, maxCalls int) (group []*submission, fu
 		case next = <-w.queue:
 		default:
 			return group, false
-		}
-	}
-}
-
-// lane commits one group at a time.
-type lane struct {
-	db      *postgres.DB
-	rules   ruleCopies
-	buffers [][]byte
-}
-
-func (l *lane) commit(ctx context.Context, group []*submission) {
-	if len(group) == 0 {
-		return
-	}
-	bounded, cancel := context.WithTimeout(ctx, commitTimeout)
-	err := l.insertFresh(bounded, group)
-	cancel()
-	if len(group) > 1 && rejectsRow(err) {
-		l.commit(ctx, group[:len(group)/2])
-		l.commit(ctx, group[len(group)/2:])
-		return
-	}
-	for _, s := range group {
-		switch {
-		case err != nil:
-			s.done <- unwritten(err)
-		case s.entries[0].ID == 0:
-			s.done <- snapshot.ErrStale
-		default:
-			s.done <- nil
 		}
 	}
 }

@@ -119,9 +119,11 @@ func (g *Gate) attempt(ctx context.Context, p auth.Principal, view snapshot.View
 		return nil, err
 	}
 	if items = items.until(last); !items.asks() {
-		earlier, err := approval.WithKeys(g.DB.WithContext(ctx), items.keys())
-		if err != nil {
-			return nil, err
+		var earlier map[approval.Key]*models.PermissionRequest
+		if keys := items.keys(); len(keys) > 0 {
+			if earlier, err = approval.WithKeys(g.DB.WithContext(ctx), keys); err != nil {
+				return nil, err
+			}
 		}
 		if len(earlier) == 0 {
 			return items, g.Audit.Write(ctx, view.Versions(), items.entries())

@@ -73,7 +73,7 @@ func codeOf(response *graphql.Response) fault.Code {
 }
 
 // requestErrors gives parsing, validation and variable errors the API's codes.
-func requestErrors(errs gqlerror.List) gqlerror.List {
+func requestErrors(errs ...*gqlerror.Error) gqlerror.List {
 	shown := make(gqlerror.List, min(len(errs), maxRequestErrors))
 	for i := range shown {
 		code, message := fault.InvalidInput, errs[i].Message

@@ -8,11 +8,9 @@ import (
 	"net/http"
 	"runtime/debug"
 	"strings"
-	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/executor"
-	"github.com/99designs/gqlgen/graphql/handler/extension"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
@@ -37,6 +35,7 @@ type GraphQLOptions struct {
 // echo malformed bodies, tell clients not to reconnect at shutdown, and fail the GraphQL-over-HTTP audit.
 type graphQL struct {
 	executor *executor.Executor
+	queries  *queryGuard
 	connect  func(context.Context) (context.Context, error)
 	origins  origins
 	limits   Limits
@@ -48,10 +47,7 @@ func GraphQL(schema graphql.ExecutableSchema, o GraphQLOptions) http.Handler {
 	if g.connect == nil {
 		g.connect = func(ctx context.Context) (context.Context, error) { return ctx, nil }
 	}
-	queries := newQueryGuard(schema.Schema(), g.limits)
-	g.executor.SetQueryCache(queries)
-	g.executor.Use(queries)
-	g.executor.Use(extension.Introspection{})
+	g.queries = newQueryGuard(schema.Schema(), g.limits)
 	g.executor.SetErrorPresenter(present)
 	g.executor.SetRecoverFunc(recovered)
 	if o.Operations != nil {
@@ -68,13 +64,12 @@ func (g *graphQL) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 
 	format := negotiate(r.Header.Get("Accept"))
-	params, refusal := g.readRequest(w, r)
+	request, refusal := g.readRequest(w, r)
 	if refusal != nil {
 		g.respond(w, format, refusal.status, failure(present(ctx, refusal.err)))
 		return
 	}
-	ctx = graphql.StartOperationTrace(ctx)
-	operation, errs := g.prepare(ctx, params)
+	operation, errs := g.prepare(ctx, request)
 	switch {
 	case errs == nil && r.Method == http.MethodGet && operation.Operation.Operation == ast.Mutation:
 		w.Header().Set("Allow", http.MethodPost)
@@ -101,16 +96,29 @@ func BearerToken(authorization string) string {
 }
 
 // prepare parses and validates an operation and its variables.
-func (g *graphQL) prepare(ctx context.Context, params *graphql.RawParams) (operation *graphql.OperationContext, errs gqlerror.List) {
+func (g *graphQL) prepare(ctx context.Context, request *operationRequest) (operation *graphql.OperationContext, errs gqlerror.List) {
 	defer func() {
 		if value := recover(); value != nil {
 			errs = gqlerror.List{present(ctx, recovered(ctx, value))}
 		}
 	}()
-	if operation, errs = g.executor.CreateOperationContext(ctx, params); errs != nil {
-		return nil, requestErrors(errs)
+	document, errs := g.queries.parse(ctx, request.Query)
+	if len(errs) > 0 {
+		return nil, requestErrors(errs...)
 	}
-	return operation, nil
+	chosen := document.Operations.ForName(request.OperationName)
+	if chosen == nil {
+		return nil, requestErrors(gqlerror.Errorf("operationName must name one of the query's operations"))
+	}
+	values, err := variables(g.queries.schema, chosen, request.Variables)
+	if err != nil {
+		return nil, requestErrors(gqlerror.WrapIfUnwrapped(err))
+	}
+	return &graphql.OperationContext{
+		Doc: document, Operation: chosen, OperationName: request.OperationName, Variables: values, RecoverFunc: recovered,
+		ResolverMiddleware:     func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) },
+		RootResolverMiddleware: func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler { return next(ctx) },
+	}, nil
 }
 
 func (g *graphQL) executeOnce(ctx context.Context, operation *graphql.OperationContext) *graphql.Response {
@@ -144,22 +152,6 @@ func (g *graphQL) execute(ctx context.Context, operation *graphql.OperationConte
 		}
 		if !yield(response) || len(response.Data) == 0 {
 			return
-		}
-	}
-}
-
-// every calls tick at each interval, until ctx ends or tick returns false.
-func every(ctx context.Context, interval time.Duration, tick func() bool) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			if !tick() {
-				return
-			}
 		}
 	}
 }

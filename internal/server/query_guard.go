@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/handler/lru"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
@@ -24,45 +23,38 @@ const (
 )
 
 // queryGuard measures a query before validation, whose cost grows with the square of its size.
-// It is also the executor's cache: no measure depends on variables, so a cached query has passed them all.
+// No measure depends on variables, so a cached query has passed them all.
 type queryGuard struct {
-	*lru.LRU[*ast.QueryDocument]
+	cache  *lru.LRU[*ast.QueryDocument]
 	schema *ast.Schema
 	limits Limits
 }
 
 func newQueryGuard(schema *ast.Schema, limits Limits) *queryGuard {
-	return &queryGuard{LRU: lru.New[*ast.QueryDocument](cachedQueries), schema: schema, limits: limits}
+	return &queryGuard{cache: lru.New[*ast.QueryDocument](cachedQueries), schema: schema, limits: limits}
 }
 
-func (*queryGuard) ExtensionName() string { return "QueryGuard" }
-
-func (*queryGuard) Validate(graphql.ExecutableSchema) error { return nil }
-
-// Add leaves out long queries, so that the cache's memory is bounded too.
-func (g *queryGuard) Add(ctx context.Context, query string, document *ast.QueryDocument) {
-	if len(query) <= maxShortQuery {
-		g.LRU.Add(ctx, query, document)
+// parse returns a query that is valid and within the limits.
+func (g *queryGuard) parse(ctx context.Context, query string) (*ast.QueryDocument, gqlerror.List) {
+	if document, cached := g.cache.Get(ctx, query); cached {
+		return document, nil
 	}
-}
-
-func (g *queryGuard) MutateOperationParameters(ctx context.Context, params *graphql.RawParams) *gqlerror.Error {
-	if _, cached := g.Get(ctx, params.Query); cached {
-		return nil
-	}
-	document, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: params.Query}, g.limits.Tokens)
+	document, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: query}, g.limits.Tokens)
 	if err != nil {
-		return syntaxError(gqlerror.WrapIfUnwrapped(err))
+		return nil, gqlerror.List{syntaxError(gqlerror.WrapIfUnwrapped(err))}
 	}
 	if err := g.measure(document); err != nil {
-		return gqlerror.Wrap(err)
+		return nil, gqlerror.List{gqlerror.Wrap(err)}
 	}
-	if len(params.Query) > maxShortQuery {
-		if errs := validator.ValidateWithRules(g.schema, document, rulesWithoutSuggestions()); len(errs) > 0 {
-			return errs[0]
-		}
+	// A long query is not kept, so that the cache's memory is bounded too.
+	if len(query) > maxShortQuery {
+		return document, validator.ValidateWithRules(g.schema, document, rulesWithoutSuggestions())
 	}
-	return nil
+	errs := validator.ValidateWithRules(g.schema, document, rules.NewDefaultRules())
+	if len(errs) == 0 {
+		g.cache.Add(ctx, query, document)
+	}
+	return document, errs
 }
 
 func syntaxError(err *gqlerror.Error) *gqlerror.Error {

@@ -12,8 +12,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/99designs/gqlgen/graphql"
-
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
@@ -56,22 +54,21 @@ func tooLarge(limit int64) *refusal {
 	return &refusal{http.StatusRequestEntityTooLarge, fault.LimitExceeded.New("the request is larger than %d bytes; send less at once", limit)}
 }
 
-// operationRequest is graphql.RawParams without the fields that a client must not set.
 type operationRequest struct {
 	Query         string         `json:"query"`
 	OperationName string         `json:"operationName"`
 	Variables     map[string]any `json:"variables"`
-	Extensions    map[string]any `json:"extensions"`
+	Extensions    map[string]any `json:"extensions"` // Only its form is checked.
 }
 
-func (o *operationRequest) params(headers http.Header) (*graphql.RawParams, error) {
+func (o *operationRequest) validate() error {
 	if o.Query == "" {
-		return nil, fault.InvalidInput.New(`the request has no query; send one as in {"query": "{ __typename }"}`)
+		return fault.InvalidInput.New(`the request has no query; send one as in {"query": "{ __typename }"}`)
 	}
-	return &graphql.RawParams{Query: o.Query, OperationName: o.OperationName, Variables: o.Variables, Extensions: o.Extensions, Headers: headers}, nil
+	return nil
 }
 
-func (g *graphQL) readRequest(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, *refusal) {
+func (g *graphQL) readRequest(w http.ResponseWriter, r *http.Request) (*operationRequest, *refusal) {
 	var request operationRequest
 	var refused *refusal
 	switch r.Method {
@@ -86,8 +83,7 @@ func (g *graphQL) readRequest(w http.ResponseWriter, r *http.Request) (*graphql.
 	if refused != nil {
 		return nil, refused
 	}
-	params, err := request.params(r.Header)
-	return params, badRequest(err)
+	return &request, badRequest(request.validate())
 }
 
 func readBody(w http.ResponseWriter, r *http.Request, limit int64, into any) *refusal {

@@ -28,6 +28,7 @@ type TLS struct {
 // lifecycle lets streams end with the server. http.Server neither interrupts them nor waits for WebSockets.
 type lifecycle struct {
 	draining context.Context // A signal, for context.AfterFunc.
+	requests context.Context // What every request's context comes from.
 	sockets  sync.WaitGroup
 }
 
@@ -37,7 +38,7 @@ func lifecycleOf(ctx context.Context) *lifecycle {
 	if life, ok := ctx.Value(lifecycleKey{}).(*lifecycle); ok {
 		return life
 	}
-	return &lifecycle{draining: context.Background()}
+	return &lifecycle{draining: context.Background(), requests: context.Background()}
 }
 
 // Serve answers on listener until ctx ends, then drains: subscriptions are told to reconnect at once,
@@ -52,6 +53,7 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler, cer
 	life := &lifecycle{draining: ctx}
 	requests, interrupt := context.WithCancelCause(context.WithValue(context.WithoutCancel(ctx), lifecycleKey{}, life))
 	defer interrupt(errShuttingDown)
+	life.requests = requests
 
 	// There is no WriteTimeout, since a check may wait for hours; handlers set a deadline for each write.
 	server := &http.Server{

@@ -1,8 +1,10 @@
 package server
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
+	"net"
 	"net/http"
 	"strings"
 	"sync"
@@ -48,8 +50,7 @@ type outgoing struct {
 // socket is one graphql-transport-ws connection.
 type socket struct {
 	*graphQL
-	conn    *websocket.Conn
-	headers http.Header
+	conn *websocket.Conn
 	// session is what Connect returned, and nil until then.
 	session context.Context // It is the connection's lifetime, learnt midway.
 	workers sync.WaitGroup
@@ -67,19 +68,30 @@ func (g *graphQL) serveSocket(ctx context.Context, w http.ResponseWriter, r *htt
 	}
 	life := lifecycleOf(ctx)
 	life.sockets.Add(1)
-	defer life.sockets.Done()
-
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true}) // The origin is checked above.
+	conn, err := websocket.Accept(smallBuffers{w}, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true}) // The origin is checked above.
 	if err != nil {
+		life.sockets.Done()
 		return // Accept has answered.
 	}
-	s := &socket{graphQL: g, conn: conn, headers: r.Header, running: map[string]*runningOperation{}}
-	if conn.Subprotocol() != subprotocol {
-		s.close(closeBadSubprotocol, "use the subprotocol "+subprotocol)
-		return
+	s := &socket{graphQL: g, conn: conn, running: map[string]*runningOperation{}}
+	// The handler returns, so that a quiet socket does not keep the request, its buffers and its stack.
+	ctx = auth.WithToken(context.WithValue(life.requests, requestIDKey{}, RequestID(ctx)), auth.TokenFrom(ctx))
+	go func() {
+		defer life.sockets.Done()
+		defer context.AfterFunc(life.draining, func() { s.close(websocket.StatusGoingAway, errShuttingDown.Error()) })()
+		s.serve(ctx)
+	}()
+}
+
+// smallBuffers gives a socket buffers that fit its usual messages. Longer ones bypass them.
+type smallBuffers struct{ http.ResponseWriter }
+
+func (w smallBuffers) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffered, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	if err != nil || buffered.Reader.Buffered()+buffered.Writer.Buffered() > 0 {
+		return conn, buffered, err
 	}
-	defer context.AfterFunc(life.draining, func() { s.close(websocket.StatusGoingAway, errShuttingDown.Error()) })()
-	s.serve(ctx)
+	return conn, bufio.NewReadWriter(bufio.NewReaderSize(conn, 256), bufio.NewWriterSize(conn, 1024)), nil
 }
 
 func (s *socket) serve(ctx context.Context) {
@@ -87,6 +99,15 @@ func (s *socket) serve(ctx context.Context) {
 	ctx, end := context.WithCancel(ctx)
 	defer end()
 	defer s.conn.CloseNow() //nolint:errcheck // It is usually closed already.
+	defer func() {
+		if value := recover(); value != nil {
+			s.refuse(ctx, recovered(ctx, value))
+		}
+	}()
+	if s.conn.Subprotocol() != subprotocol {
+		s.close(closeBadSubprotocol, "use the subprotocol "+subprotocol)
+		return
+	}
 
 	s.conn.SetReadLimit(maxInitBytes)
 	impatience := time.AfterFunc(s.limits.InitTimeout, func() { s.close(closeInitTimeout, "send connection_init first") })
@@ -148,9 +169,9 @@ func (s *socket) initialise(ctx context.Context, payload json.RawMessage) bool {
 	}
 	s.session = session
 	s.conn.SetReadLimit(s.limits.BodyBytes)
-	s.workers.Go(func() {
-		every(session, s.limits.KeepAlive, s.ping)
-		if session.Err() != nil && ctx.Err() == nil {
+	s.keepAlive()
+	context.AfterFunc(session, func() {
+		if ctx.Err() == nil {
 			s.refuse(ctx, endOfSession(session))
 		}
 	})
@@ -170,14 +191,17 @@ func tokenIn(parameters map[string]any) string {
 	return ""
 }
 
-func (s *socket) ping() bool {
-	ctx, cancel := context.WithTimeout(context.Background(), s.limits.WriteTimeout)
-	defer cancel()
-	if s.conn.Ping(ctx) != nil {
-		_ = s.conn.CloseNow()
-		return false
-	}
-	return true
+// keepAlive pings until the socket closes, and holds no goroutine in between.
+func (s *socket) keepAlive() {
+	time.AfterFunc(s.limits.KeepAlive, func() {
+		ctx, cancel := context.WithTimeout(context.Background(), s.limits.WriteTimeout)
+		defer cancel()
+		if s.conn.Ping(ctx) == nil {
+			s.keepAlive()
+		} else {
+			_ = s.conn.CloseNow()
+		}
+	})
 }
 
 // send drops a client that does not take the message in time.

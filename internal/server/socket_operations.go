@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -78,16 +79,7 @@ func (s *socket) run(ctx context.Context, message incoming, operation *runningOp
 
 // stream sends an operation's results, and returns the errors that ended it, if any did.
 func (s *socket) stream(ctx context.Context, id string, payload json.RawMessage) gqlerror.List {
-	var request operationRequest
-	if err := decodeJSON("the payload", payload, &request); err != nil {
-		return gqlerror.List{present(ctx, err)}
-	}
-	params, err := request.params(s.headers)
-	if err != nil {
-		return gqlerror.List{present(ctx, err)}
-	}
-	ctx = graphql.StartOperationTrace(ctx)
-	operation, errs := s.prepare(ctx, params)
+	operation, errs := s.readOperation(ctx, payload)
 	if errs != nil {
 		return errs
 	}
@@ -99,4 +91,12 @@ func (s *socket) stream(ctx context.Context, id string, payload json.RawMessage)
 		return ctx.Err() == nil && s.send(outgoing{Type: "next", ID: id, Payload: response})
 	})
 	return errs
+}
+
+func (s *socket) readOperation(ctx context.Context, payload json.RawMessage) (*graphql.OperationContext, gqlerror.List) {
+	var request operationRequest
+	if err := cmp.Or(decodeJSON("the payload", payload, &request), request.validate()); err != nil {
+		return nil, gqlerror.List{present(ctx, err)}
+	}
+	return s.prepare(ctx, &request)
 }

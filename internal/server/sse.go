@@ -41,7 +41,7 @@ func (g *graphQL) serveEvents(ctx context.Context, w http.ResponseWriter, operat
 	stream.write(keepAliveComment)
 
 	var keepAlive sync.WaitGroup
-	keepAlive.Go(func() { every(ctx, g.limits.KeepAlive, func() bool { return stream.write(keepAliveComment) }) })
+	keepAlive.Go(func() { stream.keepAlive(ctx, g.limits.KeepAlive) })
 	defer keepAlive.Wait() // w must not be used once the handler has returned.
 	defer end()
 
@@ -68,6 +68,17 @@ type eventWriter struct {
 	w       http.ResponseWriter
 	timeout time.Duration
 	drop    func()
+}
+
+func (e *eventWriter) keepAlive(ctx context.Context, interval time.Duration) {
+	for ticks := time.Tick(interval); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+			e.write(keepAliveComment) // A failure ends ctx.
+		}
+	}
 }
 
 func (e *eventWriter) next(response *graphql.Response) bool {
