@@ -10,12 +10,9 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-
-	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
 )
 
 func main() {
-	sandbox.Main()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the process at once.
 	if command, err := rootCommand().ExecuteContextC(ctx); err != nil {

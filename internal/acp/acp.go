@@ -134,8 +134,9 @@ func (s *session) open(ctx context.Context, conn *sdk.Connection, turn Turn) (re
 		err := conn.SendRequestNoResult(ctx, sdk.AgentMethodSessionLoad, sdk.LoadSessionRequest{SessionId: sdk.SessionId(id), Cwd: turn.Cwd, McpServers: servers})
 		resumed = err == nil && s.replayed.Load()
 	}
+	var created newSessionReply
 	if !resumed {
-		created, err := sdk.SendRequest[struct{ SessionID string }](conn, ctx, sdk.AgentMethodSessionNew, sdk.NewSessionRequest{Cwd: turn.Cwd, McpServers: servers})
+		created, err = sdk.SendRequest[newSessionReply](conn, ctx, sdk.AgentMethodSessionNew, sdk.NewSessionRequest{Cwd: turn.Cwd, McpServers: servers})
 		if err != nil {
 			return false, err
 		}
@@ -145,6 +146,9 @@ func (s *session) open(ctx context.Context, conn *sdk.Connection, turn Turn) (re
 	}
 	s.record(func(r *Result) { r.SessionID = id })
 	for option, value := range turn.Options {
+		if created.has(option, value) {
+			continue
+		}
 		params := map[string]string{"sessionId": id, "configId": option, "value": value}
 		if err := conn.SendRequestNoResult(ctx, sdk.AgentMethodSessionSetConfigOption, params); err != nil {
 			return false, err

@@ -1,6 +1,11 @@
 package acp
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/tidwall/gjson"
+)
 
 // UpdateKind is the protocol's name for a kind of update.
 type UpdateKind string
@@ -73,6 +78,18 @@ func (a Ask) First(kind string) string {
 		}
 	}
 	return ""
+}
+
+type newSessionReply struct {
+	SessionID     string
+	ConfigOptions json.RawMessage
+}
+
+// has reports whether the agent says that the session starts with this setting.
+func (r newSessionReply) has(option, value string) bool {
+	return slices.ContainsFunc(gjson.ParseBytes(r.ConfigOptions).Array(), func(setting gjson.Result) bool {
+		return setting.Get("id").Str == option && setting.Get("currentValue").Str == value
+	})
 }
 
 func parseUpdate(params json.RawMessage) (Update, bool) {

@@ -18,13 +18,11 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/hook"
-	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/scripted"
 	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
 )
 
 func TestMain(m *testing.M) {
-	sandbox.Main()
 	if len(os.Args) == 3 && os.Args[1] == "hook" {
 		syscall.Exit(forwardHook()) // os.Exit takes a second under the race detector
 	}

@@ -56,6 +56,7 @@ func (r *Registry) askForSkills(ctx context.Context) ([]reasonix.Skill, error) {
 	defer context.AfterFunc(ctx, func() { process.Stop(0) })()
 	skills, err := reasonix.ParseSkills(process)
 	if err != nil {
+		process.Stop(0)
 		return nil, fmt.Errorf("%w; its last output: %q", err, process.Stderr())
 	}
 	return skills, nil

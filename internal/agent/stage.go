@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
@@ -21,7 +20,6 @@ type stage struct {
 	home          *os.Root
 	args, env     []string
 	installed     []string
-	masks         int
 	errs          []error
 }
 
@@ -116,14 +114,13 @@ func (s *stage) mask(name, content string) {
 		return
 	}
 	name, folder := strings.CutSuffix(name, "/")
-	s.masks++
-	cover := filepath.Join(s.dir, "mask-"+strconv.Itoa(s.masks))
-	if folder {
-		s.note(os.Mkdir(cover, 0o700))
-	} else {
-		s.note(os.WriteFile(cover, []byte(content), 0o600))
-	}
 	s.ensure(name, folder)
+	if folder {
+		s.box.Empty(s.homePath + "/" + name)
+		return
+	}
+	cover := filepath.Join(s.dir, "cover-"+name)
+	s.note(os.WriteFile(cover, []byte(content), 0o600))
 	s.box.ReadOnly(cover, s.homePath+"/"+name)
 }
 

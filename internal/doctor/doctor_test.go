@@ -13,12 +13,10 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
-	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/scripted"
 )
 
 func TestMain(m *testing.M) {
-	sandbox.Main()
 	os.Exit(m.Run())
 }
 

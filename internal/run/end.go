@@ -69,6 +69,10 @@ func (s *Service) end(tx *gorm.DB, runID string, how ending) error {
 	if err != nil || run.Status.Ended() {
 		return err
 	}
+	return s.endLocked(tx, run, how)
+}
+
+func (s *Service) endLocked(tx *gorm.DB, run *models.Run, how ending) error {
 	if run.CancelRequested { // whatever the agent made of its cancelled asks
 		how.Status, how.Error = errCancelled.status, &errCancelled.cause
 	}
@@ -90,7 +94,7 @@ func (s *Service) end(tx *gorm.DB, runID string, how ending) error {
 			return err
 		}
 	}
-	err = cmp.Or(s.offerWaiting(tx, run.UserID), postgres.Notify(tx, channel, userTopic+run.UserID), cancelAsks(tx, run, "its run ended"))
+	err := cmp.Or(s.offerWaiting(tx, run.UserID), postgres.Notify(tx, channel, userTopic+run.UserID), cancelAsks(tx, run, "its run ended"))
 	if err != nil || s.OnReceipt == nil {
 		return err
 	}
@@ -133,7 +137,7 @@ func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (*mod
 		case err != nil || run.Status.Ended():
 			return err
 		case run.Status == models.RunQueued:
-			return s.end(tx, id, endedBy(errCancelled))
+			return s.endLocked(tx, run, endedBy(errCancelled))
 		}
 		return cmp.Or(
 			tx.Model(run).UpdateColumn("cancel_requested", true).Error,

@@ -160,10 +160,11 @@ func (t *turn) finish(ctx context.Context, how ending, from models.RunStatus) er
 	defer cancel()
 	for {
 		err := t.locked(ctx, t.run.UserID, func(tx *gorm.DB) error {
-			if run, err := lockRun(tx, t.run.ID); err != nil || run.Status != from {
+			run, err := lockRun(tx, t.run.ID)
+			if err != nil || run.Status != from {
 				return err
 			}
-			return t.end(tx, t.run.ID, how)
+			return t.endLocked(tx, run, how)
 		})
 		if !postgres.IsOutage(ctx, err) || ctx.Err() != nil {
 			return err

@@ -13,12 +13,13 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/sandbox/relay"
 )
 
 // systemPaths are patterns. /etc is picked from, because it is where services keep their secrets.
 var systemPaths = []string{
 	"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64",
-	"/etc/alternatives", "/etc/ld.so.*", "/etc/localtime", "/etc/os-release", "/etc/mime.types",
+	"/etc/alternatives", "/etc/ld.so.cache", "/etc/localtime", "/etc/os-release", "/etc/mime.types",
 	"/etc/protocols", "/etc/services", "/etc/fonts", "/etc/java*", "/etc/python*",
 	"/etc/ssl/certs", "/etc/ssl/cert.pem", "/etc/ssl/openssl.cnf", "/etc/ca-certificates",
 	"/etc/pki/ca-trust", "/etc/pki/tls/certs", "/etc/pki/tls/cert.pem", "/etc/crypto-policies",
@@ -58,7 +59,7 @@ func (b *Box) startConfined(command Command) (*Process, error) {
 		"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp",
 	}}}
 	err = l.addSystem(b.config.DataDir)
-	defer closeAll(l.files...)
+	defer func() { closeAll(l.made...) }()
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +74,10 @@ func (b *Box) startConfined(command Command) (*Process, error) {
 			l.add(m.flag()+"-fd", l.pass(m.source), m.at)
 		}
 	}
-	l.add("--remount-ro", "/", "--chdir", cmp.Or(command.Dir, "/tmp"), "--", selfPath, relayCommand, relayAddress, socketPath)
+	for _, at := range b.emptied {
+		l.add("--tmpfs", at, "--remount-ro", at)
+	}
+	l.add("--remount-ro", "/", "--chdir", cmp.Or(command.Dir, "/tmp"), "--", selfPath, relay.Command, socketPath)
 	l.add(command.Args...)
 	return start(*l)
 }
@@ -83,9 +87,8 @@ func (l *launch) addSystem(dataDir string) error {
 	for _, pattern := range systemPaths {
 		paths, _ := filepath.Glob(pattern)
 		for _, path := range paths {
-			l.add("--ro-bind-try", path, path)
-			if actual, err := filepath.EvalSymlinks(path); err == nil && within(dataDir, actual) {
-				l.add("--tmpfs", path+dataDir[len(actual):])
+			if err := l.addSystemPath(path, dataDir); err != nil {
+				return err
 			}
 		}
 	}
@@ -105,6 +108,35 @@ func (l *launch) addSystem(dataDir string) error {
 	return err
 }
 
+// addSystemPath links or copies where it can, since each mount adds to the start of every run.
+func (l *launch) addSystemPath(path, dataDir string) error {
+	const maxCopied = 256 << 10
+	actual, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return nil //nolint:nilerr // A dead link leads to nothing that a program could use.
+	}
+	info, err := os.Stat(actual)
+	switch {
+	case err != nil:
+		return err
+	case actual != path && within(actual, "/usr"):
+		l.add("--symlink", actual, path)
+	case info.Mode().IsRegular() && info.Mode()&0o004 != 0 && info.Size() <= maxCopied:
+		file, err := os.Open(actual)
+		if err != nil {
+			return err
+		}
+		l.made = append(l.made, file)
+		l.add("--file", l.pass(file), path)
+	default:
+		l.add("--ro-bind-try", path, path)
+		if within(dataDir, actual) {
+			l.add("--tmpfs", path+dataDir[len(actual):])
+		}
+	}
+	return nil
+}
+
 func (m mount) flag() string {
 	if m.writable {
 		return "--bind"
@@ -117,7 +149,7 @@ func (l *launch) add(args ...string) { l.Args = append(l.Args, args...) }
 // pass returns the number that the file will have in bubblewrap.
 func (l *launch) pass(file *os.File) string {
 	l.files = append(l.files, file)
-	return strconv.Itoa(lifelineFD + len(l.files))
+	return strconv.Itoa(relay.LifelineFD + len(l.files))
 }
 
 // passData takes no more than a pipe holds.
@@ -127,6 +159,7 @@ func (l *launch) passData(data []byte) (string, error) {
 		return "", err
 	}
 	defer closeAll(w)
+	l.made = append(l.made, r)
 	_, err = w.Write(data)
 	return l.pass(r), err
 }
@@ -139,14 +172,3 @@ func realPath(file *os.File) (string, error) {
 }
 
 func onMainThread() bool { return syscall.Gettid() == os.Getpid() }
-
-// isolateRelay keeps the relay, and every descriptor that it inherited, from the program.
-func isolateRelay() error {
-	open, err := os.ReadDir("/proc/self/fd")
-	for _, entry := range open {
-		if fd, _ := strconv.Atoi(entry.Name()); fd > 2 {
-			syscall.CloseOnExec(fd)
-		}
-	}
-	return cmp.Or(err, unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0))
-}

@@ -21,8 +21,3 @@ func openPath(path string) (*os.File, error) {
 func realPath(file *os.File) (string, error) { return filepath.EvalSymlinks(file.Name()) }
 
 func onMainThread() bool { return false }
-
-func isolateRelay() error {
-	syscall.CloseOnExec(lifelineFD)
-	return nil
-}

@@ -6,9 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"sync"
 	"syscall"
 	"time"
+
+	"github.com/gatehouse-agents/gatehouse/internal/sandbox/relay"
 )
 
 const (
@@ -32,12 +33,14 @@ type Process struct {
 	// The relay exits when lifeline closes, which the kernel does if the server dies.
 	lifeline *os.File
 	stderr   tail
-	done     chan struct{}
+	// emptied closes when the program and its descendants are dead, and done once the sandbox is gone too.
+	emptied, done chan struct{}
 }
 
 type launch struct {
 	Command
 	files      []*os.File // from descriptor 4; the lifeline is 3
+	made       []*os.File // those of files that the launch must close
 	credential *syscall.Credential
 	// prepare may change the thread that starts the process; that thread is never reused.
 	prepare func() error
@@ -46,13 +49,13 @@ type launch struct {
 func start(l launch) (*Process, error) {
 	inR, inW, inErr := os.Pipe()
 	outR, outW, outErr := os.Pipe()
-	lifeR, lifeW, lifeErr := os.Pipe()
+	lifeR, lifeW, lifeErr := socketPair()
 	defer closeAll(inR, outW, lifeR)
 	if err := errors.Join(inErr, outErr, lifeErr); err != nil {
 		closeAll(inW, outR, lifeW)
 		return nil, err
 	}
-	p := &Process{stdin: inW, stdout: outR, lifeline: lifeW, done: make(chan struct{})}
+	p := &Process{stdin: inW, stdout: outR, lifeline: lifeW, emptied: make(chan struct{}), done: make(chan struct{})}
 	p.cmd = &exec.Cmd{
 		Path: l.Args[0], Args: l.Args, Dir: l.Dir,
 		Env:   append([]string{}, l.Env...), // nil would inherit the server's secrets
@@ -83,7 +86,27 @@ func start(l launch) (*Process, error) {
 		closeAll(inW, outR, lifeW)
 		return nil, err
 	}
+	go func() {
+		defer close(p.emptied)
+		if n, _ := lifeW.Read(make([]byte, 1)); n == 0 {
+			<-p.done
+		}
+	}()
 	return p, nil
+}
+
+// socketPair returns the relay's end and ours, whose Close ends a read.
+func socketPair() (theirs, ours *os.File, err error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	syscall.CloseOnExec(fds[0])
+	syscall.CloseOnExec(fds[1])
+	err = syscall.SetNonblock(fds[1], true)
+	return os.NewFile(uintptr(fds[0]), "lifeline"), os.NewFile(uintptr(fds[1]), "lifeline"), err
 }
 
 // onOwnThread runs work in the background on a thread that ends with it.
@@ -136,7 +159,7 @@ func (p *Process) Stop(grace time.Duration) {
 
 func (p *Process) await(limit time.Duration) bool {
 	select {
-	case <-p.done:
+	case <-p.emptied:
 		return true
 	case <-time.After(limit):
 		return false
@@ -147,24 +170,18 @@ func (p *Process) await(limit time.Duration) bool {
 func (p *Process) ExitCode() int {
 	<-p.done
 	status, _ := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
-	return exitCode(status)
+	return relay.ExitCode(status)
 }
 
-// Stderr is the end of what the program wrote there. It may hold paths and secrets.
+// Stderr waits for the exit, and returns the end of what the program wrote there. It may hold paths and secrets.
 func (p *Process) Stderr() string {
-	p.stderr.mu.Lock()
-	defer p.stderr.mu.Unlock()
+	<-p.done
 	return string(p.stderr.data)
 }
 
-type tail struct {
-	mu   sync.Mutex
-	data []byte
-}
+type tail struct{ data []byte }
 
 func (t *tail) Write(data []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	t.data = append(t.data, data...)
 	t.data = t.data[max(0, len(t.data)-stderrKept):]
 	return len(data), nil

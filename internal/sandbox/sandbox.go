@@ -1,6 +1,5 @@
 // Package sandbox runs a program under bubblewrap, where it sees system
 // folders, the mounts that it was given and no network but one Unix socket.
-// A program that uses it must call Main before anything else.
 package sandbox
 
 import (
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/sandbox/relay"
 )
 
 // Dir is where a confined program finds everything but system folders and roots.
@@ -20,8 +20,6 @@ const Dir = "/sandbox"
 const (
 	selfPath   = Dir + "/bin/gatehouse"
 	socketPath = Dir + "/socket"
-	// The relay keeps off 127.0.0.1, so that NO_PROXY can exempt it and nothing else.
-	relayAddress = "127.77.0.1:7777"
 )
 
 // Config is the operator's choice of confinement.
@@ -45,6 +43,7 @@ type Box struct {
 	socket   string
 	listener *net.TCPListener // only when unsandboxed
 	mounts   []mount
+	emptied  []string
 	errs     []error
 }
 
@@ -72,7 +71,7 @@ func (b *Box) Confined() bool { return !b.config.Unsandboxed }
 // Address is the loopback host and port at which the program reaches the socket.
 func (b *Box) Address() string {
 	if b.Confined() {
-		return relayAddress
+		return relay.Address
 	}
 	return b.listener.Addr().String()
 }
@@ -91,6 +90,9 @@ func (b *Box) Writable(source, at string) string { return b.add(source, at, true
 
 // ReadOnly is Writable without the right to write. Inside an earlier mount, it masks what is there.
 func (b *Box) ReadOnly(source, at string) string { return b.add(source, at, false) }
+
+// Empty makes a folder inside a mount look empty, and stay so. It does nothing without a sandbox.
+func (b *Box) Empty(at string) { b.emptied = append(b.emptied, at) }
 
 func (b *Box) add(source, at string, writable bool) string {
 	if !b.Confined() {
@@ -183,7 +185,7 @@ func (b *Box) Start(command Command) (*Process, error) {
 		return nil, err
 	}
 	defer func() { _ = listener.Close() }()
-	args := append([]string{self, relayCommand, inheritedListener, b.socket}, command.Args...)
+	args := append([]string{self, relay.Command, b.socket}, command.Args...)
 	return start(launch{Command: Command{Args: args, Env: command.Env, Dir: command.Dir}, files: []*os.File{listener}})
 }
 

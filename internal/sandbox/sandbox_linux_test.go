@@ -18,10 +18,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/sandbox/relay"
 )
 
 func TestMain(m *testing.M) {
-	Main()
 	switch {
 	case len(os.Args) == 3 && os.Args[1] == "dial":
 		conn, err := net.Dial("tcp", os.Args[2])
@@ -89,7 +89,7 @@ func shell(t *testing.T, box *Box, script string) string {
 	defer process.Stop(0)
 	output, err := io.ReadAll(process)
 	require.NoError(t, err)
-	require.NotEqual(t, exitNotStarted, process.ExitCode(), process.Stderr())
+	require.NotEqual(t, relay.ExitNotStarted, process.ExitCode(), process.Stderr())
 	return string(output)
 }
 
@@ -120,6 +120,33 @@ func TestSeesOnlyItsMounts(t *testing.T) {
 	config, err := os.ReadFile(dir + "/home/config")
 	require.NoError(t, err)
 	assert.Equal(t, "home/config\n", string(config))
+}
+
+func TestAnEmptiedFolderStaysEmpty(t *testing.T) {
+	box, dir := newBox(t, Config{})
+	write(t, dir+"/folder/file", "under")
+	home := box.Writable(dir, Dir+"/home")
+	box.Empty(home + "/folder")
+	assert.Equal(t, "0\n", shell(t, box, "cd "+home+"; chmod 777 folder; echo y > folder/new; umount folder; mv folder moved; ls -A folder moved 2>&1 | grep -c 'file$\\|new$'"))
+}
+
+func TestStopLeavesNoDescendantOfAProgramThatExits(t *testing.T) {
+	box, dir := newBox(t, Config{})
+	require.NoError(t, box.AddRoot(Root{Path: dir, Writable: true}))
+	process, err := box.Start(Command{Dir: dir, Env: []string{"PATH=/usr/bin:/bin"}, Args: []string{
+		"/bin/sh", "-c", "exec 9> lock; flock 9; for i in 1 2 3; do setsid sleep 600 & done; echo locked; read _; exit 3",
+	}})
+	require.NoError(t, err)
+	_, err = process.Read(make([]byte, 1))
+	require.NoError(t, err)
+	lock, err := os.Open(dir + "/lock")
+	require.NoError(t, err)
+	defer lock.Close()
+	require.Error(t, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB))
+
+	process.Stop(time.Minute)
+	assert.NoError(t, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB))
+	assert.Equal(t, 3, process.ExitCode())
 }
 
 func TestLeavesNoSetUserIDFile(t *testing.T) {

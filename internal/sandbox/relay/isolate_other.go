@@ -1,0 +1,10 @@
+//go:build !linux
+
+package relay
+
+import "syscall"
+
+func isolate() error {
+	syscall.CloseOnExec(LifelineFD)
+	return nil
+}
