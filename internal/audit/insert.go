@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -118,11 +119,21 @@ func (l *lane) query(ctx context.Context, conn *pgx.Conn, args []any, ids *[]int
 		values = append(values, column)
 	}
 	formats := []int16{pgx.BinaryFormatCode}
-	result := conn.PgConn().ExecPrepared(ctx, statement.Name, values, formats, formats).Read()
-	if result.Err != nil {
-		return result.Err
+	pipeline := conn.PgConn().StartPipeline(ctx)
+	pipeline.SendQueryPrepared(statement.Name, values, formats, formats)
+	if err := pipeline.Sync(); err != nil {
+		return err
 	}
-	return pgx.ScanRow(conn.TypeMap(), result.FieldDescriptions, result.Rows[0], ids)
+	yieldToPostgres()
+	reply, err := pipeline.GetResults()
+	if reader, ok := reply.(*pgconn.ResultReader); ok && err == nil {
+		result := reader.Read()
+		if err = result.Err; err == nil {
+			err = pgx.ScanRow(conn.TypeMap(), result.FieldDescriptions, result.Rows[0], ids)
+		}
+	}
+	// The ids come before the commit, whose outcome only Close reads.
+	return cmp.Or(err, pipeline.Close())
 }
 
 // textArray is a text[] in Postgres's binary form. It keeps its buffer, where pgx would allocate for every element.

@@ -50,3 +50,18 @@ func TestAGroupLosesOnlyItsStaleAndBadSubmissions(t *testing.T) {
 		assert.Equal(t, want, rows, name)
 	}
 }
+
+func TestRowsThatFailOnlyAtCommitAreNotAnswered(t *testing.T) {
+	t.Parallel()
+	c := newTestChain(t)
+	c.exec(`INSERT INTO users (id, version) VALUES ('a', 2); UPDATE policy_state SET version = 7;
+		CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN RAISE 'no'; END$$;
+		CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON audit_entries INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse()`)
+	entry := &models.AuditEntry{Timestamp: time.Now(), Action: models.Action{UserID: "a"}}
+	s := &submission{versions: snapshot.Versions{UserID: "a", User: 2, Global: 7}, entries: []*models.AuditEntry{entry}, done: make(chan error, 1)}
+
+	(&lane{db: c.db}).commit(t.Context(), []*submission{s})
+
+	assert.Equal(t, fault.Unavailable, fault.CodeOf(<-s.done))
+	assert.Zero(t, entry.ID)
+}
