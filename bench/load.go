@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net"
-	"net/http"
+	"net/http/httputil"
 	"slices"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -86,17 +88,37 @@ func (l *load) send(until time.Time) (latencies []time.Duration, err error) {
 		if _, err := conn.Write(next.request); err != nil {
 			return nil, err
 		}
-		response, err := http.ReadResponse(reader, nil)
-		if err != nil {
-			return nil, err
-		}
-		body.Reset()
-		if _, err := body.ReadFrom(response.Body); err != nil || response.Body.Close() != nil || !bytes.Contains(body.Bytes(), next.want) {
+		if err := readBody(reader, body); err != nil || !bytes.Contains(body.Bytes(), next.want) {
 			return nil, cmp.Or(err, fmt.Errorf("wanted %.200s, got %.200s", next.want, body))
 		}
 		latencies = append(latencies, time.Since(began))
 	}
 	return latencies, nil
+}
+
+// readBody reads a response for its body alone. net/http's reader would take a twentieth of the machine from the servers.
+func readBody(from *bufio.Reader, body *bytes.Buffer) error {
+	length := int64(-1)
+	for {
+		line, err := from.ReadSlice('\n')
+		if err != nil {
+			return err
+		}
+		if digits, ok := bytes.CutPrefix(line, []byte("Content-Length:")); ok {
+			length = must(strconv.ParseInt(string(bytes.TrimSpace(digits)), 10, 64))
+		} else if string(line) == "\r\n" {
+			break
+		}
+	}
+	if body.Reset(); length >= 0 {
+		_, err := io.CopyN(body, from, length)
+		return err
+	}
+	if _, err := body.ReadFrom(httputil.NewChunkedReader(from)); err != nil {
+		return err
+	}
+	_, err := from.Discard(len("\r\n"))
+	return err
 }
 
 // compare warms each load up, lets them take turns in rotating order, and returns each one's medians.
