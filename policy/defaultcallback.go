@@ -154,6 +154,9 @@ func skeleton(host string) string {
 		host = norm.NFD.String(decoded)
 	}
 	return strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r == '.' {
+			return r
+		}
 		if r > unicode.MaxASCII && unicode.Is(unicode.Mn, r) {
 			return -1
 		}

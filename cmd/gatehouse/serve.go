@@ -111,7 +111,7 @@ func (o *serveOptions) routes(a *app.App, pages console.Options, address net.Add
 	mux.Handle("GET /metrics", metricsRoute(a, address))
 	resolver := resolvers.New(a)
 	mux.Handle("/graphql", server.GraphQL(resolver.Schema(), server.GraphQLOptions{
-		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins, Limits: o.limits,
+		Operations: resolver.Operation, Fields: resolver.Field, Connect: resolver.Connect, AllowedOrigins: o.origins, Limits: o.limits,
 	}))
 	rest.Mount(mux.ServeMux, a)
 	mux.Handle("/mcp", tools.ForCallers(a.Identity, a.Gate))

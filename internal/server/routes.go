@@ -12,13 +12,14 @@ import (
 
 const readyTimeout = 3 * time.Second
 
-// securityHeaders suit an API. A handler that serves pages sets its own Content-Security-Policy and Cache-Control.
-var securityHeaders = http.Header{
+// pageHeaders guard a response that a browser may show or keep. A handler that serves pages sets its own Content-Security-Policy and Cache-Control.
+var pageHeaders = http.Header{
 	"Cache-Control":           {"no-store"},
 	"Content-Security-Policy": {"default-src 'none'; frame-ancestors 'none'"},
 	"Referrer-Policy":         {"no-referrer"},
-	"X-Content-Type-Options":  {"nosniff"},
 }
+
+var noSniffing = []string{"nosniff"}
 
 // RoutesOptions configure Routes. Each may be left out.
 type RoutesOptions struct {
@@ -50,7 +51,11 @@ func (m *Mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	r = r.WithContext(context.WithValue(r.Context(), requestIDKey{}, id))
 	header := w.Header()
 	header[requestIDHeader] = []string{id}
-	maps.Copy(header, securityHeaders)
+	header["X-Content-Type-Options"] = noSniffing
+	// No browser shows or keeps the answer to a POST with a bearer token, as every check is.
+	if r.Method != http.MethodPost || BearerToken(r.Header.Get("Authorization")) == "" {
+		maps.Copy(header, pageHeaders)
+	}
 	if r.TLS != nil {
 		header.Set("Strict-Transport-Security", "max-age=31536000")
 	}

@@ -78,6 +78,14 @@ func TestRoutes(t *testing.T) {
 	health := call(http.MethodGet, "/healthz", "", nil)
 	assert.Equal(t, 200, health.Code)
 	assert.Equal(t, "nosniff", health.Header().Get("X-Content-Type-Options"))
+	for _, shown := range []*httptest.ResponseRecorder{
+		call(http.MethodGet, "/log", "", http.Header{"Authorization": {"Bearer x"}}),
+		call(http.MethodPost, "/log", "", nil),
+		call(http.MethodPost, "/log", "", http.Header{"Authorization": {"Basic eDp5"}}),
+	} {
+		assert.Equal(t, "no-store", shown.Header().Get("Cache-Control"))
+		assert.Contains(t, shown.Header().Get("Content-Security-Policy"), "default-src 'none'")
+	}
 	ready := call(http.MethodGet, "/readyz", "", nil)
 	assert.Equal(t, 503, ready.Code)
 	assert.NotContains(t, ready.Body.String(), "secret")
