@@ -13,9 +13,9 @@ import (
 
 func auditVerifyCommand() *cobra.Command {
 	var (
-		config   app.Config
-		head     string
-		readOnly bool
+		config  app.Config
+		head    string
+		options app.VerifyOptions
 	)
 	command := &cobra.Command{
 		Use:   "verify",
@@ -25,13 +25,12 @@ func auditVerifyCommand() *cobra.Command {
 		Example: "  gatehouse audit verify > head\n  gatehouse audit verify --head \"$(cat head)\"",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
-			var kept audit.Head
 			if command.Flags().Changed("head") {
-				if kept, err = audit.ParseHead(head); err != nil {
+				if options.Kept, err = audit.ParseHead(head); err != nil {
 					return fmt.Errorf("--head: %w", err)
 				}
 			}
-			report, err := app.VerifyAudit(command.Context(), config, kept, readOnly)
+			report, err := app.VerifyAudit(command.Context(), config, options)
 			if err != nil {
 				return err
 			}
@@ -49,6 +48,8 @@ func auditVerifyCommand() *cobra.Command {
 	dataDirFlag(command.Flags(), &config)
 	databaseFlag(command.Flags(), &config)
 	command.Flags().StringVar(&head, "head", "", "a `head` from an earlier run, which the chain must still contain")
-	command.Flags().BoolVar(&readOnly, "read-only", false, "check only what is already sealed, as on a standby")
+	command.Flags().BoolVar(&options.ReadOnly, "read-only", false, "check only what is already sealed, as on a standby")
+	command.Flags().BoolVar(&options.RebuildSketches, "rebuild-sketches", false, "first rebuild the summaries that searches rely on")
+	command.MarkFlagsMutuallyExclusive("read-only", "rebuild-sketches")
 	return command
 }

@@ -10,9 +10,15 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 )
 
-// VerifyAudit verifies the chain, after sealing the latest rows unless readOnly. It creates
+// VerifyOptions say what VerifyAudit does besides comparing rows with their seals.
+type VerifyOptions struct {
+	Kept                      audit.Head
+	ReadOnly, RebuildSketches bool
+}
+
+// VerifyAudit verifies the chain, after sealing the latest rows unless ReadOnly. It creates
 // and migrates nothing, so that a mistyped folder or URL cannot pass as an intact, empty log.
-func VerifyAudit(ctx context.Context, config Config, kept audit.Head, readOnly bool) (*audit.Report, error) {
+func VerifyAudit(ctx context.Context, config Config, options VerifyOptions) (*audit.Report, error) {
 	url := config.DatabaseURL
 	if url == "" {
 		if _, err := os.Stat(filepath.Join(config.DataDir, "postgres")); err != nil {
@@ -34,10 +40,15 @@ func VerifyAudit(ctx context.Context, config Config, kept audit.Head, readOnly b
 		return nil, err
 	}
 	chain := audit.NewChain(db)
-	if !readOnly {
+	if !options.ReadOnly {
 		if err := chain.Seal(ctx); err != nil {
 			return nil, fmt.Errorf("seal the latest rows (or pass --read-only): %w", err)
 		}
 	}
-	return chain.Verify(ctx, kept)
+	if options.RebuildSketches {
+		if err := chain.RebuildSketches(ctx); err != nil {
+			return nil, fmt.Errorf("rebuild the sketches: %w", err)
+		}
+	}
+	return chain.Verify(ctx, options.Kept)
 }

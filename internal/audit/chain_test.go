@@ -51,8 +51,8 @@ func copyEntryTo(id string) string {
 
 func TestVerifyNamesWhatWasChanged(t *testing.T) {
 	t.Parallel()
-	const unsketched = "the sketch of the audit entries up to 3 was changed, so a search may miss them\n" +
-		"the sketch of the audit entries up to 7 was changed, so a search may miss them"
+	const unsketched = "the sketch of the audit entries up to 3 was changed, so a search may miss them until --rebuild-sketches\n" +
+		"the sketch of the audit entries up to 7 was changed, so a search may miss them until --rebuild-sketches"
 	for statement, want := range map[string]string{
 		"SELECT": "",
 		"UPDATE audit_entries SET result = 'ALLOWED' WHERE id = 2":                        "audit entry 2 was edited",
@@ -84,6 +84,8 @@ func TestVerifyNamesWhatWasChanged(t *testing.T) {
 		kept := c.report(Head{}).Head
 		c.exec(statement)
 		assert.Equal(t, want, strings.Join(c.report(kept).Problems, "\n"), statement)
+		require.NoError(t, c.RebuildSketches(t.Context()))
+		assert.Equal(t, strings.TrimPrefix(want, unsketched), strings.Join(c.report(kept).Problems, "\n"), "a rebuild mends sketches alone: %s", statement)
 	}
 }
 

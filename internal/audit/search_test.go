@@ -1,10 +1,13 @@
 package audit
 
 import (
+	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -69,6 +72,21 @@ func TestASearchFindsWhatAScanFinds(t *testing.T) {
 	require.NoError(t, c.RemoveBefore(t.Context(), start.Add(100*time.Second)))
 	compare()
 	assert.Empty(t, c.report(Head{}).Problems)
+}
+
+func TestSketchesJoinEveryPairOfLettersInAFormatThatNeverChanges(t *testing.T) {
+	var all strings.Builder
+	for letter := range unicode.MaxRune {
+		for _, lower := range []rune{unicode.ToLower(letter), unicode.TurkishCase.ToLower(letter)} {
+			if foldCase(lower) != foldCase(letter) {
+				t.Errorf("%U and %U are kept apart", letter, lower)
+			}
+		}
+		all.WriteRune(foldCase(letter))
+	}
+	bits := []int{wordBit([]byte("DENIED"))}
+	textBits("Git 密", func(bit int) { bits = append(bits, bit) })
+	assert.Equal(t, "2662496390 [21945 13033 26459 19379 31738 19069]", fmt.Sprint(crc32.ChecksumIEEE([]byte(all.String())), bits))
 }
 
 func TestASearchPassesOverBlocksThatLackItsTerms(t *testing.T) {

@@ -56,15 +56,21 @@ func textBits(text string, yield func(bit int)) {
 	}
 }
 
-// foldCase joins all the letters that Postgres's lower joins in any locale.
+// foldCase joins at least the letters that Postgres's lower joins, in any locale. Unicode
+// keeps adding pairs of letters, so it keeps apart only those whose pairs are settled.
 func foldCase(letter rune) rune {
+	within := func(first, last rune) bool { return first <= letter && letter <= last }
 	switch {
-	case letter == '\u0307': // ICU lowers İ to i and this dot.
+	case letter <= unicode.MaxASCII, within('А', 'я'), letter == '\u212a': // The last is the Kelvin sign.
+		return unicode.ToLower(letter)
+	case within(0x590, 0xfff), within(0x3000, 0x9fff), within(0xac00, 0xd7ff): // Scripts that have no case.
+		return letter
+	case strings.ContainsRune("İıÌìÍíĨĩ", letter): // Turkish and Lithuanian lower them to i and accents, or the reverse.
+		return 'i'
+	case within(0x300, 0x307):
 		return -1
-	case letter > unicode.MaxASCII:
-		letter = unicode.ToUpper(letter)
 	}
-	return unicode.ToLower(letter)
+	return '?'
 }
 
 func (s *sketch) terms() pgtype.Bits {
@@ -76,7 +82,7 @@ func (s *sketch) terms() pgtype.Bits {
 func (s *sketch) save(ctx context.Context, tx pgx.Tx, lastID int64) error {
 	_, err := tx.Exec(ctx, `
 		INSERT INTO audit_sketches AS saved
-		VALUES ($1, tstzrange(least($2, (SELECT upper(span) FROM audit_sketches ORDER BY block DESC LIMIT 1)), $3, '[]'), $4)
+		VALUES ($1, tstzrange(least($2, (SELECT upper(span) FROM audit_sketches WHERE block <= $1 ORDER BY block DESC LIMIT 1)), $3, '[]'), $4)
 		ON CONFLICT (block) DO UPDATE SET span = range_merge(saved.span, excluded.span), terms = saved.terms | excluded.terms`,
 		lastID/blockIDs, s.oldest, s.newest, s.terms())
 	return err
@@ -93,4 +99,29 @@ func (s *sketch) isSaved(ctx context.Context, tx pgx.Tx, lastID int64) (saved bo
 func removeSketches(ctx context.Context, tx pgx.Tx, lastID int64) error {
 	_, err := tx.Exec(ctx, "DELETE FROM audit_sketches WHERE block < $1", lastID/blockIDs)
 	return err
+}
+
+// RebuildSketches makes the sketches cover their rows again, after Verify has found one changed.
+func (c *Chain) RebuildSketches(ctx context.Context) error {
+	for after, more := int64(beforeAll), true; more; {
+		err := c.locked(ctx, func(tx pgx.Tx) error {
+			removed, err := reach(ctx, tx, removalKind)
+			if err != nil {
+				return err
+			}
+			next, err := readLinks(ctx, tx, "WHERE kind = $1 AND last_id > $2 ORDER BY last_id LIMIT 1", entriesTable.kind, max(after, removed))
+			if more = len(next) > 0; !more {
+				return err
+			}
+			found, err := entriesTable.digest(ctx, tx, after, next[0].LastID, 2*linkRows)
+			if after = next[0].LastID; err != nil || found.RowCount == 0 {
+				return err
+			}
+			return found.sketch.save(ctx, tx, after)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

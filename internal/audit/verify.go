@@ -146,7 +146,7 @@ func (v *verifier) checkRows(ctx context.Context, sealed link) error {
 	case found.sketch != nil:
 		saved, err := found.sketch.isSaved(ctx, v.tx, sealed.LastID)
 		if err == nil && !saved {
-			v.problem("the sketch of the audit entries up to %d was changed, so a search may miss them", sealed.LastID)
+			v.problem("the sketch of the audit entries up to %d was changed, so a search may miss them until --rebuild-sketches", sealed.LastID)
 		}
 		return err
 	}

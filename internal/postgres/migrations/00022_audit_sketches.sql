@@ -7,7 +7,3 @@ CREATE TABLE audit_sketches (
     terms bit(32000) NOT NULL -- two fit a page
 );
 ALTER TABLE audit_sketches ALTER terms SET STORAGE PLAIN;
-
--- What was sealed without a sketch may hold anything.
-INSERT INTO audit_sketches
-SELECT last_id / 8192, tstzrange('-infinity', max(newest), '[]'), ~ B''::bit(32000) FROM audit_links WHERE kind = 'entries' GROUP BY 1;
