@@ -45,11 +45,11 @@ func (*Resolver) Field(ctx context.Context, next graphql.Resolver) (any, error) 
 	return resolved, nil
 }
 
-// arePlain leaves fragments, directives and repeated fields to the generated code.
+// arePlain leaves fragments, directives (the schema's too) and repeated fields to the generated code.
 func arePlain(selected ast.SelectionSet) bool {
 	for i, selection := range selected {
 		field, ok := selection.(*ast.Field)
-		if !ok || plainFields[field.Name] == nil || len(field.Directives) > 0 ||
+		if !ok || plainFields[field.Name] == nil || len(field.Directives)+len(field.Definition.Directives) > 0 ||
 			slices.ContainsFunc(selected[:i], func(earlier ast.Selection) bool { return earlier.(*ast.Field).Alias == field.Alias }) {
 			return false
 		}

@@ -3,6 +3,7 @@ package agent
 import (
 	"errors"
 	"net"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -119,7 +120,7 @@ func (s *stage) mask(name, content string) {
 		s.box.Empty(s.homePath + "/" + name)
 		return
 	}
-	cover := filepath.Join(s.dir, "cover-"+name)
+	cover := filepath.Join(s.dir, "cover-"+url.PathEscape(name))
 	s.note(os.WriteFile(cover, []byte(content), 0o600))
 	s.box.ReadOnly(cover, s.homePath+"/"+name)
 }

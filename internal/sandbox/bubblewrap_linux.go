@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -120,7 +121,8 @@ func (l *launch) addSystemPath(path, dataDir string) error {
 	case err != nil:
 		return err
 	case actual != path && within(actual, "/usr"):
-		l.add("--symlink", actual, path)
+		// Older bubblewraps follow an absolute link out of the sandbox when they mount below it.
+		l.add("--symlink", strings.Repeat("../", strings.Count(path, "/")-1)+actual[1:], path)
 	case info.Mode().IsRegular() && info.Mode()&0o004 != 0 && info.Size() <= maxCopied:
 		file, err := os.Open(actual)
 		if err != nil {

@@ -160,6 +160,12 @@ func TestHidesADataFolderInASystemFolder(t *testing.T) {
 	assert.Equal(t, "0\n", shell(t, box, "ls /usr/share | wc -l"))
 }
 
+func TestAProgramsFolderMayLieBehindASystemLink(t *testing.T) {
+	box, _ := newBox(t, Config{})
+	require.NoError(t, box.AddProgram("/bin/ls"))
+	assert.Equal(t, "started\n", shell(t, box, "echo started"))
+}
+
 func TestAProgramsFolderNeverShowsTheDataFolder(t *testing.T) {
 	dir := t.TempDir()
 	write(t, dir+"/data/secret", "")

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -50,7 +51,8 @@ type outgoing struct {
 // socket is one graphql-transport-ws connection.
 type socket struct {
 	*graphQL
-	conn *websocket.Conn
+	nextPing atomic.Pointer[time.Timer]
+	conn     *websocket.Conn
 	// session is what Connect returned, and nil until then.
 	session context.Context // It is the connection's lifetime, learnt midway.
 	workers sync.WaitGroup
@@ -171,6 +173,7 @@ func (s *socket) initialise(ctx context.Context, payload json.RawMessage) bool {
 	s.conn.SetReadLimit(s.limits.BodyBytes)
 	s.keepAlive()
 	context.AfterFunc(session, func() {
+		s.nextPing.Load().Stop() // It would keep the socket in memory.
 		if ctx.Err() == nil {
 			s.refuse(ctx, endOfSession(session))
 		}
@@ -193,7 +196,7 @@ func tokenIn(parameters map[string]any) string {
 
 // keepAlive pings until the socket closes, and holds no goroutine in between.
 func (s *socket) keepAlive() {
-	time.AfterFunc(s.limits.KeepAlive, func() {
+	s.nextPing.Store(time.AfterFunc(s.limits.KeepAlive, func() {
 		ctx, cancel := context.WithTimeout(context.Background(), s.limits.WriteTimeout)
 		defer cancel()
 		if s.conn.Ping(ctx) == nil {
@@ -201,7 +204,7 @@ func (s *socket) keepAlive() {
 		} else {
 			_ = s.conn.CloseNow()
 		}
-	})
+	}))
 }
 
 // send drops a client that does not take the message in time.

@@ -29,7 +29,7 @@ func init() {
 	}
 	code, err := run(os.Args[2], os.Args[3:])
 	if err != nil {
-		_, _ = os.Stderr.WriteString("gatehouse " + Command + ": starting " + os.Args[3] + ": " + err.Error() + "\n")
+		_, _ = os.Stderr.WriteString("gatehouse " + Command + ": " + err.Error() + "\n")
 		code = ExitNotStarted
 	}
 	syscall.Exit(code)
@@ -40,15 +40,15 @@ func confined() bool { return os.Getpid() == 1 }
 
 func run(socket string, args []string) (int, error) {
 	if err := isolate(); err != nil {
-		return 0, err
+		return 0, os.NewSyscallError("isolate the program", err)
 	}
 	listener, err := listen()
 	if err != nil {
-		return 0, err
+		return 0, os.NewSyscallError("listen on loopback", err)
 	}
 	child, err := syscall.ForkExec(args[0], args, &syscall.ProcAttr{Env: os.Environ(), Files: []uintptr{0, 1, 2}})
 	if err != nil {
-		return 0, err
+		return 0, os.NewSyscallError("starting "+args[0], err)
 	}
 	go forward(listener, socket)
 	lifeline := os.NewFile(LifelineFD, "lifeline")
@@ -70,7 +70,7 @@ func run(socket string, args []string) (int, error) {
 			return ExitCode(status), nil
 		}
 		if err != nil && !errors.Is(err, syscall.EINTR) {
-			return 0, err
+			return 0, os.NewSyscallError("wait for the program", err)
 		}
 	}
 }
