@@ -93,7 +93,7 @@ func refusal(err error) error {
 	}
 	switch {
 	case errors.Is(err, jwt.ErrTokenExpired):
-		return fault.Unauthenticated.New("the token has expired; get a new one")
+		return fault.ErrTokenExpired
 	case errors.Is(err, jwt.ErrTokenInvalidClaims):
 		return fault.Unauthenticated.New("the token's exp, nbf, iss or aud claim is missing or is not what this server expects")
 	}

@@ -71,3 +71,6 @@ func CodeOf(err error) Code {
 	}
 	return Internal
 }
+
+// ErrTokenExpired is the same wherever a token is found to have expired.
+var ErrTokenExpired = Unauthenticated.New("the token has expired; get a new one")

@@ -29,7 +29,7 @@ func (s *Service) Watch(ctx context.Context, p auth.Principal) context.Context {
 	s.watched.entries.Store(&end, p.UserID)
 	context.AfterFunc(ctx, func() { s.watched.entries.Delete(&end) })
 	if !p.ExpiresAt.IsZero() {
-		expiry := time.AfterFunc(time.Until(p.ExpiresAt), func() { end(fault.Unauthenticated.New("the token has expired; get a new one")) })
+		expiry := time.AfterFunc(time.Until(p.ExpiresAt), func() { end(fault.ErrTokenExpired) })
 		context.AfterFunc(ctx, func() { expiry.Stop() })
 	}
 	return ctx

@@ -40,7 +40,7 @@ func (v View) Admit(p auth.Principal, now time.Time) error {
 		}
 	}
 	if !expiresAt.IsZero() && !now.Before(expiresAt) {
-		return fault.Unauthenticated.New("the token has expired; get a new one")
+		return fault.ErrTokenExpired
 	}
 	if v.User.Disabled {
 		return ErrDisabled
