@@ -36,6 +36,6 @@ func TestPlainFieldsOfADecisionReadTheSameInAFragment(t *testing.T) {
 			assert.Equal(t, answer("... on Decision {"+selection+"}"), answer(selection))
 		}
 	}
-	assert.Equal(t, `{"verdict":"ALLOWED","auditId":null}`,
+	assert.JSONEq(t, `{"verdict":"ALLOWED","auditId":null}`,
 		caller.Do(`query($input: PermissionInput!) {permissionEvaluate(input: $input) {verdict: result auditId}}`, Vars{"input": allowed}).Raw)
 }

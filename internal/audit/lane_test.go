@@ -37,7 +37,7 @@ func TestAGroupLosesOnlyItsStaleAndBadSubmissions(t *testing.T) {
 		if err := <-odd.done; name == "bad text" {
 			assert.Equal(t, fault.Unavailable, fault.CodeOf(err))
 		} else {
-			assert.ErrorIs(t, err, snapshot.ErrStale, name)
+			require.ErrorIs(t, err, snapshot.ErrStale, name)
 		}
 		var want, rows []*models.AuditEntry
 		for _, s := range good {

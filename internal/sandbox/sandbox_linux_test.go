@@ -145,7 +145,7 @@ func TestStopLeavesNoDescendantOfAProgramThatExits(t *testing.T) {
 	require.Error(t, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB))
 
 	process.Stop(time.Minute)
-	assert.NoError(t, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB))
+	require.NoError(t, syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB))
 	assert.Equal(t, 3, process.ExitCode())
 }
 

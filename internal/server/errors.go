@@ -74,17 +74,18 @@ func codeOf(response *graphql.Response) fault.Code {
 
 // requestErrors gives parsing, validation and variable errors the API's codes.
 func requestErrors(errs ...*gqlerror.Error) gqlerror.List {
-	shown := make(gqlerror.List, min(len(errs), maxRequestErrors))
-	for i := range shown {
-		code, message := fault.InvalidInput, errs[i].Message
-		if isFault(errs[i].Err) {
-			code = fault.CodeOf(errs[i].Err)
+	var shown gqlerror.List
+	for _, err := range errs[:min(len(errs), maxRequestErrors)] {
+		code, message := fault.InvalidInput, err.Message
+		if isFault(err.Err) {
+			code = fault.CodeOf(err.Err)
 		}
-		if len(errs[i].Path) > 0 {
-			message = errs[i].Path.String() + ": " + message
+		if len(err.Path) > 0 {
+			message = err.Path.String() + ": " + message
 		}
-		shown[i] = clientError(code, shorten(message, maxMessageBytes))
-		shown[i].Locations = errs[i].Locations
+		coded := clientError(code, shorten(message, maxMessageBytes))
+		coded.Locations = err.Locations
+		shown = append(shown, coded)
 	}
 	return shown
 }
