@@ -107,5 +107,5 @@ func soak(l *lab) {
 	}
 	// The first tenth is warming up.
 	early, late := quantile(resident[samples/10:samples/3], 0.5), quantile(resident[samples-samples/4:], 0.5)
-	judge(fmt.Sprintf("Memory over a soak of %s", *soakTime), "flat (within 10%)", late <= 1.1*early, "%.0f MB early, %.0f MB late, after %d checks", early, late, checks.sent.Load())
+	judge(fmt.Sprintf("Memory over a soak of %s", *soakTime), "flat (at most 10% more)", late <= 1.1*early, "%.0f MB early, %.0f MB late, after %d checks", early, late, checks.sent.Load())
 }

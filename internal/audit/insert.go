@@ -24,6 +24,7 @@ import (
 // trip. It takes no row lock: a change that commits later was not yet
 // acknowledged when these checks began. Postgres sets a plan up anew for each
 // group, which costs as much as 40 rows, so the plan is kept small: it writes all or nothing.
+// The LIMIT drops no row. It makes Postgres use the index, where it would compare each of a thousand users with each id.
 const insertFreshSQL = `
 WITH written AS (
     INSERT INTO audit_entries ("timestamp", user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
@@ -32,7 +33,7 @@ WITH written AS (
            unnest($9::text[]), unnest($10::text[]), unnest($11::text[]), unnest($12::text[]), unnest($13::text[]),
            unnest($14::text[]), unnest($15::text[]), unnest($16::text[]), unnest($17::text[]), unnest($18::text[]), '', ''
     WHERE (SELECT version FROM policy_state) = ALL ($1::bigint[])
-      AND ARRAY(SELECT version FROM users WHERE id = ANY ($2::text[]) ORDER BY id) = $3::bigint[]
+      AND ARRAY(SELECT version FROM users WHERE id = ANY ($2::text[]) ORDER BY id LIMIT cardinality($2)) = $3::bigint[]
     RETURNING id
 )
 SELECT array_agg(id) FROM written`

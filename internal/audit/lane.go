@@ -49,14 +49,17 @@ func (l *lane) commit(ctx context.Context, group []*submission) {
 	}
 }
 
+// The order and the limit choose the index, as in insertFreshSQL.
+const currentVersionsSQL = `
+SELECT id, version, (SELECT version FROM policy_state) FROM users WHERE id = ANY ($1::text[]) ORDER BY id LIMIT cardinality($1)`
+
 // turnAwayStale answers the stale submissions, and returns the others. If it fails, it has answered none.
 func (l *lane) turnAwayStale(ctx context.Context, group []*submission) (fresh []*submission, err error) {
 	userIDs := make([]string, len(group))
 	for i, s := range group {
 		userIDs[i] = s.versions.UserID
 	}
-	rows, _ := l.db.Pool.Query(ctx, // ForEachRow reports the error.
-		"SELECT id, version, (SELECT version FROM policy_state) FROM users WHERE id = ANY ($1)", userIDs)
+	rows, _ := l.db.Pool.Query(ctx, currentVersionsSQL, userIDs) // ForEachRow reports the error.
 	var v snapshot.Versions
 	current := map[snapshot.Versions]bool{}
 	if _, err := pgx.ForEachRow(rows, []any{&v.UserID, &v.User, &v.Global}, func() error {
