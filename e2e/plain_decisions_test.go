@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
 )
@@ -38,4 +39,44 @@ func TestPlainFieldsOfADecisionReadTheSameInAFragment(t *testing.T) {
 	}
 	assert.JSONEq(t, `{"verdict":"ALLOWED","auditId":null}`,
 		caller.Do(`query($input: PermissionInput!) {permissionEvaluate(input: $input) {verdict: result auditId}}`, Vars{"input": allowed}).Raw)
+}
+
+func TestAPlainCheckAsksAndFailsAsOneWithAFragmentDoes(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	owner := server.User("owner")
+	curator, project := owner.Curator(), server.Admin().Do(`mutation {projectCreate(name: "notes") {id}}`, nil).Get("id").Str
+	server.Admin().Do(`mutation($id: ID!) {projectMemberSet(projectId: $id, userId: "owner") {id}}`, Vars{"id": project})
+	const (
+		single = `mutation($input: PermissionInput!) {mine: permissionCheck(input: $input) {%s}}`
+		batch  = `mutation($input: [PermissionInput!]!) {permissionCheckBatch(input: $input) {%s}}`
+	)
+	short, generated := "result decidedBy reason", "... on Decision {result decidedBy reason}"
+
+	for _, input := range []any{
+		Shell("make"), Shell(""), Shell("make", Vars{"cwd": nil}), Shell("make", Vars{"timeoutSeconds": -1}), Shell("make\x00"),
+		Shell("make", Vars{"callerId": ""}), Shell("make", Vars{"callerId": "other"}), Shell("make", Vars{"projectId": "none"}),
+		Shell("make", Vars{"access": "read"}), Shell("make", Vars{"unknown": "field"}), Shell("make", Vars{"conversationId": 7}),
+		nil, []any{}, []any{nil}, []Vars{Shell("make"), Shell("make", Vars{"callerId": "other"})},
+	} {
+		for _, query := range []string{single, batch} {
+			for _, client := range []*Client{curator, owner, server.User("reader", "auditor")} {
+				answer := func(selection string) string { return client.Try(fmt.Sprintf(query, selection), Vars{"input": input}).Raw }
+				assert.JSONEq(t, answer(generated), answer(short), "%s with %v", query, input)
+			}
+		}
+	}
+
+	full := File("WRITE", "plan.md", Vars{
+		"callerId": curator.ID, "tool": "disk:write", "projectId": project, "cwd": "/srv", "idempotencyKey": "once",
+		"conversationId": "chat", "description": "save the plan", "diff": "+ a line",
+	})
+	assert.Equal(t, "ASK_USER", owner.Do(fmt.Sprintf(single, short), Vars{"input": full}).Get("result").Str)
+	asked := owner.Audit(Vars{"projectId": project})
+	require.Len(t, asked, 1)
+	request := owner.Do(`mutation($input: PermissionInput!) {permissionCheck(input: $input) {request {
+		id permissionType resource access tool projectId cwd conversationId description diff}}}`, Vars{"input": full}).Get("request")
+	delete(full, "callerId")
+	delete(full, "idempotencyKey")
+	assert.Equal(t, map[string]any(With(full, Vars{"id": asked[0].Get("requestId").Str})), request.Value())
 }

@@ -30,14 +30,21 @@ func (r *Resolver) Operation(ctx context.Context, next graphql.OperationHandler)
 		}
 	}
 	if err != nil {
-		shown := server.Public(ctx, err)
-		return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{{Message: shown.Message, Extensions: map[string]any{"code": shown.Code}}}})
+		return graphql.OneShot(refused(ctx, err))
+	}
+	if check, ok := plainCheckOf(operation); ok {
+		return graphql.OneShot(check.answer(ctx, r.app.Gate, p))
 	}
 	ctx = auth.WithPrincipal(ctx, p)
 	if operation.Operation.Operation == ast.Subscription {
 		ctx = endable(ctx)
 	}
 	return next(ctx)
+}
+
+func refused(ctx context.Context, err error) *graphql.Response {
+	shown := server.Public(ctx, err)
+	return &graphql.Response{Errors: gqlerror.List{{Message: shown.Message, Extensions: map[string]any{"code": shown.Code}}}}
 }
 
 // Connect authenticates a socket or a stream, and returns a context that ends when its token does.

@@ -35,11 +35,7 @@ func (*Resolver) Field(ctx context.Context, next graphql.Resolver) (any, error) 
 		}
 	case []*models.Decision:
 		if selected := graphql.GetFieldContext(ctx).Field.Selections; arePlain(selected) {
-			list := make(graphql.Array, len(resolved))
-			for i, decision := range resolved {
-				list[i] = plainDecision{decision, selected}
-			}
-			return list, nil
+			return plainDecisions(resolved, selected), nil
 		}
 	}
 	return resolved, nil
@@ -55,6 +51,14 @@ func arePlain(selected ast.SelectionSet) bool {
 		}
 	}
 	return true
+}
+
+func plainDecisions(decisions []*models.Decision, selected ast.SelectionSet) graphql.Array {
+	list := make(graphql.Array, len(decisions))
+	for i, decision := range decisions {
+		list[i] = plainDecision{decision, selected}
+	}
+	return list
 }
 
 type plainDecision struct {
