@@ -68,9 +68,6 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 	if o.limits.BodyBytes < 1 {
 		return errors.New("--max-body-bytes must be at least 1")
 	}
-	if os.Getenv("GOGC") == "" {
-		paceCollector()
-	}
 	ctx := command.Context()
 	if err := cmp.Or(o.app.Runs.Check(), o.tls.Check()); err != nil {
 		return err
@@ -88,6 +85,9 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 		return err
 	}
 	defer a.Close()
+	if os.Getenv("GOGC") == "" {
+		paceCollector(a.Gate.Answered)
+	}
 	if err := a.Profiles.Prepare(ctx); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ package gate
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
@@ -33,7 +34,12 @@ type Gate struct {
 	// MaxPending bounds one caller's pending requests.
 	MaxPending int
 	Limits     *limit.Checks
+
+	answered atomic.Uint64
 }
+
+// Answered counts the checks that this gate has answered.
+func (g *Gate) Answered() uint64 { return g.answered.Load() }
 
 // Check decides and audits. If it must ask, it waits up to waitSeconds for the outcome.
 func (g *Gate) Check(ctx context.Context, p auth.Principal, in Input, waitSeconds int) (*models.Decision, error) {
@@ -133,6 +139,7 @@ func (g *Gate) attempt(ctx context.Context, p auth.Principal, view snapshot.View
 }
 
 func (g *Gate) conclude(items batch) []*models.Decision {
+	g.answered.Add(uint64(len(items)))
 	decisions := make([]*models.Decision, len(items))
 	for i, item := range items {
 		item.decision.AuditID = item.entry.ID
