@@ -131,7 +131,9 @@ func find(db *gorm.DB, id string) (*models.PermissionRequest, error) {
 	return postgres.ByID[models.PermissionRequest](withCaller(db), "request", id)
 }
 
-func withCaller(db *gorm.DB) *gorm.DB { return db.Preload("Caller.Owner") }
+func withCaller(db *gorm.DB) *gorm.DB {
+	return db.Preload("Caller", func(callers *gorm.DB) *gorm.DB { return callers.Joins("Owner") })
+}
 
 // visibleTo is mayRead as a query.
 func visibleTo(db *gorm.DB, p auth.Principal) *gorm.DB {
