@@ -61,7 +61,9 @@ func TestAPlainCheckAsksAndFailsAsOneWithAFragmentDoes(t *testing.T) {
 	} {
 		for _, query := range []string{single, batch} {
 			for _, client := range []*Client{curator, owner, server.User("reader", "auditor")} {
-				answer := func(selection string) string { return client.Try(fmt.Sprintf(query, selection), Vars{"input": input}).Raw }
+				answer := func(selection string) string {
+					return client.Try(fmt.Sprintf(query, selection), Vars{"input": input}).Raw
+				}
 				assert.JSONEq(t, answer(generated), answer(short), "%s with %v", query, input)
 			}
 		}
@@ -78,5 +80,5 @@ func TestAPlainCheckAsksAndFailsAsOneWithAFragmentDoes(t *testing.T) {
 		id permissionType resource access tool projectId cwd conversationId description diff}}}`, Vars{"input": full}).Get("request")
 	delete(full, "callerId")
 	delete(full, "idempotencyKey")
-	assert.Equal(t, map[string]any(With(full, Vars{"id": asked[0].Get("requestId").Str})), request.Value())
+	assert.Equal(t, With(full, Vars{"id": asked[0].Get("requestId").Str}), request.Value())
 }

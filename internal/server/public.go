@@ -14,7 +14,10 @@ import (
 // Public returns what a client of any transport may see of err, and logs the rest.
 func Public(ctx context.Context, err error) *fault.Error {
 	shown := public(ctx, err)
-	metrics.Errors.WithLabelValues(string(shown.Code)).Inc()
+	// A client that hangs up must not set off an alert.
+	if shown.Code != fault.Unavailable || !errors.Is(context.Cause(ctx), context.Canceled) {
+		metrics.Errors.WithLabelValues(string(shown.Code)).Inc()
+	}
 	return shown
 }
 

@@ -1,0 +1,24 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/prometheus/client_golang/prometheus/testutil"
+	"github.com/stretchr/testify/assert"
+
+	"github.com/gatehouse-agents/gatehouse/internal/metrics"
+)
+
+func TestAClientThatHangsUpIsNoErrorOfTheServer(t *testing.T) {
+	counter := metrics.Errors.WithLabelValues("unavailable")
+	for cause, want := range map[error]float64{context.Canceled: 0, errShuttingDown: 2} {
+		ctx, cancel := context.WithCancelCause(t.Context())
+		cancel(cause)
+		before := testutil.ToFloat64(counter)
+		Public(ctx, fmt.Errorf("check: %w", ctx.Err()))
+		Public(ctx, endOf(ctx))
+		assert.InDelta(t, want, testutil.ToFloat64(counter)-before, 0, cause)
+	}
+}
