@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"github.com/stretchr/testify/assert"
 
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/metrics"
 )
 
@@ -17,8 +18,8 @@ func TestAClientThatHangsUpIsNoErrorOfTheServer(t *testing.T) {
 		ctx, cancel := context.WithCancelCause(t.Context())
 		cancel(cause)
 		before := testutil.ToFloat64(counter)
-		Public(ctx, fmt.Errorf("check: %w", ctx.Err()))
-		Public(ctx, endOf(ctx))
+		assert.Equal(t, fault.Unavailable, Public(ctx, fmt.Errorf("check: %w", ctx.Err())).Code)
+		assert.Equal(t, fault.Unavailable, Public(ctx, endOf(ctx)).Code)
 		assert.InDelta(t, want, testutil.ToFloat64(counter)-before, 0, cause)
 	}
 }
