@@ -11,7 +11,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/change"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
-	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
@@ -56,12 +55,8 @@ func (s *Service) answer(ctx context.Context, p auth.Principal, answer Answer, s
 		if err != nil {
 			return err
 		}
-		caller := request.Caller
-		if request, err = postgres.ByID[models.PermissionRequest](tx, "request", answer.ID); err != nil {
+		if request, err = find(tx, answer.ID); err != nil || request.Status != models.RequestPending {
 			return err
-		}
-		if request.Caller = caller; request.Status != models.RequestPending {
-			return nil
 		}
 		if request.Overdue(l.now) {
 			return Expire(tx, request)
