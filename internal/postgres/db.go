@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"net"
 	"strings"
 	"time"
 
@@ -17,6 +18,8 @@ import (
 	gormpostgres "gorm.io/driver/postgres"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
+
+	"github.com/gatehouse-agents/gatehouse/internal/rawsock"
 )
 
 // The URL's pool_max_conns and connect_timeout override these.
@@ -106,6 +109,11 @@ func poolConfig(url string) (*pgxpool.Config, error) {
 		conn.RuntimeParams["application_name"] = "gatehouse"
 	}
 	conn.RuntimeParams["timezone"] = "UTC"
+	dial := conn.DialFunc
+	conn.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		dialled, err := dial(ctx, network, address)
+		return rawsock.Wrap(dialled), err
+	}
 	conn.Tracer = timeouts{}
 	config.AfterConnect = prepareSession
 	return config, nil
