@@ -8,9 +8,13 @@ import (
 const pageOp = `query($filter: AuditFilter, $after: String) {auditEntries(filter: $filter, first: 50, after: $after) {
 	nodes {id timestamp userId callerId resource result reason} pageInfo {hasNextPage endCursor}}}`
 
-// fillAudit writes ten rows a second up to now, from 1,000 callers, and waits until the server has sealed them.
+// fillAudit writes ten rows a second up to now, from 1,000 callers of 1,001, and waits until the server has sealed them.
 func fillAudit(l *lab, rows int) *gatehouse {
 	g := l.gatehouse(0, 0)
+	g.sql(`
+		INSERT INTO users (id, name, email, role) SELECT 'user-' || n, '', '', 'USER' FROM generate_series(0, 99) n;
+		INSERT INTO callers (id, owner_user_id, name, is_curator, use_default_callback, created_at)
+		SELECT 'caller-' || n, 'user-' || n % 100, 'agent', false, true, now() FROM generate_series(0, 1000) n`)
 	g.sql(fmt.Sprintf(`
 		INSERT INTO audit_entries ("timestamp", user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
 			conversation_id, run_id, result, decided_by, reason, answered_by_user_id, request_id)
@@ -53,11 +57,16 @@ func auditPages(l *lab) {
 		judge("Audit page at 5 million rows, against 500,000: "+page.name, "2×", got[1].p50 <= 2*got[0].p50,
 			"%s against %s (%.2f×)", ms(got[1].p50), ms(got[0].p50), got[1].p50.Seconds()/got[0].p50.Seconds())
 	}
-	var took []time.Duration
-	for _, g := range servers {
-		began := time.Now()
-		must(g.do(g.admin, pageOp, object{"filter": object{"resourceContains": "nowhere"}}))
-		took = append(took, time.Since(began))
+	for _, search := range []struct {
+		name   string
+		filter object
+	}{{"by text that no row holds", object{"resourceContains": "nowhere"}}, {"by a caller that has no rows", object{"callerId": "caller-1000"}}} {
+		var took []time.Duration
+		for _, g := range servers {
+			began := time.Now()
+			must(g.do(g.admin, pageOp, object{"filter": search.filter}))
+			took = append(took, time.Since(began))
+		}
+		judge("The same: "+search.name+", once", "2×", took[1] <= 2*took[0], "%s against %s (%.1f×)", ms(took[1]), ms(took[0]), took[1].Seconds()/took[0].Seconds())
 	}
-	judge("The same: by text that no row holds, once", "2×", took[1] <= 2*took[0], "%s against %s (%.1f×)", ms(took[1]), ms(took[0]), took[1].Seconds()/took[0].Seconds())
 }

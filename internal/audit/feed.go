@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"gorm.io/gorm"
+
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/page"
@@ -34,12 +36,22 @@ func (l *Log) Feed(ctx context.Context, p auth.Principal, filter *Filter, reques
 	if err != nil {
 		return nil, err
 	}
-	entries, err := page.InOrderWritten(query.Where("id <= ?", settled).Preload("Caller.Owner"), request, momentOf)
+	entries, err := l.inOrderWritten(ctx, query.Where("id <= ?", settled), filter, request)
 	if err == nil && !entries.PageInfo.HasNextPage {
 		// The next call need not search again what the filter has turned down.
 		entries.PageInfo.EndCursor, err = page.Cursor(page.Moment{ID: settled})
 	}
 	return entries, err
+}
+
+func (l *Log) inOrderWritten(ctx context.Context, query *gorm.DB, filter *Filter, request page.Request) (*page.Of[models.AuditEntry], error) {
+	// Only a caller's bits are rare enough to do better than the index that another field may have.
+	if filter == nil || filter.CallerID == "" {
+		return page.InOrderWritten(query.Preload("Caller.Owner"), request, momentOf)
+	}
+	db := l.db.WithContext(ctx)
+	spans := func(after int64) *gorm.DB { return idsWith(db, filter.bits(), after) }
+	return page.InOrderWrittenWithin(db.Preload("Caller.Owner"), query, spans, request, momentOf)
 }
 
 func (t table) sequence() string { return t.name + "_id_seq" }

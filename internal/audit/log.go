@@ -41,7 +41,7 @@ type Filter struct {
 
 // Entries returns what p may see, newest first. A nil filter keeps everything.
 func (l *Log) Entries(ctx context.Context, p auth.Principal, filter *Filter, request page.Request) (*page.Of[models.AuditEntry], error) {
-	query, err := l.matching(ctx, p, filter)
+	query, err := l.matchingByTime(ctx, p, filter)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (l *Log) Counts(ctx context.Context, p auth.Principal, filter *Filter, buck
 	if until.Sub(*bounded.Since).Seconds() > float64(bucketSeconds)*maxBuckets {
 		return nil, fault.LimitExceeded.New("that is more than %d spans; raise bucketSeconds or narrow the filter", maxBuckets)
 	}
-	query, err := l.matching(ctx, p, &bounded)
+	query, err := l.matchingByTime(ctx, p, &bounded)
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +87,20 @@ func (l *Log) Counts(ctx context.Context, p auth.Principal, filter *Filter, buck
 		count(*) FILTER (WHERE result = 'DENIED') AS denied,
 		count(*) FILTER (WHERE result = 'ASK_USER') AS asked`, bucketSeconds).Group("start").Order("start").Scan(&counts).Error
 	return counts, err
+}
+
+// matchingByTime names a caller's owner too, whose index then serves. A caller keeps its owner, and is never deleted.
+func (l *Log) matchingByTime(ctx context.Context, p auth.Principal, filter *Filter) (*gorm.DB, error) {
+	query, err := l.matching(ctx, p, filter)
+	if err != nil || filter == nil || filter.CallerID == "" {
+		return query, err
+	}
+	var owner string
+	// Not a subquery: the planner must see whose entries they are.
+	if err := l.db.WithContext(ctx).Model(&models.Caller{}).Where("id = ?", filter.CallerID).Pluck("owner_user_id", &owner).Error; err != nil {
+		return nil, err
+	}
+	return query.Where(&models.AuditEntry{Action: models.Action{UserID: owner}}), nil
 }
 
 func (l *Log) matching(ctx context.Context, p auth.Principal, filter *Filter) (*gorm.DB, error) {

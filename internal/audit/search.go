@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"slices"
 
 	"gorm.io/gorm"
@@ -26,7 +27,11 @@ func (f *Filter) bits() (bits []int) {
 	textBits(f.ResourceContains, func(bit int) { bits = append(bits, bit) })
 	slices.Sort(bits)
 	bits = slices.Compact(bits)
-	return bits[:min(len(bits), maxSearchBits)]
+	bits = bits[:min(len(bits), maxSearchBits)]
+	if f.CallerID != "" {
+		callerBits([]byte(f.CallerID), func(bit int) { bits = append(bits, bit) })
+	}
+	return bits
 }
 
 // The upper bound on id tells the planner that few rows are unsealed. The count keeps it from seeking the earliest by time.
@@ -36,9 +41,26 @@ WHERE id > (SELECT coalesce(max(last_id), ?) FROM audit_links WHERE kind = ?) AN
 
 // spansWith selects the times at which an entry with these bits can stand: those of the blocks that have them, and of the unsealed rows.
 func spansWith(db *gorm.DB, bits []int) *gorm.DB {
-	blocks := db.Table("audit_sketches").Select("span")
+	return db.Raw("? UNION ALL"+unsealedSpanSQL, blocksWith(db, bits).Select("span"), int64(beforeAll), entriesTable.kind)
+}
+
+// idsWith selects the ids beyond after that an entry with these bits can have, as page.InOrderWrittenWithin takes them.
+// A block holds the rows of the links that end in it.
+func idsWith(db *gorm.DB, bits []int, after int64) *gorm.DB {
+	sealedBelow := func(id string) *gorm.DB {
+		return db.Table("audit_links").Select("coalesce(max(last_id), 0)").Where("kind = ? AND last_id < "+id, entriesTable.kind)
+	}
+	const noID = "9223372036854775807"
+	first, next := fmt.Sprint("block * ", blockIDs), fmt.Sprint("(block + 1) * ", blockIDs)
+	blocks := blocksWith(db, bits).Where("block >= ?", after/blockIDs).Order("block").
+		Select("block AS place, (?) AS above, (?) AS last", sealedBelow(first), sealedBelow(next))
+	return db.Raw("(?) UNION ALL SELECT "+noID+", (?), "+noID, blocks, sealedBelow(noID))
+}
+
+func blocksWith(db *gorm.DB, bits []int) *gorm.DB {
+	blocks := db.Table("audit_sketches")
 	for _, bit := range bits {
 		blocks = blocks.Where("get_bit(terms, ?) = 1", bit)
 	}
-	return db.Raw("? UNION ALL"+unsealedSpanSQL, blocks, int64(beforeAll), entriesTable.kind)
+	return blocks
 }

@@ -11,16 +11,19 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 )
 
-// An index on the text would slow every check, so the sealer sketches the rows as it reads them.
+// An index on the text or the caller would slow every check, so the sealer sketches the rows as it reads them.
 // The sizes, the terms and their hash are a stored format.
 const (
-	blockIDs   = 8192
-	sketchBits = 32000
+	blockIDs = 8192
+	// Callers have the second half to themselves, since thousands of them would crowd the text out.
+	halfBits   = 32000
+	sketchBits = 2 * halfBits
 	gramBytes  = 3
 )
 
 // The places in entriesTable.columns of what a sketch covers.
 const (
+	callerColumn   = 3
 	typeColumn     = 4
 	resourceColumn = 5
 	resultColumn   = 12
@@ -42,16 +45,24 @@ func (s *sketch) add(values [][]byte) {
 		set(wordBit(values[column]))
 	}
 	textBits(string(values[resourceColumn]), set)
+	callerBits(values[callerColumn], set)
 }
 
-func wordBit(word []byte) int { return int(crc32.Checksum(word, castagnoli) % sketchBits) }
+func wordBit(word []byte) int { return int(crc32.Checksum(word, castagnoli) % halfBits) }
+
+// callerBits yields two, so that an idle caller is seldom mistaken for a busy one in every block.
+func callerBits(id []byte, yield func(bit int)) {
+	sum := crc32.Checksum(id, castagnoli)
+	yield(halfBits + int(sum%halfBits))
+	yield(halfBits + int(sum/halfBits%halfBits))
+}
 
 // textBits yields a bit for every three bytes in a row, so any part of a text yields some of the same.
 func textBits(text string, yield func(bit int)) {
 	var gram uint32
 	for i, c := range []byte(strings.Map(foldCase, text)) {
 		if gram = (gram<<8 | uint32(c)) % (1 << (8 * gramBytes)); i+1 >= gramBytes {
-			yield(int(uint64(gram*0x9e3779b1) * sketchBits >> 32))
+			yield(int(uint64(gram*0x9e3779b1) * halfBits >> 32))
 		}
 	}
 }

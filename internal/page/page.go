@@ -75,22 +75,12 @@ func before(last Moment) clause.Expr {
 	return gorm.Expr(`"timestamp" <= ? AND ("timestamp" < ? OR id < ?)`, last.Timestamp, last.Timestamp, last.ID)
 }
 
-// NewestWithin is Newest that reads only at the times in spans, a query of closed ranges named span. It reads
-// them one by one until the page is full. The rows are loaded through db, which has any preloads.
-func NewestWithin[T any](db, query, spans *gorm.DB, request Request, key func(*T) Moment) (*Of[T], error) {
-	query, err := bound(query.Where(`"timestamp" BETWEEN lower(span) AND upper(span)`).Order(newestFirst), request, before)
-	if err != nil {
-		return nil, err
-	}
-	return read(db.Raw(`
-		SELECT found.* FROM (SELECT unnest(range_agg(span)) AS span FROM (?) AS given ORDER BY 1 DESC) AS spans, LATERAL (?) AS found
-		ORDER BY span DESC, `+newestFirst+` LIMIT ?`, spans, query, request.First+1), request, key)
-}
-
 // InOrderWritten reads a page of a log forwards by id. It can go on from a cursor of Newest.
 func InOrderWritten[T any](query *gorm.DB, request Request, key func(*T) Moment) (*Of[T], error) {
-	return load(query.Order("id"), request, key, func(last Moment) clause.Expr { return gorm.Expr("id > ?", last.ID) })
+	return load(query.Order("id"), request, key, writtenAfter)
 }
+
+func writtenAfter(last Moment) clause.Expr { return gorm.Expr("id > ?", last.ID) }
 
 func load[T, K any](query *gorm.DB, request Request, key func(*T) K, beyond func(K) clause.Expr) (*Of[T], error) {
 	query, err := bound(query, request, beyond)
