@@ -45,12 +45,11 @@ func (l *Log) Feed(ctx context.Context, p auth.Principal, filter *Filter, reques
 }
 
 func (l *Log) inOrderWritten(ctx context.Context, query *gorm.DB, filter *Filter, request page.Request) (*page.Of[models.AuditEntry], error) {
-	// Only a caller's bits are rare enough to do better than the index that another field may have.
-	if filter == nil || filter.CallerID == "" {
+	if !filter.feedsBySketch() {
 		return page.InOrderWritten(query.Preload("Caller.Owner"), request, momentOf)
 	}
 	db := l.db.WithContext(ctx)
-	spans := func(after int64) *gorm.DB { return idsWith(db, filter.bits(), after) }
+	spans := func(after int64) *gorm.DB { return idsWith(db, filter, after) }
 	return page.InOrderWrittenWithin(db.Preload("Caller.Owner"), query, spans, request, momentOf)
 }
 

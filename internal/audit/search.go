@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -34,6 +35,11 @@ func (f *Filter) bits() (bits []int) {
 	return bits
 }
 
+// feedsBySketch reports whether sketches serve a feed best. Only a caller's bits are rare enough, and a narrow index still does better.
+func (f *Filter) feedsBySketch() bool {
+	return f != nil && f.CallerID != "" && cmp.Or(f.RunID, f.RequestID, f.AnsweredByUserID, f.ProjectID) == ""
+}
+
 // The upper bound on id tells the planner that few rows are unsealed. The count keeps it from seeking the earliest by time.
 const unsealedSpanSQL = `
 SELECT tstzrange(min("timestamp"), max("timestamp"), '[]') FROM audit_entries
@@ -44,15 +50,16 @@ func spansWith(db *gorm.DB, bits []int) *gorm.DB {
 	return db.Raw("? UNION ALL"+unsealedSpanSQL, blocksWith(db, bits).Select("span"), int64(beforeAll), entriesTable.kind)
 }
 
-// idsWith selects the ids beyond after that an entry with these bits can have, as page.InOrderWrittenWithin takes them.
+// idsWith selects the ids beyond after that a matching entry can have, as page.InOrderWrittenWithin takes them.
 // A block holds the rows of the links that end in it.
-func idsWith(db *gorm.DB, bits []int, after int64) *gorm.DB {
+func idsWith(db *gorm.DB, f *Filter, after int64) *gorm.DB {
 	sealedBelow := func(id string) *gorm.DB {
 		return db.Table("audit_links").Select("coalesce(max(last_id), 0)").Where("kind = ? AND last_id < "+id, entriesTable.kind)
 	}
 	const noID = "9223372036854775807"
 	first, next := fmt.Sprint("block * ", blockIDs), fmt.Sprint("(block + 1) * ", blockIDs)
-	blocks := blocksWith(db, bits).Where("block >= ?", after/blockIDs).Order("block").
+	blocks := blocksWith(db, f.bits()).Where("block >= ?", after/blockIDs).Order("block").
+		Where("span && tstzrange(?, NULL) AND span && tstzrange(NULL, ?)", f.Since, f.Until).
 		Select("block AS place, (?) AS above, (?) AS last", sealedBelow(first), sealedBelow(next))
 	return db.Raw("(?) UNION ALL SELECT "+noID+", (?), "+noID, blocks, sealedBelow(noID))
 }

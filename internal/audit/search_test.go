@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -85,10 +86,17 @@ func TestASearchFindsWhatAScanFinds(t *testing.T) {
 				assert.Equal(t, newest, c.idsBy((*Log).Entries, filter), filter)
 				assert.Equal(t, written, c.idsBy((*Log).Feed, filter), filter)
 			}
+			var lately []int64
+			filter := Filter{CallerID: caller, Since: new(start.Add(120 * time.Second)), Until: new(start.Add(170 * time.Second))}
+			require.NoError(t, c.db.Pool.QueryRow(t.Context(), `SELECT array_agg(id ORDER BY id) FROM audit_entries
+				WHERE caller_id = $1 AND "timestamp" >= $2 AND "timestamp" < $3`, caller, filter.Since, filter.Until).Scan(&lately))
+			assert.Equal(t, lately, c.idsBy((*Log).Feed, filter), filter)
 		}
 	}
 	compare()
 	require.NoError(t, c.RemoveBefore(t.Context(), start.Add(100*time.Second)))
+	compare()
+	require.NoError(t, c.RebuildSketches(t.Context()))
 	compare()
 	assert.Empty(t, c.report(Head{}).Problems)
 }
@@ -117,6 +125,12 @@ func TestASearchPassesOverBlocksThatLackItsTerms(t *testing.T) {
 		require.NoError(t, c.Seal(t.Context()))
 		c.startBlock()
 	}
+	// As an upgrade leaves the bits that older sketches lack.
+	c.exec("UPDATE audit_sketches SET terms = terms | ~terms")
+	require.NoError(t, c.RebuildSketches(t.Context()))
+	var lately []map[string]any
+	require.NoError(t, idsWith(c.db.DB, &Filter{Since: new(start.Add(90 * time.Second))}, 0).Scan(&lately).Error)
+	assert.Len(t, lately, 2, "the third block, and the unsealed ids")
 	for want, filters := range map[int][]Filter{
 		0: {{ResourceContains: "fourth"}, {Result: policy.Allowed}, {PermissionType: new(policy.FileAccess)}, {DecidedBy: new(policy.Stage("CURATOR"))}, {CallerID: "idle"}},
 		1: {{ResourceContains: "SECOND"}, {CallerID: "second agent"}},
@@ -128,7 +142,7 @@ func TestASearchPassesOverBlocksThatLackItsTerms(t *testing.T) {
 			assert.Len(t, spans, want, filter)
 			assert.Len(t, c.idsBy((*Log).Entries, filter), want, filter)
 			var ids []map[string]any
-			require.NoError(t, idsWith(c.db.DB, filter.bits(), 0).Scan(&ids).Error)
+			require.NoError(t, idsWith(c.db.DB, &filter, 0).Scan(&ids).Error)
 			assert.Len(t, ids, want+1, "those, and the unsealed ids: %v", filter)
 		}
 	}
@@ -155,4 +169,25 @@ func TestASearchStopsReadingOnceItsPageIsFull(t *testing.T) {
 	var reads int
 	require.NoError(t, c.db.Raw("SELECT last_value FROM reads").Scan(&reads).Error)
 	assert.Less(t, reads, 50, "of 200 that match")
+}
+
+func TestAFeedPrefersANarrowIndexToTheSketches(t *testing.T) {
+	assert.True(t, (&Filter{CallerID: "agent", UserID: "owner"}).feedsBySketch())
+	for _, filter := range []Filter{{RunID: "r"}, {RequestID: "r"}, {AnsweredByUserID: "u"}, {ProjectID: "p"}} {
+		filter.CallerID = "agent"
+		assert.False(t, filter.feedsBySketch(), filter)
+	}
+}
+
+func TestARebuildKeepsWhatItPutInABlockThatHasSinceGrown(t *testing.T) {
+	t.Parallel()
+	c := newTestChain(t)
+	for after, caller := range []string{"early", "late"} {
+		c.add(time.Now(), "file", "DENIED", caller)
+		require.NoError(t, c.Seal(t.Context()))
+		require.NoError(t, c.locked(t.Context(), func(tx pgx.Tx) error {
+			return rebuildSketch(t.Context(), tx, []int64{beforeAll, 1}[after], int64(after+1))
+		}))
+	}
+	assert.Equal(t, []int64{1}, c.idsBy((*Log).Entries, Filter{CallerID: "early"}))
 }

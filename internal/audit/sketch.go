@@ -112,7 +112,12 @@ func removeSketches(ctx context.Context, tx pgx.Tx, lastID int64) error {
 	return err
 }
 
-// RebuildSketches makes the sketches cover their rows again, after Verify has found one changed.
+// nextBlockEndSQL finds the last link of the block that the first link after $2 ends in.
+const nextBlockEndSQL = `
+WITH later AS NOT MATERIALIZED (SELECT last_id FROM audit_links WHERE kind = $1 AND last_id > $2)
+SELECT max(last_id) FROM later WHERE last_id < (SELECT (min(last_id) / $3 + 1) * $3 FROM later)`
+
+// RebuildSketches makes each sketch anew from its rows. A search meanwhile sees a block's old sketch or its new one.
 func (c *Chain) RebuildSketches(ctx context.Context) error {
 	for after, more := int64(beforeAll), true; more; {
 		err := c.locked(ctx, func(tx pgx.Tx) error {
@@ -120,19 +125,32 @@ func (c *Chain) RebuildSketches(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			next, err := readLinks(ctx, tx, "WHERE kind = $1 AND last_id > $2 ORDER BY last_id LIMIT 1", entriesTable.kind, max(after, removed))
-			if more = len(next) > 0; !more {
+			var last *int64
+			err = tx.QueryRow(ctx, nextBlockEndSQL, entriesTable.kind, max(after, removed), blockIDs).Scan(&last)
+			if more = last != nil; !more {
 				return err
 			}
-			found, err := entriesTable.digest(ctx, tx, after, next[0].LastID, 2*linkRows)
-			if after = next[0].LastID; err != nil || found.RowCount == 0 {
-				return err
-			}
-			return found.sketch.save(ctx, tx, after)
+			err = rebuildSketch(ctx, tx, after, *last)
+			after = *last
+			return err
 		})
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func rebuildSketch(ctx context.Context, tx pgx.Tx, after, last int64) error {
+	found, err := entriesTable.digest(ctx, tx, after, last, blockIDs+2*linkRows)
+	if err != nil || found.RowCount == 0 {
+		return err
+	}
+	// The newest block comes up again if it has grown since its turn, and is then only added to.
+	if block := last / blockIDs; block != after/blockIDs {
+		if _, err := tx.Exec(ctx, "DELETE FROM audit_sketches WHERE block = $1", block); err != nil {
+			return err
+		}
+	}
+	return found.sketch.save(ctx, tx, last)
 }
