@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"gorm.io/gorm"
@@ -54,14 +55,14 @@ func spansWith(db *gorm.DB, bits []int) *gorm.DB {
 // A block holds the rows of the links that end in it.
 func idsWith(db *gorm.DB, f *Filter, after int64) *gorm.DB {
 	sealedBelow := func(id string) *gorm.DB {
-		return db.Table("audit_links").Select("coalesce(max(last_id), 0)").Where("kind = ? AND last_id < "+id, entriesTable.kind)
+		return db.Table("audit_links").Select("coalesce(max(last_id), ?)", int64(beforeAll)).Where("kind = ? AND last_id < "+id, entriesTable.kind)
 	}
-	const noID = "9223372036854775807"
+	afterAll := fmt.Sprint(int64(math.MaxInt64))
 	first, next := fmt.Sprint("block * ", blockIDs), fmt.Sprint("(block + 1) * ", blockIDs)
 	blocks := blocksWith(db, f.bits()).Where("block >= ?", after/blockIDs).Order("block").
 		Where("span && tstzrange(?, NULL) AND span && tstzrange(NULL, ?)", f.Since, f.Until).
 		Select("block AS place, (?) AS above, (?) AS last", sealedBelow(first), sealedBelow(next))
-	return db.Raw("(?) UNION ALL SELECT "+noID+", (?), "+noID, blocks, sealedBelow(noID))
+	return db.Raw("(?) UNION ALL SELECT "+afterAll+", (?), "+afterAll, blocks, sealedBelow(afterAll))
 }
 
 func blocksWith(db *gorm.DB, bits []int) *gorm.DB {

@@ -191,3 +191,11 @@ func TestARebuildKeepsWhatItPutInABlockThatHasSinceGrown(t *testing.T) {
 	}
 	assert.Equal(t, []int64{1}, c.idsBy((*Log).Entries, Filter{CallerID: "early"}))
 }
+
+func TestACallersFeedShowsARowBelowTheFirstID(t *testing.T) {
+	t.Parallel()
+	c := newTestChain(t)
+	c.addSealed(1, time.Now())
+	c.exec(copyEntryTo("-5"))
+	assert.Equal(t, []int64{-5, 1}, c.idsBy((*Log).Feed, Filter{CallerID: "agent"}))
+}

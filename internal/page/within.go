@@ -33,11 +33,10 @@ func InOrderWrittenWithin[T any](db, query *gorm.DB, spans func(after int64) *go
 		spans(after), query, request.First+1)
 }
 
-// readLazily holds Postgres to the order of an index. It takes a span for a few rows, and would read and sort all that match.
-// The cost that it then gives the one sort of the spans would also set off its compiler.
+// readLazily holds Postgres to the order of an index. Expecting few rows in a span, the planner would otherwise read and sort them all.
+// JIT is off because the penalty on the one sort that remains, of the spans, would trigger it.
 func readLazily[T any](db *gorm.DB, request Request, key func(*T) Moment, statement string, args ...any) (page *Of[T], err error) {
 	err = db.Transaction(func(tx *gorm.DB) (err error) {
-		tx = tx.Session(&gorm.Session{})
 		if err = tx.Exec("SELECT set_config('enable_sort', 'off', true), set_config('jit', 'off', true)").Error; err == nil {
 			page, err = read(tx.Raw(statement, args...), request, key)
 		}
