@@ -78,7 +78,7 @@ func (f *feed) take(r *reader) (changes []*models.PermissionRequest, overrun boo
 func (f *feed) look(ctx context.Context) error {
 	db := f.db.WithContext(ctx)
 	var changed []*models.PermissionRequest
-	if err := withCaller(db).Order("revision, id").Find(&changed, "revision > ?", f.revision).Error; err != nil {
+	if err := ChangedAfter(withCaller(db), f.revision).Order("revision, id").Find(&changed).Error; err != nil {
 		return err
 	}
 	approvers := map[string][]string{"": nil}

@@ -37,6 +37,12 @@ func Revision(db *gorm.DB) (revision int64, err error) {
 	return revision, err
 }
 
+// ChangedAfter narrows db to the requests that changed after a revision. The upper bound drops no row.
+// Without it, a prepared plan expects a third of the table, and reads all of it for each change.
+func ChangedAfter(db *gorm.DB, revision int64) *gorm.DB {
+	return db.Where("revision > ? AND revision <= (SELECT revision FROM request_clock)", revision)
+}
+
 // Open stores new requests. Their audit entries belong in the same transaction.
 func Open(tx *gorm.DB, requests []*models.PermissionRequest) error {
 	l, err := openLedger(tx)

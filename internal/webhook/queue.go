@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/gatehouse-agents/gatehouse/internal/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -75,8 +76,8 @@ func (s *Service) advance(tx *gorm.DB, id string) error {
 	}
 	within := func(revision int64) bool { return from < revision && revision <= to }
 	var changed []*models.PermissionRequest
-	err = tx.Preload("Caller.Owner").Order("id").
-		Find(&changed, "revision > ? AND (revision <= ? OR created_revision BETWEEN ? AND ?)", from, to, from+1, to).Error
+	err = approval.ChangedAfter(tx, from).Preload("Caller.Owner").Order("id").
+		Find(&changed, "revision <= ? OR created_revision BETWEEN ? AND ?", to, from+1, to).Error
 	if err != nil {
 		return err
 	}
