@@ -1,11 +1,9 @@
 package approval
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/pgtest"
@@ -21,11 +19,5 @@ func TestChangesAreReadByIndex(t *testing.T) {
 	dryRun := db.Session(&gorm.Session{DryRun: true})
 	statement := ChangedAfter(dryRun, 0).Order("revision, id").Find(&[]models.PermissionRequest{}).Statement.SQL.String()
 
-	var plan []string
-	require.NoError(t, db.Transaction(func(tx *gorm.DB) error {
-		require.NoError(t, tx.Exec("SET LOCAL plan_cache_mode = force_generic_plan; PREPARE planned AS "+statement).Error)
-		return tx.Raw("EXPLAIN EXECUTE planned (0)").Scan(&plan).Error
-	}))
-
-	assert.Contains(t, strings.Join(plan, "\n"), "Index Scan using permission_requests_revision")
+	assert.Contains(t, pgtest.GenericPlan(t, db, statement, 1), "Index Scan using permission_requests_revision")
 }

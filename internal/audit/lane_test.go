@@ -1,15 +1,14 @@
 package audit
 
 import (
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/pgtest"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -73,11 +72,6 @@ func TestAGroupReadsOnlyItsOwnUsers(t *testing.T) {
 	for statement, parameters := range map[string]int{insertFreshSQL: 18, currentVersionsSQL: 1} {
 		c := newTestChain(t)
 		c.exec("INSERT INTO users (id) SELECT 'user-' || n FROM generate_series(1, 1000) n; ANALYZE users")
-		var plan []string
-		require.NoError(t, c.db.Transaction(func(tx *gorm.DB) error {
-			require.NoError(t, tx.Exec("SET LOCAL plan_cache_mode = force_generic_plan; PREPARE planned AS "+statement).Error)
-			return tx.Raw("EXPLAIN EXECUTE planned (NULL" + strings.Repeat(", NULL", parameters-1) + ")").Scan(&plan).Error
-		}))
-		assert.Contains(t, strings.Join(plan, "\n"), "Index Scan using users_pkey")
+		assert.Contains(t, pgtest.GenericPlan(t, c.db, statement, parameters), "Index Scan using users_pkey")
 	}
 }
