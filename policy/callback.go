@@ -49,7 +49,7 @@ type Subject struct {
 func (e *evaluation) subject(p *part) Subject {
 	s := Subject{
 		Request: e.request, Type: p.of, Text: p.text, Access: p.access, Tool: e.request.Tool,
-		DenyOnly: p.role != action || p.unclear != "" || p.private, Argument: p.role == argument, target: &p.target, nameOnly: p.nameOnly,
+		DenyOnly: p.role != action || p.unclear != "" || p.private || p.hold != nil, Argument: p.role == argument, target: &p.target, nameOnly: p.nameOnly,
 	}
 	if s.Tool == "" {
 		s.Tool = impliedTool(p, "")

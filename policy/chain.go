@@ -124,12 +124,17 @@ func (e *evaluation) judge(p *part) verdict {
 	if memory.mayDeny || p.found.rule != nil && !p.found.sure && p.found.rule.Result == Denied {
 		p.doubt("an expansion or a glob stands where a deny could match")
 	}
-	remembered := !p.private && (memory.wholeLine || memory.allowed && p.unclear == "")
+	e.liftHold(p)
+	byPrefix := memory.allowed && p.unclear == "" && p.hold == nil
+	remembered := !p.private && (memory.wholeLine || byPrefix)
 	if !remembered {
 		e.note(p, StageRemembered, NoOpinion, "no remembered answer covers it", nil)
 	}
 
 	result, reason := e.consult(p)
+	if result == Allowed && p.hold != nil {
+		result = NoOpinion
+	}
 	switch {
 	case result == Denied:
 		if remembered {
@@ -170,7 +175,10 @@ func (p *part) doubt(why string) {
 // applyRule is the last stages: a curator asks, the rule decides, or nothing allows it.
 func (e *evaluation) applyRule(p *part) verdict {
 	rule, curator := p.found.rule, e.request.Caller.Curator
+	deniedByRule := rule != nil && rule.Result == Denied && p.found.sure && (rule.IncludeCurators || !curator)
 	switch {
+	case p.hold != nil && !p.private && !deniedByRule:
+		return e.applyHold(p)
 	case p.role != action && (rule == nil || rule.Result == Allowed):
 		return verdict{}
 	case p.private && (rule == nil || rule.Result == AskUser):

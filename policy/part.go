@@ -31,6 +31,9 @@ type part struct {
 	private bool
 	// nameOnly marks an argument of a program that neither reads nor changes the file.
 	nameOnly bool
+	hold     *hold // see holdFor
+	// askedByName marks a held part that an ASK_USER rule names.
+	askedByName bool
 
 	target   match.Target
 	resolved *match.Target

@@ -133,7 +133,10 @@ type found struct {
 
 // find returns the first rule that matches. Where earlier rules only could
 // match, it returns the strictest of them all.
-func (rs *Rules) find(r *Request, p *part) found {
+func (rs *Rules) find(r *Request, p *part) found { return rs.findAmong(r, p, nil) }
+
+// findAmong is find among the rules whose prefix passes only, unless that is nil.
+func (rs *Rules) findAmong(r *Request, p *part, only func(*match.Pattern) bool) found {
 	if rs == nil {
 		return found{}
 	}
@@ -142,6 +145,9 @@ func (rs *Rules) find(r *Request, p *part) found {
 	consider := func(i int, sure bool) {
 		rule := &rs.rules[i]
 		if i >= first || !rule.Access.covers(p.access) || !holds(rule.Result, rule.ExpiresAt, r.Now) || !p.heeds(rule.Result, rs.patterns[i]) {
+			return
+		}
+		if only != nil && !only(rs.patterns[i]) {
 			return
 		}
 		if sure {

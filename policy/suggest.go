@@ -61,7 +61,7 @@ func Covers(r Request, chosen Prefix) (Prefix, error) {
 }
 
 func (p *part) suggest(access Access, cwd string) (prefixes []Prefix) {
-	if p.unclear != "" || p.role == wrapper {
+	if p.unclear != "" || p.role == wrapper || p.hold != nil {
 		return nil
 	}
 	var texts []string
