@@ -14,6 +14,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/idempotency"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
 	"github.com/gatehouse-agents/gatehouse/internal/mask"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -71,6 +72,9 @@ func EnsureUser(db *gorm.DB, userID string) error {
 // Record writes the admin event of a change, with the JSON form of the values.
 // Before is nil for something new, and after for something removed.
 func (tx Tx) Record(action, target string, before, after any) error {
+	if err := idempotency.Note(tx.DB, action, target); err != nil {
+		return err
+	}
 	event := models.AdminEvent{Timestamp: time.Now(), ActorUserID: tx.ActorUserID, Action: action, Target: target}
 	var err error
 	if event.Before, err = maskedJSON(before); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/change"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/idempotency"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
@@ -170,6 +171,9 @@ func (s *Service) hostedCaller(ctx context.Context, view snapshot.View, of *mode
 
 func (s *Service) enqueue(ctx context.Context, run *models.Run, first bool) error {
 	return s.locked(ctx, run.UserID, func(tx *gorm.DB) error {
+		if err := idempotency.Note(tx, startAction, run.ID); err != nil {
+			return err
+		}
 		var queued int64
 		if err := tx.Model(&models.Run{}).Where("user_id = ? AND status = 'QUEUED'", run.UserID).Count(&queued).Error; err != nil {
 			return err
