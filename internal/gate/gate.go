@@ -88,7 +88,7 @@ func (g *Gate) CheckUntil(ctx context.Context, p auth.Principal, inputs []Input,
 		return nil, err
 	}
 	began := time.Now()
-	turn, err := g.Limits.Enter(ctx, p, len(inputs))
+	turn, err := g.enter(ctx, p, inputs...)
 	if err != nil {
 		return nil, err
 	}
@@ -99,9 +99,9 @@ func (g *Gate) CheckUntil(ctx context.Context, p auth.Principal, inputs []Input,
 			return nil, snapshot.ErrRestless
 		}
 		var items batch
-		if items, err = g.attempt(ctx, p, view, inputs, last); err == nil {
+		if items, err = g.attempt(ctx, turn, p, view, inputs, last); err == nil {
 			metrics.CheckSeconds.Observe(time.Since(began).Seconds())
-			return g.conclude(items), nil
+			return g.conclude(turn, items), nil
 		}
 		if errors.Is(err, snapshot.ErrStale) {
 			view, err = g.Snapshots.Current(ctx, p.UserID)
@@ -111,8 +111,8 @@ func (g *Gate) CheckUntil(ctx context.Context, p auth.Principal, inputs []Input,
 }
 
 // attempt returns snapshot.ErrStale, having written nothing, if view was not current.
-func (g *Gate) attempt(ctx context.Context, p auth.Principal, view snapshot.View, inputs []Input, last func(*models.Decision) bool) (batch, error) {
-	items, err := decide(p, view, inputs)
+func (g *Gate) attempt(ctx context.Context, turn limit.Turn, p auth.Principal, view snapshot.View, inputs []Input, last func(*models.Decision) bool) (items batch, err error) {
+	turn.Compute(func() { items, err = decide(p, view, inputs) })
 	if err != nil {
 		// No commit will vouch for this refusal, so the versions are read instead.
 		current, readErr := g.Snapshots.Current(ctx, p.UserID)
@@ -138,12 +138,12 @@ func (g *Gate) attempt(ctx context.Context, p auth.Principal, view snapshot.View
 	return g.checkWithRequests(ctx, p, inputs, last)
 }
 
-func (g *Gate) conclude(items batch) []*models.Decision {
+func (g *Gate) conclude(turn limit.Turn, items batch) []*models.Decision {
 	g.answered.Add(uint64(len(items)))
 	decisions := make([]*models.Decision, len(items))
 	for i, item := range items {
 		item.decision.AuditID = item.entry.ID
-		decisions[i] = item.decision
+		decisions[i] = paceTrace(turn, item.decision)
 		g.Hits.Count(item.ruleIDs, item.entry.Timestamp)
 		metrics.Checks.WithLabelValues(string(item.decision.Result), string(item.decision.DecidedBy)).Inc()
 	}
@@ -155,7 +155,7 @@ func (g *Gate) Evaluate(ctx context.Context, p auth.Principal, in Input) (*model
 	if err := p.RequireAnyone(); err != nil {
 		return nil, err
 	}
-	turn, err := g.Limits.Enter(ctx, p, 1)
+	turn, err := g.enter(ctx, p, in)
 	if err != nil {
 		return nil, err
 	}
@@ -169,11 +169,12 @@ func (g *Gate) Evaluate(ctx context.Context, p auth.Principal, in Input) (*model
 			return nil, err
 		}
 	}
-	item, err := decideOne(p, view, &in, time.Now())
+	var evaluated *item
+	turn.Compute(func() { evaluated, err = decideOne(p, view, &in, time.Now()) })
 	if err != nil {
 		return nil, g.explainRefusal(ctx, p, err)
 	}
-	return item.decision, nil
+	return paceTrace(turn, evaluated.decision), nil
 }
 
 func (g *Gate) viewOfOwner(ctx context.Context, callerID string) (snapshot.View, error) {

@@ -1,6 +1,8 @@
 package limit
 
 import (
+	"runtime"
+	"strconv"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -19,7 +21,7 @@ func TestRateAllowsABurstAndThenTheSteadyRate(t *testing.T) {
 		checks := &Checks{PerSecond: 10}
 		passing := func(size int) (count int) {
 			for ; ; count++ {
-				turn, err := checks.Enter(t.Context(), flooder, size)
+				turn, err := checks.Enter(t.Context(), flooder, size, 0)
 				if err != nil {
 					require.Equal(t, fault.LimitExceeded, fault.CodeOf(err))
 					return count
@@ -44,7 +46,7 @@ func TestAQueueIsOneCallersOwnAndBoundedInLengthAndTime(t *testing.T) {
 		checks, turns, refusals := &Checks{}, make(chan Turn, 40), make(chan error, 40)
 		for range 40 {
 			go func() {
-				if turn, err := checks.Enter(t.Context(), flooder, 1000); err == nil {
+				if turn, err := checks.Enter(t.Context(), flooder, 1000, 0); err == nil {
 					turns <- turn
 				} else {
 					refusals <- err
@@ -53,7 +55,7 @@ func TestAQueueIsOneCallersOwnAndBoundedInLengthAndTime(t *testing.T) {
 		}
 		synctest.Wait()
 		assert.Equal(t, []int{2, 8}, []int{len(turns), len(refusals)})
-		_, err := checks.Enter(t.Context(), sibling, 1000)
+		_, err := checks.Enter(t.Context(), sibling, 1000, 0)
 		require.NoError(t, err)
 
 		(<-turns).End()
@@ -82,5 +84,69 @@ func TestAFloodOfLookupsTakesFourConnections(t *testing.T) {
 			assert.Empty(t, <-outcomes)
 		}
 		assert.Equal(t, fault.Unavailable, <-outcomes)
+	})
+}
+
+func TestLongLinesGoOneAtATimeAndWaitWithoutRefusal(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		checks, turns := &Checks{}, make(chan Turn, 64)
+		for range cap(turns) {
+			go func() {
+				turn, err := checks.Enter(t.Context(), flooder, 1, 128<<10)
+				assert.NoError(t, err)
+				turns <- turn
+			}()
+		}
+		for range cap(turns) {
+			synctest.Wait()
+			require.Len(t, turns, 1)
+			other, err := checks.Enter(t.Context(), sibling, 1, 10)
+			require.NoError(t, err)
+			other.End()
+			(<-turns).End()
+		}
+	})
+}
+
+func TestOneHolderComputesOnHalfOfTheCores(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		checks, began, finish := &Checks{}, make(chan auth.Principal, 101), make(chan struct{})
+		compute := func(p auth.Principal) {
+			turn, err := checks.Enter(t.Context(), p, 1, 10)
+			assert.NoError(t, err)
+			defer turn.End()
+			turn.Compute(func() {
+				began <- p
+				<-finish
+			})
+		}
+		for range 100 {
+			go compute(flooder)
+		}
+		go compute(sibling)
+		synctest.Wait()
+		assert.Len(t, began, min(max(runtime.GOMAXPROCS(0)/2, 1), 100)+1)
+		close(finish)
+	})
+}
+
+func TestIdleSharesAreDroppedButNotThoseInUseOrInDebt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		checks := &Checks{PerSecond: 10}
+		busy, err := checks.Enter(t.Context(), sibling, 1, 0)
+		require.NoError(t, err)
+		debt, err := checks.Enter(t.Context(), flooder, 100_000, 0)
+		require.NoError(t, err)
+		debt.End()
+		for i := range 3 * keptShares {
+			turn, err := checks.Enter(t.Context(), auth.Principal{UserID: strconv.Itoa(i)}, 1, 0)
+			require.NoError(t, err)
+			turn.End()
+			time.Sleep(10 * time.Millisecond)
+		}
+		assert.LessOrEqual(t, len(checks.shares.byHolder), keptShares)
+		assert.Same(t, busy.share, checks.shares.byHolder[holderOf(sibling)])
+		_, err = checks.Enter(t.Context(), flooder, 1, 0)
+		assert.Equal(t, fault.LimitExceeded, fault.CodeOf(err))
 	})
 }

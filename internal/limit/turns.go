@@ -2,22 +2,23 @@ package limit
 
 import (
 	"context"
-	"sync"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
+// MaxText bounds the bytes of text that one call gives the server to decide. A body's
+// limit does not, since a variable or an AuthZEN default repeats a text for a few bytes.
+const MaxText = 4 << 20
+
 const (
-	// A call weighs as much as its checks, and at least callWeight. So one holder has 128 calls
-	// or two full batches in progress, which is all that another's check can find ahead of it.
-	callWeight = 16
-	maxActive  = 2048
-	maxQueued  = 16 * maxActive
+	// A call weighs as much as its checks or its text, and at least callWeight. So one holder has 128 calls,
+	// two full batches or one longest command line in progress, which is all that another's check can find ahead of it.
+	callWeight     = 16
+	bytesPerWeight = 64
+	maxActive      = 2048
+	maxQueued      = 16 * maxActive
 
 	// A lookup has a connection to itself, so a holder has four in progress.
 	lookupWeight     = maxActive / 4
@@ -28,7 +29,7 @@ const (
 
 var (
 	errFlooding = fault.Busy("this token has too many calls in progress; wait for their answers before sending more")
-	errStuck    = fault.Unavailable.New("this token's earlier calls are still waiting for the database; try again")
+	errStuck    = fault.Unavailable.New("this token's earlier calls are still in progress; try again")
 )
 
 // Checks makes each holder's excess wait in a queue of its own, and bounds its rate. The zero value has no rate limit.
@@ -39,13 +40,20 @@ type Checks struct {
 	shares shares
 }
 
-// Enter waits for p's turn to run count checks. The turn must be ended.
-func (c *Checks) Enter(ctx context.Context, p auth.Principal, count int) (Turn, error) {
-	own := c.shares.of(p)
+// Enter waits for p's turn to run count checks, which hold size bytes of text. The turn must be ended.
+func (c *Checks) Enter(ctx context.Context, p auth.Principal, count, size int) (Turn, error) {
+	if size > MaxText {
+		return Turn{}, fault.LimitExceeded.New("the resources and folders to check have %d bytes; send at most %d at a time", size, MaxText)
+	}
+	// The queue does not weigh text: a refused call would only be sent and read again.
+	load := min(max(int64(count), callWeight), maxActive)
+	own, total := c.shares.join(p, load)
 	if c.PerSecond > 0 && !own.pay(count, c.PerSecond) {
+		own.load.Add(-load)
 		return Turn{}, fault.Busy("a caller can make %d checks a second; slow down", c.PerSecond)
 	}
-	return own.enter(ctx, min(max(int64(count), callWeight), maxActive), maxQueued)
+	weight := min(max(load, int64(size/bytesPerWeight)), maxActive)
+	return Turn{own, load, weight}.begin(ctx, total <= maxQueued)
 }
 
 // Lookups paces the lookup of a token that starts every call but a check, so that
@@ -54,75 +62,49 @@ type Lookups struct{ shares shares }
 
 // Enter waits for p's turn, which must be ended.
 func (l *Lookups) Enter(ctx context.Context, p auth.Principal) (Turn, error) {
-	return l.shares.of(p).enter(ctx, lookupWeight, maxQueuedLookups)
-}
-
-type shares struct{ byHolder sync.Map }
-
-func (s *shares) of(p auth.Principal) *share {
-	found, ok := s.byHolder.Load(holderOf(p))
-	if !ok {
-		found, _ = s.byHolder.LoadOrStore(holderOf(p), &share{active: semaphore.NewWeighted(maxActive)})
-	}
-	return found.(*share)
-}
-
-type share struct {
-	active *semaphore.Weighted
-	// load is the weight of the calls in progress and in the queue.
-	load atomic.Int64
-
-	mu sync.Mutex
-	// paidUntil is when the checks so far would have ended, had they come at the steady rate.
-	paidUntil time.Time
+	own, total := l.shares.join(p, lookupWeight)
+	return Turn{own, lookupWeight, lookupWeight}.begin(ctx, total <= maxQueuedLookups)
 }
 
 // Turn is the right to go ahead.
 type Turn struct {
-	share  *share
-	weight int64
+	share        *share
+	load, weight int64
 }
 
 // End lets the holder's next call in.
 func (t Turn) End() {
 	t.share.active.Release(t.weight)
-	t.share.load.Add(-t.weight)
+	t.share.load.Add(-t.load)
 }
 
-func (s *share) enter(ctx context.Context, weight, maxLoad int64) (Turn, error) {
+// Compute runs work, which must wait for nothing, so that one holder keeps at most half of the cores busy.
+// Size alone would not do: a short line can expand to thousands of words. It may be called after End.
+func (t Turn) Compute(work func()) {
+	t.share.computing <- struct{}{}
+	defer func() { <-t.share.computing }()
+	work()
+}
+
+func (t Turn) begin(ctx context.Context, queueHasRoom bool) (Turn, error) {
 	err := errFlooding
-	if s.load.Add(weight) <= maxLoad {
-		if err = s.wait(ctx, weight); err == nil {
-			return Turn{s, weight}, nil
+	if queueHasRoom {
+		if err = t.wait(ctx); err == nil {
+			return t, nil
 		}
 	}
-	s.load.Add(-weight)
+	t.share.load.Add(-t.load)
 	return Turn{}, err
 }
 
-func (s *share) wait(ctx context.Context, weight int64) error {
-	if s.active.TryAcquire(weight) {
+func (t Turn) wait(ctx context.Context) error {
+	if t.share.active.TryAcquire(t.weight) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, maxWait, errStuck)
 	defer cancel()
-	if s.active.Acquire(ctx, weight) != nil {
+	if t.share.active.Acquire(ctx, t.weight) != nil {
 		return context.Cause(ctx)
 	}
 	return nil
-}
-
-// pay lets a batch run into debt, since one larger than the burst could otherwise never pass.
-func (s *share) pay(count, perSecond int) bool {
-	now, each := time.Now(), time.Second/time.Duration(perSecond)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.paidUntil.Before(now) {
-		s.paidUntil = now
-	}
-	if s.paidUntil.Sub(now)+each > time.Second {
-		return false
-	}
-	s.paidUntil = s.paidUntil.Add(time.Duration(count) * each)
-	return true
 }

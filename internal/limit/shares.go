@@ -1,0 +1,79 @@
+package limit
+
+import (
+	"maps"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+)
+
+// keptShares is how many shares are kept before the idle ones are dropped.
+const keptShares = 4096
+
+type shares struct {
+	mu       sync.Mutex
+	byHolder map[holder]*share
+	// sweepAt is twice the shares that outlived the last sweep, so that sweeps stay rare.
+	sweepAt int
+}
+
+type share struct {
+	active *semaphore.Weighted
+	// computing has a place for each core that the holder may keep busy.
+	computing chan struct{}
+	// load counts the checks of the calls in progress and in the queue.
+	load atomic.Int64
+
+	mu sync.Mutex
+	// paidUntil is when the checks so far would have ended, had they come at the steady rate.
+	paidUntil time.Time
+}
+
+// join adds to the load of p's share, which is kept until that is taken off again.
+func (s *shares) join(p auth.Principal, load int64) (own *share, total int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if own = s.byHolder[holderOf(p)]; own == nil {
+		s.makeRoom()
+		own = &share{active: semaphore.NewWeighted(maxActive), computing: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1))}
+		s.byHolder[holderOf(p)] = own
+	}
+	return own, own.load.Add(load)
+}
+
+func (s *shares) makeRoom() {
+	if s.byHolder == nil {
+		s.byHolder = map[holder]*share{}
+	}
+	if len(s.byHolder) >= max(s.sweepAt, keptShares) {
+		maps.DeleteFunc(s.byHolder, func(_ holder, own *share) bool { return own.idle() })
+		s.sweepAt = 2 * len(s.byHolder)
+	}
+}
+
+// idle reports whether a new share would be the same.
+func (s *share) idle() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.load.Load() == 0 && !s.paidUntil.After(time.Now())
+}
+
+// pay lets a batch run into debt, since one larger than the burst could otherwise never pass.
+func (s *share) pay(count, perSecond int) bool {
+	now, each := time.Now(), time.Second/time.Duration(perSecond)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.paidUntil.Before(now) {
+		s.paidUntil = now
+	}
+	if s.paidUntil.Sub(now)+each > time.Second {
+		return false
+	}
+	s.paidUntil = s.paidUntil.Add(time.Duration(count) * each)
+	return true
+}
