@@ -52,7 +52,11 @@ func (r *permissionRequestResolver) Description(ctx context.Context, obj *models
 }
 
 func (r *permissionRequestResolver) Diff(ctx context.Context, obj *models.PermissionRequest) (*string, error) {
-	return orNull(obj.Diff)
+	diff, err := r.app.Approvals.Diff(ctx, obj)
+	if err != nil {
+		return nil, err
+	}
+	return orNull(diff)
 }
 
 func (r *permissionRequestResolver) Warning(ctx context.Context, obj *models.PermissionRequest) (*string, error) {

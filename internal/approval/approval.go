@@ -31,6 +31,7 @@ type Service struct {
 	db        *postgres.DB
 	snapshots *snapshot.Store
 	feed      *feed
+	diffs     *diffs
 	waits     *limit.Slots
 }
 
@@ -42,7 +43,7 @@ func New(ctx context.Context, db *postgres.DB, listener *postgres.Listener, snap
 	}
 	listener.Handle(RequestsChannel, feed.wake.Ring)
 	waits := limit.NewSlots(maxWaits, "a caller or a user can wait for %d answers at once; end some of those calls, or leave waitSeconds out")
-	return &Service{db: db, snapshots: snapshots, feed: feed, waits: waits}, nil
+	return &Service{db: db, snapshots: snapshots, feed: feed, diffs: newDiffs(), waits: waits}, nil
 }
 
 // Run expires requests and delivers their changes, until ctx ends.
@@ -131,8 +132,9 @@ func find(db *gorm.DB, id string) (*models.PermissionRequest, error) {
 	return postgres.ByID[models.PermissionRequest](withCaller(db), "request", id)
 }
 
+// withCaller reads requests as they are handed out: with their caller, and without their diff.
 func withCaller(db *gorm.DB) *gorm.DB {
-	return db.Preload("Caller", func(callers *gorm.DB) *gorm.DB { return callers.Joins("Owner") })
+	return db.Omit("diff").Preload("Caller", func(callers *gorm.DB) *gorm.DB { return callers.Joins("Owner") })
 }
 
 // visibleTo is mayRead as a query.

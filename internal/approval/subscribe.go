@@ -3,6 +3,8 @@ package approval
 import (
 	"context"
 
+	"gorm.io/gorm"
+
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -27,11 +29,7 @@ func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*mo
 		return err
 	}
 	sub := subscription{since: since, shown: map[string]bool{}}
-	var changes []*models.PermissionRequest
-	if err := visibleTo(s.db.WithContext(ctx), p).Where(isPending).Order("id").Find(&changes).Error; err != nil {
-		return err
-	}
-	for {
+	deliver := func(changes []*models.PermissionRequest) error {
 		for _, changed := range changes {
 			for _, event := range sub.events(changed) {
 				if err := s.mayRead(ctx, p, event); err == nil {
@@ -41,16 +39,33 @@ func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*mo
 				}
 			}
 		}
+		return nil
+	}
+	if err := s.eachPending(ctx, p, deliver); err != nil {
+		return err
+	}
+	for {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-reader.arrived:
 		}
-		var overrun bool
-		if changes, overrun = s.feed.take(reader); overrun {
+		changes, overrun := s.feed.take(reader)
+		if overrun {
 			return fault.LimitExceeded.New("this subscriber fell more than %d events behind; subscribe again", maxBacklog)
 		}
+		if err := deliver(changes); err != nil {
+			return err
+		}
 	}
+}
+
+// eachPending reads a few requests at a time, so that a subscriber never holds a whole inbox.
+func (s *Service) eachPending(ctx context.Context, p auth.Principal, use func([]*models.PermissionRequest) error) error {
+	const perRead = 10
+	var pending []*models.PermissionRequest
+	return visibleTo(s.db.WithContext(ctx), p).Where(isPending).
+		FindInBatches(&pending, perRead, func(*gorm.DB, int) error { return use(pending) }).Error
 }
 
 // subscription makes one subscriber see each request once as pending and once as ended.

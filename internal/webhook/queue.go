@@ -76,7 +76,7 @@ func (s *Service) advance(tx *gorm.DB, id string) error {
 	}
 	within := func(revision int64) bool { return from < revision && revision <= to }
 	var changed []*models.PermissionRequest
-	err = approval.ChangedAfter(tx, from).Preload("Caller.Owner").Order("id").
+	err = approval.ChangedAfter(tx, from).Omit("diff").Preload("Caller.Owner").Order("id").
 		Find(&changed, "revision <= ? OR created_revision BETWEEN ? AND ?", to, from+1, to).Error
 	if err != nil {
 		return err
