@@ -23,6 +23,9 @@ func (r *Resolver) Operation(ctx context.Context, next graphql.OperationHandler)
 		authenticate = r.app.Identity.AuthenticateForCheck
 	}
 	p, err := authenticate(ctx, token)
+	if err == nil {
+		err = checkWork(operation)
+	}
 	if err == nil && operation.Operation.Operation == ast.Subscription {
 		var release func()
 		if release, err = r.app.Subscriptions.Take(p); err == nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/99designs/gqlgen/graphql/executor"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -42,6 +43,8 @@ type graphQL struct {
 	fields   graphql.FieldMiddleware
 	origins  origins
 	limits   Limits
+	// room bounds the bytes of the large responses being sent. The largest leaves half as much for others.
+	room *semaphore.Weighted
 }
 
 // GraphQL serves schema over POST, GET, SSE and graphql-transport-ws.
@@ -54,7 +57,8 @@ func GraphQL(schema graphql.ExecutableSchema, o GraphQLOptions) http.Handler {
 		g.fields = func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) }
 	}
 	g.queries = newQueryGuard(schema.Schema(), g.limits)
-	g.executor.SetErrorPresenter(present)
+	g.room = semaphore.NewWeighted(g.limits.ResponseBytes * 3 / 2)
+	g.executor.SetErrorPresenter(presentMetered)
 	g.executor.SetRecoverFunc(recovered)
 	if o.Operations != nil {
 		g.executor.AroundOperations(o.Operations)
@@ -88,7 +92,7 @@ func (g *graphQL) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		g.answer(w, format, failure(clientError(fault.InvalidInput,
 			"a subscription needs a WebSocket (graphql-transport-ws) or the header Accept: text/event-stream")))
 	default:
-		g.answer(w, format, g.executeOnce(ctx, operation))
+		g.answerOnce(ctx, w, format, operation)
 	}
 }
 
@@ -122,22 +126,21 @@ func (g *graphQL) prepare(ctx context.Context, request *operationRequest) (opera
 	}
 	return &graphql.OperationContext{
 		Doc: document, Operation: chosen, OperationName: request.OperationName, Variables: values, RecoverFunc: recovered,
-		ResolverMiddleware:     g.fields,
-		RootResolverMiddleware: func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler { return next(ctx) },
 	}, nil
 }
 
-func (g *graphQL) executeOnce(ctx context.Context, operation *graphql.OperationContext) *graphql.Response {
-	var first *graphql.Response
+func (g *graphQL) answerOnce(ctx context.Context, w http.ResponseWriter, format responseFormat, operation *graphql.OperationContext) {
+	var answered bool
 	g.execute(ctx, operation, func(response *graphql.Response) bool {
-		first = response
+		// A wait that was cut short at shutdown is worth a retry, whatever the resolver made of it.
+		if answered = len(response.Errors) == 0 || context.Cause(ctx) != errShuttingDown; answered { //nolint:errorlint // It is never wrapped.
+			g.answer(w, format, response)
+		}
 		return false
 	})
-	// A wait that was cut short at shutdown is worth a retry, whatever the resolver made of it.
-	if first == nil || len(first.Errors) > 0 && context.Cause(ctx) == errShuttingDown { //nolint:errorlint // It is never wrapped.
-		return failure(present(ctx, endOf(ctx)))
+	if !answered {
+		g.answer(w, format, failure(present(ctx, endOf(ctx))))
 	}
-	return first
 }
 
 // execute yields each response until yield refuses one. A response without data is the last.
@@ -147,6 +150,8 @@ func (g *graphQL) execute(ctx context.Context, operation *graphql.OperationConte
 			yield(failure(present(ctx, recovered(ctx, value))))
 		}
 	}()
+	ctx, meter := g.metered(ctx, operation)
+	defer meter.release()
 	next, inner := g.executor.DispatchOperation(ctx, operation)
 	for {
 		response := next(inner)
@@ -156,9 +161,13 @@ func (g *graphQL) execute(ctx context.Context, operation *graphql.OperationConte
 			}
 			return
 		}
+		if err := meter.refusal(response); err != nil {
+			response = failure(present(ctx, err))
+		}
 		if !yield(response) || len(response.Data) == 0 {
 			return
 		}
+		meter.release()
 	}
 }
 

@@ -19,6 +19,8 @@ type Limits struct {
 	Depth int
 	// Complexity bounds an operation's fields, each counted ten times for each list above it.
 	Complexity int
+	// ResponseBytes bounds a response, and each event of a subscription.
+	ResponseBytes int64
 	// SocketOperations bounds the operations running at once on a WebSocket.
 	SocketOperations int
 
@@ -37,6 +39,7 @@ func (l Limits) orDefaults() Limits {
 		Selections:       cmp.Or(l.Selections, 1_000),
 		Depth:            cmp.Or(l.Depth, 20),
 		Complexity:       cmp.Or(l.Complexity, 100_000),
+		ResponseBytes:    cmp.Or(l.ResponseBytes, 32<<20),
 		SocketOperations: cmp.Or(l.SocketOperations, 100),
 		InitTimeout:      cmp.Or(l.InitTimeout, 10*time.Second),
 		WriteTimeout:     cmp.Or(l.WriteTimeout, 15*time.Second),

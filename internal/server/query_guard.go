@@ -20,6 +20,11 @@ const (
 	assumedListItems = 10
 	// maxRepeats bounds the selections that merge into one place of the result, since validation compares every pair of them.
 	maxRepeats = 50
+	// maxCopies bounds how often one field with no arguments appears below a root field. More can only repeat its value.
+	maxCopies = 20
+	// maxEventCopies is lower, since a subscription keeps a buffer as large as its largest event.
+	maxEventCopies = 4
+	maxAliasBytes  = 255
 )
 
 // queryGuard measures a query before validation, whose cost grows with the square of its size.
@@ -78,9 +83,13 @@ func (g *queryGuard) measure(document *ast.QueryDocument) error {
 	m := measurement{queryGuard: g, document: document, expanding: map[*ast.FragmentDefinition]bool{}}
 	roots := map[ast.Operation]*ast.Definition{ast.Query: g.schema.Query, ast.Mutation: g.schema.Mutation, ast.Subscription: g.schema.Subscription}
 	for _, operation := range document.Operations {
-		m.complexity = 0
+		m.complexity, m.maxCopies = 0, maxCopies
+		if operation.Operation == ast.Subscription {
+			m.maxCopies = maxEventCopies
+		}
 		m.walk(operation.SelectionSet, roots[operation.Operation], newRoot())
 	}
+	m.maxCopies = maxCopies
 	for _, fragment := range document.Fragments {
 		if _, used := m.expanding[fragment]; !used { // Validation reads these too.
 			m.expand(fragment, newRoot())
@@ -96,6 +105,7 @@ type measurement struct {
 	expanding  map[*ast.FragmentDefinition]bool
 	selections int
 	complexity int
+	maxCopies  int
 	err        error
 }
 
@@ -103,6 +113,8 @@ type measurement struct {
 type place struct {
 	depth, weight, repeats int
 	children               map[string]*place
+	// copies is shared by a root field and all the places below it.
+	copies map[*ast.FieldDefinition]int
 }
 
 func newRoot() *place { return &place{weight: 1} }
@@ -113,7 +125,10 @@ func (m *measurement) enter(from *place, name string) *place {
 	}
 	child := from.children[name]
 	if child == nil {
-		child = &place{depth: from.depth + 1, weight: from.weight}
+		child = &place{depth: from.depth + 1, weight: from.weight, copies: from.copies}
+		if child.copies == nil {
+			child.copies = map[*ast.FieldDefinition]int{}
+		}
 		from.children[name] = child
 	}
 	if child.repeats++; child.repeats > maxRepeats {
@@ -147,6 +162,10 @@ func (m *measurement) walk(selections ast.SelectionSet, parent *ast.Definition, 
 }
 
 func (m *measurement) field(field *ast.Field, parent *ast.Definition, at *place) {
+	if field.Alias != field.Name && len(field.Alias) > maxAliasBytes {
+		m.err = fault.LimitExceeded.New("the query has an alias of more than %d bytes; shorten it", maxAliasBytes)
+		return
+	}
 	inside := m.enter(at, field.Alias)
 	if inside.depth > m.limits.Depth {
 		m.err = fault.LimitExceeded.New("the query is nested more than %d fields deep; flatten it", m.limits.Depth)
@@ -159,6 +178,7 @@ func (m *measurement) field(field *ast.Field, parent *ast.Definition, at *place)
 	var child *ast.Definition
 	if parent != nil {
 		if definition := parent.Fields.ForName(field.Name); definition != nil {
+			m.countCopy(parent, definition, inside)
 			child = m.schema.Types[definition.Type.Name()]
 			if definition.Type.Elem != nil {
 				inside.weight = at.weight * assumedListItems
@@ -166,6 +186,16 @@ func (m *measurement) field(field *ast.Field, parent *ast.Definition, at *place)
 		}
 	}
 	m.walk(field.SelectionSet, child, inside)
+}
+
+// countCopy passes over introspection, whose standard query names a type's fields many times.
+func (m *measurement) countCopy(parent *ast.Definition, field *ast.FieldDefinition, at *place) {
+	if at.repeats > 1 || len(field.Arguments) > 0 || parent.BuiltIn {
+		return
+	}
+	if at.copies[field]++; at.copies[field] > m.maxCopies {
+		m.err = fault.LimitExceeded.New("the query selects %s.%s more than %d times below one root field; drop some aliases", parent.Name, field.Name, m.maxCopies)
+	}
 }
 
 // expand leaves unknown fragments and cycles for validation to report.

@@ -29,6 +29,8 @@ var (
 	graphQLResponseType = []string{"application/graphql-response+json; charset=utf-8"}
 )
 
+var dataOpening, dataClosing = []byte(`{"data":`), []byte("}")
+
 // negotiate picks the format that Accept ranks highest, and plain JSON if it names none of ours.
 func negotiate(accept string) responseFormat {
 	if accept == "" || accept == "*/*" || accept == "application/json" {
@@ -91,13 +93,13 @@ func (g *graphQL) respond(w http.ResponseWriter, format responseFormat, status i
 func writeResponse(w http.ResponseWriter, format responseFormat, status int, response *graphql.Response) {
 	body := takeBuffer()
 	defer returnBuffer(body)
+	var parts [3][]byte
 	if len(response.Data) > 0 && len(response.Errors) == 0 && len(response.Extensions) == 0 && response.HasNext == nil {
 		// The data is JSON already; encoding/json would scan and copy it again.
-		body.WriteString(`{"data":`)
-		body.Write(response.Data)
-		body.WriteByte('}')
+		parts = [...][]byte{dataOpening, response.Data, dataClosing}
 	} else {
 		encodeLine(body, withoutEmptyData(response))
+		parts[0] = body.Bytes()
 	}
 
 	header := w.Header()
@@ -109,7 +111,9 @@ func writeResponse(w http.ResponseWriter, format responseFormat, status int, res
 		header.Set("WWW-Authenticate", "Bearer")
 	}
 	w.WriteHeader(status)
-	_, _ = w.Write(body.Bytes()) // A client that has left cannot be told.
+	for _, part := range parts {
+		_, _ = w.Write(part) // A client that has left cannot be told.
+	}
 }
 
 // withoutEmptyData leaves "data" out of the response to an operation that never ran.
@@ -122,7 +126,9 @@ func withoutEmptyData(response *graphql.Response) any {
 
 // encodeLine appends value as one line of JSON, with its newline.
 func encodeLine(to *bytes.Buffer, value any) {
-	if err := json.NewEncoder(to).Encode(value); err != nil {
+	encoder := json.NewEncoder(to)
+	encoder.SetEscapeHTML(false) // It could make a response six times as large as it was measured.
+	if err := encoder.Encode(value); err != nil {
 		slog.Error("encode a GraphQL response", "error", err)
 		to.WriteString(`{"errors":[{"message":"` + internalMessage + `","extensions":{"code":"internal"}}]}` + "\n")
 	}

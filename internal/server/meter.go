@@ -1,0 +1,174 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"reflect"
+	"sync/atomic"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+)
+
+const (
+	// An object and a field count for more than their JSON, since gqlgen holds a tree of them before it writes any.
+	objectBytes = 256
+	fieldBytes  = 48
+
+	// A response of up to smallResponse never waits for room.
+	smallResponse = 1 << 20
+	maxRoomWait   = 30 * time.Second
+)
+
+// meter adds up a response's size while its fields resolve, and resolves no more of them once it is too large.
+// The query alone cannot tell, since the size of a text or a list is in the data.
+type meter struct {
+	*graphQL
+	kind  ast.Operation
+	bytes atomic.Int64
+
+	// Only the goroutine that writes the response touches these.
+	reserved int64
+	crowded  bool
+}
+
+type meterKey struct{}
+
+// metered makes operation report to a new meter, which must be released.
+func (g *graphQL) metered(ctx context.Context, operation *graphql.OperationContext) (context.Context, *meter) {
+	m := &meter{graphQL: g, kind: operation.Operation.Operation}
+	operation.ResolverMiddleware, operation.RootResolverMiddleware = m.field, m.rootField
+	return context.WithValue(ctx, meterKey{}, m), m
+}
+
+func (m *meter) add(size int) (fits bool) { return m.bytes.Add(int64(size)) <= m.limits.ResponseBytes }
+
+func (m *meter) overrun() bool { return m.bytes.Load() > m.limits.ResponseBytes }
+
+// field answers null past the limit, since an error for each field would be large too.
+func (m *meter) field(ctx context.Context, next graphql.Resolver) (any, error) {
+	if m.overrun() {
+		return graphql.Null, nil
+	}
+	value, err := m.fields(ctx, next)
+	if err == nil && !m.add(sizeOf(reflect.ValueOf(value), graphql.GetFieldContext(ctx).Field.Selections)) {
+		return graphql.Null, nil
+	}
+	return value, err
+}
+
+// rootField holds back the writing of a large response until the server has room for it.
+func (m *meter) rootField(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
+	value := next(ctx)
+	isNull := value == graphql.Null || value == graphql.RequiredNull // gqlgen compares these by address.
+	if isNull || m.bytes.Load() <= smallResponse {
+		return value
+	}
+	return graphql.WriterFunc(func(w io.Writer) {
+		if !m.overrun() && m.reserve(ctx, w) {
+			value.MarshalGQL(w)
+		}
+	})
+}
+
+func (m *meter) reserve(ctx context.Context, w io.Writer) bool {
+	if m.reserved > 0 || m.crowded {
+		return !m.crowded
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxRoomWait)
+	defer cancel()
+	size := min(m.bytes.Load(), m.limits.ResponseBytes)
+	if m.crowded = m.room.Acquire(ctx, size) != nil; m.crowded {
+		return false
+	}
+	m.reserved = size
+	if buffer, ok := w.(*bytes.Buffer); ok {
+		buffer.Grow(int(size)) // Growing by steps would take three times as much.
+	}
+	return true
+}
+
+// release gives back the room of a response that was sent. Each event of a subscription counts anew.
+func (m *meter) release() {
+	if m.reserved > 0 {
+		m.room.Release(m.reserved)
+		m.reserved = 0
+	}
+	if m.kind == ast.Subscription {
+		m.bytes.Store(0)
+	}
+}
+
+// refusal says why response must not be sent, or is nil.
+func (m *meter) refusal(response *graphql.Response) error {
+	var effect string
+	if m.kind == ast.Mutation {
+		effect = ". What the mutation has changed so far stands"
+	}
+	switch {
+	case m.overrun() || int64(len(response.Data)) > m.limits.ResponseBytes:
+		return fault.LimitExceeded.New("the response would be larger than %d bytes; ask for smaller pages or fewer fields%s", m.limits.ResponseBytes, effect)
+	case m.crowded:
+		return fault.Busy("the server is sending too many large responses; try again, or ask for less%s", effect)
+	}
+	return nil
+}
+
+// presentMetered counts a field's error as a part of the response.
+func presentMetered(ctx context.Context, err error) *gqlerror.Error {
+	shown := present(ctx, err)
+	if m, ok := ctx.Value(meterKey{}).(*meter); ok && !m.add(objectBytes+len(shown.Message)+len(shown.Path.String())) {
+		return nil
+	}
+	return shown
+}
+
+// sizeOf is a text's size, or that of objects before their fields have values. fieldBytes covers any other value.
+func sizeOf(value reflect.Value, selections ast.SelectionSet) (size int) {
+	switch value = reflect.Indirect(value); {
+	case !value.IsValid():
+	case len(selections) > 0 && value.Kind() == reflect.Slice:
+		size = value.Len() * (objectBytes + sizeOfKeys(selections))
+	case len(selections) > 0:
+		size = objectBytes + sizeOfKeys(selections)
+	case value.Kind() == reflect.String:
+		size = escapedSize(value.String())
+	case value.Kind() == reflect.Slice:
+		for i := range value.Len() {
+			size += fieldBytes + sizeOf(value.Index(i), nil)
+		}
+	}
+	return size
+}
+
+func sizeOfKeys(selections ast.SelectionSet) (size int) {
+	for _, selection := range selections {
+		switch s := selection.(type) {
+		case *ast.Field:
+			size += fieldBytes + len(s.Alias)
+		case *ast.InlineFragment:
+			size += sizeOfKeys(s.SelectionSet)
+		case *ast.FragmentSpread:
+			size += sizeOfKeys(s.Definition.SelectionSet)
+		}
+	}
+	return size
+}
+
+func escapedSize(text string) int {
+	size := len(text)
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '"', c == '\\', c == '\n', c == '\r', c == '\t':
+			size++
+		case c < ' ':
+			size += len(`\u0000`) - 1
+		}
+	}
+	return size
+}
