@@ -69,6 +69,14 @@ func (p *process) residentMB() float64 {
 	return must(strconv.ParseFloat(strings.TrimSpace(string(kilobytes)), 64)) / 1024
 }
 
+// peakMB is the most that residentMB has been. Only Linux keeps it.
+func (p *process) peakMB() float64 {
+	var kilobytes float64
+	_, line, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid)))), "VmHWM:")
+	must(fmt.Sscan(line, &kilobytes))
+	return kilobytes / 1024
+}
+
 // serveBare does the least that a JSON service can.
 func serveBare(address string) error {
 	server := http.Server{Addr: address, ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -25,9 +25,11 @@ var (
 )
 
 var (
-	suiteNames = []string{"opa", "scale", "subscribers", "audit", "soak"}
-	suites     = map[string]func(*lab){"opa": againstOPA, "scale": atScale, "subscribers": withSubscribers, "audit": auditPages, "soak": soak}
-	missed     bool
+	suiteNames = []string{"opa", "scale", "subscribers", "peak", "fairness", "audit", "soak"}
+	suites     = map[string]func(*lab){
+		"opa": againstOPA, "scale": atScale, "subscribers": withSubscribers, "peak": peakMemory, "fairness": fairness, "audit": auditPages, "soak": soak,
+	}
+	missed bool
 )
 
 func main() {

@@ -20,12 +20,13 @@ type subscriber struct {
 	statuses chan string
 }
 
-func (g *gatehouse) subscribe(userID string) (*subscriber, error) {
+func (g *gatehouse) subscribe(userID, fields string) (*subscriber, error) {
 	ctx := context.Background()
 	socket, _, err := websocket.Dial(ctx, "http://"+g.address+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}) //nolint:bodyclose // Dial owns it.
 	if err != nil {
 		return nil, err
 	}
+	socket.SetReadLimit(-1)
 	s := &subscriber{socket, make(chan string, 1)}
 	if err := wsjson.Write(ctx, socket, object{"type": "connection_init", "payload": object{"Authorization": "Bearer " + userToken(userID)}}); err != nil {
 		return nil, err
@@ -34,7 +35,7 @@ func (g *gatehouse) subscribe(userID string) (*subscriber, error) {
 		return nil, err
 	}
 	go s.read(ctx)
-	return s, wsjson.Write(ctx, socket, object{"type": "subscribe", "id": "1", "payload": object{"query": `subscription {permissionRequestUpdated {id status resource}}`}})
+	return s, wsjson.Write(ctx, socket, object{"type": "subscribe", "id": "1", "payload": object{"query": `subscription {permissionRequestUpdated {status ` + fields + `}}`}})
 }
 
 func (s *subscriber) read(ctx context.Context) {
@@ -65,7 +66,7 @@ func (s *subscriber) await(status string) {
 
 // askTimer returns a function that times asks, from sending the check to its owner's event.
 func askTimer(g *gatehouse) func() []time.Duration {
-	curator, inbox := must(g.register("owner", true)), must(g.subscribe("owner"))
+	curator, inbox := must(g.register("owner", true)), must(g.subscribe("owner", "id resource"))
 	return func() (latencies []time.Duration) {
 		for range asksPerRound {
 			began, asked := time.Now(), make(chan string, 1)
@@ -90,7 +91,7 @@ func withSubscribers(l *lab) {
 
 	before, crowd := crowded.residentMB(), make([]*subscriber, bystanders)
 	inParallel(bystanders, func(i int) (err error) {
-		crowd[i], err = crowded.subscribe(userOf(i))
+		crowd[i], err = crowded.subscribe(userOf(i), "id resource")
 		return err
 	})
 	var p99s [2][]time.Duration
