@@ -34,6 +34,9 @@ type RememberedAnswer struct {
 	AnsweredByUserID string        `json:"answeredByUserId"`
 	CreatedAt        time.Time     `json:"-"`
 	ExpiresAt        time.Time     `json:"expiresAt"`
+	// AskedBy and Limited are as in policy.Answer.
+	AskedBy []string `json:"-" gorm:"serializer:json"`
+	Limited bool     `json:"-"`
 }
 
 // Scope says whom the answer holds for.
@@ -51,6 +54,6 @@ func (a *RememberedAnswer) Scope() RememberScope {
 func (a *RememberedAnswer) Policy() policy.Answer {
 	return policy.Answer{
 		ID: a.ID, Type: a.PermissionType, Resource: a.Resource, Exact: a.Exact, Result: a.Result, Access: a.Access,
-		Cwd: a.Cwd, CallerID: a.CallerID, ConversationID: a.ConversationID, ExpiresAt: a.ExpiresAt,
+		Cwd: a.Cwd, CallerID: a.CallerID, ConversationID: a.ConversationID, ExpiresAt: a.ExpiresAt, AskedBy: a.AskedBy, Limited: a.Limited,
 	}
 }

@@ -23,6 +23,8 @@ const (
 type Explanation struct {
 	Trace []policy.Step `json:"trace"`
 	Parts []policy.Part `json:"parts"`
+	// AskedBy is as in policy.Decision.
+	AskedBy []string `json:"askedBy,omitempty"`
 }
 
 // PermissionRequest is a question to a person.

@@ -87,6 +87,9 @@ func appendWords(parts []part, c shell.Command) []part {
 			continue
 		}
 		access, text := accessOf(program, args, i), word.Text
+		if isText {
+			access = Read // A message that mentions a file does not write it.
+		}
 		if text != "" && text[0] != '-' {
 			start := len(parts)
 			if parts = appendValue(parts, text, c.Place, access); isText {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"net/netip"
 
@@ -9,8 +10,8 @@ import (
 )
 
 // Callback gives an opinion on one part of a request, with a reason. Allowed
-// and Denied decide, AskUser skips later callbacks, NoOpinion passes to the
-// next, and an error denies. It must be safe for concurrent use.
+// and Denied decide, AskUser leaves later callbacks only their denies, NoOpinion
+// passes to the next, and an error denies. It must be safe for concurrent use.
 type Callback interface {
 	Evaluate(Subject) (Result, string, error)
 }
@@ -38,7 +39,7 @@ type Subject struct {
 
 	InsideRoots bool // a file within a hosted run's roots
 	// DenyOnly says that Allowed will not count: the part is a wrapper, a path or
-	// URL among a command's arguments, or not understood.
+	// URL among a command's arguments, not understood, or held for a person.
 	DenyOnly bool
 	Argument bool // the part is a path or URL among a command's arguments
 
@@ -77,8 +78,15 @@ func (e *evaluation) subject(p *part) Subject {
 	return s
 }
 
-// consult returns the first opinion of the callbacks.
-func (e *evaluation) consult(p *part) (Result, string) {
+// advice is what the callbacks say of a part.
+type advice struct {
+	result Result
+	reason string
+	askers []string // the callbacks that answered AskUser
+}
+
+// consult asks the callbacks until one decides. After an ask, only a deny counts.
+func (e *evaluation) consult(p *part) (said advice) {
 	callbacks, fallback := e.chain.Callbacks, e.chain.Default
 	if p.bare {
 		callbacks = nil // most such words are not files at all
@@ -87,15 +95,28 @@ func (e *evaluation) consult(p *part) (Result, string) {
 		fallback = nil
 	}
 	if len(callbacks) == 0 && fallback == nil {
-		return NoOpinion, ""
+		return said
 	}
 	subject := e.subject(p)
-	for _, callback := range callbacks {
-		if result, reason := opinion(callback, subject); result != NoOpinion {
-			return result, reason
+	for i := range len(callbacks) + 1 {
+		callback, id := fallback, ""
+		if i < len(callbacks) {
+			callback = callbacks[i]
+		}
+		if i < min(len(callbacks), len(e.chain.CallbackIDs)) {
+			id = e.chain.CallbackIDs[i]
+		}
+		switch result, reason := opinion(callback, subject); {
+		case result == NoOpinion:
+		case result == AskUser:
+			said = advice{AskUser, cmp.Or(said.reason, reason), append(said.askers, cmp.Or(id, reason))}
+		case result == Denied, said.result == NoOpinion && p.hold == nil:
+			return advice{result: result, reason: reason}
+		default:
+			return said
 		}
 	}
-	return opinion(fallback, subject)
+	return said
 }
 
 func opinion(callback Callback, s Subject) (Result, string) {

@@ -57,7 +57,7 @@ func TestOrderOfStages(t *testing.T) {
 		"a remembered deny ends it":       {policy.Chain{Memory: remembered(policy.Allowed, policy.Denied), Callbacks: callbacks(unreachable)}, "DENIED REMEMBERED", ""},
 		"a callback's deny over memory":   {policy.Chain{Memory: remembered(policy.Allowed), Callbacks: callbacks(says(policy.Denied))}, "DENIED CALLBACK", ""},
 		"the first opinion":               {policy.Chain{Callbacks: callbacks(says(policy.NoOpinion), says(policy.Allowed), unreachable)}, "ALLOWED CALLBACK", ""},
-		"a callback's ask goes on":        {policy.Chain{Rules: allow, Callbacks: callbacks(says(policy.AskUser), unreachable)}, "ALLOWED ACL", "ASK_USER USER"},
+		"a callback's ask goes on":        {policy.Chain{Rules: allow, Callbacks: callbacks(says(policy.AskUser), says(policy.Allowed), unreachable)}, "ALLOWED ACL", "ASK_USER USER"},
 		"the default callback, if in use": {policy.Chain{Default: says(policy.Allowed)}, "DENIED DEFAULT_DENY", "ALLOWED CALLBACK"},
 		"a failed callback":               {policy.Chain{Rules: forCurators, Callbacks: callbacks(fails(policy.Allowed))}, "DENIED CALLBACK", ""},
 		"an unknown result":               {policy.Chain{Rules: forCurators, Callbacks: callbacks(says("yes"))}, "DENIED CALLBACK", ""},
@@ -68,14 +68,6 @@ func TestOrderOfStages(t *testing.T) {
 		assert.Equal(t, c.plain, outcome(decide(t, c.chain, request(plain, "cmd tool"))), name)
 		assert.Equal(t, c.curator, outcome(decide(t, c.chain, request(curator, "cmd tool"))), name)
 	}
-}
-
-func TestACallbacksAskNeverLetsARulePastTheDefaultCallback(t *testing.T) {
-	chain := policy.Chain{Rules: rules(t, "allow cmd tool"), Callbacks: []policy.Callback{says(policy.AskUser)}, Default: says(policy.Denied)}
-	assert.Equal(t, "ASK_USER USER", outcome(decide(t, chain, request(curator, "cmd tool"))))
-	assert.Equal(t, "ALLOWED ACL", outcome(decide(t, chain, request(plain, "cmd tool"))), "this caller has no default callback")
-	chain.Rules = index(t, changed("allow cmd tool", func(r *policy.Rule) { r.IncludeCurators = true }))
-	assert.Equal(t, "DENIED CALLBACK", outcome(decide(t, chain, request(curator, "cmd tool"))))
 }
 
 func TestWhatIsNotUnderstoodNeedsAPerson(t *testing.T) {

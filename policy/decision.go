@@ -8,10 +8,15 @@ type Decision struct {
 	Rule    *Rule    // the rule that decided, if one did; shared, so not to be changed
 	Part    string   // the part that decided
 	RuleIDs []string // every rule that settled a part
-	Warning string   // set when a part was not understood
-	Trace   []Step   // from Explain
-	Parts   []Part   // from Explain
+	// AskedBy is what raised an ask: the ids of ASK_USER rules and callbacks, and AskedAsCurator.
+	AskedBy []string
+	Warning string // set when a part was not understood
+	Trace   []Step // from Explain
+	Parts   []Part // from Explain
 }
+
+// AskedAsCurator in Decision.AskedBy stands for a part that asks only because the caller is a curator.
+const AskedAsCurator = "curator"
 
 // Step is what one stage said about one part.
 type Step struct {

@@ -36,6 +36,31 @@ func (e *evaluation) note(p *part, stage Stage, result Result, reason string, ru
 	}
 }
 
+// noteUnremembered traces why no remembered answer settled a part. The step says
+// ASK_USER only for a held part, which is how a client can tell one.
+func (e *evaluation) noteUnremembered(p *part, matched bool) {
+	switch {
+	case e.mode != explaining:
+	case p.hold != nil:
+		e.addStep(p, verdict{result: AskUser, stage: StageRemembered, reason: p.hold.why + ", so only an answer to this exact request could cover it"})
+	case matched:
+		e.note(p, StageRemembered, NoOpinion, "a remembered answer matches, but was not given to the rule or callback that decides here", nil)
+	default:
+		e.note(p, StageRemembered, NoOpinion, "no remembered answer covers it", nil)
+	}
+}
+
+// noteRules traces what the rules left undecided.
+func (e *evaluation) noteRules(p *part, v verdict) {
+	switch rule := p.found.rule; {
+	case e.mode != explaining, v.result == NoOpinion:
+	case e.passesOver(p) && p.unclear == "" && p.hold == nil:
+		e.note(p, StageACL, NoOpinion, "the rule for "+rule.Prefix+" was passed over: it lacks includeCurators, and the caller is a curator", rule)
+	case v == unmatched:
+		e.note(p, StageACL, NoOpinion, "no rule matches", nil)
+	}
+}
+
 func (e *evaluation) addStep(p *part, v verdict) {
 	step := Step{Stage: v.stage, Part: shorten(p.text), Result: v.result, Reason: v.reason}
 	if v.rule != nil {

@@ -41,6 +41,10 @@ func (e *evaluation) liftHold(p *part) {
 	case naming.rule == nil || !naming.sure || p.unclear != "":
 	case naming.rule.Result == Allowed:
 		p.hold = nil
+		// Of two allows, the one that names the part decides, unless only the wider is for curators too.
+		if wider := p.found.rule; wider.Result == Allowed && (naming.rule.IncludeCurators || !wider.IncludeCurators) {
+			p.found = naming
+		}
 	case naming.rule.Result == AskUser:
 		p.found, p.askedByName = naming, true
 	}

@@ -24,6 +24,11 @@ type Answer struct {
 	// owner's callers, and an empty ConversationID any conversation.
 	Cwd, CallerID, ConversationID string
 	ExpiresAt                     time.Time
+	// AskedBy is the Decision.AskedBy of the request answered. An allow silences
+	// no other ASK_USER rule or callback.
+	AskedBy []string
+	// Limited makes an allow hold only where one of AskedBy would ask again.
+	Limited bool
 }
 
 // Validate reports what is wrong with the answer, if anything.
@@ -123,21 +128,24 @@ func keyOf(t Type, text, cwd string) exactKey {
 
 // recalled is what the memory holds on a part.
 type recalled struct {
-	denied    bool
-	mayDeny   bool // a denied prefix could match
-	allowed   bool // by a prefix
-	wholeLine bool // the exact resource was allowed
+	denied  bool
+	mayDeny bool      // a denied prefix could match
+	allows  []*Answer // of the exact resource, or of a prefix of the part
 }
 
-func (m *Memory) recall(r *Request, whole exactKey, p *part) (got recalled) {
-	if m == nil || len(m.answers) == 0 {
+// recall reuses the storage of allows.
+func (m *Memory) recall(r *Request, whole exactKey, p *part, allows []*Answer) (got recalled) {
+	if got.allows = allows[:0]; m == nil || len(m.answers) == 0 {
 		return got
 	}
 	for _, i := range m.exact[whole] {
-		a := &m.answers[i]
-		if a.inForce(r) && (p.role == argument || a.Access.covers(p.access)) {
-			got.denied = got.denied || a.Result == Denied
-			got.wholeLine = got.wholeLine || a.Result == Allowed
+		switch a := &m.answers[i]; {
+		case !a.inForce(r):
+		case p.role != argument && !a.Access.covers(p.access):
+		case a.Result == Denied:
+			got.denied = true
+		default:
+			got.allows = append(got.allows, a)
 		}
 	}
 	if r.Type == CommandLine {
@@ -154,7 +162,9 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part) (got recalled) {
 		switch a := &m.answers[i]; {
 		case !a.inForce(r) || !a.Access.covers(p.access):
 		case a.Result == Allowed:
-			got.allowed = got.allowed || p.unclear == "" && a.holdsFor(p)
+			if p.unclear == "" && a.holdsFor(p) {
+				got.allows = append(got.allows, a)
+			}
 		case sure:
 			got.denied = true
 		default:
@@ -162,6 +172,19 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part) (got recalled) {
 		}
 	})
 	return got
+}
+
+// settles reports whether an allow that was recalled for p stands in for a person.
+// Askers are the rules and callbacks that want one, and otherwise is the verdict without it.
+func (a *Answer) settles(p *part, askers []string, otherwise Result) bool {
+	needsExact := p.unclear != "" || p.hold != nil
+	switch {
+	case p.private, needsExact && !a.Exact, a.Limited && otherwise != AskUser:
+		return false
+	case a.Limited && len(askers) == 0:
+		return slices.Contains(a.AskedBy, AskedAsCurator)
+	}
+	return !slices.ContainsFunc(askers, func(id string) bool { return !slices.Contains(a.AskedBy, id) })
 }
 
 func (a *Answer) inForce(r *Request) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/change"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
@@ -39,6 +40,7 @@ func (r *Remember) answers(p auth.Principal, request *models.PermissionRequest, 
 	if err != nil {
 		return nil, err
 	}
+	base.AskedBy = request.Explanation.AskedBy
 	if p.RequireOwner(request.UserID) != nil {
 		base.ProjectID = request.ProjectID
 	}
@@ -95,6 +97,9 @@ func remember(tx change.Tx, l *ledger, before snapshot.View, answers []*models.R
 	if len(answers) == 0 {
 		return nil
 	}
+	if err := narrow(tx, answers); err != nil {
+		return err
+	}
 	userID := before.User.ID
 	if err := tx.Outdate(userID); err != nil {
 		return err
@@ -112,6 +117,23 @@ func remember(tx change.Tx, l *ledger, before snapshot.View, answers []*models.R
 		}
 	}
 	return settle(tx, l, before)
+}
+
+// narrow refuses a trust that is too wide, and limits the answers of a person
+// who may not make curators to what asked them.
+func narrow(tx change.Tx, answers []*models.RememberedAnswer) error {
+	answerer, err := postgres.ByID[models.User](tx.DB, "user", tx.ActorUserID)
+	if err != nil {
+		return err
+	}
+	for _, answer := range answers {
+		trusts := answer.Result == policy.Allowed && !answer.Exact
+		if trusts && (policy.Prefix{Type: answer.PermissionType, Prefix: answer.Resource}).CoversAHome() {
+			return fault.InvalidInput.New("%q is a whole home folder, or holds one, so it cannot be trusted: choose a project's folder", answer.Resource)
+		}
+		answer.Limited = !answerer.CanCreateCurators
+	}
+	return nil
 }
 
 func settle(tx change.Tx, l *ledger, before snapshot.View) error {

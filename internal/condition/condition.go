@@ -64,10 +64,6 @@ func callback(spec models.CallbackSpec, projectName func(id string) string) poli
 	verbs := map[policy.Result]string{policy.Allowed: "allows it", policy.Denied: "denies it", policy.AskUser: "asks for a person"}
 	reason := fmt.Sprintf("the callback %q %s", spec.Name, verbs[spec.Result])
 	return func(subject policy.Subject) (policy.Result, string, error) {
-		if subject.Argument && spec.Result == policy.AskUser {
-			// Nobody is asked about an argument, so this answer would only keep a later callback from denying it.
-			return policy.NoOpinion, "", nil
-		}
 		if broken != nil {
 			return policy.Denied, "", fmt.Errorf("%q: %w", spec.Name, broken)
 		}

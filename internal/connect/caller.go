@@ -13,6 +13,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 const (
@@ -142,9 +143,32 @@ func trustedFolders(o Options) (folders []string, err error) {
 		if err != nil {
 			return nil, err
 		}
+		if coversAHome(folder) {
+			return nil, fmt.Errorf("--trust: %q is a whole home folder, or holds one; name a project's folder, such as ~/work", named)
+		}
 		folders = append(folders, folder)
 	}
 	return folders, nil
+}
+
+// coversAHome adds this user's home, wherever it is, to the usual places that the server refuses too.
+func coversAHome(folder string) bool {
+	if (policy.Prefix{Type: policy.FileAccess, Prefix: folder}).CoversAHome() {
+		return true
+	}
+	home, _ := os.UserHomeDir() // Without one, the usual places are all there is to go by.
+	home, err := filepath.EvalSymlinks(home)
+	trusted, errStat := os.Stat(folder)
+	if err != nil || errStat != nil || !filepath.IsAbs(home) {
+		return false
+	}
+	for dir, below := home, ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		// Names would not do: a file system may ignore their case.
+		if info, err := os.Stat(dir); err == nil && os.SameFile(info, trusted) {
+			return true
+		}
+	}
+	return false
 }
 
 // trust remembers the folders as allowed, in place of earlier answers that said the same.

@@ -92,7 +92,7 @@ func (g *Gate) newRequest(it *item) *models.PermissionRequest {
 		ID: models.NewID(), Action: it.action, Caller: it.caller, Confinement: it.in.Confinement,
 		IdempotencyKey: it.in.IdempotencyKey, Description: it.in.Description, Diff: it.in.Diff,
 		Reason: explained.Reason, Warning: explained.Warning,
-		Explanation: models.Explanation{Trace: explained.Trace, Parts: explained.Parts},
+		Explanation: models.Explanation{Trace: explained.Trace, Parts: explained.Parts, AskedBy: explained.AskedBy},
 		Status:      models.RequestPending, CreatedAt: now, ExpiresAt: now.Add(timeout),
 	}
 }

@@ -45,6 +45,7 @@ func (l *located) command(q *question) error {
 			return err
 		}
 		if real != filepath.Clean(q.Cwd) {
+			q.linksToHeld = policy.RunsLater(q.Cwd)
 			q.Cwd, q.aliases = real, append(q.aliases, written)
 		}
 	}
@@ -52,8 +53,8 @@ func (l *located) command(q *question) error {
 	for i := 0; i < len(r.folders) && r.err == nil; i++ {
 		alias := q.Check
 		r.folder = r.folders[i]
-		if alias.Resource = r.line(q.Resource, 0); alias.Resource != q.Resource && !slices.Contains(q.aliases, alias) {
-			q.aliases = append(q.aliases, alias)
+		if alias.Resource = r.line(q.Resource, 0); alias.Resource != q.Resource {
+			q.addAlias(alias)
 		}
 	}
 	return r.err
@@ -186,7 +187,11 @@ func (r *respeller) resolve(field string) (real string, linked bool) {
 	if err != nil && !errors.Is(err, errLoop) { // A loop opens nothing, and rm must be able to name it.
 		r.err = err
 	}
-	return real, err == nil && real != filepath.Clean(path)
+	linked = err == nil && real != filepath.Clean(path)
+	if linked && policy.RunsLater(real) && !policy.RunsLater(path) {
+		r.question.linksToHeld = true
+	}
+	return real, linked
 }
 
 // fields expands quotes, braces, globs, ~ and $HOME. A word that needs more than that has none.

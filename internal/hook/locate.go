@@ -73,9 +73,12 @@ func (l *located) file(q *question) error {
 		q.effects = append(q.effects, spelt(realCleaned))
 	}
 	for _, alias := range []string{cleaned, l.fromHome(cleaned), l.fromHome(real)} {
-		if alias != "" && alias != real && !slices.Contains(q.aliases, spelt(alias)) {
-			q.aliases = append(q.aliases, spelt(alias))
+		if alias != "" && alias != real {
+			q.addAlias(spelt(alias))
 		}
+	}
+	if q.Access != policy.Read && policy.RunsLater(cleaned) && !policy.RunsLater(real) { // It is run under the link's name.
+		q.addEffect(spelt(cleaned))
 	}
 	q.Resource = real
 	q.guardSettings(q.Access, cleaned, real, realCleaned)

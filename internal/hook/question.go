@@ -19,6 +19,14 @@ type question struct {
 	effects []toolcall.Check
 	// aliases are its other spellings. They need no allow, but a rule against them holds.
 	aliases []toolcall.Check
+	// linksToHeld means that a link in a command leads to a file that runs later, which only an alias shows.
+	linksToHeld bool
+}
+
+func (q *question) addAlias(alias toolcall.Check) {
+	if !slices.Contains(q.aliases, alias) {
+		q.aliases = append(q.aliases, alias)
+	}
 }
 
 func (q *question) addEffect(effect toolcall.Check) {
@@ -53,7 +61,8 @@ func (c call) narrow(ctx context.Context, server *client.Client, questions []que
 				return p, err
 			case i == 0 && decision.Result == policy.Allowed:
 				p.settled = append(p.settled, check)
-			case decision.Result == policy.Allowed || isAlias && !objects(decision):
+			case decision.Result == policy.Allowed:
+			case isAlias && !q.heeds(decision):
 			case decision.Result == policy.Denied:
 				return plan{settled: []client.Check{check}, denied: true}, nil
 			case coversEffects || isAlias && len(p.asks) > asksBefore:
@@ -90,6 +99,14 @@ func joinWrites(ctx context.Context, server *client.Client, asks []client.Check)
 		return asks, err
 	}
 	return append(others, joined), nil
+}
+
+// heeds reports whether the decision on an alias counts.
+func (q *question) heeds(decision *client.Decision) bool {
+	held := slices.ContainsFunc(decision.Trace, func(step client.Step) bool {
+		return step.Stage == policy.StageRemembered && step.Result == policy.AskUser
+	})
+	return objects(decision) || (held && q.linksToHeld)
 }
 
 // objects reports whether something speaks against a check, as opposed to nothing speaking for it.

@@ -8,9 +8,13 @@ import (
 )
 
 func (g *Global) loadCallbacks(tx *gorm.DB) error {
-	var specs []models.CallbackSpec
-	if err := tx.Model(&models.Callback{}).Order("position").Find(&specs).Error; err != nil {
+	var rows []models.Callback
+	if err := tx.Order("position").Find(&rows, "enabled").Error; err != nil {
 		return err
+	}
+	var specs []models.CallbackSpec
+	for _, row := range rows {
+		specs, g.CallbackIDs = append(specs, row.CallbackSpec), append(g.CallbackIDs, row.ID)
 	}
 	g.Callbacks = condition.Callbacks(specs, func(id string) string {
 		if project := g.Projects[id]; project != nil {

@@ -15,6 +15,7 @@ type Global struct {
 	Version int64
 	ACL
 	Callbacks       []policy.Callback
+	CallbackIDs     []string
 	DefaultCallback policy.Callback
 	Projects        map[string]*models.Project
 	BuiltinSkills   []BuiltinSkill

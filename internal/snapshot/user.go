@@ -63,6 +63,8 @@ func (u *User) loadMemory(tx *gorm.DB) error {
 	}
 	byProject := map[string][]policy.Answer{"": nil}
 	for _, row := range rows {
+		// A withdrawn right also limits what the user remembered while they had it.
+		row.Limited = row.Limited || (row.AnsweredByUserID == u.ID && !u.CanCreateCurators)
 		byProject[row.ProjectID] = append(byProject[row.ProjectID], row.Policy())
 	}
 	u.memory = map[string]*policy.Memory{}

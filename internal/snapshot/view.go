@@ -70,7 +70,7 @@ func (v View) Case(action models.Action, confinement *models.Confinement, now ti
 		acl: v.Global.ACL,
 		Chain: policy.Chain{
 			Tools: tools, Rules: v.Global.Rules, Memory: v.User.memoryIn(action.ProjectID),
-			Callbacks: v.Global.Callbacks, Default: v.Global.DefaultCallback,
+			Callbacks: v.Global.Callbacks, CallbackIDs: v.Global.CallbackIDs, Default: v.Global.DefaultCallback,
 		},
 		Request: policy.Request{
 			Type: action.PermissionType, Resource: action.Resource, Access: action.Access, Tool: action.Tool, Cwd: action.Cwd,
