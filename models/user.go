@@ -46,6 +46,9 @@ type Caller struct {
 	ExpiresAt  *time.Time      `json:"expiresAt,omitempty"`
 	RevokedAt  *time.Time      `json:"revokedAt,omitempty"`
 	CreatedAt  time.Time       `json:"-"`
+	// LockedFields are those that an admin set, and AdminExpiresAt the latest end of a token. The owner cannot change either.
+	LockedFields   []string   `json:"lockedFields,omitempty" gorm:"serializer:json"`
+	AdminExpiresAt *time.Time `json:"adminExpiresAt,omitempty"`
 }
 
 // Hosted reports whether the server made the caller for its own runs.

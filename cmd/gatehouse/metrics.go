@@ -25,7 +25,7 @@ func metricsRoute(a *app.App, address net.Addr) http.Handler {
 	admit := func(r *http.Request) error {
 		token := server.BearerToken(r.Header.Get("Authorization"))
 		switch {
-		case token == "" && openLocally && !wasForwarded(r):
+		case token == "" && openLocally && server.AddressedToLoopback(r) && !wasForwarded(r):
 			return nil
 		case token == "":
 			return fault.Unauthenticated.New("send GATEHOUSE_METRICS_TOKEN, or an auditor's token, as `Authorization: Bearer <token>`")

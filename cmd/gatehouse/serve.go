@@ -114,7 +114,7 @@ func (o *serveOptions) routes(a *app.App, pages console.Options, address net.Add
 		Operations: resolver.Operation, Fields: resolver.Field, Connect: resolver.Connect, AllowedOrigins: o.origins, Limits: o.limits,
 	}))
 	rest.Mount(mux.ServeMux, a)
-	mux.Handle("/mcp", tools.ForCallers(a.Identity, a.Gate))
+	mux.Handle("/mcp", mux.RequireAllowedOrigin(tools.ForCallers(a.Identity, a.Gate)))
 	authzen.Mount(mux.ServeMux, a)
 	console.Mount(mux.ServeMux, pages)
 	return mux

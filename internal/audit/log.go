@@ -150,7 +150,14 @@ func (l *Log) AdminEvents(ctx context.Context, p auth.Principal, filter *EventFi
 		query = query.Where(&models.AdminEvent{ActorUserID: filter.ActorUserID, Target: filter.Target})
 		query = between(query.Where("starts_with(action, ?)", filter.Action), filter.Since, filter.Until)
 	}
-	return page.Down(query, request, "id", func(e *models.AdminEvent) int64 { return e.ID })
+	events, err := page.Down(query, request, "id", func(e *models.AdminEvent) int64 { return e.ID })
+	if err != nil {
+		return nil, err
+	}
+	if err := hidePersonal(l.db.WithContext(ctx), p, events.Nodes); err != nil {
+		return nil, err
+	}
+	return events, nil
 }
 
 func between(query *gorm.DB, since, until *time.Time) *gorm.DB {

@@ -158,6 +158,9 @@ func callerOf(p auth.Principal, view snapshot.View, named string) (*models.Calle
 		return nil, fault.Forbidden.New("a caller's token checks only for itself; leave callerId out")
 	case view.User.Callers[id] == nil:
 		return nil, unknownCallerError(id)
+	case view.User.Callers[id].Hosted() && !p.IsCaller():
+		// It is a curator whatever its owner may make, and only a run confines it.
+		return nil, fault.Forbidden.New("caller %q is hosted, and acts only in a run; register a caller for an agent that runs elsewhere", id)
 	}
 	return view.User.Callers[id], nil
 }

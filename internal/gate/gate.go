@@ -169,8 +169,12 @@ func (g *Gate) Evaluate(ctx context.Context, p auth.Principal, in Input) (*model
 			return nil, err
 		}
 	}
+	as := p
+	if p.IsAdmin() && in.CallerID != "" { // An admin can try any caller, a hosted one too.
+		as = auth.Principal{UserID: view.User.ID, CallerID: in.CallerID}
+	}
 	var evaluated *item
-	turn.Compute(func() { evaluated, err = decideOne(p, view, &in, time.Now()) })
+	turn.Compute(func() { evaluated, err = decideOne(as, view, &in, time.Now()) })
 	if err != nil {
 		return nil, g.explainRefusal(ctx, p, err)
 	}

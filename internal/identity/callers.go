@@ -3,6 +3,7 @@ package identity
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"gorm.io/gorm/clause"
@@ -16,6 +17,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
+
+const maxCallers = 1000
 
 // NewCaller describes a caller to register.
 type NewCaller struct {
@@ -34,6 +37,8 @@ type CallerUpdate struct {
 	IsCurator          *bool
 	UseDefaultCallback *bool
 	TimeoutSeconds     *int
+	// Unlock gives what admins set back to the owner.
+	Unlock bool
 }
 
 // Issued is a caller with the only copy of its token.
@@ -97,15 +102,27 @@ func (s *Service) CreateCaller(ctx context.Context, p auth.Principal, spec NewCa
 		if err := checkCaller(p, &models.Caller{UseDefaultCallback: true}, caller); err != nil {
 			return err
 		}
-		if err := tx.Omit(clause.Associations).Create(caller).Error; err != nil {
-			return err
-		}
-		return tx.Record("caller.create", caller.ID, nil, caller)
+		return Register(tx, caller)
 	})
 	if err != nil {
 		return nil, err
 	}
 	return &Issued{Caller: caller, Token: token}, nil
+}
+
+// Register stores a new caller, if its owner has room for one. tx must hold the owner's row.
+func Register(tx change.Tx, caller *models.Caller) error {
+	var live int64
+	if err := tx.Model(&models.Caller{}).Where("owner_user_id = ? AND revoked_at IS NULL", caller.OwnerUserID).Count(&live).Error; err != nil {
+		return fmt.Errorf("count callers: %w", err)
+	}
+	if live >= maxCallers {
+		return fault.LimitExceeded.New("a user can have %d callers; revoke some first", maxCallers)
+	}
+	if err := tx.Omit(clause.Associations).Create(caller).Error; err != nil {
+		return fmt.Errorf("store a caller: %w", err)
+	}
+	return tx.Record("caller.create", caller.ID, nil, caller)
 }
 
 // UpdateCaller is for its owner and admins.
@@ -116,7 +133,7 @@ func (s *Service) UpdateCaller(ctx context.Context, p auth.Principal, update Cal
 		change.Set(&caller.IsCurator, update.IsCurator)
 		change.Set(&caller.UseDefaultCallback, update.UseDefaultCallback)
 		caller.TimeoutSeconds = cmp.Or(update.TimeoutSeconds, caller.TimeoutSeconds)
-		return checkCaller(p, &before, caller)
+		return cmp.Or(checkCaller(p, &before, caller), applyLocks(p, update, &before, caller))
 	})
 }
 
@@ -127,8 +144,8 @@ func (s *Service) RotateToken(ctx context.Context, p auth.Principal, id string, 
 		if caller.Hosted() {
 			return fault.InvalidInput.New("a hosted caller has no token; register a caller for an agent that runs elsewhere")
 		}
-		caller.TokenHash, caller.ExpiresAt = hash, expiresAt
-		return input.Future("expiresAt", expiresAt)
+		caller.TokenHash = hash
+		return cmp.Or(input.Future("expiresAt", expiresAt), setExpiry(p, caller, expiresAt))
 	})
 	if err != nil {
 		return nil, err
@@ -144,7 +161,7 @@ func (s *Service) RevokeCaller(ctx context.Context, p auth.Principal, id string)
 			return fault.Forbidden.New("only an admin can revoke a hosted caller")
 		}
 		caller.RevokedAt, caller.TokenHash = new(time.Now()), nil
-		if err := tx.Delete(&models.RememberedAnswer{}, "user_id = ? AND caller_id = ?", caller.OwnerUserID, id).Error; err != nil {
+		if err := approval.ForgetCaller(tx, p, caller); err != nil {
 			return err
 		}
 		return approval.CancelAll(tx.DB, models.Action{UserID: caller.OwnerUserID, CallerID: id}, "the caller was revoked")

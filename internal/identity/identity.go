@@ -7,8 +7,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"strings"
-	"sync"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/limit"
@@ -20,6 +21,9 @@ import (
 // callerTokenPrefix tells a caller's token from a JWT, and lets masks and secret scanners find it.
 const callerTokenPrefix = "gatehouse_"
 
+// cachedIdentities bounds the callers, and the users, that are known without a query.
+const cachedIdentities = 100_000
+
 // Service authenticates, and manages users and callers.
 type Service struct {
 	db        *postgres.DB
@@ -28,8 +32,8 @@ type Service struct {
 	watched   watchList
 	lookups   limit.Lookups
 	// callers only says where to look: the snapshot decides whether a token holds.
-	callers sync.Map // token hash -> auth.Principal
-	shown   sync.Map // user id -> shownAs
+	callers *lru.Cache[string, auth.Principal] // by token hash
+	shown   *lru.Cache[string, shownAs]        // by user id
 }
 
 type shownAs struct {
@@ -40,6 +44,8 @@ type shownAs struct {
 // New returns a Service. Watch needs Run.
 func New(db *postgres.DB, listener *postgres.Listener, snapshots *snapshot.Store, jwt *auth.JWT) *Service {
 	s := &Service{db: db, snapshots: snapshots, jwt: jwt, watched: watchList{wake: postgres.NewAlarm()}}
+	s.callers, _ = lru.New[string, auth.Principal](cachedIdentities) // Only a size below one fails.
+	s.shown, _ = lru.New[string, shownAs](cachedIdentities)
 	listener.Handle(usersChannel, s.watched.wake.Ring)
 	return s
 }
@@ -75,8 +81,8 @@ func (s *Service) identify(ctx context.Context, token string) (auth.Identity, er
 		return s.jwt.Verify(token)
 	}
 	hash := hashToken(token)
-	if known, ok := s.callers.Load(string(hash)); ok {
-		return auth.Identity{Principal: known.(auth.Principal)}, nil
+	if known, ok := s.callers.Get(string(hash)); ok {
+		return auth.Identity{Principal: known}, nil
 	}
 	var caller models.Caller
 	if err := s.db.WithContext(ctx).Limit(1).Find(&caller, "token_hash = ?", hash).Error; err != nil {
@@ -89,7 +95,7 @@ func (s *Service) identify(ctx context.Context, token string) (auth.Identity, er
 	if caller.ExpiresAt != nil {
 		p.ExpiresAt = *caller.ExpiresAt
 	}
-	s.callers.Store(p.TokenHash, p)
+	s.callers.Add(p.TokenHash, p)
 	return auth.Identity{Principal: p}, nil
 }
 
@@ -99,7 +105,7 @@ func (s *Service) confirm(ctx context.Context, who auth.Identity) (auth.Principa
 		return auth.Principal{}, err
 	}
 	defer turn.End()
-	if last, _ := s.shown.Load(who.UserID); !who.IsCaller() && last != (shownAs{who.Name, who.Email, who.Role}) {
+	if last, _ := s.shown.Get(who.UserID); !who.IsCaller() && last != (shownAs{who.Name, who.Email, who.Role}) {
 		if err := s.recordSight(ctx, who); err != nil {
 			return auth.Principal{}, err
 		}
@@ -113,7 +119,7 @@ func (s *Service) confirm(ctx context.Context, who auth.Identity) (auth.Principa
 		}
 	}
 	if errors.Is(err, snapshot.ErrTokenUnknown) {
-		s.callers.Delete(who.TokenHash)
+		s.callers.Remove(who.TokenHash)
 	}
 	if err != nil {
 		return auth.Principal{}, err
@@ -129,7 +135,7 @@ func (s *Service) recordSight(ctx context.Context, who auth.Identity) error {
 			name = coalesce(nullif(excluded.name, ''), users.name), email = coalesce(nullif(excluded.email, ''), users.email)`,
 		who.UserID, who.Name, who.Email, who.Role).Error
 	if err == nil {
-		s.shown.Store(who.UserID, shownAs{who.Name, who.Email, who.Role})
+		s.shown.Add(who.UserID, shownAs{who.Name, who.Email, who.Role})
 	}
 	return err
 }

@@ -41,15 +41,24 @@ type UserUpdate struct {
 	CanCreateCurators *bool
 }
 
-// UpdateUser is for admins. Disabling a user also cancels their pending requests.
+// UpdateUser is for admins. Disabling a user also cancels their pending requests, and ends what they allowed others.
 func (s *Service) UpdateUser(ctx context.Context, p auth.Principal, update UserUpdate) (user *models.User, err error) {
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}
-	if update.UserID == p.UserID && update.Disabled != nil && *update.Disabled {
+	disabling := update.Disabled != nil && *update.Disabled
+	if update.UserID == p.UserID && disabling {
 		return nil, fault.InvalidInput.New("you cannot disable yourself; another admin can")
 	}
-	err = change.ForUser(ctx, s.db.DB, p.UserID, update.UserID, func(tx change.Tx) error {
+	err = change.Plain(ctx, s.db.DB, p.UserID, func(tx change.Tx) error {
+		if disabling {
+			if err := approval.WithdrawAllows(tx, update.UserID, ""); err != nil {
+				return err
+			}
+		}
+		if err := tx.Outdate(update.UserID); err != nil {
+			return err
+		}
 		before, err := postgres.ByID[models.User](tx.DB, "user", update.UserID)
 		if err != nil {
 			return err

@@ -18,7 +18,7 @@ import (
 
 const maxChatInstructions = 16 << 10
 
-// Preferences returns a user's preferences, to that user, admins and auditors.
+// Preferences returns a user's preferences, to that user and admins, and without the chat instructions to auditors.
 func (s *Service) Preferences(ctx context.Context, p auth.Principal, userID string) (*models.Preferences, error) {
 	if err := p.RequireRole(auth.RoleUser); err != nil {
 		return nil, err
@@ -26,7 +26,11 @@ func (s *Service) Preferences(ctx context.Context, p auth.Principal, userID stri
 	if userID != p.UserID && !p.ReadsAll() {
 		return nil, fault.Forbidden.New("these are another user's preferences")
 	}
-	return loadPreferences(s.db.WithContext(ctx), userID)
+	preferences, err := loadPreferences(s.db.WithContext(ctx), userID)
+	if err == nil && userID != p.UserID && !p.IsAdmin() {
+		preferences.ChatInstructions = ""
+	}
+	return preferences, err
 }
 
 func loadPreferences(db *gorm.DB, userID string) (*models.Preferences, error) {

@@ -92,7 +92,7 @@ func ownConversation(db *gorm.DB, p auth.Principal, id string) (*models.Conversa
 	return conversation, err
 }
 
-// DeleteConversation removes one of p's conversations, with its runs and their events. Receipts and audit stay.
+// DeleteConversation removes one of p's conversations, with its runs, their events and the agent's record of it. Receipts and audit stay.
 func (s *Service) DeleteConversation(ctx context.Context, p auth.Principal, id string) (conversation *models.Conversation, err error) {
 	if err := p.RequireWriter(); err != nil {
 		return nil, err
@@ -105,10 +105,10 @@ func (s *Service) DeleteConversation(ctx context.Context, p auth.Principal, id s
 		if result.RowsAffected == 0 {
 			return cmp.Or(result.Error, fault.Conflict.New("the conversation has a run that has not ended; cancel it first"))
 		}
-		return nil
+		return markForPurge(tx, conversation)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return conversation, os.RemoveAll(s.stateDir(conversation.ID))
+	return conversation, cmp.Or(os.RemoveAll(s.stateDir(conversation.ID)), s.purgeHomes(ctx, conversation.ProfileID))
 }

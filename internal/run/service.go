@@ -91,6 +91,9 @@ func New(needs Needs, listener *postgres.Listener, config Config) *Service {
 func (s *Service) Run(ctx context.Context) {
 	var loops sync.WaitGroup
 	loops.Go(func() { postgres.Every(ctx, sweepInterval, "look for abandoned runs", s.sweep) })
+	loops.Go(func() {
+		postgres.Every(ctx, sweepInterval, "purge homes", func(ctx context.Context) error { return s.purgeHomes(ctx, "") })
+	})
 	postgres.Every(ctx, pollInterval, "look for news of runs", s.hub.poll)
 	loops.Wait()
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/change"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/idempotency"
+	"github.com/gatehouse-agents/gatehouse/internal/identity"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
@@ -161,10 +162,7 @@ func (s *Service) hostedCaller(ctx context.Context, view snapshot.View, of *mode
 			ID: models.NewID(), OwnerUserID: userID, Name: fmt.Sprintf("%s (%.50s)", of.AgentID, of.DisplayName),
 			HostedProfileID: of.ID, IsCurator: true, UseDefaultCallback: true,
 		}
-		if err := tx.Omit(clause.Associations).Create(caller).Error; err != nil {
-			return err
-		}
-		return tx.Record("caller.create", caller.ID, nil, caller)
+		return identity.Register(tx, caller)
 	})
 	return caller.ID, err
 }

@@ -46,6 +46,7 @@ func (t *turn) work(job context.Context) error {
 		refusal = cmp.Or(asWithdrawal(t.permitted(job)), asWithdrawal(refusal), refusal)
 		return t.finish(lasting, endedBy(stopOf(job, t.run.ID, refusal)), models.RunQueued)
 	}
+	_ = t.purgeHomes(job, t.run.Home) // Runs back to back would leave the sweep no gap. It reports a failure.
 	if claimed, err := t.claim(job, t.run); !claimed {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hashicorp/golang-lru/v2/expirable"
 	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
@@ -20,6 +21,12 @@ import (
 
 // MaxAttempts bounds the tries of an operation whose snapshot keeps going stale.
 const MaxAttempts = 8
+
+// A user's part is dropped after userLifetime, or sooner if cachedUsers others were used since, and is read again on demand.
+const (
+	cachedUsers  = 10_000
+	userLifetime = 15 * time.Minute
+)
 
 var (
 	// ErrStale says that a version changed, so the operation must reload and start again.
@@ -41,7 +48,9 @@ type Versions struct {
 type Store struct {
 	db     *postgres.DB
 	global *slot[Global]
-	users  sync.Map // user id -> *userSlot
+	users  *expirable.LRU[string, *userSlot]
+	// adding makes those who miss the same user share one slot, and so one load.
+	adding sync.Mutex
 }
 
 type userSlot struct {
@@ -52,13 +61,13 @@ type userSlot struct {
 
 // NewStore returns an empty Store, which loads on demand.
 func NewStore(db *postgres.DB) *Store {
-	return &Store{db: db, global: newSlot[Global]()}
+	return &Store{db: db, global: newSlot[Global](), users: expirable.NewLRU[string, *userSlot](cachedUsers, nil, userLifetime)}
 }
 
 // Cached returns what is in memory, which may be stale, and loads only what is missing.
 func (s *Store) Cached(ctx context.Context, userID string) (View, error) {
-	if slot, ok := s.users.Load(userID); ok {
-		if view := (View{Global: s.global.peek(), User: slot.(*userSlot).peek()}); view.Global != nil && view.User != nil {
+	if slot, ok := s.users.Get(userID); ok {
+		if view := (View{Global: s.global.peek(), User: slot.peek()}); view.Global != nil && view.User != nil {
 			return view, nil
 		}
 	}
@@ -135,11 +144,14 @@ func lockAndRun(tx *gorm.DB, view View, work func(*gorm.DB, View) error) error {
 }
 
 func (s *Store) userSlot(userID string) *userSlot {
-	slot, ok := s.users.Load(userID)
+	s.adding.Lock()
+	defer s.adding.Unlock()
+	slot, ok := s.users.Get(userID)
 	if !ok {
-		slot, _ = s.users.LoadOrStore(userID, &userSlot{slot: newSlot[User](), turn: newTurnstile()})
+		slot = &userSlot{slot: newSlot[User](), turn: newTurnstile()}
+		s.users.Add(userID, slot)
 	}
-	return slot.(*userSlot)
+	return slot
 }
 
 // consistently reads a snapshot and its version from one state of the database.
