@@ -37,6 +37,8 @@ type RememberedAnswer struct {
 	// AskedBy and Limited are as in policy.Answer.
 	AskedBy []string `json:"-" gorm:"serializer:json"`
 	Limited bool     `json:"-"`
+	// ExpiredRequestID is set for an answer for next time.
+	ExpiredRequestID string `json:"-"`
 }
 
 // Scope says whom the answer holds for.

@@ -35,7 +35,7 @@ type EarlyAnswer struct {
 	Seconds        int
 }
 
-// RememberLate remembers an answer to a request that expired, which stays expired.
+// RememberLate remembers an answer to a request that expired, which stays expired. It corrects p's earlier one.
 func (s *Service) RememberLate(ctx context.Context, p auth.Principal, late LateAnswer) ([]*models.RememberedAnswer, error) {
 	request, err := s.answerable(ctx, p, late.ID)
 	if err != nil {
@@ -48,12 +48,18 @@ func (s *Service) RememberLate(ctx context.Context, p auth.Principal, late LateA
 	if err != nil {
 		return nil, err
 	}
-	return answers, s.store(ctx, p, answers, func(view snapshot.View) error {
+	for _, answer := range answers {
+		answer.ExpiredRequestID = request.ID
+	}
+	return answers, s.store(ctx, p, answers, func(tx change.Tx, view snapshot.View) error {
 		// Or one old request would let them renew for ever what an admin has since left to the ACL.
 		if late.Result == policy.Allowed && !p.IsAdmin() && request.Caller.IsCurator && !request.Caller.Hosted() && !view.User.CanCreateCurators {
 			return fault.Forbidden.New("an admin has withdrawn this user's right to make curators, so a curator's old request cannot allow anything")
 		}
-		return nil
+		if err := forgetCorrected(tx, request, answers); err != nil || late.Result == policy.Denied {
+			return err
+		}
+		return requireNoDeny(tx, view, request)
 	})
 }
 
@@ -67,7 +73,7 @@ func (s *Service) RememberEarly(ctx context.Context, p auth.Principal, early Ear
 	if err := answer.Policy().Validate(); err != nil {
 		return nil, snapshot.Refusal(err)
 	}
-	return answer, s.store(ctx, p, []*models.RememberedAnswer{answer}, func(view snapshot.View) error {
+	return answer, s.store(ctx, p, []*models.RememberedAnswer{answer}, func(_ change.Tx, view snapshot.View) error {
 		// With a curator they could have approved the same thing; without, this would be a way round the ACL.
 		if early.Result == policy.Allowed && !view.User.CanCreateCurators {
 			return fault.Forbidden.New("an admin has withdrawn your right to make curators, so you cannot allow things in advance")
@@ -76,19 +82,20 @@ func (s *Service) RememberEarly(ctx context.Context, p auth.Principal, early Ear
 	})
 }
 
-func (s *Service) store(ctx context.Context, p auth.Principal, answers []*models.RememberedAnswer, permit func(snapshot.View) error) error {
-	return s.snapshots.Locked(ctx, answers[0].UserID, func(tx *gorm.DB, view snapshot.View) error {
+func (s *Service) store(ctx context.Context, p auth.Principal, answers []*models.RememberedAnswer, prepare func(change.Tx, snapshot.View) error) error {
+	return s.snapshots.Locked(ctx, answers[0].UserID, func(db *gorm.DB, view snapshot.View) error {
+		tx := change.Tx{DB: db, ActorUserID: p.UserID}
 		if id := answers[0].CallerID; id != "" && view.User.Callers[id] == nil {
 			return fault.NotFound.New("caller %q is unknown, revoked or another user's", id)
 		}
-		if err := permit(view); err != nil {
+		if err := prepare(tx, view); err != nil {
 			return err
 		}
-		l, err := openLedger(tx)
+		l, err := openLedger(db)
 		if err != nil {
 			return err
 		}
-		return remember(change.Tx{DB: tx, ActorUserID: p.UserID}, l, view, answers)
+		return remember(tx, l, view, answers)
 	})
 }
 
