@@ -107,6 +107,9 @@ func remember(tx change.Tx, l *ledger, before snapshot.View, answers []*models.R
 	if err := tx.Delete(&models.RememberedAnswer{}, "user_id = ? AND expires_at <= ?", userID, l.now).Error; err != nil {
 		return err
 	}
+	if err := admit(tx.DB, answers); err != nil {
+		return err
+	}
 	if err := tx.Omit(clause.Associations).Create(answers).Error; err != nil {
 		return err
 	}
