@@ -53,7 +53,7 @@ func (s *Service) RememberLate(ctx context.Context, p auth.Principal, late LateA
 	}
 	return answers, s.store(ctx, p, answers, func(tx change.Tx, view snapshot.View) error {
 		// Or one old request would let them renew for ever what an admin has since left to the ACL.
-		if late.Result == policy.Allowed && !p.IsAdmin() && request.Caller.IsCurator && !request.Caller.Hosted() && !view.User.CanCreateCurators {
+		if late.Result == policy.Allowed && !p.IsAdmin() && request.Caller.IsCurator && request.RunID == "" && !view.User.CanCreateCurators {
 			return fault.Forbidden.New("an admin has withdrawn this user's right to make curators, so a curator's old request cannot allow anything")
 		}
 		if err := forgetCorrected(tx, request, answers); err != nil || late.Result == policy.Denied {
@@ -118,7 +118,7 @@ func (s *Service) Forget(ctx context.Context, p auth.Principal, id string) (*mod
 	if err != nil {
 		return nil, err
 	}
-	if err := p.RequireOwner(answer.UserID); err != nil {
+	if err := mayForget(s.db.WithContext(ctx), p, answer); err != nil {
 		return nil, err
 	}
 	return answer, change.ForUser(ctx, s.db.DB, p.UserID, answer.UserID, func(tx change.Tx) error {
