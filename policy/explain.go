@@ -1,6 +1,9 @@
 package policy
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxPartLength is how much of a part's text a decision repeats.
 const maxPartLength = 1024
@@ -10,6 +13,21 @@ func shorten(text string) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:maxPartLength], "") + "…"
+}
+
+// Reasons, and starts of reasons, that WantsOnlyAnAllow knows.
+const (
+	curatorAsks = "the caller is a curator, so a person decides"
+	writes      = "it writes "
+	mayWrite    = "it may write "
+)
+
+// WantsOnlyAnAllow reports whether the reason of a step that denies or asks is
+// just that no earlier rule allowed the part. It is for clients that know two
+// spellings of one file, since only admins can read a step's rule.
+func WantsOnlyAnAllow(reason string) bool {
+	starts := []string{unmatched.reason, curatorAsks, writes, mayWrite, "the rule for * ", "the rule for / "}
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(reason, start) })
 }
 
 func (f found) reason() string {

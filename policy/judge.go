@@ -121,7 +121,7 @@ func (e *evaluation) applyRule(p *part) verdict {
 	case curator && p.unclear != "":
 		return verdict{result: AskUser, stage: StageUser, reason: "it is not understood, so a person must decide"}
 	case curator:
-		return verdict{result: AskUser, stage: StageUser, reason: "the caller is a curator, so a person decides"}
+		return verdict{result: AskUser, stage: StageUser, reason: curatorAsks}
 	case p.unclear != "":
 		return verdict{result: Denied, stage: StageDefaultDeny, reason: "it is not understood: " + p.unclear}
 	}

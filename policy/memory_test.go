@@ -72,7 +72,7 @@ func TestSuggest(t *testing.T) {
 		"cmd rm a":                          nil,
 		"cmd $X a":                          nil,
 		"file /home/user-a/proj/src/a.go":   {"/home/user-a/proj/src/a.go", "/home/user-a/proj/src", "/home/user-a/proj"},
-		"file /home/user-a/notes.txt":         {"/home/user-a/notes.txt"},
+		"file /home/user-a/notes.txt":       {"/home/user-a/notes.txt"},
 		"file /etc/hosts":                   {"/etc/hosts"},
 		"net https://u:p@a.example/b/c/d?e": {"a.example/b/c", "a.example/b", "a.example"},
 		"net http://[2001:db8::1]:8080":     {"[2001:db8::1]:8080"},

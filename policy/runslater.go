@@ -111,9 +111,9 @@ func (p *part) holdIfRunsLater() {
 	if kind == "" {
 		return
 	}
-	verb, text := "it writes ", p.text
+	verb, text := writes, p.text
 	if p.role == argument {
-		verb = "it may write "
+		verb = mayWrite
 	}
 	p.holdFor(verb+shorten(text)+", which can run code later ("+kind+")", func(pattern *match.Pattern) bool {
 		return pattern.Text == text || runsLater.kindOf(&pattern.Sample().Path, false) != ""

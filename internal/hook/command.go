@@ -77,9 +77,13 @@ func (r *respeller) giveUp() {
 	r.question.addEffect(toolcall.Check{Type: policy.Function, Resource: "hook.unresolved"})
 }
 
+func nestsTooDeep(text string) bool {
+	return strings.Count(text, "(")+strings.Count(text, "{") > maxBrackets
+}
+
 // line leaves what it cannot parse as it is: no rule allows that.
 func (r *respeller) line(text string, depth int) string {
-	if depth > maxNesting || strings.Count(text, "(")+strings.Count(text, "{") > maxBrackets {
+	if depth > maxNesting || nestsTooDeep(text) {
 		r.giveUp()
 		return text
 	}
@@ -169,7 +173,7 @@ func (r *respeller) paths(word *syntax.Word) (paths []string) {
 			option = optionStart.FindString(field)
 		}
 		expanded := filepath.IsAbs(field) && word.Lit() != field // It may come from ~ or $HOME.
-		if real, linked := r.resolve(field[len(option):]); linked || expanded && r.fromHome(real) != "" {
+		if real, linked := r.resolve(field[len(option):]); linked || expanded && r.home.path(real) != "" {
 			paths = append(paths, option+real)
 		}
 	}
@@ -197,7 +201,7 @@ func (r *respeller) resolve(field string) (real string, linked bool) {
 // fields expands quotes, braces, globs, ~ and $HOME. A word that needs more than that has none.
 func (r *respeller) fields(word *syntax.Word) (fields []string) {
 	config := &expand.Config{
-		Env: expand.ListEnviron("HOME="+r.home, "PWD="+r.folder), NoUnset: true, ReadDir2: r.list,
+		Env: expand.ListEnviron("HOME="+r.home.named, "PWD="+r.folder), NoUnset: true, ReadDir2: r.list,
 		ProcSubst: func(*syntax.ProcSubst) (string, error) { return "", errors.ErrUnsupported },
 	}
 	for field, err := range expand.FieldsSeq(config, word) {

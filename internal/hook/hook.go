@@ -51,7 +51,7 @@ func (c call) decide(ctx context.Context, server *client.Client, checks []toolca
 	if err != nil {
 		return verdict{}, err
 	}
-	p, err := c.narrow(ctx, server, asked.questions)
+	p, err := c.narrow(ctx, server, asked)
 	if err != nil {
 		return verdict{}, err
 	}
@@ -84,7 +84,7 @@ func (c call) decide(ctx context.Context, server *client.Client, checks []toolca
 		return verdict{reason: "Gatehouse denied this: a symbolic link changed while it was being decided. Try again."}, nil
 	}
 	if len(p.asks) > 0 { // The server looks again only at the reading that was asked about.
-		if p, err = c.narrow(ctx, server, now.questions); err != nil {
+		if p, err = c.narrow(ctx, server, now); err != nil {
 			return verdict{}, err
 		}
 	}

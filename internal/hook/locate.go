@@ -18,14 +18,14 @@ type located struct {
 	questions []question
 	// links has a sentence for each path that leads elsewhere.
 	links []string
-	home  string
+	home  home
 }
 
 // locate gives up when ctx ends, since a file system can hang.
 func locate(ctx context.Context, checks []toolcall.Check) (*located, error) {
 	return within(ctx, func() (*located, error) {
 		home, _ := os.UserHomeDir() // Without one, a path with ~ is left to the server.
-		l := &located{home: home}
+		l := &located{home: homeAt(home)}
 		for _, check := range checks {
 			if err := l.add(check); err != nil {
 				return nil, err
@@ -72,7 +72,7 @@ func (l *located) file(q *question) error {
 	if realCleaned != real {
 		q.effects = append(q.effects, spelt(realCleaned))
 	}
-	for _, alias := range []string{cleaned, l.fromHome(cleaned), l.fromHome(real)} {
+	for _, alias := range []string{cleaned, l.home.path(cleaned), l.home.path(real)} {
 		if alias != "" && alias != real {
 			q.addAlias(spelt(alias))
 		}
@@ -88,7 +88,7 @@ func (l *located) file(q *question) error {
 // absolute expands ~ and joins cwd, but keeps "..", whose meaning depends on links.
 func (l *located) absolute(path, cwd string) (string, bool) {
 	if first, rest, _ := strings.Cut(filepath.ToSlash(path), "/"); first == "~" {
-		return l.home + "/" + rest, l.home != ""
+		return l.home.named + "/" + rest, l.home.named != ""
 	} else if strings.HasPrefix(first, "~") {
 		if account, err := user.Lookup(first[1:]); err == nil {
 			return account.HomeDir + "/" + rest, true
@@ -98,17 +98,6 @@ func (l *located) absolute(path, cwd string) (string, bool) {
 		return path, true
 	}
 	return cwd + "/" + path, filepath.IsAbs(cwd)
-}
-
-// fromHome spells a path in the home folder with ~, as a rule may. Any other is "".
-func (l *located) fromHome(path string) string {
-	realHome, _ := filepath.EvalSymlinks(l.home)
-	for _, home := range []string{l.home, realHome} {
-		if rest, err := filepath.Rel(home, path); err == nil && filepath.IsLocal(rest) {
-			return "~/" + filepath.ToSlash(rest)
-		}
-	}
-	return ""
 }
 
 // follow resolves an absolute path, and notes it if it leads elsewhere.

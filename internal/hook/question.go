@@ -47,15 +47,15 @@ type plan struct {
 
 // narrow evaluates first where there is more than one reading, so that nobody
 // is asked twice, or about a call that is denied anyway.
-func (c call) narrow(ctx context.Context, server *client.Client, questions []question) (p plan, err error) {
-	if q := questions[0]; len(questions) == 1 && len(q.effects)+len(q.aliases) == 0 {
+func (c call) narrow(ctx context.Context, server *client.Client, l *located) (p plan, err error) {
+	if q := l.questions[0]; len(l.questions) == 1 && len(q.effects)+len(q.aliases) == 0 && l.home.respell(q.Check) == q.Check {
 		return plan{settled: []client.Check{c.check(q.Check)}}, nil
 	}
-	for _, q := range questions {
+	for _, q := range l.questions {
 		asksBefore, coversEffects := len(p.asks), false
 		for i, reading := range slices.Concat([]toolcall.Check{q.Check}, q.effects, q.aliases) {
-			check, isAlias := c.check(reading), i > len(q.effects)
-			decision, err := server.Evaluate(ctx, check)
+			isAlias := i > len(q.effects)
+			check, decision, err := c.evaluate(ctx, server, l.home, reading)
 			switch {
 			case err != nil:
 				return p, err
@@ -103,6 +103,9 @@ func joinWrites(ctx context.Context, server *client.Client, asks []client.Check)
 
 // heeds reports whether the decision on an alias counts.
 func (q *question) heeds(decision *client.Decision) bool {
+	if q.Type == policy.FileAccess && !singlesOut(decision) {
+		return false // A rule for everything has had its say on the file that is really opened.
+	}
 	held := slices.ContainsFunc(decision.Trace, func(step client.Step) bool {
 		return step.Stage == policy.StageRemembered && step.Result == policy.AskUser
 	})
