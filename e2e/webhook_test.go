@@ -26,26 +26,41 @@ const (
 type posted struct {
 	body   []byte
 	header http.Header
+	at     time.Time
 }
 
-// receiver answers with status, which a test may change.
+// receiver answers with status and retryAfter, which a test may change.
 type receiver struct {
 	t          testing.TB
 	id, secret string
 	status     atomic.Int64
+	retryAfter atomic.Value
 	posts      chan posted
+	lastAt     time.Time
 }
 
 func newReceiver(admin *Client, format string, events ...string) *receiver {
-	r := &receiver{t: admin.T, posts: make(chan posted, 100)}
+	r, listening := listen(admin.T, httptest.NewServer)
+	return r.register(admin, listening.URL, format, events...)
+}
+
+func listen(t testing.TB, serve func(http.Handler) *httptest.Server) (*receiver, *httptest.Server) {
+	r := &receiver{t: t, posts: make(chan posted, 100)}
 	r.status.Store(http.StatusNoContent)
-	listening := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+	listening := serve(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
+		if wait, _ := r.retryAfter.Load().(string); wait != "" {
+			w.Header().Set("Retry-After", wait)
+		}
 		w.WriteHeader(int(r.status.Load()))
-		r.posts <- posted{body, request.Header}
+		r.posts <- posted{body, request.Header, time.Now()}
 	}))
-	admin.T.Cleanup(listening.Close)
-	created := admin.Do(webhookCreateOp, Vars{"input": Vars{"name": "chat", "url": listening.URL + secretPath, "format": format, "events": events}})
+	t.Cleanup(listening.Close)
+	return r, listening
+}
+
+func (r *receiver) register(admin *Client, origin, format string, events ...string) *receiver {
+	created := admin.Do(webhookCreateOp, Vars{"input": Vars{"name": "chat", "url": origin + secretPath, "format": format, "events": events}})
 	r.id, r.secret = created.Get("webhook.id").Str, created.Get("secret").Str
 	return r
 }
@@ -54,6 +69,7 @@ func newReceiver(admin *Client, format string, events ...string) *receiver {
 func (r *receiver) next() (gjson.Result, string) {
 	select {
 	case post := <-r.posts:
+		r.lastAt = post.at
 		verifier, err := standardwebhooks.NewWebhook(r.secret)
 		require.NoError(r.t, err)
 		require.NoError(r.t, verifier.Verify(post.body, post.header))

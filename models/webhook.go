@@ -36,6 +36,8 @@ type Webhook struct {
 	Enabled bool
 	// RequestRevision is the last change of a request that has been queued for it.
 	RequestRevision int64
+	// PausedUntil is when the receiver asked to be tried again.
+	PausedUntil *time.Time
 }
 
 // Origin returns the part of the URL that is no secret.

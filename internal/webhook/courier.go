@@ -26,6 +26,8 @@ const (
 	// River waits attempt⁴ seconds between tries, so ten span about four hours.
 	maxAttempts = 10
 	sendTimeout = 15 * time.Second
+	// maxSnooze is how soon a held message notices that an admin has ended the pause.
+	maxSnooze = time.Minute
 )
 
 var (
@@ -72,8 +74,14 @@ func (c *courier) Work(ctx context.Context, job *river.Job[deliveryJob]) error {
 	if err != nil || delivery.Webhook == nil {
 		return err
 	}
+	hook, isTest := delivery.Webhook, delivery.EventType == testType
+	if hook.Enabled && !isTest && hook.PausedUntil != nil {
+		if wait := time.Until(*hook.PausedUntil); wait > 0 {
+			return river.JobSnooze(min(wait, maxSnooze)) // It costs no attempt.
+		}
+	}
 	failure := errDisabled
-	if delivery.Webhook.Enabled || delivery.EventType == testType {
+	if hook.Enabled || isTest {
 		failure = c.send(ctx, &delivery)
 	}
 	delivery.Attempts++
@@ -101,9 +109,10 @@ func (c *courier) send(ctx context.Context, delivery *models.WebhookDelivery) er
 	defer response.Body.Close()
 	switch {
 	case response.StatusCode == http.StatusGone:
-		return errGone
+		return errors.Join(errGone, c.disable(ctx, delivery.Webhook))
 	case response.StatusCode/100 != 2:
-		return fmt.Errorf("the receiver answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+		refused := fmt.Errorf("the receiver answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+		return errors.Join(refused, c.pause(ctx, delivery.Webhook, retryAfter(response.Header.Get("Retry-After"), time.Now())))
 	}
 	return nil
 }

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"sort"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/gatehouse-agents/gatehouse/internal/mask"
 	"github.com/gatehouse-agents/gatehouse/internal/terminal"
@@ -13,8 +15,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// maxQuote keeps a message well within what Slack shows whole.
-const maxQuote = 1500
+// maxSlackPart bounds the headline and the quote as they are sent. Slack splits a message past 4,000 characters.
+const maxSlackPart = 1500
 
 var verbs = map[policy.Type]string{
 	policy.CommandLine: "run", policy.NetworkAccess: "connect to", policy.Function: "call", policy.FileAccess: "access", policy.DataAccess: "access",
@@ -66,18 +68,30 @@ func render(delivery *models.WebhookDelivery, publicURL string) ([]byte, error) 
 }
 
 func slackText(message models.WebhookMessage, link string) string {
-	text := inert(message.Headline)
-	if quote := []rune(message.Quote); len(quote) > 0 {
-		shown := min(len(quote), maxQuote)
-		text += "\n```\n" + inert(string(quote[:shown])) + "\n```"
-		if shown < len(quote) {
-			text += fmt.Sprintf("\n%d more characters are not shown here.", len(quote)-shown)
+	text, left := fit(message.Headline)
+	if left > 0 {
+		text += "…"
+	}
+	if message.Quote != "" {
+		quote, left := fit(message.Quote)
+		text += "\n```\n" + quote + "\n```"
+		if left > 0 {
+			text += fmt.Sprintf("\n%d more characters are not shown here.", left)
 		}
 	}
 	if link != "" {
 		text += "\n<" + link + "|Open in Gatehouse>"
 	}
 	return text
+}
+
+// fit returns as much of text as fits once it is inert, and how many characters are left out. No escape is cut in two.
+func fit(text string) (shown string, left int) {
+	runes := []rune(text)
+	count := sort.Search(min(len(runes), maxSlackPart), func(i int) bool {
+		return len(utf16.Encode([]rune(inert(string(runes[:i+1]))))) > maxSlackPart
+	})
+	return inert(string(runes[:count])), len(runes) - count
 }
 
 var slackEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "``", "`\\x60")

@@ -122,6 +122,9 @@ func (s *Service) Update(ctx context.Context, p auth.Principal, update Update) (
 		if err := check(hook); err != nil {
 			return err
 		}
+		if hook.URL != before.URL || !before.Enabled {
+			hook.PausedUntil = nil
+		}
 		if !before.Enabled {
 			if err := startFromNow(tx.DB, hook); err != nil {
 				return err
