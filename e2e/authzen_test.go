@@ -1,11 +1,14 @@
 package e2e
 
 import (
+	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
 )
@@ -82,7 +85,8 @@ func TestAuthZENBadInput(t *testing.T) {
 		With(good, Vars{"subject": nil}), With(good, Vars{"action": Vars{}}), With(good, Vars{"resource": Vars{"type": "COMMAND_LINE"}}),
 		With(good, Vars{"subject": Vars{"type": "user", "id": "owner"}}), evaluation(caller, "read", "document", "1"),
 		With(good, Vars{"options": Vars{"evaluations_semantic": "some"}}),
-		With(good, Vars{"options": Vars{"evaluations_semantic": "deny_on_first_deny"}, "evaluations": []Vars{{}, {"resource": Vars{"type": "FUNCTION", "id": "\x00"}}}}),
+		"null", With(good, Vars{"evaluations": Vars{}}), With(good, Vars{"action": Vars{"name": 1}}),
+		With(good, Vars{"action": Vars{"Name": "read"}}), With(good, Vars{"subject": nil, "Subject": good["subject"]}),
 	} {
 		assert.Equal(t, []any{400, "invalid_input"}, caller.Call(evaluationsRoute, bad).Fault(), bad)
 	}
@@ -93,4 +97,53 @@ func TestAuthZENBadInput(t *testing.T) {
 	assert.Equal(t, []any{413, "limit_exceeded"}, caller.Call(evaluationRoute, strings.Repeat(" ", 1<<20+1)).Fault())
 	assert.Equal(t, []any{429, "limit_exceeded"}, caller.Call(evaluationsRoute, With(good, Vars{"evaluations": []Vars{{}, {}}})).Fault())
 	assert.Empty(t, owner.Audit(nil))
+}
+
+func TestAuthZENBadItemFailsAlone(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	owner := server.User("owner")
+	caller := owner.Caller()
+	good := evaluation(caller, "execute", "COMMAND_LINE", "pwd")
+	send := func(from *Client, semantic string, items ...any) Reply {
+		return from.Call(evaluationsRoute, With(good, Vars{"evaluations": items, "options": Vars{"evaluations_semantic": semantic}}))
+	}
+	for _, row := range []struct {
+		item   any
+		status int64
+	}{
+		{nil, 400}, {"text", 400}, {Vars{"resource": Vars{}}, 400}, {Vars{"action": Vars{"name": 1}}, 400},
+		{Vars{"resource": Vars{"type": "document", "id": "1"}}, 400}, {Vars{"resource": Vars{"type": "FUNCTION", "id": "\x00"}}, 400},
+		{Vars{"subject": Vars{"type": "caller", "id": "none"}}, 404}, {Vars{"subject": Vars{"type": "caller", "id": server.User("other").Caller().ID}}, 403},
+	} {
+		audited := len(owner.Audit(nil))
+		reply := send(owner, "execute_all", Vars{}, row.item, Vars{})
+		assert.Equal(t, []string{"true", "false", "true"}, Strings(reply.Get("evaluations.#.decision")), row)
+		assert.Equal(t, row.status, reply.Get("evaluations.1.context.error.status").Int(), row)
+		assert.NotEmpty(t, reply.Get("evaluations.1.context.error.message").Str)
+		assert.Equal(t, []string{"true", "false"}, Strings(send(owner, "deny_on_first_deny", Vars{}, row.item, Vars{}).Get("evaluations.#.decision")), row)
+		assert.Equal(t, []string{"false", "true"}, Strings(send(owner, "permit_on_first_permit", row.item, Vars{}, Vars{}).Get("evaluations.#.decision")), row)
+		assert.Len(t, owner.Audit(nil), audited+4, "each decision is audited once")
+	}
+	assert.Equal(t, []any{403, "forbidden"}, send(server.User("reader", "auditor"), "execute_all", Vars{}, nil).Fault())
+}
+
+func TestAuthZENWantsExactKeysAndJSON(t *testing.T) {
+	t.Parallel()
+	caller := Start(t).User("owner").Caller()
+	body := `{"subject": {"type": "caller", "id": "` + caller.ID + `"}, "action": {"name": "execute"},
+		"resource": {"type": "COMMAND_LINE", "id": "make", "ID": "pwd"}, "Resource": {"id": "pwd"}, "Evaluations": [{}]}`
+	good, err := json.Marshal(evaluation(caller, "execute", "COMMAND_LINE", "pwd"))
+	require.NoError(t, err)
+	for _, route := range []string{evaluationRoute, evaluationsRoute} {
+		assert.Equal(t, "false", caller.Call(route, body).Get("decision").Raw)
+
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, caller.URL+strings.TrimPrefix(route, "POST "), strings.NewReader(string(good)))
+		require.NoError(t, err)
+		request.Header = http.Header{"Authorization": {"Bearer " + caller.Token}, "Content-Type": {"text/plain"}}
+		response, err := http.DefaultClient.Do(request)
+		require.NoError(t, err)
+		assert.NoError(t, response.Body.Close())
+		assert.Equal(t, http.StatusBadRequest, response.StatusCode)
+	}
 }

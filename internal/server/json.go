@@ -56,13 +56,19 @@ func Unrouted(mux *http.ServeMux, prefix string) {
 	}))
 }
 
+// Status is the HTTP status that stands for a fault.
+func Status(shown *fault.Error) int {
+	if shown.Passing {
+		return http.StatusTooManyRequests
+	}
+	return statusOf(shown.Code)
+}
+
 func writeFault(w http.ResponseWriter, r *http.Request, err error) {
 	shown := Public(r.Context(), err)
-	status := statusOf(shown.Code)
+	status := Status(shown)
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		status = refused.status
-	} else if shown.Passing {
-		status = http.StatusTooManyRequests
 	}
 	if shown.Code == fault.Unauthenticated {
 		w.Header().Set("WWW-Authenticate", "Bearer")
