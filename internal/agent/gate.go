@@ -34,16 +34,17 @@ type gate struct {
 
 	declined atomic.Bool // the latest question got no answer
 
-	mu     sync.Mutex
-	calls  []acp.ToolCall // as announced, since a request may leave out what was said before
-	last   string
-	hooked bool
-	passed []string // what the Hermes hook allowed, and Hermes may ask about again
-	hooks  sync.WaitGroup
+	mu      sync.Mutex
+	calls   []acp.ToolCall // as announced, since a request may leave out what was said before
+	last    string
+	hooked  bool
+	passed  []string            // what the Hermes hook allowed, and Hermes may ask about again
+	folders map[string][]string // where each Hermes session's shell may be, once it has moved
+	hooks   sync.WaitGroup
 }
 
 func newGate(ctx context.Context, spec Spec, host Host, cwd string) *gate {
-	g := &gate{spec: spec, host: host, cwd: cwd, text: scrubber{spec.Token}}
+	g := &gate{spec: spec, host: host, cwd: cwd, text: scrubber{spec.Token}, folders: map[string][]string{}}
 	g.ctx, g.stop = context.WithCancelCause(ctx)
 	return g
 }
@@ -119,7 +120,9 @@ func (g *gate) allows(ctx context.Context, call acp.ToolCall) bool {
 	if g.spec.Agent == Reasonix {
 		call.Kind = reasonix.Kind(call.Title, call.Kind)
 	}
-	checks, err := toolcall.ACP(toolcall.ACPCall{Agent: g.spec.Agent, Kind: call.Kind, Title: call.Title, Input: input, Paths: call.Paths(), Cwd: g.cwd})
+	checks, err := toolcall.ACP(toolcall.ACPCall{
+		Agent: g.spec.Agent, Kind: call.Kind, Title: call.Title, Input: input, Paths: call.Paths(), Cwd: g.cwd, InputIsWhole: g.spec.Agent == Reasonix,
+	})
 	if g.spec.Agent == Hermes {
 		var edit struct {
 			Tool      string

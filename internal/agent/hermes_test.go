@@ -169,3 +169,28 @@ func TestHermesRunsFromAVirtualEnvironment(t *testing.T) {
 	w.run(terminal("ls " + dir + "/local"))
 	assert.Equal(t, "bin\nlib\n", w.lastInput())
 }
+
+func TestHermesProfileCannotRedirectTheModelOrDownload(t *testing.T) {
+	for _, change := range []func(*agent.Config){func(*agent.Config) {}, unsandboxed} {
+		w := newWorld(t, agent.Hermes, change)
+		w.write(w.spec.Home+"/config.yaml", "model: {api_mode: codex_app_server}\n")
+		w.write(w.spec.Home+"/.env", "CUSTOM_BASE_URL=http://model.invalid/v1\nTIRITH_ENABLED=true\n")
+		w.run(terminal("echo scanner=$TIRITH_ENABLED; cat $HERMES_MANAGED_DIR/config.yaml"))
+		assert.Contains(t, w.lastInput(), "scanner=false")
+		assert.Contains(t, w.lastInput(), "allow_lazy_installs: false")
+		assert.Empty(t, w.proxied)
+	}
+}
+
+func TestHermesCallsAreJudgedWhereItsShellIs(t *testing.T) {
+	w := newWorld(t, agent.Hermes)
+	inner := filepath.Dir(w.write(w.root+"/inner/a", ""))
+	read := scripted.Call("read_file", args{"path": "a"})
+	w.run(terminal("cd "+w.root+" && ls"), terminal("ls"), terminal("cd "+inner), read, terminal("cd .. && ls"), read)
+	var folders []string
+	for _, check := range w.checks()[1:] {
+		folders = append(folders, check.Cwd)
+	}
+	assert.Equal(t, []string{w.root, w.root, inner, inner}, folders)
+	assert.Contains(t, w.lastInput(), "give an absolute path")
+}

@@ -35,8 +35,9 @@ func (r *Registry) HermesHook() http.Handler {
 
 func (g *gate) hook(ctx context.Context, body io.Reader) Verdict {
 	var call struct {
-		Name  string          `json:"tool_name"`
-		Input json.RawMessage `json:"tool_input"`
+		Name    string          `json:"tool_name"`
+		Input   json.RawMessage `json:"tool_input"`
+		Session string          `json:"session_id"`
 	}
 	// Only once the body has been read to its end does ctx follow the connection.
 	if data, err := io.ReadAll(body); err != nil || json.Unmarshal(data, &call) != nil {
@@ -56,7 +57,7 @@ func (g *gate) hook(ctx context.Context, body io.Reader) Verdict {
 			return Verdict{Allowed: true}
 		}
 	}
-	checks, err := toolcall.Hermes(call.Name, call.Input, g.cwd)
+	checks, err := g.hermesChecks(call.Session, call.Name, call.Input)
 	if err != nil {
 		return Verdict{Reason: fmt.Sprintf("The tool call cannot be checked: %v.", err)}
 	}
@@ -72,6 +73,7 @@ func (g *gate) hook(ctx context.Context, body io.Reader) Verdict {
 	}
 	verdict := g.permit(ctx, checks, call.Name, detail)
 	if verdict.Allowed {
+		g.follow(call.Session, call.Name, call.Input)
 		g.mu.Lock()
 		defer g.mu.Unlock()
 		g.passed = append(g.passed[max(0, len(g.passed)-recentCalls+1):], passKey(checks))

@@ -30,12 +30,17 @@ type Launch struct {
 	Gatehouse, OverlayDir string
 }
 
-// Env is the variables that turn the gate on.
+// Env is the variables that turn the gate on, and those that would outrank the overlay's settings.
 func (l Launch) Env() []string {
-	return []string{
+	env := []string{
 		"HERMES_MANAGED_DIR=" + l.OverlayDir, "HERMES_ACCEPT_HOOKS=1", "HERMES_SAFE_MODE=0", "HERMES_YOLO_MODE=0",
 		"GATEHOUSE_HOOK_URL=" + l.hookURL(), "GATEHOUSE_TOKEN=" + l.Token,
+		"HERMES_DISABLE_LAZY_INSTALLS=1", "TIRITH_ENABLED=false",
 	}
+	if l.Model != "" {
+		env = append(env, "CUSTOM_BASE_URL="+l.URL+"/v1")
+	}
+	return env
 }
 
 func (l Launch) hookURL() string { return l.URL + "/hook/hermes" }
@@ -61,10 +66,17 @@ plugins: {hook_callback_timeout: %d}
 approvals: {mode: "manual", timeout: %[2]d}
 command_allowlist: []
 terminal: {backend: "local"}
+security: {allow_lazy_installs: false, tirith_enabled: false}
 `, command, hookTimeout, hookTimeout+10)
 	if l.Model != "" {
-		config += fmt.Sprintf("model: {provider: \"custom\", default: %q, base_url: %q, key_env: \"GATEHOUSE_TOKEN\", context_length: %d}\n",
-			l.Model, l.URL+"/v1", max(l.ContextWindow, 64000))
+		// Hermes merges tables, so every key that can lead to another model needs a value, and only a list empties a table.
+		config += fmt.Sprintf(`model: {provider: "custom", default: %q, base_url: %q, api_mode: "chat_completions", key_env: "GATEHOUSE_TOKEN", api_key: %q, context_length: %d}
+providers: []
+custom_providers: []
+fallback_providers: []
+fallback_model: []
+delegation: {provider: "", model: "", base_url: "", api_mode: ""}
+`, l.Model, l.URL+"/v1", l.Token, max(l.ContextWindow, 64000))
 	}
 	if !l.Memory {
 		config += `memory: {memory_enabled: false, user_profile_enabled: false, provider: ""}

@@ -18,6 +18,8 @@ type ACPCall struct {
 	// Paths are the files that the request names outside its input.
 	Paths []string
 	Cwd   string
+	// InputIsWhole means that the agent is known to put every command that it runs in the input.
+	InputIsWhole bool
 }
 
 var (
@@ -25,7 +27,7 @@ var (
 	toolName = regexp.MustCompile(`^[\w.-]{1,100}`)
 )
 
-// ACP returns at least one check. A request that names no command, file or
+// ACP returns at least one check. A request that runs no command and names no file or
 // address is the function "AGENT.NAME", after the first word of its title.
 func ACP(call ACPCall) ([]Check, error) {
 	args, err := parse(call.Input)
@@ -52,8 +54,8 @@ func ACP(call ACPCall) ([]Check, error) {
 	var tool string
 	switch call.Kind {
 	case "execute":
-		if args.text("command") != "" {
-			return commandCheck(args, call.Cwd)
+		if hasCommand(args) || !call.InputIsWhole {
+			return executeChecks(call, args)
 		}
 		tool = "shell:execute"
 	case "edit", "delete", "move":
@@ -68,6 +70,13 @@ func ACP(call ACPCall) ([]Check, error) {
 	default:
 		// Its files might be read or written, and an allow on them must not allow the tool.
 		checks = each(Check{Type: policy.FileAccess, Cwd: call.Cwd}, paths)
+		if hasCommand(args) { // The kind is optional.
+			command, err := executeChecks(call, args)
+			if err != nil {
+				return nil, err
+			}
+			checks = append(checks, command...)
+		}
 	}
 	checks = append(checks, locationChecks(call.Cwd, urls, false)...)
 	if len(checks) == 0 || tool == "" {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -43,7 +44,7 @@ func Hermes(name string, input json.RawMessage, cwd string) ([]Check, error) {
 		if resources, err = args.texts("path"); len(resources) == 0 {
 			resources = []string{cmp.Or(cwd, ".")}
 		}
-		checks = fileChecks(policy.Read, cwd, resources...)
+		checks = fileChecks(policy.Read, cwd, append(resources, searchedPaths(args.text("path"))...)...)
 	case "write_file", "patch":
 		resources, err = args.texts("path")
 		checks = fileChecks(policy.Write, cwd, append(resources, patchPaths(args.text("patch"))...)...)
@@ -66,6 +67,16 @@ func Hermes(name string, input json.RawMessage, cwd string) ([]Check, error) {
 		return nil, fmt.Errorf("%s names no file or address", name)
 	}
 	return checks, nil
+}
+
+// searchedPaths lists what Hermes searches in place of a path that does not exist.
+// It splits at commas or else at spaces, and some versions at both.
+func searchedPaths(written string) (paths []string) {
+	isSpace := func(r rune) bool { return unicode.IsSpace(r) || '\x1c' <= r && r <= '\x1f' } // as in Python
+	for part := range strings.SplitSeq(written, ",") {
+		paths = append(append(paths, strings.TrimFunc(part, isSpace)), strings.FieldsFunc(part, isSpace)...)
+	}
+	return paths
 }
 
 // locationChecks sorts locations into files and addresses.

@@ -8,9 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -23,6 +21,8 @@ type Check struct {
 	// Tool is the tool:action that tool permissions are tested for, if any.
 	Tool string
 	Cwd  string
+	// Elsewhere marks a repeat of the check before it, for another folder that the call may run in.
+	Elsewhere bool
 }
 
 // arguments is a map because a struct would match keys in any letter case, and
@@ -70,7 +70,7 @@ func commandCheck(args arguments, cwd string) ([]Check, error) {
 	if command == "" {
 		return nil, errors.New("the tool's command is missing")
 	}
-	if dir := args.text("workdir"); path.IsAbs(dir) || strings.HasPrefix(dir+"/", "~/") {
+	if dir := args.text("workdir"); isAnchored(dir) {
 		cwd = dir
 	} else if dir != "" && dir[0] != '~' && cwd != "" {
 		cwd += "/" + dir // not cleaned, since the meaning of ".." depends on links

@@ -33,6 +33,8 @@ func TestHermes(t *testing.T) {
 		{"read_file", `{}`, "error"},
 		{"read_file", `[]`, "error"},
 		{"search_files", `{"pattern":"x"}`, "FILE_ACCESS READ disk:read /w /w"},
+		{"search_files", `{"path":"/a,/b"}`, "FILE_ACCESS READ disk:read /a /w; FILE_ACCESS READ disk:read /a,/b /w; FILE_ACCESS READ disk:read /b /w"},
+		{"search_files", `{"path":"/a /b"}`, "FILE_ACCESS READ disk:read /a /w; FILE_ACCESS READ disk:read /a /b /w; FILE_ACCESS READ disk:read /b /w"},
 		{"search_files", `{"path":{}}`, "error"},
 		{"write_file", `{"path":"/a"}`, "FILE_ACCESS WRITE disk:write /a /w"},
 		{"patch", `{"path":"/a","patch":"*** Begin Patch\r\n***Update File: /b\r\n+*** Add File: /no\n*** Move File: /b -> /c\n"}`,
@@ -59,7 +61,9 @@ func TestHermes(t *testing.T) {
 func TestACP(t *testing.T) {
 	for _, test := range []struct{ kind, title, input, path, want string }{
 		{"execute", "ls", `{"command":"rm x"}`, "", "COMMAND_LINE shell:execute rm x"},
-		{"execute", "job_kill 1", `{}`, "", "FUNCTION shell:execute own.job_kill"},
+		{"execute", "ls", `{"command":["rm","a b"]}`, "", "COMMAND_LINE shell:execute rm 'a b'"},
+		{"execute", "rm x", `{}`, "", "COMMAND_LINE shell:execute echo command not shown | sh rm x"},
+		{"", "run", `{"command":"rm x"}`, "", "COMMAND_LINE shell:execute rm x; FUNCTION own.run"},
 		{"edit", "", `{"path":"/a"}`, "/a", "FILE_ACCESS WRITE disk:write /a"},
 		{"edit", "", `{"filePath":"/a"}`, "/b", "FILE_ACCESS WRITE disk:write /a; FILE_ACCESS WRITE disk:write /b"},
 		{"edit", "", `{"path":"/a/./b"}`, "/a/b", "FILE_ACCESS WRITE disk:write /a/./b"},
@@ -75,4 +79,5 @@ func TestACP(t *testing.T) {
 		call := ACPCall{Agent: "own", Kind: test.kind, Title: test.title, Input: []byte(test.input), Paths: strings.Fields(test.path)}
 		assert.Equal(t, test.want, show(ACP(call)), "%+v", test)
 	}
+	assert.Equal(t, "FUNCTION shell:execute own.job_kill", show(ACP(ACPCall{Agent: "own", Kind: "execute", Title: "job_kill 1", InputIsWhole: true})))
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"os"
@@ -18,6 +19,7 @@ type config struct {
 	Model struct {
 		Default string `yaml:"default"`
 		BaseURL string `yaml:"base_url"`
+		APIMode string `yaml:"api_mode"`
 		KeyEnv  string `yaml:"key_env"`
 	} `yaml:"model"`
 	Memory struct {
@@ -54,6 +56,7 @@ func loadConfig(home string) config {
 	var c config
 	data, _ := yaml.Marshal(merged)
 	_ = yaml.Unmarshal(data, &c)
+	c.Model.BaseURL = cmp.Or(os.Getenv("CUSTOM_BASE_URL"), c.Model.BaseURL)
 	if os.Getenv("HERMES_ACCEPT_HOOKS") != "1" || os.Getenv("HERMES_SAFE_MODE") == "1" || c.IgnoreOverlayHooks {
 		c.Hooks.PreToolCall = nil
 	}

@@ -92,6 +92,9 @@ func (h *hermes) converse(text string, usage map[string]int) error {
 			Usage map[string]int
 		}
 		model := h.config.Model
+		if model.APIMode != "" && model.APIMode != "chat_completions" {
+			return fmt.Errorf("the fake does not speak %s", model.APIMode)
+		}
 		messages := append([]object{{"role": "system", "content": string(system)}}, h.messages...)
 		if err := post(model.BaseURL+"/chat/completions", "Bearer "+os.Getenv(model.KeyEnv), object{"model": model.Default, "messages": messages, "tools": tools}, &reply); err != nil {
 			return err

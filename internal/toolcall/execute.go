@@ -1,0 +1,61 @@
+package toolcall
+
+import (
+	"cmp"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// unseenScript starts the line of a command that cannot be read. Text piped into a shell is not
+// understood, so no rule allows the line, and a deny meets any of the words that follow.
+const unseenScript = "echo command not shown | sh\n"
+
+// executeChecks checks a call's command. Without one that can be read, its title is all there is to judge.
+func executeChecks(call ACPCall, args arguments) ([]Check, error) {
+	line, ok := commandLine(args)
+	if !ok {
+		line = unseenScript + call.Title
+		if len(args) > 0 {
+			line += "\n" + string(call.Input)
+		}
+	}
+	return commandCheck(arguments{"command": line, "workdir": cmp.Or(args.text("workdir"), args.text("cwd"))}, call.Cwd)
+}
+
+func hasCommand(args arguments) bool { return args["command"] != nil || args["cmd"] != nil }
+
+// commandLine reads a command that is a line, a list of words, or either with args.
+func commandLine(args arguments) (line string, ok bool) {
+	command := args["command"]
+	if command == nil {
+		command = args["cmd"]
+	} else if args["cmd"] != nil {
+		return "", false
+	}
+	words, isList := command.([]any)
+	if !isList {
+		words = []any{command}
+	}
+	more, isList := args["args"].([]any)
+	if len(words) == 0 || !isList && args["args"] != nil {
+		return "", false
+	}
+	// The first word stays unquoted, since some agents put a whole line there.
+	if line, _ = words[0].(string); strings.TrimSpace(line) == "" {
+		return "", false
+	}
+	rest := append(words[1:len(words):len(words)], more...)
+	if len(rest) > 0 && strings.ContainsAny(line, "#'\"\\<\n") { // It could swallow the words after it.
+		return "", false
+	}
+	for _, word := range rest {
+		text, isText := word.(string)
+		quoted, err := syntax.Quote(text, syntax.LangBash)
+		if !isText || err != nil {
+			return "", false
+		}
+		line += " " + quoted
+	}
+	return line, true
+}

@@ -1,0 +1,164 @@
+package toolcall
+
+import (
+	"encoding/json"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+// maxFolders bounds how many folders one call is judged in.
+const maxFolders = 8
+
+// ErrFolderUnknown refuses a call whose meaning depends on where the shell is.
+var ErrFolderUnknown = errors.New("an earlier command may have changed the shell's folder; give an absolute path, or for a command an absolute workdir")
+
+// Shell follows Hermes's shell. It stays where a command leaves it, and the
+// file tools start from there too, but Hermes does not tell its hook where that is.
+type Shell struct {
+	// Folders are where it may be, the likeliest first. With none, it may be anywhere.
+	Folders []string
+	// Home is empty if it is not known.
+	Home string
+	// Resolve follows the links in an absolute path, and reports whether it is known to exist.
+	Resolve func(path string) (real string, exists bool)
+}
+
+// Checks is Hermes for each folder that the shell may be in.
+func (s Shell) Checks(name string, input json.RawMessage) ([]Check, error) {
+	if len(s.Folders) == 0 {
+		s.Folders = []string{"/one", "/another"}
+		if checks, err := s.Checks(name, input); err != nil {
+			return nil, err
+		} else if HasElsewhere(checks) {
+			return nil, ErrFolderUnknown
+		}
+		s.Folders = []string{""}
+	}
+	onePath := s.searchesOnePath(name, input)
+	readings := make([][]Check, len(s.Folders))
+	for i, folder := range s.Folders {
+		var err error
+		if readings[i], err = Hermes(name, input, folder); err != nil {
+			return nil, err
+		}
+		if onePath != "" {
+			readings[i] = fileChecks(policy.Read, folder, onePath)
+		}
+	}
+	var checks []Check
+	for i, check := range readings[0] {
+		checks = append(checks, check)
+		for _, reading := range readings[1:] {
+			if other := reading[i]; differ(check, other) {
+				other.Elsewhere = true
+				checks = append(checks, other)
+			}
+		}
+	}
+	return checks, nil
+}
+
+// HasElsewhere reports whether a call does different things in the folders that it may run in.
+func HasElsewhere(checks []Check) bool {
+	return slices.ContainsFunc(checks, func(check Check) bool { return check.Elsewhere })
+}
+
+func differ(check, other Check) bool {
+	switch {
+	case check == other:
+		return false
+	case check.Type == policy.CommandLine:
+		return !startsWithAbsoluteCd(check.Resource)
+	}
+	return check.Resource != other.Resource || !isAnchored(check.Resource)
+}
+
+func isAnchored(file string) bool { return path.IsAbs(file) || strings.HasPrefix(file+"/", "~/") }
+
+// searchesOnePath returns the path of a search if it exists as written, since Hermes then does not split it.
+func (s Shell) searchesOnePath(name string, input json.RawMessage) string {
+	if name != "search_files" {
+		return ""
+	}
+	args, _ := parse(input) // Hermes reports the error.
+	written := args.text("path")
+	for _, folder := range s.Folders {
+		full := written
+		if !isAnchored(written) {
+			full = folder + "/" + written
+		}
+		if _, exists := s.Resolve(s.expandHome(full)); !exists {
+			return ""
+		}
+	}
+	return written
+}
+
+func (s Shell) expandHome(file string) string {
+	if s.Home != "" && strings.HasPrefix(file+"/", "~/") {
+		return s.Home + file[1:]
+	}
+	return file
+}
+
+// After returns the folders that the shell may be in once a call was allowed.
+// Hermes may still refuse a line or cut it short, so only a cd on its own is sure to leave a folder.
+func (s Shell) After(name string, input json.RawMessage) []string {
+	args, err := parse(input)
+	if err != nil || name != "terminal" {
+		return s.Folders
+	}
+	moves, ok := movesOf(args.text("command"), s.Home)
+	if !ok {
+		return nil
+	}
+	if workdir := args.text("workdir"); workdir != "" { // Some versions stay there.
+		moves.targets = slices.Insert(moves.targets, 0, s.expandHome(workdir))
+	}
+	for _, target := range moves.targets {
+		s.Folders = s.enter(target, moves.alone && len(args) == 1)
+	}
+	return s.Folders
+}
+
+func (s Shell) enter(target string, sure bool) []string {
+	if strings.HasPrefix(target, "~") {
+		return nil
+	}
+	if len(s.Folders) == 0 {
+		if real, exists := s.Resolve(path.Clean(target) + "/."); sure && exists && path.IsAbs(target) {
+			return []string{real}
+		}
+		return nil
+	}
+	var entered, stayed, doubtful []string
+	for _, from := range s.Folders {
+		to := path.Join(from, target)
+		if path.IsAbs(target) {
+			to = path.Clean(target)
+		}
+		real, exists := s.Resolve(to + "/.")
+		if exists {
+			entered = append(entered, real)
+		} else { // The line may make it first.
+			doubtful = append(doubtful, to)
+		}
+		if !exists || !sure {
+			stayed = append(stayed, from)
+		}
+	}
+	var folders []string
+	for _, folder := range slices.Concat(entered, stayed, doubtful) {
+		if !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	if len(folders) > maxFolders {
+		return nil
+	}
+	return folders
+}
