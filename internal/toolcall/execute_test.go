@@ -11,16 +11,16 @@ import (
 
 func TestACPCommandMeetsAnEnforcedDenyInAnyForm(t *testing.T) {
 	rules, err := policy.NewRules([]policy.Rule{
-		{ID: "all", Type: policy.CommandLine, Prefix: "*", Result: policy.Allowed},
-		{ID: "rm", Type: policy.CommandLine, Prefix: "rm", Result: policy.Denied, Enforced: true},
-		{ID: "vault", Type: policy.FileAccess, Prefix: "/vault", Result: policy.Denied, Enforced: true},
+		{ID: "all", Type: policy.CommandLine, Prefix: "*", Result: policy.Allowed, IncludeCurators: true},
+		{ID: "rm", Type: policy.CommandLine, Prefix: "rm", Result: policy.Denied, Enforced: true, IncludeCurators: true},
+		{ID: "vault", Type: policy.FileAccess, Prefix: "/vault", Result: policy.Denied, Enforced: true, IncludeCurators: true},
 	})
 	require.NoError(t, err)
 	decide := func(title, input string) policy.Decision {
 		checks, err := ACP(ACPCall{Agent: "own", Kind: "execute", Title: title, Input: []byte(input), Cwd: "/w"})
 		require.NoError(t, err)
 		require.Len(t, checks, 1)
-		decision, err := policy.Chain{Rules: rules}.Decide(policy.Request{Type: checks[0].Type, Resource: checks[0].Resource, Cwd: checks[0].Cwd, Curator: true})
+		decision, err := policy.Chain{Rules: rules}.Decide(policy.Request{Type: checks[0].Type, Resource: checks[0].Resource, Cwd: checks[0].Cwd, Caller: policy.Caller{Curator: true}})
 		require.NoError(t, err)
 		return decision
 	}
