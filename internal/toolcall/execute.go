@@ -2,6 +2,9 @@ package toolcall
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -16,11 +19,29 @@ func executeChecks(call ACPCall, args arguments) ([]Check, error) {
 	line, ok := commandLine(args)
 	if !ok {
 		line = unseenScript + call.Title
-		if len(args) > 0 {
-			line += "\n" + string(call.Input)
+		for _, key := range slices.Sorted(maps.Keys(args)) {
+			line += "\n" + key + ": " + wordsOf(args[key])
 		}
 	}
 	return commandCheck(arguments{"command": line, "workdir": cmp.Or(args.text("workdir"), args.text("cwd"))}, call.Cwd)
+}
+
+// wordsOf writes a JSON value without the quotes and brackets that would hide its words from a deny.
+func wordsOf(value any) string {
+	var words []string
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			words = append(words, wordsOf(item))
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			words = append(words, wordsOf(value[key]))
+		}
+	default:
+		return fmt.Sprint(value)
+	}
+	return strings.Join(words, " ")
 }
 
 func hasCommand(args arguments) bool { return args["command"] != nil || args["cmd"] != nil }
@@ -45,7 +66,7 @@ func commandLine(args arguments) (line string, ok bool) {
 	if line, _ = words[0].(string); strings.TrimSpace(line) == "" {
 		return "", false
 	}
-	rest := append(words[1:len(words):len(words)], more...)
+	rest := slices.Concat(words[1:], more)
 	if len(rest) > 0 && strings.ContainsAny(line, "#'\"\\<\n") { // It could swallow the words after it.
 		return "", false
 	}

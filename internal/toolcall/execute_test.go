@@ -11,9 +11,9 @@ import (
 
 func TestACPCommandMeetsAnEnforcedDenyInAnyForm(t *testing.T) {
 	rules, err := policy.NewRules([]policy.Rule{
-		{ID: "all", Type: policy.CommandLine, Prefix: "*", Result: policy.Allowed, IncludeCurators: true},
 		{ID: "rm", Type: policy.CommandLine, Prefix: "rm", Result: policy.Denied, Enforced: true, IncludeCurators: true},
 		{ID: "vault", Type: policy.FileAccess, Prefix: "/vault", Result: policy.Denied, Enforced: true, IncludeCurators: true},
+		{ID: "all", Type: policy.CommandLine, Prefix: "*", Result: policy.Allowed, IncludeCurators: true},
 	})
 	require.NoError(t, err)
 	decide := func(title, input string) policy.Decision {
