@@ -15,9 +15,11 @@ import (
 
 type defaultCallback struct {
 	allowed, denied     prefixList
+	hosts               listedHosts
 	hostWords           []*hostWord
 	secrets, notSecrets fileNames
 	disks               []string
+	harmlessVariables   []string
 	readsInRoots        bool
 }
 
@@ -47,7 +49,11 @@ func (c *defaultCallback) Evaluate(s Subject) (Result, string, error) {
 	if s.Type == FileAccess && c.readsInRoots && s.InsideRoots && s.Access == Read {
 		return Allowed, "the default callback allows reading inside the run's folders", nil
 	}
-	if prefix, ok := c.allowed.find(t); ok {
+	if t.Kind == match.Network {
+		if prefix, ok := c.hosts.find(t, &s); ok {
+			return Allowed, "the default callback allows " + prefix, nil
+		}
+	} else if prefix, ok := c.allowed.find(t); ok {
 		return Allowed, "the default callback allows " + prefix, nil
 	}
 	return NoOpinion, "", nil

@@ -3,17 +3,24 @@ package policy
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
 // Defaults is the default callback as data. Its denies are tested before its allows.
 type Defaults struct {
-	// AllowedHosts and DeniedHosts are network prefixes: hosts, suffixes or CIDRs.
+	// AllowedHosts and DeniedHosts are network prefixes: hosts, suffixes or CIDRs. Only plain reads are allowed.
 	AllowedHosts []string `json:"allowedHosts" yaml:"allowedHosts"`
 	DeniedHosts  []string `json:"deniedHosts" yaml:"deniedHosts"`
+	// ExceptedHosts are network prefixes that AllowedHosts does not cover, except with an entry that lies inside one.
+	ExceptedHosts []string `json:"exceptedHosts" yaml:"exceptedHosts"`
+	// ControlPorts and ControlPaths are excepted likewise, on localhost and on IP addresses. Paths are written as SecretFiles are.
+	ControlPorts []int    `json:"controlPorts" yaml:"controlPorts"`
+	ControlPaths []string `json:"controlPaths" yaml:"controlPaths"`
 	// DeniedHostWords deny any host that holds one of them.
 	DeniedHostWords []string `json:"deniedHostWords" yaml:"deniedHostWords"`
 	Brands          []Brand  `json:"brands" yaml:"brands"`
@@ -28,6 +35,8 @@ type Defaults struct {
 	// AllowedCommands and DeniedCommands are command prefixes.
 	AllowedCommands []string `json:"allowedCommands" yaml:"allowedCommands"`
 	DeniedCommands  []string `json:"deniedCommands" yaml:"deniedCommands"`
+	// HarmlessVariables may be expanded from the environment, besides PATH and its kin. In a name, * is any text.
+	HarmlessVariables []string `json:"harmlessVariables" yaml:"harmlessVariables"`
 	// DiskDevices start the names of devices that nothing may write to.
 	DiskDevices []string `json:"diskDevices" yaml:"diskDevices"`
 }
@@ -38,11 +47,13 @@ type Brand struct {
 	Hosts []string `json:"hosts" yaml:"hosts"`
 }
 
+var variableName = regexp.MustCompile(`^\*?\w[\w*]*$`)
+
 // Compile checks the data and returns its callback.
 func (d Defaults) Compile() (Callback, error) {
 	c := &defaultCallback{readsInRoots: d.AllowReadsInRoots, disks: slices.Clone(d.DiskDevices)}
 	err := errors.Join(
-		c.allowed.add("allowedHosts", NetworkAccess, d.AllowedHosts, false),
+		c.hosts.compile(&d),
 		c.denied.add("deniedHosts", NetworkAccess, d.DeniedHosts, true),
 		c.allowed.add("allowedCommands", CommandLine, d.AllowedCommands, false),
 		c.denied.add("deniedCommands", CommandLine, d.DeniedCommands, true),
@@ -54,6 +65,12 @@ func (d Defaults) Compile() (Callback, error) {
 	}
 	for _, brand := range d.Brands {
 		err = errors.Join(err, c.addBrand("brands", brand))
+	}
+	for _, name := range d.HarmlessVariables {
+		if !variableName.MatchString(name) {
+			err = errors.Join(err, fmt.Errorf("harmlessVariables: %q is not a variable's name, such as BUILD_ID or BUILD_*", name))
+		}
+		c.harmlessVariables = append(c.harmlessVariables, strings.ReplaceAll(name, "*", resource.Expansion))
 	}
 	for _, disk := range d.DiskDevices {
 		if !strings.HasPrefix(disk, "/dev/") || disk == "/dev/" {

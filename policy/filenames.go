@@ -10,43 +10,58 @@ import (
 
 // fileNames are runs of names, such as .aws/credentials, that are looked for
 // anywhere in a path and in any case.
-type fileNames []fileName
+type fileNames struct {
+	all     []*fileName
+	byFirst map[string][]*fileName // by their first name, if it holds no *
+	starred []*fileName            // the others
+}
 
 type fileName struct {
 	text     string
 	anchored bool // it starts at the root
 	leaf     bool // a file's name, unlike a folder's, counts only at the end: .env is also a virtualenv
-	initial  byte
 	segments []string
 }
 
 func (l *fileNames) add(field string, texts []string) error {
+	if l.byFirst == nil {
+		l.byFirst = map[string][]*fileName{}
+	}
 	for _, text := range texts {
-		pattern := strings.ReplaceAll(strings.ToLower(strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), "~/"), "/")), "*", resource.Expansion)
+		pattern := strings.ReplaceAll(resource.Fold(strings.Trim(strings.TrimPrefix(strings.TrimSpace(text), "~/"), "/")), "*", resource.Expansion)
 		if resource.Literal(pattern) == "" || strings.Contains(pattern, "//") {
 			return fmt.Errorf("%s: %q names no file", field, text)
 		}
-		*l = append(*l, fileName{
+		name := &fileName{
 			text: text, anchored: strings.HasPrefix(text, "/"), leaf: !strings.Contains(pattern, "/") && !strings.HasSuffix(text, "/"),
-			initial: pattern[0], segments: strings.Split(pattern, "/"),
-		})
+			segments: strings.Split(pattern, "/"),
+		}
+		if short := resource.Unaliased(append([]string{resource.PosixRoot}, name.segments...)); name.anchored && len(short) > 1 {
+			name.segments = short[1:]
+		}
+		l.all = append(l.all, name)
+		if first := name.segments[0]; resource.HasWildcard(first) {
+			l.starred = append(l.starred, name)
+		} else {
+			l.byFirst[first] = append(l.byFirst[first], name)
+		}
 	}
 	return nil
 }
 
 // find returns the entry that the path is, or lies below.
 func (l fileNames) find(path []string) (string, bool) {
-	path = lowerCase(path)
+	path = comparableNames(path)
 	for start := 1; start < len(path); start++ {
-		first := path[start]
-		glob := resource.HasWildcard(first)
-		for i := range l {
-			name := &l[i]
-			if name.leaf && start < len(path)-1 {
-				continue
-			}
-			if c := name.initial; (glob || c == first[0] || c == resource.Expansion[0]) && name.at(path, start) {
-				return name.text, true
+		candidates := [...][]*fileName{l.byFirst[path[start]], l.starred}
+		if resource.HasWildcard(path[start]) {
+			candidates = [...][]*fileName{l.all, nil}
+		}
+		for _, names := range candidates {
+			for _, name := range names {
+				if (!name.leaf || start == len(path)-1) && name.at(path, start) {
+					return name.text, true
+				}
 			}
 		}
 	}
@@ -58,23 +73,24 @@ func (l fileNames) endsWith(path []string) bool {
 	if resource.HasWildcard(path[len(path)-1]) && !strings.HasSuffix(path[len(path)-1], ".pub") {
 		return false
 	}
-	path = lowerCase(path)
-	for i := range l {
-		if start := len(path) - len(l[i].segments); start > 0 && l[i].at(path, start) {
+	path = comparableNames(path)
+	for _, name := range l.all {
+		if start := len(path) - len(name.segments); start > 0 && name.at(path, start) {
 			return true
 		}
 	}
 	return false
 }
 
-// lowerCase copies path only if it must.
-func lowerCase(path []string) []string {
-	if !slices.ContainsFunc(path, func(name string) bool { return name != strings.ToLower(name) }) {
+// comparableNames removes letter case and macOS's aliases. It copies path only if it must.
+func comparableNames(path []string) []string {
+	path = resource.Unaliased(path)
+	if !slices.ContainsFunc(path, func(name string) bool { return name != resource.Fold(name) }) {
 		return path
 	}
 	path = slices.Clone(path)
 	for i, name := range path {
-		path[i] = strings.ToLower(name)
+		path[i] = resource.Fold(name)
 	}
 	return path
 }
@@ -85,14 +101,35 @@ func (n *fileName) at(path []string, start int) bool {
 	}
 	for i, pattern := range n.segments {
 		segment := path[start+i]
-		if resource.CouldBe(pattern, segment) {
+		if endsAlike(pattern, segment) && resource.CouldBe(pattern, segment) {
 			continue
 		}
-		// A glob counts when its start is spelt out (.en?, id_*), or its folder is (.aws/*).
-		aimed := i > 0 || len(segment) > 1 && !resource.HasWildcard(segment[:2])
-		if !aimed || !resource.HasWildcard(segment) || !resource.CouldBe(segment, resource.Literal(pattern)) {
+		if !resource.HasWildcard(segment) || !n.isAimedAt(segment, i) || !resource.CouldBe(segment, resource.Literal(pattern)) {
 			return false
 		}
 	}
 	return true
+}
+
+// endsAlike is a quick test that spares most names the match against each *.ext.
+func endsAlike(pattern, name string) bool {
+	last := pattern[len(pattern)-1:]
+	return resource.HasWildcard(last) || strings.HasSuffix(name, last)
+}
+
+// shortName is the length up to which two letters say which file a glob is after.
+const shortName = 10
+
+// isAimedAt reports whether a glob counts for the entry's i-th name: when its folder is spelt
+// out (.aws/*), or its start is (.en?, id_*). Of a long, plain name it takes more than half,
+// so that service* is not service-account.json.
+func (n *fileName) isAimedAt(glob string, i int) bool {
+	if i > 0 && !resource.HasWildcard(n.segments[0]) {
+		return true
+	}
+	if len(glob) < 2 || resource.HasWildcard(glob[:2]) {
+		return false
+	}
+	name := resource.Literal(n.segments[i])
+	return glob[0] == '.' || len(name) <= shortName || 2*len(resource.Literal(glob)) > len(name)
 }

@@ -15,6 +15,7 @@ func (e *evaluation) judge(p *part) verdict {
 		p.doubt("an expansion or a glob stands where a deny could match")
 	}
 	p.holdIfRunsLater()
+	e.holdIfInherits(p)
 	e.liftHold(p)
 
 	said := e.consult(p)

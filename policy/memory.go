@@ -43,6 +43,13 @@ type Memory struct {
 	answers  []Answer
 	exact    map[exactKey][]int
 	prefixes match.Index
+	// deniedFiles holds the exact denies of files, by the spelling that all of macOS's come to.
+	deniedFiles map[string][]deniedFile
+}
+
+type deniedFile struct {
+	answer int
+	onMac  bool
 }
 
 type exactKey struct {
@@ -52,7 +59,7 @@ type exactKey struct {
 
 // NewMemory indexes answers.
 func NewMemory(answers []Answer) (*Memory, error) {
-	m := &Memory{answers: slices.Clone(answers), exact: map[exactKey][]int{}}
+	m := &Memory{answers: slices.Clone(answers), exact: map[exactKey][]int{}, deniedFiles: map[string][]deniedFile{}}
 	for i := range m.answers {
 		if err := m.add(i); err != nil {
 			return nil, err
@@ -94,6 +101,11 @@ func (m *Memory) addExact(i int) error {
 	}
 	key := keyOf(a.Type, text, a.Cwd)
 	m.exact[key] = append(m.exact[key], i)
+	if a.Type == FileAccess && a.Result == Denied {
+		if path := resource.ParsePath(text, a.Cwd); path.Unclear == "" {
+			m.deniedFiles[path.AnySpelling()] = append(m.deniedFiles[path.AnySpelling()], deniedFile{i, path.Caseless})
+		}
+	}
 	if a.Type != CommandLine || a.Result != Denied {
 		return nil
 	}
@@ -158,6 +170,7 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part, allows []*Answer) (
 			got.denied = got.denied || a.Result == Denied && a.inForce(r) && a.Access.covers(p.access)
 		}
 	}
+	got.denied = got.denied || m.deniesRespelt(r, p)
 	m.prefixes.Visit(&p.target, func(i int, sure bool) {
 		switch a := &m.answers[i]; {
 		case !a.inForce(r) || !a.Access.covers(p.access):
@@ -172,6 +185,17 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part, allows []*Answer) (
 		}
 	})
 	return got
+}
+
+// deniesRespelt reports whether p is a file that was denied under another of its names on macOS.
+func (m *Memory) deniesRespelt(r *Request, p *part) bool {
+	if p.of != FileAccess || len(m.deniedFiles) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(m.deniedFiles[p.target.Path.AnySpelling()], func(file deniedFile) bool {
+		a, onMac := &m.answers[file.answer], file.onMac || p.target.Path.Caseless
+		return onMac && a.inForce(r) && a.Access.covers(p.access)
+	})
 }
 
 // settles reports whether an allow that was recalled for p stands in for a person.

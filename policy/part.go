@@ -34,6 +34,7 @@ type part struct {
 	hold     *hold // see holdFor
 	// askedByName marks a held part that an ASK_USER rule names.
 	askedByName bool
+	inherited   []string // the variables that it may get from the environment
 
 	target   match.Target
 	resolved *match.Target
@@ -122,7 +123,7 @@ func splitLine(parts []part, text, cwd string) ([]part, error) {
 		return nil, err
 	}
 	for _, c := range line.Commands {
-		p := part{of: CommandLine, text: shell.Spell(c.Words), unclear: c.Unclear}
+		p := part{of: CommandLine, text: shell.Spell(c.Words), unclear: c.Unclear, inherited: c.Inherited}
 		p.target = match.Target{Kind: match.Command, Words: c.Words, Dirs: c.Place.Dirs, Hidden: c.Hidden}
 		if len(c.Words) == 0 {
 			p.text = c.Source
@@ -141,6 +142,9 @@ func splitLine(parts []part, text, cwd string) ([]part, error) {
 		} else { // the line runs nothing, so only * matches it
 			parts = append(parts, part{of: CommandLine, text: text, target: match.Target{Kind: match.Command}})
 		}
+	}
+	for i := 0; i < len(parts) && len(line.Inherited) > 0; i++ {
+		parts[i].inherited = slices.Concat(parts[i].inherited, line.Inherited)
 	}
 	return appendArguments(parts, line)
 }

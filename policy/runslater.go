@@ -44,8 +44,8 @@ func (l *laterFiles) add(kind string, texts []string) {
 	if err := names.add(kind, texts); err != nil {
 		panic(err) // The list is compiled in.
 	}
-	for _, name := range names {
-		file, first := laterFile{name, kind}, name.segments[0]
+	for _, name := range names.all {
+		file, first := laterFile{*name, kind}, name.segments[0]
 		if l.all = append(l.all, file); resource.HasWildcard(first) {
 			l.patterns = append(l.patterns, file)
 		} else {
@@ -66,10 +66,7 @@ func (l *laterFiles) kindOf(path *resource.Path, folders bool) string {
 }
 
 func (l *laterFiles) find(segments []string, folders bool) string {
-	path := make([]string, len(segments))
-	for i, name := range segments {
-		path[i] = strings.ToLower(strings.ToUpper(name)) // macOS also takes ſ for s.
-	}
+	path := comparableNames(segments)
 	for start := 1; start < len(path); start++ {
 		named := l.byFirstName[path[start]]
 		if resource.HasWildcard(path[start]) {

@@ -1,6 +1,7 @@
 package defaults_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -28,5 +29,30 @@ func TestParseNamesTheLine(t *testing.T) {
 	} {
 		_, err := defaults.Parse("allowedHosts: [a.example]\n" + rest)
 		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestAPartialDocumentKeepsTheProtections(t *testing.T) {
+	want := seeds.DefaultCallback()
+	want.AllowedHosts, want.AllowedCommands, want.HarmlessVariables, want.AllowReadsInRoots = nil, nil, nil, false
+	for _, document := range []string{"{}", "# nothing yet\n", "---\n", "secretFiles:\n  # - .env\n", "deniedHosts: []"} {
+		lists, err := defaults.Parse(document)
+		require.NoError(t, err)
+		assert.Equal(t, want, lists, document)
+	}
+	lists, err := defaults.Parse("secretFiles: ['*.pub']\ndeniedCommands: []")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"*.pub"}, lists.SecretFiles)
+	assert.Empty(t, lists.NotSecretFiles)
+	assert.Empty(t, lists.DeniedCommands)
+}
+
+func TestAShippedTextIsNoEdit(t *testing.T) {
+	released, err := os.ReadFile("testdata/v0.1.0.yaml")
+	require.NoError(t, err)
+	for _, text := range []string{string(released), seeds.DefaultCallbackDocument()} {
+		assert.Nil(t, defaults.Edited(&text))
+		assert.Nil(t, defaults.Edited(new("\ufeff"+strings.ReplaceAll(text, "\n", "\r\n")+"\r\n")))
+		assert.NotNil(t, defaults.Edited(new(strings.Replace(text, "  - bing.com\n", "", 1))))
 	}
 }

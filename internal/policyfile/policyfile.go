@@ -57,7 +57,7 @@ func (f *File) Over(base Policy) Policy {
 	}
 	same := f.DefaultCallback != nil && base.DefaultCallback != nil && *f.DefaultCallback == *base.DefaultCallback
 	if f.hasDefaultCallback && !same {
-		base.DefaultCallback = f.DefaultCallback
+		base.DefaultCallback = defaults.Edited(f.DefaultCallback)
 	}
 	return base
 }

@@ -58,7 +58,11 @@ func operandKey(text, dir string) string {
 		text = strings.TrimSuffix(text, resource.AnyRun) + "."
 	}
 	if dir != "" || resource.IsAbsolute(text) {
-		return resource.ParsePath(text, dir).Text
+		file := resource.ParsePath(text, dir)
+		if file.HasMacAlias() {
+			return file.AnySpelling()
+		}
+		return file.Text
 	}
 	if strings.Contains(text, "/") {
 		return path.Clean(text)

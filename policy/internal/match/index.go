@@ -26,6 +26,8 @@ type Index struct {
 	narrow, broad [kinds]node
 	networks      map[netip.Prefix][]entry
 	networkBits   []int
+	// The file denies by their folded keys: those that name a place on a Mac, and the others.
+	foldedMac, foldedOther node
 }
 
 type entry struct {
@@ -66,6 +68,16 @@ func (x *Index) Add(id int, p *Pattern) {
 			n.entries = append(n.entries, e)
 		}
 	}
+	for _, key := range p.folded {
+		n := &x.foldedOther
+		if resource.OnMac(p.sample.Path.Segments) {
+			n = &x.foldedMac
+		}
+		for _, step := range key {
+			n = n.grow(step)
+		}
+		n.entries = append(n.entries, e)
+	}
 }
 
 func put[K comparable](m *map[K][]entry, key K, e entry) {
@@ -105,8 +117,10 @@ func (x *Index) Visit(t *Target, visit Visitor) {
 		narrow.visitExactly(t.Path.Segments, visit)
 		narrow.visitExactly(t.Path.Twin, visit)
 		broad.visitFile(t.Path.Segments, visit)
+		x.visitFolded(t.Path.Segments, t.Path.Caseless, visit)
 		for _, alias := range t.Path.Aliases {
 			broad.visitFile(alias, visit)
+			x.visitFolded(alias, resource.OnMac(alias), visit)
 		}
 	case Command:
 		narrow.visitWords(t.Words, visit)
@@ -114,6 +128,19 @@ func (x *Index) Visit(t *Target, visit Visitor) {
 	default:
 		narrow.visitName(t.Name, false, visit)
 		broad.visitName(t.Name, true, visit)
+	}
+}
+
+// visitFolded matches file denies in macOS's other spellings, if either the path or the deny shows that they apply.
+func (x *Index) visitFolded(segments []string, caseless bool, visit Visitor) {
+	meetsOthers := caseless && x.foldedOther.children != nil
+	if len(segments) == 0 || !meetsOthers && x.foldedMac.children == nil {
+		return
+	}
+	folded := resource.Folded(resource.Unaliased(segments))
+	x.foldedMac.visitFile(folded, visit)
+	if meetsOthers {
+		x.foldedOther.visitFile(folded, visit)
 	}
 }
 

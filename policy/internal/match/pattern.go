@@ -48,6 +48,7 @@ type Pattern struct {
 
 	sample  Target // the widest resource that it covers
 	keys    [][]string
+	folded  [][]string // a file deny's keys without letter case or macOS's aliases
 	network netip.Prefix
 	port    int
 	rest    arguments
@@ -157,16 +158,24 @@ func (p *Pattern) compileFile(text string) error {
 	if path.Twin != nil {
 		p.keys = append(p.keys, path.Twin)
 	}
-	if !p.Broad || path.Segments[0] == resource.HomeRoot {
+	if !p.Broad {
 		return nil
 	}
-	// Whose home ~ is cannot be known, so a deny in any home meets it.
-	if rest, ok := resource.BelowHome(path.Segments); ok {
-		p.keys = append(p.keys, append([]string{someHome}, rest...))
-	} else if path.Text == "/" || path.Text == "/home" || path.Text == "/Users" {
-		p.keys = append(p.keys, []string{someHome})
-	}
+	folded := resource.Folded(resource.Unaliased(path.Segments))
+	p.keys, p.folded = withHomeKey(p.keys, path.Segments), withHomeKey([][]string{folded}, folded)
 	return nil
+}
+
+// withHomeKey adds the key by which a deny in any home meets ~, since whose home that is cannot be known.
+func withHomeKey(keys [][]string, segments []string) [][]string {
+	if rest, ok := resource.BelowHome(segments); ok && segments[0] != resource.HomeRoot {
+		return append(keys, append([]string{someHome}, rest...))
+	}
+	holdsHomes := len(segments) == 1 || len(segments) == 2 && (segments[1] == "home" || segments[1] == "Users")
+	if holdsHomes && segments[0] == resource.PosixRoot {
+		return append(keys, []string{someHome})
+	}
+	return keys
 }
 
 func (p *Pattern) compileCommand(text string) error {

@@ -23,6 +23,7 @@ type Path struct {
 	Unclear  string     // why the path is not understood, if it is not
 	Twin     []string   // the UNC reading of //a/b, as good as the POSIX one
 	Aliases  [][]string // other files that it may be, which only denies test
+	Caseless bool       // a deny meets it in any letter case
 }
 
 // ParsePath makes text canonical. A relative path resolves against cwd, which
@@ -62,7 +63,7 @@ func ParsePath(text, cwd string) Path {
 	if HasWildcard(text) {
 		p.Unclear = "part of it is known only when the command runs"
 	}
-	p.Text = spell(p.Segments, text)
+	p.Text, p.Caseless = spell(p.Segments, text), ignoresCase(p.Segments, cwd)
 	return p
 }
 
@@ -84,12 +85,12 @@ func (p Path) Ancestor(n int) string { return spell(p.Segments[:n], "") }
 
 // BelowHome returns what follows the home folder in segments, if they lie in one.
 func BelowHome(segments []string) (rest []string, ok bool) {
-	switch {
+	switch segments = Unaliased(segments); {
 	case segments[0] == HomeRoot:
 		return segments[1:], true
 	case segments[0] == PosixRoot && len(segments) > 1 && segments[1] == "root":
 		return segments[2:], true
-	case len(segments) > 2 && segments[0] == PosixRoot && (segments[1] == "home" || segments[1] == "Users"),
+	case len(segments) > 2 && segments[0] == PosixRoot && (segments[1] == "home" || strings.EqualFold(segments[1], "Users")),
 		len(segments) > 2 && hasDrive(segments[0]) && segments[1] == "users":
 		return segments[3:], true
 	}

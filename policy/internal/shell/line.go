@@ -43,6 +43,8 @@ type Command struct {
 	Scripts []Word // its words that were read as scripts, and so name no file
 	Unclear string // why it is not understood, if it is not
 	Hidden  string // unparsed text that it may run
+	// Inherited are the variables, not known to be harmless, that it may get from the environment by an expansion.
+	Inherited []string
 }
 
 // Redirect is a file that the shell itself opens.
@@ -58,6 +60,8 @@ type Line struct {
 	Redirects []Redirect
 	// Values are words outside any command: assigned values and loop items.
 	Values []Command
+	// Inherited are the variables that are expanded outside any command, as in Command.
+	Inherited []string
 }
 
 // Program is the name that a deny knows a program by: /bin/rm and RM.EXE are rm.

@@ -148,6 +148,7 @@ func (w *walker) script(text string, at Place) outcome {
 	case strings.Contains(text, "$\\\n"):
 		w.unclear(text, at, "a line is continued in the middle of an expansion")
 	}
+	w.variables.script(file, text, w.owned)
 	outer := w.source
 	w.source = text
 	defer func() { w.source = outer }()

@@ -17,6 +17,8 @@ type walker struct {
 	reopens       bool   // it writes to /dev/stdout or the like, which opens that descriptor's file anew
 	feeds         bool   // the output of what is being walked goes to another command
 	functions     []string
+	variables     variables
+	owned         owned // at the statement that is being walked
 
 	depth, statements, wordCount, reparsed int
 
@@ -88,7 +90,11 @@ func (w *walker) statement(stmt *syntax.Stmt, at Place) outcome {
 		return stay(at)
 	}
 	at = at.entered()
+	first, outer := len(w.line.Commands), w.owned
+	w.owned = w.variables.ownedAt[stmt]
 	result := w.command(stmt.Cmd, at)
+	w.owned = outer
+	w.attribute(stmt, first)
 	for _, redirect := range stmt.Redirs {
 		w.redirect(redirect, stmt, at)
 	}
