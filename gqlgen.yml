@@ -59,6 +59,7 @@ models:
   ProfileCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile.NewProfile}
   ProfileUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile.Update}
   ProfileGrantSetInput: {model: github.com/gatehouse-agents/gatehouse/models.ProfileGrant}
+  ProfileGrantUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile.GrantUpdate}
   PreferencesUpdateInput: {fields: {defaultProfileId: {omittable: true}}}
   DirectoryInput: {model: github.com/gatehouse-agents/gatehouse/internal/directory.Folder}
   DirectoryGrantCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/directory.NewGrant}
@@ -77,6 +78,7 @@ models:
   SkillKind: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Kind}
   SkillLock: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Lock}
   ConfigScope: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Scope}
+  ProfileSkillSaveInput: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Text}
   BuiltinSkillPolicyInput: {model: github.com/gatehouse-agents/gatehouse/internal/skill.PolicyChange}
 
   # permissions
@@ -116,6 +118,8 @@ models:
   # rules
   AclRule: {model: github.com/gatehouse-agents/gatehouse/models.ACLRule}
   AclRuleInput: {model: github.com/gatehouse-agents/gatehouse/models.RuleSpec}
+  AclRulePatchInput:
+    fields: {access: {omittable: true}, userId: {omittable: true}, callerId: {omittable: true}, expiresAt: {omittable: true}}
   AclRuleConnection: {model: github.com/gatehouse-agents/gatehouse/graph.ACLRuleConnection}
   AclRulePayload: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Saved}
   AclRulesCreatePayload: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Saved}

@@ -210,6 +210,69 @@ func UnmarshalCallbackInput(ctx context.Context, raw any) (models.CallbackSpec, 
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputCallbackPatchInput(ctx context.Context, obj any) (CallbackPatchInput, error) {
+	var it CallbackPatchInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "condition", "result", "enabled"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "condition":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("condition"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Condition = data
+		case "result":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("result"))
+			data, err := ec.unmarshalOPermissionResult2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐResult(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Result = data
+		case "enabled":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("enabled"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Enabled = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalCallbackPatchInput unmarshals raw into the CallbackPatchInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalCallbackPatchInput(ctx context.Context, raw any) (CallbackPatchInput, error) {
+	var out CallbackPatchInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "CallbackPatchInput", raw, &out)
+	return out, err
+}
+
 // endregion **************************** input.gotpl *****************************
 
 // region    ************************** interface.gotpl ***************************
@@ -301,6 +364,11 @@ func (ec *executionContext) marshalNCallback2ᚖgithubᚗcomᚋgatehouseᚑagent
 
 func (ec *executionContext) unmarshalNCallbackInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐCallbackSpec(ctx context.Context, v any) (models.CallbackSpec, error) {
 	res, err := ec.unmarshalInputCallbackInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNCallbackPatchInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋgraphᚐCallbackPatchInput(ctx context.Context, v any) (CallbackPatchInput, error) {
+	res, err := ec.unmarshalInputCallbackPatchInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 

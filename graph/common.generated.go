@@ -37,13 +37,14 @@ import (
 type MutationResolver interface {
 	CallbackCreate(ctx context.Context, input models.CallbackSpec) (*models.Callback, error)
 	CallbackUpdate(ctx context.Context, id string, input models.CallbackSpec) (*models.Callback, error)
+	CallbackPatch(ctx context.Context, id string, input CallbackPatchInput) (*models.Callback, error)
 	CallbackMove(ctx context.Context, id string, beforeID *string) (*models.Callback, error)
 	CallbackDelete(ctx context.Context, id string) (*models.Callback, error)
 	DirectoryGrantCreate(ctx context.Context, input directory.NewGrant) (*models.DirectoryGrant, error)
 	DirectoryGrantRevoke(ctx context.Context, id string) (*models.DirectoryGrant, error)
 	DirectoryGrantsReplace(ctx context.Context, userID string, grants []*directory.Folder) ([]*models.DirectoryGrant, error)
 	ACLPresetApply(ctx context.Context, name string) (*rules.Saved, error)
-	PolicyApply(ctx context.Context, document string, dryRun bool) (*rules.Applied, error)
+	PolicyApply(ctx context.Context, document string, dryRun bool, expectedRevision *string) (*rules.Applied, error)
 	UserUpdate(ctx context.Context, input identity.UserUpdate) (*models.User, error)
 	CallerCreate(ctx context.Context, input identity.NewCaller) (*identity.Issued, error)
 	CallerUpdate(ctx context.Context, input identity.CallerUpdate) (*models.Caller, error)
@@ -56,12 +57,14 @@ type MutationResolver interface {
 	ProfileUpdate(ctx context.Context, input profile.Update) (*profile.Access, error)
 	ProfileDelete(ctx context.Context, profileID string) (*profile.Access, error)
 	ProfileConfigUpdate(ctx context.Context, input profile.ConfigUpdate) (*hermes.Config, error)
-	ProfileGrantSet(ctx context.Context, input models.ProfileGrant) (*models.ProfileGrant, error)
+	ProfileGrantSet(ctx context.Context, input models.ProfileGrant, onlyIfNew bool) (*models.ProfileGrant, error)
+	ProfileGrantUpdate(ctx context.Context, input profile.GrantUpdate) (*models.ProfileGrant, error)
 	ProfileGrantRevoke(ctx context.Context, profileID string, userID string) (*models.ProfileGrant, error)
 	ProjectCreate(ctx context.Context, name string) (*models.Project, error)
 	ProjectRename(ctx context.Context, id string, name string) (*models.Project, error)
 	ProjectDelete(ctx context.Context, id string) (*models.Project, error)
-	ProjectMemberSet(ctx context.Context, projectID string, userID string, approver bool) (*models.Project, error)
+	ProjectMemberSet(ctx context.Context, projectID string, userID string, approver bool, onlyIfNew bool) (*models.Project, error)
+	ProjectMemberUpdate(ctx context.Context, projectID string, userID string, approver bool) (*models.Project, error)
 	ProjectMemberRemove(ctx context.Context, projectID string, userID string) (*models.Project, error)
 	ToolPermissionsSet(ctx context.Context, input toolperm.Update) (*toolperm.Permissions, error)
 	ToolTemplateApply(ctx context.Context, subject toolperm.Subject, template string) (*toolperm.Permissions, error)
@@ -73,16 +76,17 @@ type MutationResolver interface {
 	RememberedAnswerForget(ctx context.Context, id string) (*models.RememberedAnswer, error)
 	ACLRulesCreate(ctx context.Context, input []*models.RuleSpec) (*rules.Saved, error)
 	ACLRuleUpdate(ctx context.Context, id string, input models.RuleSpec) (*rules.Saved, error)
+	ACLRulePatch(ctx context.Context, id string, input ACLRulePatchInput) (*rules.Saved, error)
 	ACLRuleMove(ctx context.Context, id string, beforeID *string) (*rules.Saved, error)
 	ACLRuleDelete(ctx context.Context, id string) (*models.ACLRule, error)
-	DefaultCallbackSet(ctx context.Context, document string) (*rules.DefaultCallback, error)
+	DefaultCallbackSet(ctx context.Context, document string, expectedDocument *string) (*rules.DefaultCallback, error)
 	DefaultCallbackReset(ctx context.Context) (*rules.DefaultCallback, error)
 	RunStart(ctx context.Context, input run.Input) (*models.Run, error)
 	RunCancel(ctx context.Context, id string) (*models.Run, error)
 	RunQuestionAnswer(ctx context.Context, runID string, questionID string, optionID string) (*models.Run, error)
 	ConversationDelete(ctx context.Context, id string) (*models.Conversation, error)
 	ProfileSkillSet(ctx context.Context, input ProfileSkillSetInput) (*skill.Skill, error)
-	ProfileSkillSave(ctx context.Context, input ProfileSkillSaveInput) (*skill.Skill, error)
+	ProfileSkillSave(ctx context.Context, input skill.Text) (*skill.Skill, error)
 	ProfileSkillRemove(ctx context.Context, profileID string, skillName string) (*skill.Skill, error)
 	BuiltinSkillSet(ctx context.Context, input BuiltinSkillSetInput) (*skill.Skill, error)
 	BuiltinSkillPolicySet(ctx context.Context, input skill.PolicyChange) (*models.BuiltinSkillPolicy, error)
@@ -104,6 +108,7 @@ type QueryResolver interface {
 	PolicyExport(ctx context.Context, format policyfile.Format) (string, error)
 	Viewer(ctx context.Context) (*models.User, error)
 	Users(ctx context.Context, search *string, first *int, after *string) (*UserConnection, error)
+	UsersNamed(ctx context.Context, text string) ([]*models.User, error)
 	Callers(ctx context.Context, userID *string, all bool, first *int, after *string) (*CallerConnection, error)
 	Caller(ctx context.Context, id string) (*models.Caller, error)
 	PermissionEvaluate(ctx context.Context, input gate.Input) (*models.Decision, error)
@@ -202,6 +207,28 @@ func (ec *executionContext) field_Mutation_aclRuleMove_args(ctx context.Context,
 		return nil, err
 	}
 	args["beforeId"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_aclRulePatch_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (ACLRulePatchInput, error) {
+			return ec.unmarshalNAclRulePatchInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋgraphᚐACLRulePatchInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg1
 	return args, nil
 }
 
@@ -319,6 +346,28 @@ func (ec *executionContext) field_Mutation_callbackMove_args(ctx context.Context
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_callbackPatch_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (CallbackPatchInput, error) {
+			return ec.unmarshalNCallbackPatchInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋgraphᚐCallbackPatchInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_callbackUpdate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -430,6 +479,14 @@ func (ec *executionContext) field_Mutation_defaultCallbackSet_args(ctx context.C
 		return nil, err
 	}
 	args["document"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "expectedDocument",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["expectedDocument"] = arg1
 	return args, nil
 }
 
@@ -594,6 +651,14 @@ func (ec *executionContext) field_Mutation_policyApply_args(ctx context.Context,
 		return nil, err
 	}
 	args["dryRun"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "expectedRevision",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["expectedRevision"] = arg2
 	return args, nil
 }
 
@@ -686,6 +751,28 @@ func (ec *executionContext) field_Mutation_profileGrantSet_args(ctx context.Cont
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "onlyIfNew",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["onlyIfNew"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_profileGrantUpdate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (profile.GrantUpdate, error) {
+			return ec.unmarshalNProfileGrantUpdateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚐGrantUpdate(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
 	return args, nil
 }
 
@@ -715,8 +802,8 @@ func (ec *executionContext) field_Mutation_profileSkillSave_args(ctx context.Con
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (ProfileSkillSaveInput, error) {
-			return ec.unmarshalNProfileSkillSaveInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋgraphᚐProfileSkillSaveInput(ctx, v)
+		func(ctx context.Context, v any) (skill.Text, error) {
+			return ec.unmarshalNProfileSkillSaveInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐText(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -804,6 +891,44 @@ func (ec *executionContext) field_Mutation_projectMemberRemove_args(ctx context.
 }
 
 func (ec *executionContext) field_Mutation_projectMemberSet_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "projectId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["projectId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "approver",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["approver"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "onlyIfNew",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["onlyIfNew"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_projectMemberUpdate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "projectId",
@@ -1655,6 +1780,20 @@ func (ec *executionContext) field_Query_toolPermissions_args(ctx context.Context
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_usersNamed_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "text",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["text"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_users_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1881,6 +2020,68 @@ func (ec *executionContext) fieldContext_Mutation_callbackUpdate(ctx context.Con
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_callbackUpdate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_callbackPatch(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_callbackPatch(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().CallbackPatch(ctx, fc.Args["id"].(string), fc.Args["input"].(CallbackPatchInput))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				role, err := ec.unmarshalNRole2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋauthᚐRole(ctx, "ADMIN")
+				if err != nil {
+					var zeroVal *models.Callback
+					return zeroVal, err
+				}
+				if ec.Directives.HasRole == nil {
+					var zeroVal *models.Callback
+					return zeroVal, errors.New("directive hasRole is not implemented")
+				}
+				return ec.Directives.HasRole(ctx, nil, directive0, role)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *models.Callback) graphql.Marshaler {
+			return ec.marshalNCallback2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐCallback(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_callbackPatch(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Callback(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_callbackPatch_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -2269,7 +2470,7 @@ func (ec *executionContext) _Mutation_policyApply(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().PolicyApply(ctx, fc.Args["document"].(string), fc.Args["dryRun"].(bool))
+			return ec.Resolvers.Mutation().PolicyApply(ctx, fc.Args["document"].(string), fc.Args["dryRun"].(bool), fc.Args["expectedRevision"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -2916,7 +3117,7 @@ func (ec *executionContext) _Mutation_profileGrantSet(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ProfileGrantSet(ctx, fc.Args["input"].(models.ProfileGrant))
+			return ec.Resolvers.Mutation().ProfileGrantSet(ctx, fc.Args["input"].(models.ProfileGrant), fc.Args["onlyIfNew"].(bool))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -2957,6 +3158,63 @@ func (ec *executionContext) fieldContext_Mutation_profileGrantSet(ctx context.Co
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_profileGrantSet_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_profileGrantUpdate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_profileGrantUpdate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ProfileGrantUpdate(ctx, fc.Args["input"].(profile.GrantUpdate))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				if ec.Directives.CanManageConfig == nil {
+					var zeroVal *models.ProfileGrant
+					return zeroVal, errors.New("directive canManageConfig is not implemented")
+				}
+				return ec.Directives.CanManageConfig(ctx, nil, directive0)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *models.ProfileGrant) graphql.Marshaler {
+			return ec.marshalNProfileGrant2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐProfileGrant(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_profileGrantUpdate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ProfileGrant(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_profileGrantUpdate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3216,7 +3474,7 @@ func (ec *executionContext) _Mutation_projectMemberSet(ctx context.Context, fiel
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ProjectMemberSet(ctx, fc.Args["projectId"].(string), fc.Args["userId"].(string), fc.Args["approver"].(bool))
+			return ec.Resolvers.Mutation().ProjectMemberSet(ctx, fc.Args["projectId"].(string), fc.Args["userId"].(string), fc.Args["approver"].(bool), fc.Args["onlyIfNew"].(bool))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -3262,6 +3520,68 @@ func (ec *executionContext) fieldContext_Mutation_projectMemberSet(ctx context.C
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_projectMemberSet_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_projectMemberUpdate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_projectMemberUpdate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ProjectMemberUpdate(ctx, fc.Args["projectId"].(string), fc.Args["userId"].(string), fc.Args["approver"].(bool))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				role, err := ec.unmarshalNRole2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋauthᚐRole(ctx, "ADMIN")
+				if err != nil {
+					var zeroVal *models.Project
+					return zeroVal, err
+				}
+				if ec.Directives.HasRole == nil {
+					var zeroVal *models.Project
+					return zeroVal, errors.New("directive hasRole is not implemented")
+				}
+				return ec.Directives.HasRole(ctx, nil, directive0, role)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *models.Project) graphql.Marshaler {
+			return ec.marshalNProject2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐProject(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_projectMemberUpdate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Project(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_projectMemberUpdate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -3806,6 +4126,68 @@ func (ec *executionContext) fieldContext_Mutation_aclRuleUpdate(ctx context.Cont
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_aclRulePatch(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_aclRulePatch(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ACLRulePatch(ctx, fc.Args["id"].(string), fc.Args["input"].(ACLRulePatchInput))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				role, err := ec.unmarshalNRole2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋauthᚐRole(ctx, "ADMIN")
+				if err != nil {
+					var zeroVal *rules.Saved
+					return zeroVal, err
+				}
+				if ec.Directives.HasRole == nil {
+					var zeroVal *rules.Saved
+					return zeroVal, errors.New("directive hasRole is not implemented")
+				}
+				return ec.Directives.HasRole(ctx, nil, directive0, role)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *rules.Saved) graphql.Marshaler {
+			return ec.marshalNAclRulePayload2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚐSaved(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_aclRulePatch(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AclRulePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_aclRulePatch_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_aclRuleMove(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3940,7 +4322,7 @@ func (ec *executionContext) _Mutation_defaultCallbackSet(ctx context.Context, fi
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DefaultCallbackSet(ctx, fc.Args["document"].(string))
+			return ec.Resolvers.Mutation().DefaultCallbackSet(ctx, fc.Args["document"].(string), fc.Args["expectedDocument"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -4298,7 +4680,7 @@ func (ec *executionContext) _Mutation_profileSkillSave(ctx context.Context, fiel
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ProfileSkillSave(ctx, fc.Args["input"].(ProfileSkillSaveInput))
+			return ec.Resolvers.Mutation().ProfileSkillSave(ctx, fc.Args["input"].(skill.Text))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -5414,6 +5796,68 @@ func (ec *executionContext) fieldContext_Query_users(ctx context.Context, field 
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_users_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_usersNamed(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_usersNamed(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().UsersNamed(ctx, fc.Args["text"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				role, err := ec.unmarshalNRole2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋauthᚐRole(ctx, "AUDITOR")
+				if err != nil {
+					var zeroVal []*models.User
+					return zeroVal, err
+				}
+				if ec.Directives.HasRole == nil {
+					var zeroVal []*models.User
+					return zeroVal, errors.New("directive hasRole is not implemented")
+				}
+				return ec.Directives.HasRole(ctx, nil, directive0, role)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v []*models.User) graphql.Marshaler {
+			return ec.marshalNUser2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐUserᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_usersNamed(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_User(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_usersNamed_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6854,6 +7298,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "callbackPatch":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_callbackPatch(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "callbackMove":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_callbackMove(ctx, field)
@@ -6994,6 +7445,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "profileGrantUpdate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_profileGrantUpdate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "profileGrantRevoke":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_profileGrantRevoke(ctx, field)
@@ -7025,6 +7483,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "projectMemberSet":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_projectMemberSet(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "projectMemberUpdate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_projectMemberUpdate(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -7102,6 +7567,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "aclRuleUpdate":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_aclRuleUpdate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "aclRulePatch":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_aclRulePatch(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -7370,6 +7842,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_users(ctx, field)
+				})
+		case "usersNamed":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_usersNamed(ctx, field)
 				})
 		case "callers":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

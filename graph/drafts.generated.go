@@ -495,6 +495,29 @@ func (ec *executionContext) fieldContext_PolicyApplyPayload_diff(_ context.Conte
 	return graphql.NewScalarFieldContext("PolicyApplyPayload", field, false, false, "String")
 }
 
+func (ec *executionContext) _PolicyApplyPayload_baseRevision(ctx context.Context, field graphql.CollectedField, obj *rules.Applied) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PolicyApplyPayload_baseRevision(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.BaseRevision, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PolicyApplyPayload_baseRevision(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PolicyApplyPayload", field, false, false, "String")
+}
+
 func (ec *executionContext) _PolicyApplyPayload_warnings(ctx context.Context, field graphql.CollectedField, obj *rules.Applied) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1106,6 +1129,11 @@ func (ec *executionContext) _PolicyApplyPayload(ctx context.Context, sel ast.Sel
 			}
 		case "diff":
 			out.Values[i] = ec._PolicyApplyPayload_diff(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "baseRevision":
+			out.Values[i] = ec._PolicyApplyPayload_baseRevision(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -3,14 +3,39 @@
 package graph
 
 import (
+	"time"
+
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
+
+// Fields left out stay as they are. Null clears access, userId, callerId and expiresAt.
+type ACLRulePatchInput struct {
+	PermissionType  *policy.Type                      `json:"permissionType,omitempty"`
+	ResourcePrefix  *string                           `json:"resourcePrefix,omitempty"`
+	Result          *policy.Result                    `json:"result,omitempty"`
+	Enforced        *bool                             `json:"enforced,omitempty"`
+	IncludeCurators *bool                             `json:"includeCurators,omitempty"`
+	Access          graphql.Omittable[*policy.Access] `json:"access,omitempty"`
+	UserID          graphql.Omittable[*string]        `json:"userId,omitempty"`
+	CallerID        graphql.Omittable[*string]        `json:"callerId,omitempty"`
+	Description     *string                           `json:"description,omitempty"`
+	ExpiresAt       graphql.Omittable[*time.Time]     `json:"expiresAt,omitempty"`
+}
 
 // The viewer's switch of a built-in skill.
 type BuiltinSkillSetInput struct {
 	SkillName string `json:"skillName"`
 	Enabled   bool   `json:"enabled"`
+}
+
+// Fields left out stay as they are.
+type CallbackPatchInput struct {
+	Name      *string        `json:"name,omitempty"`
+	Condition *string        `json:"condition,omitempty"`
+	Result    *policy.Result `json:"result,omitempty"`
+	Enabled   *bool          `json:"enabled,omitempty"`
 }
 
 // Fields left out stay as they are.
@@ -21,14 +46,6 @@ type PreferencesUpdateInput struct {
 	ReasonixMemoryEnabled *bool                      `json:"reasonixMemoryEnabled,omitempty"`
 	DefaultContextKinds   []models.ContextKind       `json:"defaultContextKinds,omitempty"`
 	ChatInstructions      *string                    `json:"chatInstructions,omitempty"`
-}
-
-// The text of a Hermes skill.
-type ProfileSkillSaveInput struct {
-	ProfileID string `json:"profileId"`
-	SkillName string `json:"skillName"`
-	// The whole SKILL.md. A name in its frontmatter must be skillName.
-	Content string `json:"content"`
 }
 
 // The switch of a Hermes skill.

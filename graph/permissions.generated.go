@@ -764,6 +764,24 @@ func (ec *executionContext) marshalOAccess2githubᚗcomᚋgatehouseᚑagentsᚋg
 	return res
 }
 
+func (ec *executionContext) unmarshalOAccess2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAccess(ctx context.Context, v any) (*policy.Access, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := UnmarshalAccess(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOAccess2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAccess(ctx context.Context, sel ast.SelectionSet, v *policy.Access) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := MarshalAccess(*v)
+	return res
+}
+
 func (ec *executionContext) marshalODecision2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐDecision(ctx context.Context, sel ast.SelectionSet, v *models.Decision) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -780,6 +798,24 @@ func (ec *executionContext) marshalOPermissionResult2githubᚗcomᚋgatehouseᚑ
 	_ = sel
 	_ = ctx
 	res := MarshalPermissionResult(v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOPermissionResult2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐResult(ctx context.Context, v any) (*policy.Result, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := UnmarshalPermissionResult(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOPermissionResult2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐResult(ctx context.Context, sel ast.SelectionSet, v *policy.Result) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := MarshalPermissionResult(*v)
 	return res
 }
 

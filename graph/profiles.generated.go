@@ -915,7 +915,7 @@ func (ec *executionContext) unmarshalInputProfileConfigUpdateInput(ctx context.C
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"profileId", "soul", "settings", "apiKeys"}
+	fieldsInOrder := [...]string{"profileId", "soul", "expectedSoul", "settings", "apiKeys"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -936,6 +936,13 @@ func (ec *executionContext) unmarshalInputProfileConfigUpdateInput(ctx context.C
 				return it, err
 			}
 			it.Soul = data
+		case "expectedSoul":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedSoul"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpectedSoul = data
 		case "settings":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("settings"))
 			data, err := ec.unmarshalOProfileSettingInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSettingᚄ(ctx, v)
@@ -1117,6 +1124,76 @@ func (ec *executionContext) unmarshalInputProfileGrantSetInput(ctx context.Conte
 func UnmarshalProfileGrantSetInput(ctx context.Context, raw any) (models.ProfileGrant, error) {
 	var out models.ProfileGrant
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "ProfileGrantSetInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputProfileGrantUpdateInput(ctx context.Context, obj any) (profile.GrantUpdate, error) {
+	var it profile.GrantUpdate
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"profileId", "userId", "canRun", "canManageSkills", "canManageConfig"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "profileId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("profileId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ProfileID = data
+		case "userId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("userId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.UserID = data
+		case "canRun":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("canRun"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CanRun = data
+		case "canManageSkills":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("canManageSkills"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CanManageSkills = data
+		case "canManageConfig":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("canManageConfig"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CanManageConfig = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalProfileGrantUpdateInput unmarshals raw into the ProfileGrantUpdateInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalProfileGrantUpdateInput(ctx context.Context, raw any) (profile.GrantUpdate, error) {
+	var out profile.GrantUpdate
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ProfileGrantUpdateInput", raw, &out)
 	return out, err
 }
 
@@ -1664,6 +1741,11 @@ func (ec *executionContext) marshalNProfileGrant2ᚖgithubᚗcomᚋgatehouseᚑa
 
 func (ec *executionContext) unmarshalNProfileGrantSetInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐProfileGrant(ctx context.Context, v any) (models.ProfileGrant, error) {
 	res, err := ec.unmarshalInputProfileGrantSetInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNProfileGrantUpdateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚐGrantUpdate(ctx context.Context, v any) (profile.GrantUpdate, error) {
+	res, err := ec.unmarshalInputProfileGrantUpdateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 

@@ -65,11 +65,13 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("AclRuleInput", ec.unmarshalInputAclRuleInput),
+			graphql.NewInputUnmarshaler("AclRulePatchInput", ec.unmarshalInputAclRulePatchInput),
 			graphql.NewInputUnmarshaler("AdminEventFilter", ec.unmarshalInputAdminEventFilter),
 			graphql.NewInputUnmarshaler("AuditFilter", ec.unmarshalInputAuditFilter),
 			graphql.NewInputUnmarshaler("BuiltinSkillPolicyInput", ec.unmarshalInputBuiltinSkillPolicyInput),
 			graphql.NewInputUnmarshaler("BuiltinSkillSetInput", ec.unmarshalInputBuiltinSkillSetInput),
 			graphql.NewInputUnmarshaler("CallbackInput", ec.unmarshalInputCallbackInput),
+			graphql.NewInputUnmarshaler("CallbackPatchInput", ec.unmarshalInputCallbackPatchInput),
 			graphql.NewInputUnmarshaler("CallerCreateInput", ec.unmarshalInputCallerCreateInput),
 			graphql.NewInputUnmarshaler("CallerUpdateInput", ec.unmarshalInputCallerUpdateInput),
 			graphql.NewInputUnmarshaler("ContextRefInput", ec.unmarshalInputContextRefInput),
@@ -82,6 +84,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ProfileConfigUpdateInput", ec.unmarshalInputProfileConfigUpdateInput),
 			graphql.NewInputUnmarshaler("ProfileCreateInput", ec.unmarshalInputProfileCreateInput),
 			graphql.NewInputUnmarshaler("ProfileGrantSetInput", ec.unmarshalInputProfileGrantSetInput),
+			graphql.NewInputUnmarshaler("ProfileGrantUpdateInput", ec.unmarshalInputProfileGrantUpdateInput),
 			graphql.NewInputUnmarshaler("ProfileSettingInput", ec.unmarshalInputProfileSettingInput),
 			graphql.NewInputUnmarshaler("ProfileSkillSaveInput", ec.unmarshalInputProfileSkillSaveInput),
 			graphql.NewInputUnmarshaler("ProfileSkillSetInput", ec.unmarshalInputProfileSkillSetInput),
@@ -298,6 +301,8 @@ extend type Mutation {
   callbackCreate(input: CallbackInput!): Callback! @hasRole(role: ADMIN)
   "Replaces a callback, keeping its id and its place."
   callbackUpdate(id: ID!, input: CallbackInput!): Callback! @hasRole(role: ADMIN)
+  "Changes only the fields given, so that another admin's change to the others stays."
+  callbackPatch(id: ID!, input: CallbackPatchInput!): Callback! @hasRole(role: ADMIN)
   "Puts a callback just before another, or last when beforeId is left out."
   callbackMove(id: ID!, beforeId: ID): Callback! @hasRole(role: ADMIN)
   "Returns the callback as it was."
@@ -311,6 +316,14 @@ type Callback {
   condition: String!
   result: PermissionResult!
   enabled: Boolean!
+}
+
+"Fields left out stay as they are."
+input CallbackPatchInput {
+  name: String
+  condition: String
+  result: PermissionResult
+  enabled: Boolean
 }
 
 "A callback to save."
@@ -408,7 +421,12 @@ extend type Mutation {
   "Appends those of the preset's rules that are not there yet."
   aclPresetApply(name: String!): AclRulesCreatePayload! @hasRole(role: ADMIN)
   "Makes the policy match a YAML or JSON file, all or nothing. A section that the file leaves out stays as it is."
-  policyApply(document: String!, dryRun: Boolean! = false): PolicyApplyPayload! @hasRole(role: ADMIN)
+  policyApply(
+    document: String!
+    dryRun: Boolean! = false
+    "The baseRevision of a dry run. If the saved policy has changed since, the answer is conflict."
+    expectedRevision: String
+  ): PolicyApplyPayload! @hasRole(role: ADMIN)
 }
 
 "The syntax of a policy file."
@@ -508,6 +526,8 @@ type PolicyApplyPayload {
   changed: Boolean!
   "A unified diff of the policy as YAML; empty if nothing changes."
   diff: String!
+  "Identifies the saved policy that the diff starts from."
+  baseRevision: String!
   "Such as a rule that an earlier one hides, with its line."
   warnings: [String!]!
 }
@@ -517,6 +537,8 @@ type PolicyApplyPayload {
   viewer: User!
   "Everyone who has signed in or was named in a setting, by id."
   users(search: String, first: Int = 50, after: String): UserConnection! @hasRole(role: AUDITOR)
+  "Up to 20 users whose whole id, name or email is the text, in any letter case. The one with exactly that id comes first."
+  usersNamed(text: String!): [User!]! @hasRole(role: AUDITOR)
   "The viewer's callers. Admins and auditors may name another user, or ask for all."
   callers(userId: ID, all: Boolean! = false, first: Int = 50, after: String): CallerConnection!
   "One of the viewer's callers; admins and auditors may name any."
@@ -797,7 +819,13 @@ extend type Mutation {
   "Edits a Hermes profile. If any part is refused, nothing changes."
   profileConfigUpdate(input: ProfileConfigUpdateInput!): ProfileConfig! @canManageConfig
   "Sets a user's rights on a shared profile, or an owner's on their personal one. Admins only."
-  profileGrantSet(input: ProfileGrantSetInput!): ProfileGrant! @canManageConfig
+  profileGrantSet(
+    input: ProfileGrantSetInput!
+    "Answers conflict if the user has a grant."
+    onlyIfNew: Boolean! = false
+  ): ProfileGrant! @canManageConfig
+  "Changes some rights of a grant that exists. Admins only."
+  profileGrantUpdate(input: ProfileGrantUpdateInput!): ProfileGrant! @canManageConfig
   "Removes a user's grant on a shared profile. Admins only."
   profileGrantRevoke(profileId: ID!, userId: ID!): ProfileGrant! @canManageConfig
 }
@@ -891,6 +919,8 @@ input ProfileUpdateInput {
 input ProfileConfigUpdateInput {
   profileId: ID!
   soul: String
+  "The text that was edited. If SOUL.md has another by now, the answer is conflict."
+  expectedSoul: String
   settings: [ProfileSettingInput!]
   "Names that end in _API_KEY. Whoever runs the profile can have the agent read them."
   apiKeys: [ProfileSettingInput!]
@@ -919,6 +949,15 @@ type ProfileGrant {
   canRun: Boolean!
   canManageSkills: Boolean!
   canManageConfig: Boolean!
+}
+
+"Rights left out stay as they are."
+input ProfileGrantUpdateInput {
+  profileId: ID!
+  userId: ID!
+  canRun: Boolean
+  canManageSkills: Boolean
+  canManageConfig: Boolean
 }
 
 "Replaces the user's grant. Everyone can run a published profile, whatever their grant says."
@@ -954,7 +993,15 @@ extend type Mutation {
   "Cancels its pending requests, and returns it as it was. Callers bound to it can make no more checks."
   projectDelete(id: ID!): Project! @hasRole(role: ADMIN)
   "Adds a member, who need not have signed in yet, or changes whether one approves."
-  projectMemberSet(projectId: ID!, userId: ID!, approver: Boolean! = false): Project! @hasRole(role: ADMIN)
+  projectMemberSet(
+    projectId: ID!
+    userId: ID!
+    approver: Boolean! = false
+    "Answers conflict if the user is a member."
+    onlyIfNew: Boolean! = false
+  ): Project! @hasRole(role: ADMIN)
+  "Changes whether a member approves. It adds no one."
+  projectMemberUpdate(projectId: ID!, userId: ID!, approver: Boolean!): Project! @hasRole(role: ADMIN)
   "Also cancels the user's pending requests in the project, and forgets the answers remembered for them in it."
   projectMemberRemove(projectId: ID!, userId: ID!): Project! @hasRole(role: ADMIN)
   """
@@ -1243,12 +1290,18 @@ extend type Mutation {
   aclRulesCreate(input: [AclRuleInput!]!): AclRulesCreatePayload! @hasRole(role: ADMIN)
   "Replaces a rule, keeping its id and its place."
   aclRuleUpdate(id: ID!, input: AclRuleInput!): AclRulePayload! @hasRole(role: ADMIN)
+  "Changes only the fields given, so that another admin's change to the others stays."
+  aclRulePatch(id: ID!, input: AclRulePatchInput!): AclRulePayload! @hasRole(role: ADMIN)
   "Puts a rule just before another, or last when beforeId is left out."
   aclRuleMove(id: ID!, beforeId: ID): AclRulePayload! @hasRole(role: ADMIN)
   "Returns the rule as it was."
   aclRuleDelete(id: ID!): AclRule! @hasRole(role: ADMIN)
   "Replaces the default callback's lists with a YAML document of the form that defaultCallback shows."
-  defaultCallbackSet(document: String!): DefaultCallback! @hasRole(role: ADMIN)
+  defaultCallbackSet(
+    document: String!
+    "The document that was edited. If another is in force by now, the answer is conflict."
+    expectedDocument: String
+  ): DefaultCallback! @hasRole(role: ADMIN)
   "Returns to the lists that ship with the server."
   defaultCallbackReset: DefaultCallback! @hasRole(role: ADMIN)
 }
@@ -1287,6 +1340,20 @@ input AclRuleInput {
   userId: ID
   callerId: ID
   description: String! = ""
+  expiresAt: DateTime
+}
+
+"Fields left out stay as they are. Null clears access, userId, callerId and expiresAt."
+input AclRulePatchInput {
+  permissionType: PermissionType
+  resourcePrefix: String
+  result: PermissionResult
+  enforced: Boolean
+  includeCurators: Boolean
+  access: Access
+  userId: ID
+  callerId: ID
+  description: String
   expiresAt: DateTime
 }
 
@@ -1645,6 +1712,10 @@ input ProfileSkillSaveInput {
   skillName: String!
   "The whole SKILL.md. A name in its frontmatter must be skillName."
   content: String!
+  "Answers conflict if the profile has a skill of this name."
+  onlyIfNew: Boolean! = false
+  "The text that was edited. If the skill has another by now, or is gone, the answer is conflict."
+  expectedContent: String
 }
 
 "The viewer's switch of a built-in skill."
@@ -2319,6 +2390,8 @@ func (ec *executionContext) childFields_PolicyApplyPayload(ctx context.Context, 
 		return ec.fieldContext_PolicyApplyPayload_changed(ctx, field)
 	case "diff":
 		return ec.fieldContext_PolicyApplyPayload_diff(ctx, field)
+	case "baseRevision":
+		return ec.fieldContext_PolicyApplyPayload_baseRevision(ctx, field)
 	case "warnings":
 		return ec.fieldContext_PolicyApplyPayload_warnings(ctx, field)
 	}

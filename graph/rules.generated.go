@@ -688,6 +688,111 @@ func UnmarshalAclRuleInput(ctx context.Context, raw any) (models.RuleSpec, error
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputAclRulePatchInput(ctx context.Context, obj any) (ACLRulePatchInput, error) {
+	var it ACLRulePatchInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"permissionType", "resourcePrefix", "result", "enforced", "includeCurators", "access", "userId", "callerId", "description", "expiresAt"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "permissionType":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("permissionType"))
+			data, err := ec.unmarshalOPermissionType2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐType(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PermissionType = data
+		case "resourcePrefix":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("resourcePrefix"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ResourcePrefix = data
+		case "result":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("result"))
+			data, err := ec.unmarshalOPermissionResult2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐResult(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Result = data
+		case "enforced":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("enforced"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Enforced = data
+		case "includeCurators":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("includeCurators"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IncludeCurators = data
+		case "access":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("access"))
+			data, err := ec.unmarshalOAccess2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAccess(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Access = graphql.OmittableOf(data)
+		case "userId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("userId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.UserID = graphql.OmittableOf(data)
+		case "callerId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("callerId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CallerID = graphql.OmittableOf(data)
+		case "description":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("description"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Description = data
+		case "expiresAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expiresAt"))
+			data, err := ec.unmarshalODateTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpiresAt = graphql.OmittableOf(data)
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalAclRulePatchInput unmarshals raw into the AclRulePatchInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalAclRulePatchInput(ctx context.Context, raw any) (ACLRulePatchInput, error) {
+	var out ACLRulePatchInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "AclRulePatchInput", raw, &out)
+	return out, err
+}
+
 // endregion **************************** input.gotpl *****************************
 
 // region    ************************** interface.gotpl ***************************
@@ -1004,6 +1109,11 @@ func (ec *executionContext) unmarshalNAclRuleInput2ᚕᚖgithubᚗcomᚋgatehous
 func (ec *executionContext) unmarshalNAclRuleInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRuleSpec(ctx context.Context, v any) (*models.RuleSpec, error) {
 	res, err := ec.unmarshalInputAclRuleInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNAclRulePatchInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋgraphᚐACLRulePatchInput(ctx context.Context, v any) (ACLRulePatchInput, error) {
+	res, err := ec.unmarshalInputAclRulePatchInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNAclRulePayload2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚐSaved(ctx context.Context, sel ast.SelectionSet, v *rules.Saved) graphql.Marshaler {

@@ -432,8 +432,8 @@ func UnmarshalBuiltinSkillSetInput(ctx context.Context, raw any) (BuiltinSkillSe
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputProfileSkillSaveInput(ctx context.Context, obj any) (ProfileSkillSaveInput, error) {
-	var it ProfileSkillSaveInput
+func (ec *executionContext) unmarshalInputProfileSkillSaveInput(ctx context.Context, obj any) (skill.Text, error) {
+	var it skill.Text
 	if obj == nil {
 		return it, nil
 	}
@@ -443,7 +443,11 @@ func (ec *executionContext) unmarshalInputProfileSkillSaveInput(ctx context.Cont
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"profileId", "skillName", "content"}
+	if _, present := asMap["onlyIfNew"]; !present {
+		asMap["onlyIfNew"] = false
+	}
+
+	fieldsInOrder := [...]string{"profileId", "skillName", "content", "onlyIfNew", "expectedContent"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -471,6 +475,20 @@ func (ec *executionContext) unmarshalInputProfileSkillSaveInput(ctx context.Cont
 				return it, err
 			}
 			it.Content = data
+		case "onlyIfNew":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("onlyIfNew"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.OnlyIfNew = data
+		case "expectedContent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedContent"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpectedContent = data
 		}
 	}
 	return it, nil
@@ -482,8 +500,8 @@ func (ec *executionContext) unmarshalInputProfileSkillSaveInput(ctx context.Cont
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalProfileSkillSaveInput(ctx context.Context, raw any) (ProfileSkillSaveInput, error) {
-	var out ProfileSkillSaveInput
+func UnmarshalProfileSkillSaveInput(ctx context.Context, raw any) (skill.Text, error) {
+	var out skill.Text
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "ProfileSkillSaveInput", raw, &out)
 	return out, err
 }
@@ -726,7 +744,7 @@ func (ec *executionContext) marshalNConfigScope2githubᚗcomᚋgatehouseᚑagent
 	return res
 }
 
-func (ec *executionContext) unmarshalNProfileSkillSaveInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋgraphᚐProfileSkillSaveInput(ctx context.Context, v any) (ProfileSkillSaveInput, error) {
+func (ec *executionContext) unmarshalNProfileSkillSaveInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐText(ctx context.Context, v any) (skill.Text, error) {
 	res, err := ec.unmarshalInputProfileSkillSaveInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }

@@ -9,6 +9,8 @@ import (
 	"context"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/graph"
+	"github.com/gatehouse-agents/gatehouse/internal/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
@@ -17,7 +19,16 @@ func (r *mutationResolver) CallbackCreate(ctx context.Context, input models.Call
 }
 
 func (r *mutationResolver) CallbackUpdate(ctx context.Context, id string, input models.CallbackSpec) (*models.Callback, error) {
-	return r.app.Rules.UpdateCallback(ctx, auth.From(ctx), id, input)
+	return r.app.Rules.UpdateCallback(ctx, auth.From(ctx), id, func(callback *models.CallbackSpec) { *callback = input })
+}
+
+func (r *mutationResolver) CallbackPatch(ctx context.Context, id string, input graph.CallbackPatchInput) (*models.Callback, error) {
+	return r.app.Rules.UpdateCallback(ctx, auth.From(ctx), id, func(callback *models.CallbackSpec) {
+		change.Set(&callback.Name, input.Name)
+		change.Set(&callback.Condition, input.Condition)
+		change.Set(&callback.Result, input.Result)
+		change.Set(&callback.Enabled, input.Enabled)
+	})
 }
 
 func (r *mutationResolver) CallbackMove(ctx context.Context, id string, beforeID *string) (*models.Callback, error) {

@@ -18,8 +18,8 @@ func (r *mutationResolver) ACLPresetApply(ctx context.Context, name string) (*ru
 	return r.app.Rules.ApplyPreset(ctx, auth.From(ctx), name)
 }
 
-func (r *mutationResolver) PolicyApply(ctx context.Context, document string, dryRun bool) (*rules.Applied, error) {
-	return r.app.Rules.Apply(ctx, auth.From(ctx), document, dryRun)
+func (r *mutationResolver) PolicyApply(ctx context.Context, document string, dryRun bool, expectedRevision *string) (*rules.Applied, error) {
+	return r.app.Rules.Apply(ctx, auth.From(ctx), document, dryRun, expectedRevision)
 }
 
 func (r *queryResolver) PolicyReplay(ctx context.Context, input rules.Draft) (*rules.Replay, error) {

@@ -48,6 +48,10 @@ func (r *queryResolver) Users(ctx context.Context, search *string, first *int, a
 	return r.app.Identity.Users(ctx, auth.From(ctx), orZero(search), page.New(first, after))
 }
 
+func (r *queryResolver) UsersNamed(ctx context.Context, text string) ([]*models.User, error) {
+	return r.app.Identity.UsersNamed(ctx, auth.From(ctx), text)
+}
+
 func (r *queryResolver) Callers(ctx context.Context, userID *string, all bool, first *int, after *string) (*graph.CallerConnection, error) {
 	return r.app.Identity.Callers(ctx, auth.From(ctx), orZero(userID), all, page.New(first, after))
 }

@@ -48,8 +48,12 @@ func (r *mutationResolver) ProfileConfigUpdate(ctx context.Context, input profil
 	return r.app.Profiles.UpdateConfig(ctx, auth.From(ctx), input)
 }
 
-func (r *mutationResolver) ProfileGrantSet(ctx context.Context, input models.ProfileGrant) (*models.ProfileGrant, error) {
-	return r.app.Profiles.SetGrant(ctx, auth.From(ctx), input)
+func (r *mutationResolver) ProfileGrantSet(ctx context.Context, input models.ProfileGrant, onlyIfNew bool) (*models.ProfileGrant, error) {
+	return r.app.Profiles.SetGrant(ctx, auth.From(ctx), input, onlyIfNew)
+}
+
+func (r *mutationResolver) ProfileGrantUpdate(ctx context.Context, input profile.GrantUpdate) (*models.ProfileGrant, error) {
+	return r.app.Profiles.UpdateGrant(ctx, auth.From(ctx), input)
 }
 
 func (r *mutationResolver) ProfileGrantRevoke(ctx context.Context, profileID string, userID string) (*models.ProfileGrant, error) {

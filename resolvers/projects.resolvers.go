@@ -11,6 +11,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/graph"
 	"github.com/gatehouse-agents/gatehouse/internal/page"
+	"github.com/gatehouse-agents/gatehouse/internal/project"
 	"github.com/gatehouse-agents/gatehouse/internal/toolperm"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/seeds"
@@ -28,8 +29,16 @@ func (r *mutationResolver) ProjectDelete(ctx context.Context, id string) (*model
 	return r.app.Projects.Delete(ctx, auth.From(ctx), id)
 }
 
-func (r *mutationResolver) ProjectMemberSet(ctx context.Context, projectID string, userID string, approver bool) (*models.Project, error) {
-	return r.app.Projects.SetMember(ctx, auth.From(ctx), models.ProjectMember{ProjectID: projectID, UserID: userID, Approver: approver})
+func (r *mutationResolver) ProjectMemberSet(ctx context.Context, projectID string, userID string, approver bool, onlyIfNew bool) (*models.Project, error) {
+	expected := project.Anyone
+	if onlyIfNew {
+		expected = project.Newcomer
+	}
+	return r.app.Projects.SetMember(ctx, auth.From(ctx), models.ProjectMember{ProjectID: projectID, UserID: userID, Approver: approver}, expected)
+}
+
+func (r *mutationResolver) ProjectMemberUpdate(ctx context.Context, projectID string, userID string, approver bool) (*models.Project, error) {
+	return r.app.Projects.SetMember(ctx, auth.From(ctx), models.ProjectMember{ProjectID: projectID, UserID: userID, Approver: approver}, project.Member)
 }
 
 func (r *mutationResolver) ProjectMemberRemove(ctx context.Context, projectID string, userID string) (*models.Project, error) {

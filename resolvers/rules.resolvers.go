@@ -10,6 +10,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/graph"
+	"github.com/gatehouse-agents/gatehouse/internal/change"
 	"github.com/gatehouse-agents/gatehouse/internal/page"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -23,6 +24,23 @@ func (r *mutationResolver) ACLRuleUpdate(ctx context.Context, id string, input m
 	return r.app.Rules.Update(ctx, auth.From(ctx), id, input)
 }
 
+func (r *mutationResolver) ACLRulePatch(ctx context.Context, id string, input graph.ACLRulePatchInput) (*rules.Saved, error) {
+	return r.app.Rules.Patch(ctx, auth.From(ctx), id, func(rule *models.RuleSpec) {
+		change.Set(&rule.PermissionType, input.PermissionType)
+		change.Set(&rule.ResourcePrefix, input.ResourcePrefix)
+		change.Set(&rule.Result, input.Result)
+		change.Set(&rule.Enforced, input.Enforced)
+		change.Set(&rule.IncludeCurators, input.IncludeCurators)
+		change.Set(&rule.Description, input.Description)
+		setOrClear(&rule.Access, input.Access)
+		setOrClear(&rule.UserID, input.UserID)
+		setOrClear(&rule.CallerID, input.CallerID)
+		if input.ExpiresAt.IsSet() {
+			rule.ExpiresAt = input.ExpiresAt.Value()
+		}
+	})
+}
+
 func (r *mutationResolver) ACLRuleMove(ctx context.Context, id string, beforeID *string) (*rules.Saved, error) {
 	return r.app.Rules.Move(ctx, auth.From(ctx), id, orZero(beforeID))
 }
@@ -31,12 +49,12 @@ func (r *mutationResolver) ACLRuleDelete(ctx context.Context, id string) (*model
 	return r.app.Rules.Delete(ctx, auth.From(ctx), id)
 }
 
-func (r *mutationResolver) DefaultCallbackSet(ctx context.Context, document string) (*rules.DefaultCallback, error) {
-	return r.app.Rules.SetDefaultCallback(ctx, auth.From(ctx), &document)
+func (r *mutationResolver) DefaultCallbackSet(ctx context.Context, document string, expectedDocument *string) (*rules.DefaultCallback, error) {
+	return r.app.Rules.SetDefaultCallback(ctx, auth.From(ctx), &document, expectedDocument)
 }
 
 func (r *mutationResolver) DefaultCallbackReset(ctx context.Context) (*rules.DefaultCallback, error) {
-	return r.app.Rules.SetDefaultCallback(ctx, auth.From(ctx), nil)
+	return r.app.Rules.SetDefaultCallback(ctx, auth.From(ctx), nil, nil)
 }
 
 func (r *queryResolver) ACLRules(ctx context.Context, first *int, after *string) (*graph.ACLRuleConnection, error) {

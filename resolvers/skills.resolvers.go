@@ -18,8 +18,8 @@ func (r *mutationResolver) ProfileSkillSet(ctx context.Context, input graph.Prof
 	return r.app.Skills.Set(ctx, auth.From(ctx), input.ProfileID, input.SkillName, input.Enabled)
 }
 
-func (r *mutationResolver) ProfileSkillSave(ctx context.Context, input graph.ProfileSkillSaveInput) (*skill.Skill, error) {
-	return r.app.Skills.Save(ctx, auth.From(ctx), input.ProfileID, input.SkillName, input.Content)
+func (r *mutationResolver) ProfileSkillSave(ctx context.Context, input skill.Text) (*skill.Skill, error) {
+	return r.app.Skills.Save(ctx, auth.From(ctx), input)
 }
 
 func (r *mutationResolver) ProfileSkillRemove(ctx context.Context, profileID string, skillName string) (*skill.Skill, error) {

@@ -98,7 +98,7 @@ func policyApplyCommand() *cobra.Command {
 				}
 				return err
 			}, func(ctx context.Context, service *rules.Service) (err error) {
-				out.PolicyApply, err = service.Apply(ctx, policyEditor, document, dryRun)
+				out.PolicyApply, err = service.Apply(ctx, policyEditor, document, dryRun, nil)
 				return err
 			})
 			if fault.CodeOf(err) == fault.InvalidInput {

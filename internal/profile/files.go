@@ -55,6 +55,8 @@ func (s *Service) ConfigProblem(ctx context.Context, access *Access) (string, er
 // ConfigUpdate is a change to one profile's config.
 type ConfigUpdate struct {
 	ProfileID string
+	// ExpectedSoul, if given, must be the text of SOUL.md.
+	ExpectedSoul *string
 	hermes.ConfigChange
 }
 
@@ -66,6 +68,9 @@ func (s *Service) UpdateConfig(ctx context.Context, p auth.Principal, in ConfigU
 		return nil, err
 	}
 	config, err := home.UpdateConfig(ctx, edit, func(before, after hermes.Config, write func() error) error {
+		if in.ExpectedSoul != nil && *in.ExpectedSoul != before.Soul {
+			return fault.Conflict.New("SOUL.md was changed after you began to edit it; nothing was saved")
+		}
 		return s.RecordWrite(ctx, p, "profileConfig.update", profileID, eventValue(before, edit, "set"), eventValue(after, edit, "written"), write)
 	})
 	return &config, err

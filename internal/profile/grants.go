@@ -23,9 +23,11 @@ func (s *Service) Grants(ctx context.Context, access *Access) ([]*models.Profile
 }
 
 // SetGrant gives a user rights on a shared profile, or sets an owner's rights on their personal one.
-func (s *Service) SetGrant(ctx context.Context, p auth.Principal, grant models.ProfileGrant) (*models.ProfileGrant, error) {
+func (s *Service) SetGrant(ctx context.Context, p auth.Principal, grant models.ProfileGrant, onlyIfNew bool) (*models.ProfileGrant, error) {
 	err := s.changeGrant(ctx, p, grant.ProfileID, grant.UserID, func(tx change.Tx, profile *models.Profile, before *models.ProfileGrant) error {
 		switch {
+		case onlyIfNew && before != nil:
+			return fault.Conflict.New("user %q already has a grant on this profile", grant.UserID)
 		case profile.OwnedBy(grant.UserID):
 			grant.Role = models.GrantOwner
 		case profile.Kind == models.ProfilePersonal:
@@ -33,18 +35,50 @@ func (s *Service) SetGrant(ctx context.Context, p auth.Principal, grant models.P
 		case grant.Role == models.GrantOwner:
 			return fault.InvalidInput.New("the role OWNER cannot be given; use USER or ADMIN")
 		}
-		if before != nil && *before == grant {
-			return nil
-		}
-		if err := change.EnsureUser(tx.DB, grant.UserID); err != nil {
-			return err
-		}
-		if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&grant).Error; err != nil {
-			return err
-		}
-		return tx.Record("profileGrant.set", profile.ID, before, grant)
+		return saveGrant(tx, before, grant)
 	})
 	return &grant, err
+}
+
+// GrantUpdate changes the rights that are not nil.
+type GrantUpdate struct {
+	ProfileID       string
+	UserID          string
+	CanRun          *bool
+	CanManageSkills *bool
+	CanManageConfig *bool
+}
+
+// UpdateGrant changes a grant that exists, so that it never brings back a revoked one.
+func (s *Service) UpdateGrant(ctx context.Context, p auth.Principal, update GrantUpdate) (grant *models.ProfileGrant, err error) {
+	err = s.changeGrant(ctx, p, update.ProfileID, update.UserID, func(tx change.Tx, _ *models.Profile, before *models.ProfileGrant) error {
+		if before == nil {
+			return noGrant(update.UserID)
+		}
+		grant = new(*before)
+		change.Set(&grant.CanRun, update.CanRun)
+		change.Set(&grant.CanManageSkills, update.CanManageSkills)
+		change.Set(&grant.CanManageConfig, update.CanManageConfig)
+		return saveGrant(tx, before, *grant)
+	})
+	return grant, err
+}
+
+func saveGrant(tx change.Tx, before *models.ProfileGrant, grant models.ProfileGrant) error {
+	if before != nil && *before == grant {
+		return nil
+	}
+	if err := change.EnsureUser(tx.DB, grant.UserID); err != nil {
+		return err
+	}
+	if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&grant).Error; err != nil {
+		return err
+	}
+	return tx.Record("profileGrant.set", grant.ProfileID, before, grant)
+}
+
+func noGrant(userID string) error {
+	return fault.NotFound.New("user %q has no grant on this profile", userID)
 }
 
 // RevokeGrant removes a user's grant on a shared profile.
@@ -52,7 +86,7 @@ func (s *Service) RevokeGrant(ctx context.Context, p auth.Principal, profileID, 
 	err = s.changeGrant(ctx, p, profileID, userID, func(tx change.Tx, _ *models.Profile, grant *models.ProfileGrant) error {
 		switch revoked = grant; {
 		case grant == nil:
-			return fault.NotFound.New("user %q has no grant on this profile", userID)
+			return noGrant(userID)
 		case grant.Role == models.GrantOwner:
 			return fault.InvalidInput.New("an owner's grant cannot be revoked; narrow it with profileGrantSet, or disable the profile")
 		}

@@ -97,9 +97,25 @@ func (s *Service) Delete(ctx context.Context, p auth.Principal, id string) (*mod
 	})
 }
 
+// Expected is what a change of a member takes for granted about the user.
+type Expected int
+
+// What SetMember can expect.
+const (
+	Anyone Expected = iota
+	Newcomer
+	Member
+)
+
 // SetMember adds a user, who need not have signed in yet, or changes whether they approve.
-func (s *Service) SetMember(ctx context.Context, p auth.Principal, member models.ProjectMember) (*models.Project, error) {
+func (s *Service) SetMember(ctx context.Context, p auth.Principal, member models.ProjectMember, expected Expected) (*models.Project, error) {
 	return s.editMembers(ctx, p, member.ProjectID, func(tx change.Tx, project *models.Project) error {
+		switch isMember := memberOf(project, member.UserID) != nil; {
+		case expected == Newcomer && isMember:
+			return fault.Conflict.New("user %q is already a member of this project", member.UserID)
+		case expected == Member && !isMember:
+			return notMember(member.UserID)
+		}
 		if err := change.EnsureUser(tx.DB, member.UserID); err != nil {
 			return err
 		}
@@ -118,7 +134,7 @@ func (s *Service) RemoveMember(ctx context.Context, p auth.Principal, id, userID
 	return s.editMembers(ctx, p, id, func(tx change.Tx, project *models.Project) error {
 		member := memberOf(project, userID)
 		if member == nil {
-			return fault.NotFound.New("user %.255q is not a member of this project", userID)
+			return notMember(userID)
 		}
 		if err := leave(tx, member); err != nil {
 			return err
@@ -128,6 +144,10 @@ func (s *Service) RemoveMember(ctx context.Context, p auth.Principal, id, userID
 		}
 		return tx.Record("projectMember.remove", id, member, nil)
 	})
+}
+
+func notMember(userID string) error {
+	return fault.NotFound.New("user %.255q is not a member of this project", userID)
 }
 
 // leave ends a membership, with the answers that were remembered for it.

@@ -50,14 +50,14 @@ func (s *Service) CreateCallback(ctx context.Context, p auth.Principal, spec mod
 	})
 }
 
-// UpdateCallback replaces a callback, keeping its id and its place.
-func (s *Service) UpdateCallback(ctx context.Context, p auth.Principal, id string, spec models.CallbackSpec) (*models.Callback, error) {
+// UpdateCallback edits a callback as it is saved now, keeping its id and its place.
+func (s *Service) UpdateCallback(ctx context.Context, p auth.Principal, id string, edit func(*models.CallbackSpec)) (*models.Callback, error) {
 	return s.editCallback(ctx, p, id, func(tx change.Tx, callback *models.Callback) error {
-		if err := condition.Check(spec); err != nil {
+		before := *callback
+		edit(&callback.CallbackSpec)
+		if err := condition.Check(callback.CallbackSpec); err != nil {
 			return err
 		}
-		before := *callback
-		callback.CallbackSpec = spec
 		if err := tx.Save(callback).Error; err != nil {
 			return err
 		}

@@ -37,11 +37,12 @@ func (s *Service) DefaultCallback(ctx context.Context, p auth.Principal) (*Defau
 }
 
 // SetDefaultCallback replaces the document. Nil returns to the one that ships with the server.
-func (s *Service) SetDefaultCallback(ctx context.Context, p auth.Principal, document *string) (*DefaultCallback, error) {
-	return defaultCallbackOf(document), s.edit(ctx, p, func(tx change.Tx) error { return setDefaultCallback(tx, document) })
+// If expected is given, it must be the document in force.
+func (s *Service) SetDefaultCallback(ctx context.Context, p auth.Principal, document, expected *string) (*DefaultCallback, error) {
+	return defaultCallbackOf(document), s.edit(ctx, p, func(tx change.Tx) error { return setDefaultCallback(tx, document, expected) })
 }
 
-func setDefaultCallback(tx change.Tx, document *string) error {
+func setDefaultCallback(tx change.Tx, document, expected *string) error {
 	if document != nil {
 		if err := defaults.CheckText(*document); err != nil {
 			return err
@@ -53,6 +54,9 @@ func setDefaultCallback(tx change.Tx, document *string) error {
 	var before models.PolicyState
 	if err := tx.Take(&before).Error; err != nil {
 		return err
+	}
+	if expected != nil && *expected != defaultCallbackOf(before.DefaultCallback).Document {
+		return fault.Conflict.New("the default callback was changed after you began to edit it; nothing was saved")
 	}
 	if err := tx.Exec("UPDATE policy_state SET default_callback = ?", document).Error; err != nil {
 		return err

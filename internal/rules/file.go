@@ -2,6 +2,7 @@ package rules
 
 import (
 	"context"
+	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/change"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/policyfile"
 	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -78,6 +80,14 @@ type Applied struct {
 	Changed  bool
 	Diff     string
 	Warnings []string
+	// BaseRevision identifies the saved policy that Diff starts from.
+	BaseRevision string
+}
+
+// revisionOf goes by content, since the stored version also rises for changes that no file holds.
+func revisionOf(saved policyfile.Policy) (string, error) {
+	text, err := saved.Write(policyfile.JSON)
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(text))), err
 }
 
 // applyEvent is the admin event of a file. The diff holds the values on both sides.
@@ -88,7 +98,8 @@ type applyEvent struct {
 }
 
 // Apply makes the sections that a file has match it, all or nothing.
-func (s *Service) Apply(ctx context.Context, p auth.Principal, document string, dryRun bool) (*Applied, error) {
+// If expectedRevision is given, the saved policy must still be that one.
+func (s *Service) Apply(ctx context.Context, p auth.Principal, document string, dryRun bool, expectedRevision *string) (*Applied, error) {
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}
@@ -106,6 +117,12 @@ func (s *Service) Apply(ctx context.Context, p auth.Principal, document string, 
 			return err
 		}
 		before := current.policy()
+		if applied.BaseRevision, err = revisionOf(before); err != nil {
+			return err
+		}
+		if expectedRevision != nil && *expectedRevision != applied.BaseRevision {
+			return fault.Conflict.New("the policy was changed after the preview, so nothing was applied; a new dry run shows the new diff")
+		}
 		after := file.Over(before)
 		if applied.Diff, err = policyfile.Diff(before, after); err != nil {
 			return err
@@ -166,7 +183,7 @@ func (s stored) replace(tx change.Tx, wanted policyfile.Policy) error {
 	if wanted.DefaultCallback == s.defaultCallback {
 		return nil
 	}
-	return setDefaultCallback(tx, wanted.DefaultCallback)
+	return setDefaultCallback(tx, wanted.DefaultCallback, nil)
 }
 
 // replaceRules gives a rule that stays its old id, and so its hits, even if it moves or is described anew.

@@ -1,9 +1,11 @@
 package skill
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 )
@@ -58,17 +60,50 @@ func (s *Service) Set(ctx context.Context, p auth.Principal, profileID, name str
 	return fromHermes(skill), err
 }
 
+// Text is the SKILL.md of a Hermes skill, and what it may replace.
+type Text struct {
+	ProfileID string
+	SkillName string
+	Content   string
+	OnlyIfNew bool
+	// ExpectedContent, if given, must be the skill's present text.
+	ExpectedContent *string
+}
+
 // Save adds a Hermes skill, or replaces its text.
-func (s *Service) Save(ctx context.Context, p auth.Principal, profileID, name, content string) (*Skill, error) {
-	home, err := s.profiles.HermesHome(ctx, p, profileID, profile.ManageSkills)
+func (s *Service) Save(ctx context.Context, p auth.Principal, text Text) (*Skill, error) {
+	home, err := s.profiles.HermesHome(ctx, p, text.ProfileID, profile.ManageSkills)
 	if err != nil {
 		return nil, err
 	}
-	if err := home.SaveSkill(ctx, name, content, s.recordText(ctx, p, "profileSkill.save", profileID, name)); err != nil {
+	record := s.recordText(ctx, p, "profileSkill.save", text.ProfileID, text.SkillName)
+	err = home.SaveSkill(ctx, text.SkillName, text.Content, func(before, after string, write func() error) error {
+		if err := text.mayReplace(home, before); err != nil {
+			return err
+		}
+		return record(before, after, write)
+	})
+	if err != nil {
 		return nil, err
 	}
-	skill, err := home.Skill(name)
+	skill, err := home.Skill(text.SkillName)
 	return fromHermes(skill), err
+}
+
+// mayReplace runs while the home is locked, so that no other save comes between it and the write.
+func (t Text) mayReplace(home hermes.Home, present string) error {
+	if t.ExpectedContent != nil && *t.ExpectedContent != present {
+		return fault.Conflict.New("the skill was changed or removed after you began to edit it; nothing was saved")
+	}
+	if !t.OnlyIfNew {
+		return nil
+	}
+	// The text cannot tell: it is also empty for a skill whose file is empty or unreadable.
+	_, err := home.Skill(t.SkillName)
+	if fault.CodeOf(err) == fault.NotFound {
+		return nil
+	}
+	return cmp.Or(err, fault.Conflict.New("the profile already has a skill named %q; choose another name, or edit that skill", t.SkillName))
 }
 
 // Remove deletes a Hermes skill with its files.
