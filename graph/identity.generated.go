@@ -267,6 +267,52 @@ func (ec *executionContext) fieldContext_Caller_expiresAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Caller", field, false, false, "DateTime")
 }
 
+func (ec *executionContext) _Caller_adminExpiresAt(ctx context.Context, field graphql.CollectedField, obj *models.Caller) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Caller_adminExpiresAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AdminExpiresAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Caller_adminExpiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Caller", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Caller_lockedFields(ctx context.Context, field graphql.CollectedField, obj *models.Caller) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Caller_lockedFields(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LockedFields, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Caller_lockedFields(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Caller", field, false, false, "String")
+}
+
 func (ec *executionContext) _Caller_revokedAt(ctx context.Context, field graphql.CollectedField, obj *models.Caller) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -788,7 +834,11 @@ func (ec *executionContext) unmarshalInputCallerUpdateInput(ctx context.Context,
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "name", "isCurator", "useDefaultCallback", "timeoutSeconds"}
+	if _, present := asMap["unlock"]; !present {
+		asMap["unlock"] = false
+	}
+
+	fieldsInOrder := [...]string{"id", "name", "isCurator", "useDefaultCallback", "timeoutSeconds", "unlock"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -830,6 +880,13 @@ func (ec *executionContext) unmarshalInputCallerUpdateInput(ctx context.Context,
 				return it, err
 			}
 			it.TimeoutSeconds = data
+		case "unlock":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("unlock"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Unlock = data
 		}
 	}
 	return it, nil
@@ -971,6 +1028,16 @@ func (ec *executionContext) _Caller(ctx context.Context, sel ast.SelectionSet, o
 		case "expiresAt":
 			out.Values[i] = ec._Caller_expiresAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "adminExpiresAt":
+			out.Values[i] = ec._Caller_adminExpiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "lockedFields":
+			out.Values[i] = ec._Caller_lockedFields(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "revokedAt":

@@ -336,7 +336,7 @@ input CallbackInput {
   resource.port, resource.path, resource.argv, resource.program, resource.argument, tool and now.
   """
   condition: String!
-  "ALLOWED and DENIED decide. After ASK_USER a later callback can still deny; if none does, a curator asks, and a rule decides for any other caller."
+  "ALLOWED and DENIED decide. ASK_USER skips later callbacks: a curator then asks, and a rule decides for any other caller."
   result: PermissionResult!
   enabled: Boolean! = true
 }
@@ -550,11 +550,11 @@ extend type Mutation {
   userUpdate(input: UserUpdateInput!): User! @hasRole(role: ADMIN)
   "Registers an agent that runs elsewhere, for the viewer."
   callerCreate(input: CallerCreateInput!): CallerCreatePayload!
-  "Changes a caller. For its owner and admins."
+  "Changes a caller. For its owner and admins. What an admin sets on another's caller is locked against its owner."
   callerUpdate(input: CallerUpdateInput!): Caller!
-  "Issues a new token, and ends the old one."
+  "Issues a new token, and ends the old one. The owner's ends by adminExpiresAt, which is also its default."
   callerTokenRotate(id: ID!, expiresAt: DateTime): CallerCreatePayload!
-  "Ends a caller for good, with its token, pending requests and remembered answers. Its audit stays."
+  "Ends a caller for good, with its token, pending requests and remembered answers. Its audit stays. When its owner revokes it, the denies that others remembered pass to all of the owner's callers."
   callerRevoke(id: ID!): Caller!
 }
 
@@ -602,7 +602,7 @@ type Caller {
   ownerName: String
   isCurator: Boolean!
   useDefaultCallback: Boolean!
-  "Made by the server for a user's runs under one profile. It has no token."
+  "Made by the server for a user's runs under one profile. It has no token, and acts only in a run."
   hosted: Boolean!
   "The project that every check of this caller belongs to."
   projectId: ID
@@ -610,6 +610,10 @@ type Caller {
   timeoutSeconds: Int
   "When the token ends."
   expiresAt: DateTime
+  "The expiry that an admin chose, which no token that the owner issues outlasts."
+  adminExpiresAt: DateTime
+  "Which of name, isCurator and timeoutSeconds an admin set, so that the owner cannot change them."
+  lockedFields: [String!]!
   revokedAt: DateTime
   createdAt: DateTime!
 }
@@ -642,6 +646,8 @@ input CallerUpdateInput {
   "Admins only."
   useDefaultCallback: Boolean
   timeoutSeconds: Int
+  "Clears lockedFields and adminExpiresAt. Admins only."
+  unlock: Boolean! = false
 }
 
 "A caller with its new token."
@@ -776,7 +782,7 @@ type Preferences {
   reasonixMemoryEnabled: Boolean!
   "The kinds of context ref that the sidebar attaches unless the user unticks them."
   defaultContextKinds: [ContextKind!]!
-  "The system prompt of the chat agent."
+  "The system prompt of the chat agent. Another user's is empty for an auditor."
   chatInstructions: String!
 }
 
@@ -2174,6 +2180,10 @@ func (ec *executionContext) childFields_Caller(ctx context.Context, field graphq
 		return ec.fieldContext_Caller_timeoutSeconds(ctx, field)
 	case "expiresAt":
 		return ec.fieldContext_Caller_expiresAt(ctx, field)
+	case "adminExpiresAt":
+		return ec.fieldContext_Caller_adminExpiresAt(ctx, field)
+	case "lockedFields":
+		return ec.fieldContext_Caller_lockedFields(ctx, field)
 	case "revokedAt":
 		return ec.fieldContext_Caller_revokedAt(ctx, field)
 	case "createdAt":

@@ -116,6 +116,9 @@ func (s *Service) SetMember(ctx context.Context, p auth.Principal, member models
 		case expected == Member && !isMember:
 			return notMember(member.UserID)
 		}
+		if err := endApproving(tx, memberOf(project, member.UserID), member.Approver); err != nil {
+			return err
+		}
 		if err := change.EnsureUser(tx.DB, member.UserID); err != nil {
 			return err
 		}
@@ -136,6 +139,9 @@ func (s *Service) RemoveMember(ctx context.Context, p auth.Principal, id, userID
 		if member == nil {
 			return notMember(userID)
 		}
+		if err := endApproving(tx, member, false); err != nil {
+			return err
+		}
 		if err := leave(tx, member); err != nil {
 			return err
 		}
@@ -148,6 +154,14 @@ func (s *Service) RemoveMember(ctx context.Context, p auth.Principal, id, userID
 
 func notMember(userID string) error {
 	return fault.NotFound.New("user %.255q is not a member of this project", userID)
+}
+
+// endApproving forgets what an approver allowed others, unless they stay one. Their denies hold.
+func endApproving(tx change.Tx, member *models.ProjectMember, stays bool) error {
+	if member == nil || !member.Approver || stays {
+		return nil
+	}
+	return approval.WithdrawAllows(tx, member.UserID, member.ProjectID)
 }
 
 // leave ends a membership, with the answers that were remembered for it.
