@@ -35,7 +35,7 @@ import (
 // region    ************************** generated!.gotpl **************************
 
 type MutationResolver interface {
-	CallbackCreate(ctx context.Context, input models.CallbackSpec) (*models.Callback, error)
+	CallbackCreate(ctx context.Context, input models.CallbackSpec, idempotencyKey *string) (*models.Callback, error)
 	CallbackUpdate(ctx context.Context, id string, input models.CallbackSpec) (*models.Callback, error)
 	CallbackPatch(ctx context.Context, id string, input CallbackPatchInput) (*models.Callback, error)
 	CallbackMove(ctx context.Context, id string, beforeID *string) (*models.Callback, error)
@@ -53,14 +53,14 @@ type MutationResolver interface {
 	PermissionCheck(ctx context.Context, input gate.Input, waitSeconds *int) (*models.Decision, error)
 	PermissionCheckBatch(ctx context.Context, input []*gate.Input) ([]*models.Decision, error)
 	PreferencesUpdate(ctx context.Context, input PreferencesUpdateInput) (*models.Preferences, error)
-	ProfileCreate(ctx context.Context, input profile.NewProfile) (*profile.Access, error)
+	ProfileCreate(ctx context.Context, input profile.NewProfile, idempotencyKey *string) (*profile.Access, error)
 	ProfileUpdate(ctx context.Context, input profile.Update) (*profile.Access, error)
 	ProfileDelete(ctx context.Context, profileID string) (*profile.Access, error)
 	ProfileConfigUpdate(ctx context.Context, input profile.ConfigUpdate) (*hermes.Config, error)
 	ProfileGrantSet(ctx context.Context, input models.ProfileGrant, onlyIfNew bool) (*models.ProfileGrant, error)
 	ProfileGrantUpdate(ctx context.Context, input profile.GrantUpdate) (*models.ProfileGrant, error)
 	ProfileGrantRevoke(ctx context.Context, profileID string, userID string) (*models.ProfileGrant, error)
-	ProjectCreate(ctx context.Context, name string) (*models.Project, error)
+	ProjectCreate(ctx context.Context, name string, idempotencyKey *string) (*models.Project, error)
 	ProjectRename(ctx context.Context, id string, name string) (*models.Project, error)
 	ProjectDelete(ctx context.Context, id string) (*models.Project, error)
 	ProjectMemberSet(ctx context.Context, projectID string, userID string, approver bool, onlyIfNew bool) (*models.Project, error)
@@ -74,14 +74,14 @@ type MutationResolver interface {
 	PermissionRequestRemember(ctx context.Context, input approval.LateAnswer) ([]*models.RememberedAnswer, error)
 	RememberedAnswerCreate(ctx context.Context, input approval.EarlyAnswer) (*models.RememberedAnswer, error)
 	RememberedAnswerForget(ctx context.Context, id string) (*models.RememberedAnswer, error)
-	ACLRulesCreate(ctx context.Context, input []*models.RuleSpec) (*rules.Saved, error)
+	ACLRulesCreate(ctx context.Context, input []*models.RuleSpec, idempotencyKey *string) (*rules.Saved, error)
 	ACLRuleUpdate(ctx context.Context, id string, input models.RuleSpec) (*rules.Saved, error)
 	ACLRulePatch(ctx context.Context, id string, input ACLRulePatchInput) (*rules.Saved, error)
 	ACLRuleMove(ctx context.Context, id string, beforeID *string) (*rules.Saved, error)
 	ACLRuleDelete(ctx context.Context, id string) (*models.ACLRule, error)
 	DefaultCallbackSet(ctx context.Context, document string, expectedDocument *string) (*rules.DefaultCallback, error)
 	DefaultCallbackReset(ctx context.Context) (*rules.DefaultCallback, error)
-	RunStart(ctx context.Context, input run.Input) (*models.Run, error)
+	RunStart(ctx context.Context, input run.Input, idempotencyKey *string) (*models.Run, error)
 	RunCancel(ctx context.Context, id string) (*models.Run, error)
 	RunQuestionAnswer(ctx context.Context, runID string, questionID string, optionID string) (*models.Run, error)
 	ConversationDelete(ctx context.Context, id string) (*models.Conversation, error)
@@ -90,7 +90,7 @@ type MutationResolver interface {
 	ProfileSkillRemove(ctx context.Context, profileID string, skillName string) (*skill.Skill, error)
 	BuiltinSkillSet(ctx context.Context, input BuiltinSkillSetInput) (*skill.Skill, error)
 	BuiltinSkillPolicySet(ctx context.Context, input skill.PolicyChange) (*models.BuiltinSkillPolicy, error)
-	WebhookCreate(ctx context.Context, input webhook.Spec) (*webhook.Created, error)
+	WebhookCreate(ctx context.Context, input webhook.Spec, idempotencyKey *string) (*webhook.Created, error)
 	WebhookUpdate(ctx context.Context, input webhook.Update) (*models.Webhook, error)
 	WebhookDelete(ctx context.Context, id string) (*models.Webhook, error)
 	WebhookTest(ctx context.Context, id string) (*models.WebhookDelivery, error)
@@ -265,6 +265,14 @@ func (ec *executionContext) field_Mutation_aclRulesCreate_args(ctx context.Conte
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -307,6 +315,14 @@ func (ec *executionContext) field_Mutation_callbackCreate_args(ctx context.Conte
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -701,6 +717,14 @@ func (ec *executionContext) field_Mutation_profileCreate_args(ctx context.Contex
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -851,6 +875,14 @@ func (ec *executionContext) field_Mutation_projectCreate_args(ctx context.Contex
 		return nil, err
 	}
 	args["name"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -1063,6 +1095,14 @@ func (ec *executionContext) field_Mutation_runStart_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -1127,6 +1167,14 @@ func (ec *executionContext) field_Mutation_webhookCreate_args(ctx context.Contex
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -1912,7 +1960,7 @@ func (ec *executionContext) _Mutation_callbackCreate(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CallbackCreate(ctx, fc.Args["input"].(models.CallbackSpec))
+			return ec.Resolvers.Mutation().CallbackCreate(ctx, fc.Args["input"].(models.CallbackSpec), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -2902,7 +2950,7 @@ func (ec *executionContext) _Mutation_profileCreate(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ProfileCreate(ctx, fc.Args["input"].(profile.NewProfile))
+			return ec.Resolvers.Mutation().ProfileCreate(ctx, fc.Args["input"].(profile.NewProfile), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *profile.Access) graphql.Marshaler {
@@ -3288,7 +3336,7 @@ func (ec *executionContext) _Mutation_projectCreate(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ProjectCreate(ctx, fc.Args["name"].(string))
+			return ec.Resolvers.Mutation().ProjectCreate(ctx, fc.Args["name"].(string), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -4012,7 +4060,7 @@ func (ec *executionContext) _Mutation_aclRulesCreate(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ACLRulesCreate(ctx, fc.Args["input"].([]*models.RuleSpec))
+			return ec.Resolvers.Mutation().ACLRulesCreate(ctx, fc.Args["input"].([]*models.RuleSpec), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -4434,7 +4482,7 @@ func (ec *executionContext) _Mutation_runStart(ctx context.Context, field graphq
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().RunStart(ctx, fc.Args["input"].(run.Input))
+			return ec.Resolvers.Mutation().RunStart(ctx, fc.Args["input"].(run.Input), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -4900,7 +4948,7 @@ func (ec *executionContext) _Mutation_webhookCreate(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().WebhookCreate(ctx, fc.Args["input"].(webhook.Spec))
+			return ec.Resolvers.Mutation().WebhookCreate(ctx, fc.Args["input"].(webhook.Spec), fc.Args["idempotencyKey"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next

@@ -298,7 +298,11 @@ type AdminEventConnection {
 
 extend type Mutation {
   "Appends a callback. A condition that does not type-check is invalid_input, with its line and column in the message."
-  callbackCreate(input: CallbackInput!): Callback! @hasRole(role: ADMIN)
+  callbackCreate(
+    input: CallbackInput!
+    "A repeat with the same key and input makes nothing, and returns what the first made."
+    idempotencyKey: String
+  ): Callback! @hasRole(role: ADMIN)
   "Replaces a callback, keeping its id and its place."
   callbackUpdate(id: ID!, input: CallbackInput!): Callback! @hasRole(role: ADMIN)
   "Changes only the fields given, so that another admin's change to the others stays."
@@ -817,7 +821,11 @@ extend type Query {
 
 extend type Mutation {
   "A further personal profile for the viewer, or an unpublished shared one for an admin, from the template."
-  profileCreate(input: ProfileCreateInput!): AgentProfile!
+  profileCreate(
+    input: ProfileCreateInput!
+    "A repeat with the same key and input makes nothing, and returns what the first made."
+    idempotencyKey: String
+  ): AgentProfile!
   "Renames a profile. Only admins publish or disable one."
   profileUpdate(input: ProfileUpdateInput!): AgentProfile! @canManageConfig
   "Deletes a profile with its files and its memory. Only admins delete a shared one."
@@ -993,7 +1001,11 @@ input ProfileGrantSetInput {
 
 extend type Mutation {
   "Makes a project with no members, which allows every tool."
-  projectCreate(name: String!): Project! @hasRole(role: ADMIN)
+  projectCreate(
+    name: String!
+    "A repeat with the same key and input makes nothing, and returns what the first made."
+    idempotencyKey: String
+  ): Project! @hasRole(role: ADMIN)
   "Changes the name, which callbacks see as project.name."
   projectRename(id: ID!, name: String!): Project! @hasRole(role: ADMIN)
   "Cancels its pending requests, and returns it as it was. Callers bound to it can make no more checks."
@@ -1293,7 +1305,11 @@ type RememberedAnswerConnection {
 
 extend type Mutation {
   "Appends the rules in order, all or none."
-  aclRulesCreate(input: [AclRuleInput!]!): AclRulesCreatePayload! @hasRole(role: ADMIN)
+  aclRulesCreate(
+    input: [AclRuleInput!]!
+    "A repeat with the same key and input makes nothing, and returns what the first made."
+    idempotencyKey: String
+  ): AclRulesCreatePayload! @hasRole(role: ADMIN)
   "Replaces a rule, keeping its id and its place."
   aclRuleUpdate(id: ID!, input: AclRuleInput!): AclRulePayload! @hasRole(role: ADMIN)
   "Changes only the fields given, so that another admin's change to the others stays."
@@ -1404,7 +1420,11 @@ type DefaultCallback {
 
 extend type Mutation {
   "Queues a run. Follow it with runEvents."
-  runStart(input: RunStartInput!): Run! @canRun
+  runStart(
+    input: RunStartInput!
+    "A repeat with the same key and input makes nothing, and returns what the first made."
+    idempotencyKey: String
+  ): Run! @canRun
   "Cancels the run's pending requests and stops all its processes. The receipt follows when they are gone. A run that has ended is left as it is."
   runCancel(id: ID!): Run!
   "Answers a question that the agent put to its user. The first answer wins."
@@ -1739,7 +1759,11 @@ input BuiltinSkillSetInput {
 
 extend type Mutation {
   "Sends everyone's events of these kinds from now on."
-  webhookCreate(input: WebhookInput!): WebhookCreatePayload! @hasRole(role: ADMIN)
+  webhookCreate(
+    input: WebhookInput!
+    "A repeat with the same key and input makes nothing, and returns what the first made."
+    idempotencyKey: String
+  ): WebhookCreatePayload! @hasRole(role: ADMIN)
   "What happens while a webhook is not enabled is never sent."
   webhookUpdate(input: WebhookUpdateInput!): Webhook! @hasRole(role: ADMIN)
   "Removes a webhook with its deliveries, and returns it as it was."

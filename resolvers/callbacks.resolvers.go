@@ -14,8 +14,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
-func (r *mutationResolver) CallbackCreate(ctx context.Context, input models.CallbackSpec) (*models.Callback, error) {
-	return r.app.Rules.CreateCallback(ctx, auth.From(ctx), input)
+func (r *mutationResolver) CallbackCreate(ctx context.Context, input models.CallbackSpec, idempotencyKey *string) (*models.Callback, error) {
+	return r.app.Rules.CreateCallbackOnce(ctx, auth.From(ctx), orZero(idempotencyKey), input)
 }
 
 func (r *mutationResolver) CallbackUpdate(ctx context.Context, id string, input models.CallbackSpec) (*models.Callback, error) {

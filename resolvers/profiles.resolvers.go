@@ -32,8 +32,8 @@ func (r *agentProfileResolver) Config(ctx context.Context, obj *profile.Access) 
 	return r.app.Profiles.Config(ctx, obj)
 }
 
-func (r *mutationResolver) ProfileCreate(ctx context.Context, input profile.NewProfile) (*profile.Access, error) {
-	return r.app.Profiles.Create(ctx, auth.From(ctx), input)
+func (r *mutationResolver) ProfileCreate(ctx context.Context, input profile.NewProfile, idempotencyKey *string) (*profile.Access, error) {
+	return r.app.Profiles.CreateOnce(ctx, auth.From(ctx), orZero(idempotencyKey), input)
 }
 
 func (r *mutationResolver) ProfileUpdate(ctx context.Context, input profile.Update) (*profile.Access, error) {

@@ -17,8 +17,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/seeds"
 )
 
-func (r *mutationResolver) ProjectCreate(ctx context.Context, name string) (*models.Project, error) {
-	return r.app.Projects.Create(ctx, auth.From(ctx), name)
+func (r *mutationResolver) ProjectCreate(ctx context.Context, name string, idempotencyKey *string) (*models.Project, error) {
+	return r.app.Projects.CreateOnce(ctx, auth.From(ctx), orZero(idempotencyKey), name)
 }
 
 func (r *mutationResolver) ProjectRename(ctx context.Context, id string, name string) (*models.Project, error) {

@@ -16,8 +16,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
-func (r *mutationResolver) ACLRulesCreate(ctx context.Context, input []*models.RuleSpec) (*rules.Saved, error) {
-	return r.app.Rules.Create(ctx, auth.From(ctx), values(input))
+func (r *mutationResolver) ACLRulesCreate(ctx context.Context, input []*models.RuleSpec, idempotencyKey *string) (*rules.Saved, error) {
+	return r.app.Rules.CreateOnce(ctx, auth.From(ctx), orZero(idempotencyKey), values(input))
 }
 
 func (r *mutationResolver) ACLRuleUpdate(ctx context.Context, id string, input models.RuleSpec) (*rules.Saved, error) {

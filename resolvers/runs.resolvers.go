@@ -16,8 +16,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
-func (r *mutationResolver) RunStart(ctx context.Context, input run.Input) (*models.Run, error) {
-	return r.app.Runs.Start(ctx, auth.From(ctx), input)
+func (r *mutationResolver) RunStart(ctx context.Context, input run.Input, idempotencyKey *string) (*models.Run, error) {
+	return r.app.Runs.StartOnce(ctx, auth.From(ctx), orZero(idempotencyKey), input)
 }
 
 func (r *mutationResolver) RunCancel(ctx context.Context, id string) (*models.Run, error) {

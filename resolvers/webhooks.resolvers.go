@@ -15,8 +15,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
-func (r *mutationResolver) WebhookCreate(ctx context.Context, input webhook.Spec) (*webhook.Created, error) {
-	return r.app.Webhooks.Create(ctx, auth.From(ctx), input)
+func (r *mutationResolver) WebhookCreate(ctx context.Context, input webhook.Spec, idempotencyKey *string) (*webhook.Created, error) {
+	return r.app.Webhooks.CreateOnce(ctx, auth.From(ctx), orZero(idempotencyKey), input)
 }
 
 func (r *mutationResolver) WebhookUpdate(ctx context.Context, input webhook.Update) (*models.Webhook, error) {
