@@ -68,6 +68,7 @@ func peakMemory(l *lab) {
 		{owner, diffs(20), nil, true},
 		{owner, diffs(6), nil, false},
 		{plain.token, traces(10), line, false},
+		{plain.token, "mutation($input: [PermissionInput!]!) {permissionCheckBatch(input: $input) {" + aliases(20, "trace {stage}") + "}}", batch, false},
 	} {
 		inParallel(hostileAtOnce, func(int) error {
 			_, err := g.do(request.token, request.query, request.variables)
