@@ -135,7 +135,11 @@ func (g *Gate) attempt(ctx context.Context, turn limit.Turn, p auth.Principal, v
 			return items, g.Audit.Write(ctx, view.Versions(), items.entries())
 		}
 	}
-	return g.checkWithRequests(ctx, p, inputs, last)
+	err = turn.Ask(ctx, func() (err error) {
+		items, err = g.checkWithRequests(ctx, p, inputs, last)
+		return err
+	})
+	return items, err
 }
 
 func (g *Gate) conclude(turn limit.Turn, items batch) []*models.Decision {

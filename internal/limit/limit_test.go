@@ -130,6 +130,28 @@ func TestOneHolderComputesOnHalfOfTheCores(t *testing.T) {
 	})
 }
 
+func TestOneHoldersAsksGoOneAtATime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		checks, began, finish := &Checks{}, make(chan auth.Principal, 4), make(chan struct{})
+		for _, p := range []auth.Principal{flooder, flooder, flooder, sibling} {
+			turn, err := checks.Enter(t.Context(), p, 1, 10)
+			require.NoError(t, err)
+			go func() {
+				assert.NoError(t, turn.Ask(t.Context(), func() error {
+					began <- p
+					<-finish
+					return nil
+				}))
+			}()
+		}
+		synctest.Wait()
+		assert.Len(t, began, 2)
+		close(finish)
+		synctest.Wait()
+		assert.Len(t, began, 4)
+	})
+}
+
 func TestIdleSharesAreDroppedButNotThoseInUseOrInDebt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		checks := &Checks{PerSecond: 10}

@@ -26,6 +26,8 @@ type share struct {
 	active *semaphore.Weighted
 	// computing has a place for each core that the holder may keep busy.
 	computing chan struct{}
+	// asking is held by the one call that may wait for its user's row.
+	asking *semaphore.Weighted
 	// load counts the checks of the calls in progress and in the queue.
 	load atomic.Int64
 
@@ -40,7 +42,10 @@ func (s *shares) join(p auth.Principal, load int64) (own *share, total int64) {
 	defer s.mu.Unlock()
 	if own = s.byHolder[holderOf(p)]; own == nil {
 		s.makeRoom()
-		own = &share{active: semaphore.NewWeighted(maxActive), computing: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1))}
+		own = &share{
+			active: semaphore.NewWeighted(maxActive), asking: semaphore.NewWeighted(1),
+			computing: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)),
+		}
 		s.byHolder[holderOf(p)] = own
 	}
 	return own, own.load.Add(load)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
@@ -86,10 +88,20 @@ func (t Turn) Compute(work func()) {
 	work()
 }
 
+// Ask runs one of the holder's asks at a time. A user's asks take turns, and
+// another of their callers then finds at most one of this holder's ahead of it.
+func (t Turn) Ask(ctx context.Context, ask func() error) error {
+	if err := acquire(ctx, t.share.asking, 1); err != nil {
+		return err
+	}
+	defer t.share.asking.Release(1)
+	return ask()
+}
+
 func (t Turn) begin(ctx context.Context, queueHasRoom bool) (Turn, error) {
 	err := errFlooding
 	if queueHasRoom {
-		if err = t.wait(ctx); err == nil {
+		if err = acquire(ctx, t.share.active, t.weight); err == nil {
 			return t, nil
 		}
 	}
@@ -97,13 +109,13 @@ func (t Turn) begin(ctx context.Context, queueHasRoom bool) (Turn, error) {
 	return Turn{}, err
 }
 
-func (t Turn) wait(ctx context.Context) error {
-	if t.share.active.TryAcquire(t.weight) {
+func acquire(ctx context.Context, from *semaphore.Weighted, weight int64) error {
+	if from.TryAcquire(weight) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, maxWait, errStuck)
 	defer cancel()
-	if t.share.active.Acquire(ctx, t.weight) != nil {
+	if from.Acquire(ctx, weight) != nil {
 		return context.Cause(ctx)
 	}
 	return nil
