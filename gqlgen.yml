@@ -5,6 +5,7 @@ exec:
   package: graph
   layout: follow-schema
   dir: graph
+  worker_limit: 4 # or each item of every list gets a goroutine at once, with its stack
 
 model:
   package: graph

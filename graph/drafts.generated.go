@@ -1285,7 +1285,7 @@ func (ec *executionContext) _ReplayChange(ctx context.Context, sel ast.Selection
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNAclPreset2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚐPresetᚄ(ctx context.Context, sel ast.SelectionSet, v []*rules.Preset) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNAclPreset2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚐPreset(ctx, sel, v[i])
@@ -1309,7 +1309,7 @@ func (ec *executionContext) marshalNAclPreset2ᚖgithubᚗcomᚋgatehouseᚑagen
 }
 
 func (ec *executionContext) marshalNAclPresetRule2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRuleSpecᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.RuleSpec) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNAclPresetRule2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRuleSpec(ctx, sel, v[i])
@@ -1333,7 +1333,7 @@ func (ec *executionContext) marshalNAclPresetRule2ᚖgithubᚗcomᚋgatehouseᚑ
 }
 
 func (ec *executionContext) marshalNAclRuleSuggestion2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚐSuggestionᚄ(ctx context.Context, sel ast.SelectionSet, v []*rules.Suggestion) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNAclRuleSuggestion2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚐSuggestion(ctx, sel, v[i])
@@ -1408,7 +1408,7 @@ func (ec *executionContext) unmarshalNPolicyReplayInput2githubᚗcomᚋgatehouse
 }
 
 func (ec *executionContext) marshalNReplayChange2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚐReplayChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []*rules.ReplayChange) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNReplayChange2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚐReplayChange(ctx, sel, v[i])

@@ -641,7 +641,7 @@ func (ec *executionContext) marshalNAccess2githubᚗcomᚋgatehouseᚑagentsᚋg
 }
 
 func (ec *executionContext) marshalNDecision2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐDecisionᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.Decision) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNDecision2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐDecision(ctx, sel, v[i])
@@ -737,7 +737,7 @@ func (ec *executionContext) marshalNTraceStep2githubᚗcomᚋgatehouseᚑagents�
 }
 
 func (ec *executionContext) marshalNTraceStep2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐStepᚄ(ctx context.Context, sel ast.SelectionSet, v []policy.Step) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNTraceStep2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐStep(ctx, sel, v[i])

@@ -307,7 +307,7 @@ func (ec *executionContext) unmarshalNContextKind2ᚕgithubᚗcomᚋgatehouseᚑ
 }
 
 func (ec *executionContext) marshalNContextKind2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐContextKindᚄ(ctx context.Context, sel ast.SelectionSet, v []models.ContextKind) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNContextKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐContextKind(ctx, sel, v[i])
@@ -356,7 +356,7 @@ func (ec *executionContext) marshalOContextKind2ᚕgithubᚗcomᚋgatehouseᚑag
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNContextKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐContextKind(ctx, sel, v[i])

@@ -1663,7 +1663,7 @@ func (ec *executionContext) _ProfileSetting(ctx context.Context, sel ast.Selecti
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNAgentProfile2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚐAccessᚄ(ctx context.Context, sel ast.SelectionSet, v []*profile.Access) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNAgentProfile2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚐAccess(ctx, sel, v[i])
@@ -1769,7 +1769,7 @@ func (ec *executionContext) marshalNProfileSetting2githubᚗcomᚋgatehouseᚑag
 }
 
 func (ec *executionContext) marshalNProfileSetting2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSettingᚄ(ctx context.Context, sel ast.SelectionSet, v []hermes.Setting) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNProfileSetting2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSetting(ctx, sel, v[i])
@@ -1820,7 +1820,7 @@ func (ec *executionContext) marshalOProfileGrant2ᚕᚖgithubᚗcomᚋgatehouse�
 	if v == nil {
 		return graphql.Null
 	}
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNProfileGrant2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐProfileGrant(ctx, sel, v[i])

@@ -1082,7 +1082,7 @@ func (ec *executionContext) _ToolTemplate(ctx context.Context, sel ast.Selection
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNEffectiveToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐEffectiveᚄ(ctx context.Context, sel ast.SelectionSet, v []*toolperm.Effective) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNEffectiveToolPermission2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐEffective(ctx, sel, v[i])
@@ -1106,7 +1106,7 @@ func (ec *executionContext) marshalNEffectiveToolPermission2ᚖgithubᚗcomᚋga
 }
 
 func (ec *executionContext) marshalNProject2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐProjectᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.Project) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNProject2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐProject(ctx, sel, v[i])
@@ -1138,7 +1138,7 @@ func (ec *executionContext) marshalNProjectConnection2ᚖgithubᚗcomᚋgatehous
 }
 
 func (ec *executionContext) marshalNProjectMember2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐProjectMemberᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.ProjectMember) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNProjectMember2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐProjectMember(ctx, sel, v[i])
@@ -1162,7 +1162,7 @@ func (ec *executionContext) marshalNProjectMember2ᚖgithubᚗcomᚋgatehouseᚑ
 }
 
 func (ec *executionContext) marshalNToolAction2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋseedsᚐToolActionᚄ(ctx context.Context, sel ast.SelectionSet, v []*seeds.ToolAction) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNToolAction2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋseedsᚐToolAction(ctx, sel, v[i])
@@ -1186,7 +1186,7 @@ func (ec *executionContext) marshalNToolAction2ᚖgithubᚗcomᚋgatehouseᚑage
 }
 
 func (ec *executionContext) marshalNToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐActionᚄ(ctx context.Context, sel ast.SelectionSet, v []*toolperm.Action) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNToolPermission2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐAction(ctx, sel, v[i])
@@ -1248,7 +1248,7 @@ func (ec *executionContext) marshalNToolSubjectKind2githubᚗcomᚋgatehouseᚑa
 }
 
 func (ec *executionContext) marshalNToolTemplate2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐTemplateᚄ(ctx context.Context, sel ast.SelectionSet, v []*toolperm.Template) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNToolTemplate2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐTemplate(ctx, sel, v[i])

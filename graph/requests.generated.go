@@ -1994,7 +1994,7 @@ func (ec *executionContext) _RequestPart(ctx context.Context, sel ast.SelectionS
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNPermissionRequest2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐPermissionRequestᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.PermissionRequest) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPermissionRequest2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐPermissionRequest(ctx, sel, v[i])
@@ -2030,7 +2030,7 @@ func (ec *executionContext) marshalNPrefix2githubᚗcomᚋgatehouseᚑagentsᚋg
 }
 
 func (ec *executionContext) marshalNPrefix2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐPrefixᚄ(ctx context.Context, sel ast.SelectionSet, v []policy.Prefix) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNPrefix2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐPrefix(ctx, sel, v[i])
@@ -2071,7 +2071,7 @@ func (ec *executionContext) marshalNRememberScope2githubᚗcomᚋgatehouseᚑage
 }
 
 func (ec *executionContext) marshalNRememberedAnswer2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRememberedAnswerᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.RememberedAnswer) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRememberedAnswer2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRememberedAnswer(ctx, sel, v[i])
@@ -2117,7 +2117,7 @@ func (ec *executionContext) marshalNRequestPart2githubᚗcomᚋgatehouseᚑagent
 }
 
 func (ec *executionContext) marshalNRequestPart2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐPartᚄ(ctx context.Context, sel ast.SelectionSet, v []policy.Part) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRequestPart2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐPart(ctx, sel, v[i])

@@ -2818,7 +2818,7 @@ func (ec *executionContext) _RunToolCall(ctx context.Context, sel ast.SelectionS
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNAgent2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrunᚐAgentᚄ(ctx context.Context, sel ast.SelectionSet, v []*run.Agent) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNAgent2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrunᚐAgent(ctx, sel, v[i])
@@ -2846,7 +2846,7 @@ func (ec *executionContext) marshalNContextRef2githubᚗcomᚋgatehouseᚑagents
 }
 
 func (ec *executionContext) marshalNContextRef2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐContextRefᚄ(ctx context.Context, sel ast.SelectionSet, v []models.ContextRef) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNContextRef2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐContextRef(ctx, sel, v[i])
@@ -2867,7 +2867,7 @@ func (ec *executionContext) unmarshalNContextRefInput2ᚖgithubᚗcomᚋgatehous
 }
 
 func (ec *executionContext) marshalNConversation2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐConversationᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.Conversation) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNConversation2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐConversation(ctx, sel, v[i])
@@ -2903,7 +2903,7 @@ func (ec *executionContext) marshalNMemoryPolicy2githubᚗcomᚋgatehouseᚑagen
 }
 
 func (ec *executionContext) marshalNRun2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRunᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.Run) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRun2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRun(ctx, sel, v[i])
@@ -2962,7 +2962,7 @@ func (ec *executionContext) marshalNRunQuestionOption2githubᚗcomᚋgatehouse�
 }
 
 func (ec *executionContext) marshalNRunQuestionOption2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRunQuestionOptionᚄ(ctx context.Context, sel ast.SelectionSet, v []models.RunQuestionOption) graphql.Marshaler {
-	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
 		return ec.marshalNRunQuestionOption2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRunQuestionOption(ctx, sel, v[i])

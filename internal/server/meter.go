@@ -55,8 +55,13 @@ func (m *meter) field(ctx context.Context, next graphql.Resolver) (any, error) {
 	if m.overrun() {
 		return graphql.Null, nil
 	}
+	at := graphql.GetFieldContext(ctx)
+	if isRoot := at.Parent == nil || at.Parent.Parent == nil; !isRoot && at.Field.Definition.Type.Elem != nil {
+		// gqlgen fails a list whose context has ended, which would lose the answer to a wait that a shutdown cut short.
+		ctx = context.WithoutCancel(ctx)
+	}
 	value, err := m.fields(ctx, next)
-	if err == nil && !m.add(sizeOf(reflect.ValueOf(value), graphql.GetFieldContext(ctx).Field.Selections)) {
+	if err == nil && !m.add(sizeOf(reflect.ValueOf(value), at.Field.Selections)) {
 		return graphql.Null, nil
 	}
 	return value, err
