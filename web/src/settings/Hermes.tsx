@@ -152,14 +152,17 @@ function NameDialog({ profile, onClose }: { profile?: Profile; onClose: () => vo
   const words = useMessages(common);
   const create = useMutation(createMutation);
   const rename = useMutation(renameMutation);
+  const [shown] = useState(profile?.displayName);
   const [displayName, setName] = useState(profile?.displayName ?? "");
   return (
     <FormDialog
       title={profile ? t.rename : t.newProfile}
       submitLabel={profile ? words.save : words.create}
       action={profile ? rename : create}
-      onSubmit={() =>
-        profile ? rename.run({ profileId: profile.profileId, displayName }) : create.run({ displayName })
+      onSubmit={async () =>
+        profile
+          ? displayName === shown || rename.run({ profileId: profile.profileId, displayName })
+          : create.run({ displayName })
       }
       onClose={onClose}
     >

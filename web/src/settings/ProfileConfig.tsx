@@ -5,6 +5,8 @@ import { graphql } from "../gql";
 import type { MyProfileConfigQuery } from "../gql/graphql";
 import { useMessages } from "../i18n";
 import { common } from "../i18n/common";
+import { ChangedMeanwhile, useTextDraft } from "../shell/draft";
+import { useUnsaved } from "../shell/unsaved";
 import { Await, Button, ErrorNotice, IconButton, SafeText, TextArea, TextField } from "../ui";
 import { messages } from "./messages";
 
@@ -35,7 +37,6 @@ type Config = NonNullable<MyProfileConfigQuery["agentProfile"]["config"]>;
 
 /** Only what was edited is sent, so that the rest of the profile's files keep every byte. */
 interface Edits {
-  soul?: string;
   settings: Record<string, string>;
   removedKeys: string[];
   keyName: string;
@@ -58,18 +59,30 @@ function Form({ profileId, config }: { profileId: string; config: Config }): Rea
   const words = useMessages(common);
   const update = useMutation(updateMutation);
   const [edits, setEdits] = useState(noEdits);
+  const soul = useTextDraft(config.soul);
+  const settings = config.settings.flatMap(({ key, value }) => {
+    const typed = edits.settings[key];
+    return typed === undefined || typed === (value ?? "") ? [] : [{ key, value: typed.trim() || null }];
+  });
+  useUnsaved(settings.length > 0 || edits.removedKeys.length > 0 || edits.keyName !== "" || edits.keyValue !== "");
 
   function edit(change: Partial<Edits>): void {
     setEdits({ ...edits, ...change });
     update.reset();
   }
 
+  function editSoul(text: string): void {
+    soul.edit(text);
+    update.reset();
+  }
+
   async function save(): Promise<void> {
     const added = edits.keyValue ? [{ key: edits.keyName.trim(), value: edits.keyValue.trim() }] : [];
     const removed = edits.removedKeys.filter((key) => key !== added[0]?.key).map((key) => ({ key, value: null }));
-    const settings = Object.entries(edits.settings).map(([key, value]) => ({ key, value: value.trim() || null }));
-    if (await update.run({ input: { profileId, soul: edits.soul, settings, apiKeys: [...removed, ...added] } }))
-      setEdits(noEdits);
+    const newSoul = soul.base !== undefined && { soul: soul.text, expectedSoul: soul.base };
+    if (!(await update.run({ input: { profileId, ...newSoul, settings, apiKeys: [...removed, ...added] } }))) return;
+    setEdits(noEdits);
+    soul.edit(undefined);
   }
 
   return (
@@ -80,7 +93,8 @@ function Form({ profileId, config }: { profileId: string; config: Config }): Rea
         void save();
       }}
     >
-      <TextArea label={t.soul} rows={6} value={edits.soul ?? config.soul} onChange={(soul) => edit({ soul })} />
+      <TextArea label={t.soul} rows={6} value={soul.text} onChange={editSoul} />
+      <ChangedMeanwhile draft={soul} save={update} />
       <div className="columns">
         {config.settings.map(({ key, value }) => (
           <TextField

@@ -1,9 +1,11 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import { useMutation, useQuery } from "../api";
 import { graphql } from "../gql";
 import { useMessages } from "../i18n";
 import { common } from "../i18n/common";
+import { ChangedMeanwhile, useTextDraft } from "../shell/draft";
+import { HoldOpen, useLeave, useUnsaved } from "../shell/unsaved";
 import type { Profile, Skill } from "../skills/operations";
 import { SharedWarning } from "../skills/ProfileMarks";
 import { SkillList } from "../skills/SkillList";
@@ -38,10 +40,13 @@ export function ProfileDialog({ profile, onClose }: { profile: Profile; onClose:
   const t = useMessages(messages);
   const [tab, setTab] = useState<keyof typeof t.profileTabs>("skills");
   const tabs = optionsOf(t.profileTabs).filter(({ value }) => value === "skills" || profile.canManageConfig);
+  const leave = useLeave();
+  const close = (): void => leave(onClose);
   return (
-    <Dialog wide title={revealed(profile.displayName)} onClose={onClose}>
+    <Dialog wide title={revealed(profile.displayName)} onClose={close}>
+      <HoldOpen onEscape={close} />
       <SharedWarning profile={profile} />
-      <Tabs label={t.manage} tabs={tabs} value={tab} onChange={(next) => setTab(next)}>
+      <Tabs label={t.manage} tabs={tabs} value={tab} onChange={(next) => next !== tab && leave(() => setTab(next))}>
         {tab === "skills" ? <Skills profile={profile} /> : <ProfileConfig profileId={profile.profileId} />}
       </Tabs>
     </Dialog>
@@ -107,12 +112,27 @@ interface SkillDialogProps {
   onClose: () => void;
 }
 
+/** A form that closes at once when it is saved, and otherwise asks about its unsaved edits. */
+function SkillForm({ onSubmit, onClose, children, ...form }: ComponentProps<typeof FormDialog>): ReactNode {
+  const leave = useLeave();
+  const close = (): void => leave(onClose);
+  return (
+    <FormDialog wide onSubmit={async () => void ((await onSubmit()) && onClose())} onClose={close} {...form}>
+      <HoldOpen onEscape={close} />
+      {children}
+    </FormDialog>
+  );
+}
+
+const blankSkill = "---\nname: \ndescription: \n---\n\n";
+
 function AddSkill({ profileId, onClose }: SkillDialogProps): ReactNode {
   const t = useMessages(messages);
   const words = useMessages(common);
   const save = useMutation(saveMutation);
   const [skillName, setName] = useState("");
-  const [content, setContent] = useState("---\nname: \ndescription: \n---\n\n");
+  const [content, setContent] = useState(blankSkill);
+  useUnsaved(skillName !== "" || content !== blankSkill);
 
   function name(next: string): void {
     setName(next);
@@ -120,16 +140,15 @@ function AddSkill({ profileId, onClose }: SkillDialogProps): ReactNode {
   }
 
   return (
-    <FormDialog
-      wide
+    <SkillForm
       title={t.addSkill}
       action={save}
-      onSubmit={() => save.run({ input: { profileId, skillName, content } })}
+      onSubmit={() => save.run({ input: { profileId, skillName, content, onlyIfNew: true } })}
       onClose={onClose}
     >
       <TextField required mono label={words.name} hint={t.skillNameHint} value={skillName} onChange={name} />
       <TextArea required mono label="SKILL.md" rows={14} value={content} onChange={setContent} />
-    </FormDialog>
+    </SkillForm>
   );
 }
 
@@ -137,27 +156,19 @@ function EditSkill({ profileId, skillName, onClose }: SkillDialogProps & { skill
   const t = useMessages(messages);
   const save = useMutation(saveMutation);
   const saved = useQuery(contentQuery, { profileId, skillName });
-  const [draft, setDraft] = useState<string>();
+  const draft = useTextDraft(saved.data?.profileSkillContent ?? "");
+  const input = { profileId, skillName, content: draft.text, expectedContent: draft.base };
   return (
-    <FormDialog
-      wide
+    <SkillForm
       title={t.editSkill(revealed(skillName))}
       action={save}
-      onSubmit={async () => draft === undefined || save.run({ input: { profileId, skillName, content: draft } })}
+      onSubmit={async () => draft.base === undefined || save.run({ input })}
       onClose={onClose}
     >
       <Await query={saved}>
-        {(data) => (
-          <TextArea
-            required
-            mono
-            label="SKILL.md"
-            rows={16}
-            value={draft ?? data.profileSkillContent}
-            onChange={setDraft}
-          />
-        )}
+        {() => <TextArea required mono label="SKILL.md" rows={16} value={draft.text} onChange={draft.edit} />}
       </Await>
-    </FormDialog>
+      <ChangedMeanwhile draft={draft} save={save} />
+    </SkillForm>
   );
 }

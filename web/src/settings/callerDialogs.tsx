@@ -4,6 +4,7 @@ import { graphql } from "../gql";
 import { useMessages } from "../i18n";
 import { common } from "../i18n/common";
 import { useViewer } from "../session/viewer";
+import { changedFrom } from "../shell/changed";
 import { Checkbox, FormDialog, optionsOf, revealed, SelectField, TextField } from "../ui";
 import type { Caller } from "./Callers";
 import { callerMessages } from "./messages";
@@ -141,16 +142,17 @@ export function CreateCaller({ onIssued, onClose }: Issuing): ReactNode {
 export function EditCaller({ caller, onClose }: Closable & { caller: Caller }): ReactNode {
   const t = useMessages(callerMessages);
   const update = useMutation(updateMutation);
-  const [basics, setBasics] = useState<Basics>({
+  const [shown] = useState<Basics>({
     name: caller.name,
     isCurator: caller.isCurator,
     timeoutSeconds: caller.timeoutSeconds,
   });
+  const [basics, setBasics] = useState(shown);
   return (
     <FormDialog
       title={t.edit(revealed(caller.name))}
       action={update}
-      onSubmit={() => update.run({ input: { id: caller.id, ...basics } })}
+      onSubmit={() => update.run({ input: { id: caller.id, ...changedFrom(shown, basics) } })}
       onClose={onClose}
     >
       <BasicFields value={basics} onChange={setBasics} />

@@ -1,5 +1,5 @@
 import { type ReactNode, useLayoutEffect, useSyncExternalStore } from "react";
-import { BrowserRouter } from "react-router";
+import { createBrowserRouter, RouterProvider } from "react-router";
 import { ApiContext } from "../api";
 import { LanguageContext, languageOf, languageTags } from "../i18n";
 import { session } from "../session/session";
@@ -8,6 +8,19 @@ import { WithViewer } from "../session/WithViewer";
 import { Loading } from "../ui";
 import { Shell } from "./Shell";
 import { useStored } from "./stored";
+import { UnsavedGuard } from "./unsaved";
+
+function SignedIn(): ReactNode {
+  const state = useSyncExternalStore(session.subscribe, session.state);
+  return <UnsavedGuard>{state && <Shell config={state.config} />}</UnsavedGuard>;
+}
+
+let router: ReturnType<typeof createBrowserRouter> | undefined;
+
+/** Only a data router can hold back a navigation. It is made late, since signing in rewrites the address. */
+function theRouter(): NonNullable<typeof router> {
+  return (router ??= createBrowserRouter([{ path: "*", Component: SignedIn }]));
+}
 
 function Screen(): ReactNode {
   const state = useSyncExternalStore(session.subscribe, session.state);
@@ -16,9 +29,7 @@ function Screen(): ReactNode {
   return (
     <ApiContext key={state.epoch} value={state.api}>
       <WithViewer>
-        <BrowserRouter>
-          <Shell config={state.config} />
-        </BrowserRouter>
+        <RouterProvider router={theRouter()} />
       </WithViewer>
     </ApiContext>
   );

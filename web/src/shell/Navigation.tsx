@@ -10,6 +10,7 @@ import { useViewer } from "../session/viewer";
 import { ErrorNotice, IconButton, revealed, SelectField } from "../ui";
 import { AppearanceControls } from "./AppearanceControls";
 import { messages } from "./messages";
+import { useLeave } from "./unsaved";
 
 export interface NavigationLink {
   to: string;
@@ -56,6 +57,7 @@ export function Account({ demoUsers }: { demoUsers?: DemoUser[] }): ReactNode {
   const { role } = useMessages(common);
   const viewer = useViewer();
   const name = revealed(viewer.name ?? viewer.id);
+  const leave = useLeave();
   const [error, setError] = useState<Error>();
   return (
     <div className="account stack tight">
@@ -63,7 +65,7 @@ export function Account({ demoUsers }: { demoUsers?: DemoUser[] }): ReactNode {
         <SelectField
           label={t.demoUser}
           value={viewer.id}
-          onChange={(id) => void session.signInAsDemoUser(id).catch(setError)}
+          onChange={(id) => leave(() => void session.signInAsDemoUser(id).catch(setError))}
           options={[
             ...demoUsers.map((user) => ({ value: user.id, label: user.name })),
             ...(demoUsers.some((user) => user.id === viewer.id) ? [] : [{ value: viewer.id, label: name }]),
@@ -80,7 +82,7 @@ export function Account({ demoUsers }: { demoUsers?: DemoUser[] }): ReactNode {
           <p className="strong safe-text">{name}</p>
           <p className="hint">{role[viewer.role]}</p>
         </div>
-        <IconButton icon={LogOut} label={t.signOut} onClick={() => void session.signOut()} />
+        <IconButton icon={LogOut} label={t.signOut} onClick={() => leave(() => void session.signOut())} />
       </div>
     </div>
   );

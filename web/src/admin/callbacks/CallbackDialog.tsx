@@ -4,6 +4,7 @@ import { graphql } from "../../gql";
 import type { AdminCallbacksQuery, CallbackInput } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
+import { changedFrom } from "../../shell/changed";
 import { FormDialog, optionsOf, SelectField, TextField } from "../../ui";
 import type { Closable } from "../parts/dialogs";
 import { SourceField } from "../parts/SourceField";
@@ -20,8 +21,8 @@ const createMutation = graphql(`
 `);
 
 export const updateMutation = graphql(`
-  mutation AdminUpdateCallback($id: ID!, $input: CallbackInput!) {
-    callbackUpdate(id: $id, input: $input) {
+  mutation AdminUpdateCallback($id: ID!, $input: CallbackPatchInput!) {
+    callbackPatch(id: $id, input: $input) {
       id
     }
   }
@@ -33,12 +34,13 @@ export function CallbackDialog({ callback, onClose }: Closable & { callback?: Ca
   const create = useMutation(createMutation);
   const update = useMutation(updateMutation);
   const action = callback ? update : create;
-  const [input, setInput] = useState<CallbackInput>({
+  const [shown] = useState<CallbackInput>({
     name: callback?.name ?? "",
     condition: callback?.condition ?? "",
     result: callback?.result ?? "DENIED",
     enabled: callback?.enabled ?? true,
   });
+  const [input, setInput] = useState(shown);
 
   function set(changes: Partial<CallbackInput>): void {
     setInput({ ...input, ...changes });
@@ -50,7 +52,9 @@ export function CallbackDialog({ callback, onClose }: Closable & { callback?: Ca
       wide
       title={callback ? t.edit : t.create}
       action={action}
-      onSubmit={() => (callback ? update.run({ id: callback.id, input }) : create.run({ input }))}
+      onSubmit={() =>
+        callback ? update.run({ id: callback.id, input: changedFrom(shown, input) }) : create.run({ input })
+      }
       onClose={onClose}
     >
       <div className="columns">

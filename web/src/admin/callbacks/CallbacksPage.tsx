@@ -66,11 +66,11 @@ export function CallbacksPage(): ReactNode {
     { header: t.answer, cell: ({ result }) => <ResultBadge result={result} /> },
     {
       header: a.enabled,
-      cell: ({ id, ...input }) => (
+      cell: ({ id, name, enabled }) => (
         <Switch
-          label={a.of(a.enabled, revealed(input.name))}
-          checked={input.enabled}
-          onChange={(enabled) => update.run({ id, input: { ...input, enabled } })}
+          label={a.of(a.enabled, revealed(name))}
+          checked={enabled}
+          onChange={(on) => update.run({ id, input: { enabled: on } })}
         />
       ),
     },

@@ -1,9 +1,10 @@
 import { RotateCcw } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useMutation, useQuery } from "../../api";
 import { graphql } from "../../gql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
+import { ChangedMeanwhile, useTextDraft } from "../../shell/draft";
 import { Await, Badge, Button, ErrorNotice, Notice, Section } from "../../ui";
 import { Confirm, DialogButton } from "../parts/dialogs";
 import { SourceField } from "../parts/SourceField";
@@ -19,8 +20,8 @@ const defaultQuery = graphql(`
 `);
 
 const setMutation = graphql(`
-  mutation AdminSetDefaultCallback($document: String!) {
-    defaultCallbackSet(document: $document) {
+  mutation AdminSetDefaultCallback($document: String!, $expectedDocument: String) {
+    defaultCallbackSet(document: $document, expectedDocument: $expectedDocument) {
       document
     }
   }
@@ -39,14 +40,12 @@ export function DefaultCallback(): ReactNode {
   const words = useMessages(common);
   const query = useQuery(defaultQuery, {});
   const save = useMutation(setMutation);
-  const [draft, setDraft] = useState<string>();
   const saved = query.data?.defaultCallback;
-  // Once the saved text has been read back, it takes over from the draft.
-  if (draft !== undefined && save.data && saved?.document === save.data.defaultCallbackSet.document)
-    setDraft(undefined);
+  const draft = useTextDraft(saved?.document ?? "");
+  const edited = draft.base !== undefined;
 
   function edit(text: string | undefined): void {
-    setDraft(text);
+    draft.edit(text);
     save.reset();
   }
 
@@ -77,7 +76,7 @@ export function DefaultCallback(): ReactNode {
   return (
     <Section title={t.defaultTitle} description={t.defaultHint} actions={actions}>
       <Await query={query}>
-        {({ defaultCallback: { document } }) => (
+        {() => (
           <>
             <SourceField
               hideLabel
@@ -85,19 +84,20 @@ export function DefaultCallback(): ReactNode {
               rows={16}
               wrap="off"
               readOnly={save.busy}
-              value={draft ?? document}
+              value={draft.text}
               onChange={edit}
               error={save.error}
             />
             <ErrorNotice error={save.error} />
+            {!save.data && <ChangedMeanwhile draft={draft} save={save} />}
             {save.data && <Notice tone="success">{words.saved}</Notice>}
             <div className="row end">
-              {draft !== undefined && <Button onClick={() => edit(undefined)}>{t.discard}</Button>}
+              {edited && <Button onClick={() => edit(undefined)}>{t.discard}</Button>}
               <Button
                 variant="primary"
-                disabled={draft === undefined}
+                disabled={!edited}
                 busy={save.busy}
-                onClick={() => void save.run({ document: draft ?? document })}
+                onClick={() => void save.run({ document: draft.text, expectedDocument: draft.base })}
               >
                 {words.save}
               </Button>

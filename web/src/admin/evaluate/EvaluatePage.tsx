@@ -20,7 +20,8 @@ import {
 } from "../../ui";
 import { messages as shared } from "../messages";
 import { RulePattern, RuleResult } from "../rules/RuleSummary";
-import { CallerField, OptionalSelect, ProjectField, UserField } from "../parts/pickers";
+import { CallerField, OptionalSelect, ProjectField } from "../parts/pickers";
+import { UserField } from "../parts/users";
 import { Chains } from "./Chains";
 import { messages } from "./messages";
 

@@ -10,7 +10,8 @@ import { messages as shared } from "../messages";
 import { RowAction } from "../parts/dialogs";
 import { type Filters, keyOf, useFilters } from "../parts/filters";
 import { Name } from "../parts/names";
-import { CallerField, OptionalSelect, ProjectField, UserField } from "../parts/pickers";
+import { CallerField, OptionalSelect, ProjectField } from "../parts/pickers";
+import { UserField, useUserFilter } from "../parts/users";
 import { DecisionChart } from "./DecisionChart";
 import { EntryDialog } from "./EntryDialog";
 import { messages } from "./messages";
@@ -49,7 +50,9 @@ export function AuditPage(): ReactNode {
   const filters = useFilters<Key>();
   const { settled } = filters;
   const period = usePeriod(settled, "day");
-  const { userId, callerId, answeredByUserId, projectId, runId, requestId, resourceContains } = settled;
+  const userId = useUserFilter(settled.userId);
+  const answeredByUserId = useUserFilter(settled.answeredByUserId);
+  const { callerId, projectId, runId, requestId, resourceContains } = settled;
   const filter: AuditFilter = {
     ...{ userId, callerId, answeredByUserId, projectId, runId, requestId, resourceContains },
     permissionType: keyOf(words.permissionType, settled.permissionType),

@@ -11,7 +11,7 @@ import { messages as shared } from "../messages";
 import { type Closable, RowAction } from "../parts/dialogs";
 import { linkTo, useFilters } from "../parts/filters";
 import { type Kind, Name, NameAndId } from "../parts/names";
-import { UserField } from "../parts/pickers";
+import { UserField, useUserFilter } from "../parts/users";
 import { changedFields, diffOf, subjectOf } from "./changes";
 import { messages } from "./messages";
 import { PeriodFields, type PeriodKey, usePeriod } from "./period";
@@ -45,7 +45,8 @@ export function ChangesPage(): ReactNode {
   const words = useMessages(common);
   const filters = useFilters<"actorUserId" | "action" | "target" | PeriodKey>();
   const { values, set } = filters;
-  const { actorUserId, action, target } = filters.settled;
+  const actorUserId = useUserFilter(filters.settled.actorUserId);
+  const { action, target } = filters.settled;
   const { since, until, refresh } = usePeriod(filters.settled, "all");
   const changes = usePaged(
     changesQuery,

@@ -110,12 +110,13 @@ export function NameDialog<Data, Variables>({
 }: NameDialogProps<Data, Variables>): ReactNode {
   const words = useMessages(common);
   const action = useMutation(mutation);
+  const [shown] = useState(saved);
   const [name, setName] = useState(saved ?? "");
   return (
     <FormDialog
       submitLabel={saved === undefined ? words.create : words.save}
       action={action}
-      onSubmit={() => action.run(variables(name))}
+      onSubmit={async () => name === shown || action.run(variables(name))}
       {...dialog}
     >
       <TextField required label={words.name} hint={hint} value={name} onChange={setName} />

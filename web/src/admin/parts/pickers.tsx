@@ -1,24 +1,13 @@
-import { type ReactNode, useId } from "react";
-import { type Paged, usePaged, useQuery } from "../../api";
+import type { ReactNode } from "react";
+import { type Paged, usePaged } from "../../api";
 import { graphql } from "../../gql";
 import type { AdminCallerChoicesQuery } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
-import { Button, type Option, optionsOf, revealed, SelectField, TextField } from "../../ui";
+import { Button, type Option, optionsOf, revealed, SelectField } from "../../ui";
 import { messages } from "../messages";
 import { useSettled } from "./filters";
-
-const usersQuery = graphql(`
-  query AdminUserChoices($search: String) {
-    users(search: $search, first: 20) {
-      nodes {
-        id
-        name
-        email
-      }
-    }
-  }
-`);
+import { useUserFilter } from "./users";
 
 const callersQuery = graphql(`
   query AdminCallerChoices($userId: ID, $all: Boolean!, $after: String) {
@@ -63,37 +52,6 @@ interface PickerProps {
   disabled?: boolean;
 }
 
-/** Suggests known users, and takes any id, since a setting may name someone who has not signed in yet. */
-export function UserField({
-  label,
-  blank,
-  onChange,
-  ...rest
-}: PickerProps & { onChange: (id: string) => void }): ReactNode {
-  const t = useMessages(messages);
-  const listId = useId();
-  const users = useQuery(usersQuery, { search: useSettled(rest.value) });
-  return (
-    <>
-      <TextField
-        label={label ?? t.user}
-        placeholder={blank ?? t.userPlaceholder}
-        list={listId}
-        autoComplete="off"
-        spellCheck={false}
-        onChange={onChange}
-        onBlur={() => rest.value !== rest.value.trim() && onChange(rest.value.trim())}
-        {...rest}
-      />
-      <datalist id={listId}>
-        {users.data?.users.nodes.map(({ id, name, email }) => (
-          <option key={id} value={id} label={revealed([name, email].filter(Boolean).join(" · "))} />
-        ))}
-      </datalist>
-    </>
-  );
-}
-
 interface PagedSelectProps extends PickerProps {
   label: string;
   query: Paged<unknown>;
@@ -121,7 +79,7 @@ function PagedSelect({ query, options, blank, ...rest }: PagedSelectProps): Reac
 export type CallerChoice = AdminCallerChoicesQuery["callers"]["nodes"][number];
 
 interface CallerFieldProps extends PickerProps {
-  /** Narrows the list to one owner's callers. */
+  /** Narrows the list to one owner's callers, named as in a UserField. */
   userId?: string;
   withRevoked?: boolean;
   onChange: (id: string, caller: CallerChoice | undefined) => void;
@@ -129,7 +87,7 @@ interface CallerFieldProps extends PickerProps {
 
 export function CallerField({ userId, withRevoked, onChange, ...rest }: CallerFieldProps): ReactNode {
   const t = useMessages(messages);
-  const owner = useSettled(userId || undefined);
+  const owner = useUserFilter(useSettled(userId));
   const query = usePaged(callersQuery, { userId: owner, all: !owner }, (data) => data.callers);
   const callers = query.data?.filter(({ id, revokedAt }) => withRevoked || !revokedAt || id === rest.value) ?? [];
   return (

@@ -28,9 +28,17 @@ const grantsQuery = graphql(`
   }
 `);
 
+const addMutation = graphql(`
+  mutation AdminAddGrant($profileId: ID!, $userId: ID!) {
+    profileGrantSet(input: { profileId: $profileId, userId: $userId }, onlyIfNew: true) {
+      userId
+    }
+  }
+`);
+
 const setMutation = graphql(`
-  mutation AdminSetGrant($input: ProfileGrantSetInput!) {
-    profileGrantSet(input: $input) {
+  mutation AdminSetGrant($input: ProfileGrantUpdateInput!) {
+    profileGrantUpdate(input: $input) {
       userId
     }
   }
@@ -53,8 +61,7 @@ export function GrantsDialog({
   const words = useMessages(common);
   const query = useQuery(grantsQuery, { profileId });
   const set = useMutation(setMutation);
-  // A grant is saved whole, so a second switch must wait until the first has been read back.
-  const busy = set.busy || query.loading;
+  const add = useMutation(addMutation);
 
   const columns: Column<ProfileGrant>[] = [
     {
@@ -67,13 +74,11 @@ export function GrantsDialog({
     },
     ...optionsOf(t.rights).map(({ value: right, label }) => ({
       header: label,
-      cell: ({ role, ...grant }: ProfileGrant) => (
+      cell: (grant: ProfileGrant) => (
         <Switch
           label={a.of(label, revealed(grant.userId))}
           checked={grant[right]}
-          onChange={(on) =>
-            busy || set.run({ input: { ...grant, role: role === "OWNER" ? undefined : role, [right]: on } })
-          }
+          onChange={(on) => set.run({ input: { profileId, userId: grant.userId, [right]: on } })}
         />
       ),
     })),
@@ -107,13 +112,9 @@ export function GrantsDialog({
       <p className="muted">{t.grantsHints[kind]}</p>
       <Await query={query}>
         {({ agentProfile: { grants } }) => (
-          <div className="stack" aria-busy={busy}>
+          <div className="stack">
             {kind === "SHARED" && (
-              <AddUserForm
-                listed={grants ?? []}
-                busy={set.busy}
-                onAdd={(userId) => set.run({ input: { profileId, userId } })}
-              />
+              <AddUserForm listed={grants ?? []} action={add} onAdd={(userId) => add.run({ profileId, userId })} />
             )}
             <ErrorNotice error={set.error} />
             {grants?.length ? (

@@ -12,7 +12,8 @@ import { ConfirmedSwitch } from "../parts/ConfirmedSwitch";
 import { Confirm, DeleteAction, DialogButton, NameDialog, RowAction } from "../parts/dialogs";
 import { keyOf, useFilters } from "../parts/filters";
 import { Name } from "../parts/names";
-import { OptionalSelect, UserField } from "../parts/pickers";
+import { OptionalSelect } from "../parts/pickers";
+import { UserField, useUserFilter } from "../parts/users";
 import { GrantsDialog } from "./GrantsDialog";
 import { messages } from "./messages";
 
@@ -67,9 +68,10 @@ export function ProfilesPage(): ReactNode {
   const a = useMessages(shared);
   const words = useMessages(common);
   const { values, settled, set } = useFilters<"ownerUserId" | "kind">();
+  const ownerUserId = useUserFilter(settled.ownerUserId);
   const profiles = usePaged(
     profilesQuery,
-    { ownerUserId: settled.ownerUserId, kind: keyOf(t.kinds, settled.kind) },
+    { ownerUserId, kind: keyOf(t.kinds, settled.kind) },
     (data) => data.allAgentProfiles,
   );
   const update = useMutation(updateMutation);

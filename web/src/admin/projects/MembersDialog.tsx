@@ -14,9 +14,17 @@ import { messages } from "./messages";
 
 export type Project = AdminProjectsQuery["projects"]["nodes"][number];
 
+const addMutation = graphql(`
+  mutation AdminAddMember($projectId: ID!, $userId: ID!) {
+    projectMemberSet(projectId: $projectId, userId: $userId, onlyIfNew: true) {
+      id
+    }
+  }
+`);
+
 const setMutation = graphql(`
   mutation AdminSetMember($projectId: ID!, $userId: ID!, $approver: Boolean!) {
-    projectMemberSet(projectId: $projectId, userId: $userId, approver: $approver) {
+    projectMemberUpdate(projectId: $projectId, userId: $userId, approver: $approver) {
       id
     }
   }
@@ -37,15 +45,12 @@ export function MembersDialog({
   const t = useMessages(messages);
   const a = useMessages(shared);
   const words = useMessages(common);
+  const add = useMutation(addMutation);
   const set = useMutation(setMutation);
   return (
     <Dialog wide title={a.of(t.members, revealed(name))} onClose={onClose}>
       <p className="muted">{t.membersHint}</p>
-      <AddUserForm
-        listed={members}
-        onAdd={(userId) => set.run({ projectId, userId, approver: false })}
-        busy={set.busy}
-      />
+      <AddUserForm listed={members} onAdd={(userId) => add.run({ projectId, userId })} action={add} />
       <ErrorNotice error={set.error} />
       {members.length === 0 ? (
         <p className="hint">{t.noMembers}</p>

@@ -1,9 +1,11 @@
 import { Download, FileDiff, Upload } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useMutation, useQuery } from "../../api";
 import { graphql } from "../../gql";
-import type { PolicyFormat } from "../../gql/graphql";
+import type { AdminApplyPolicyMutation, PolicyFormat } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
+import { isConflict } from "../../shell/draft";
+import { useUnsaved } from "../../shell/unsaved";
 import { Await, Button, Diff, ErrorNotice, FormDialog, Notice, SafeText, Section, SelectField } from "../../ui";
 import { SourceField } from "../parts/SourceField";
 import { messages } from "./messages";
@@ -16,14 +18,18 @@ const exportQuery = graphql(`
 `);
 
 const applyMutation = graphql(`
-  mutation AdminApplyPolicy($document: String!, $dryRun: Boolean!) {
-    policyApply(document: $document, dryRun: $dryRun) {
+  mutation AdminApplyPolicy($document: String!, $dryRun: Boolean!, $expectedRevision: String) {
+    policyApply(document: $document, dryRun: $dryRun, expectedRevision: $expectedRevision) {
+      baseRevision
       changed
       diff
       warnings
     }
   }
 `);
+
+/** A dry run, with the very text that it was made for. */
+type Plan = AdminApplyPolicyMutation["policyApply"] & { document: string; renewed: boolean };
 
 const formats: PolicyFormat[] = ["YAML", "JSON"];
 
@@ -42,13 +48,19 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
   const preview = useMutation(applyMutation);
   const apply = useMutation(applyMutation);
   const chooser = useRef<HTMLInputElement>(null);
-  const plan = preview.data?.policyApply;
+  const [plan, setPlan] = useState<Plan>();
   const text = draft ?? saved.data?.policyExport ?? "";
+  useUnsaved(draft !== undefined && draft !== saved.data?.policyExport);
 
   function edit(next: string | undefined): void {
     setDraft(next);
     setReadError(undefined);
     preview.reset();
+    dropPlan();
+  }
+
+  function dropPlan(): void {
+    setPlan(undefined);
     apply.reset();
   }
 
@@ -57,13 +69,23 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
     input.value = "";
   }
 
-  async function applyPlan(): Promise<unknown> {
-    const applied = (await apply.run({ document: text, dryRun: false }))?.policyApply;
+  async function makePlan(document: string, renewed: boolean): Promise<void> {
+    const planned = (await preview.run({ document, dryRun: true }))?.policyApply;
+    setPlan(planned && { ...planned, document, renewed });
+  }
+
+  async function applyPlan({ document, baseRevision }: Plan): Promise<unknown> {
+    const applied = (await apply.run({ document, dryRun: false, expectedRevision: baseRevision }))?.policyApply;
     if (!applied) return false;
     edit(undefined);
     onApplied({ message: t.fileApplied, warnings: applied.warnings });
     return true;
   }
+
+  const renewPlan = useEffectEvent(() => plan && void makePlan(plan.document, true));
+  useEffect(() => {
+    if (isConflict(apply.error)) renewPlan();
+  }, [apply.error]);
 
   const actions = (
     <>
@@ -106,12 +128,7 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
             {plan?.changed === false && <Notice tone="success">{t.fileUnchanged}</Notice>}
             <div className="row end">
               {draft !== undefined && <Button onClick={() => edit(undefined)}>{t.discard}</Button>}
-              <Button
-                variant="primary"
-                icon={FileDiff}
-                busy={preview.busy}
-                onClick={() => void preview.run({ document: text, dryRun: true })}
-              >
+              <Button variant="primary" icon={FileDiff} busy={preview.busy} onClick={() => void makePlan(text, false)}>
                 {t.preview}
               </Button>
             </div>
@@ -124,13 +141,11 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
           danger
           title={t.applyTitle}
           submitLabel={t.apply}
-          action={apply}
-          onSubmit={applyPlan}
-          onClose={() => {
-            preview.reset();
-            apply.reset();
-          }}
+          action={{ busy: apply.busy || preview.busy, error: isConflict(apply.error) ? undefined : apply.error }}
+          onSubmit={() => applyPlan(plan)}
+          onClose={dropPlan}
         >
+          {plan.renewed && <Notice tone="danger">{t.planRenewed}</Notice>}
           <p>{t.applyHint}</p>
           {plan.warnings.map((warning, index) => (
             <Notice key={index} tone="warning">

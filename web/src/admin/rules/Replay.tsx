@@ -55,7 +55,8 @@ function reveal(element: HTMLElement | null): void {
 interface ReplayProps {
   /** Changes with the draft, so that the outcome for an earlier one is never shown. */
   version: string;
-  draft: () => AclRuleInput;
+  /** Undefined calls the replay off. */
+  draft: () => Promise<AclRuleInput | undefined>;
   replacesId: string | undefined;
   placement: DraftPlacement;
   disabled: boolean;
@@ -69,8 +70,10 @@ export function Replay({ version, draft, replacesId, placement, disabled }: Repl
   const key = `${span}/${version}`;
   const current = state?.key === key ? state : undefined;
 
-  async function replay(): Promise<Replayed> {
-    const rules = replacesId ? await rulesWith(api, replacesId, draft()) : [draft()];
+  async function replay(): Promise<Replayed | undefined> {
+    const rule = await draft();
+    if (!rule) return undefined;
+    const rules = replacesId ? await rulesWith(api, replacesId, rule) : [rule];
     const input = {
       rules,
       placement: replacesId ? "INSTEAD" : placement,

@@ -4,10 +4,12 @@ import { graphql } from "../../gql";
 import type { AclRuleInput } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
+import { changedFrom } from "../../shell/changed";
 import { Checkbox, FormDialog, optionsOf, SelectField, TextField } from "../../ui";
 import { messages as shared } from "../messages";
 import type { Closable } from "../parts/dialogs";
-import { CallerField, OptionalSelect, UserField } from "../parts/pickers";
+import { CallerField, OptionalSelect } from "../parts/pickers";
+import { UserField, useUserQuestion } from "../parts/users";
 import { DurationFields, durationOf, expiryOf } from "../parts/time";
 import { messages } from "./messages";
 import { createMutation, inputOf, moveMutation, type Rule, updateMutation } from "./operations";
@@ -61,7 +63,10 @@ export function RuleDialog({
   const [duration, setDuration] = useState(durationOf(rule?.expiresAt));
   const [placement, setPlacement] = useState<keyof typeof t.placements>("LAST");
   const set = (changes: Partial<AclRuleInput>): void => setFields({ ...fields, ...changes });
-  const input = (): AclRuleInput => ({ ...fields, expiresAt: expiryOf(duration, api.now()) });
+  const [user, setUser] = useState(fields.userId ?? "");
+  const [settledUserId, setSettledUserId] = useState(fields.userId);
+  const question = useUserQuestion();
+  const action = rule ? update : create;
 
   async function putFirst(id: string): Promise<Outcome> {
     try {
@@ -73,13 +78,25 @@ export function RuleDialog({
     }
   }
 
+  /** The rule as it would be saved. Undefined if the person does not say which user they mean. */
+  async function draft(): Promise<AclRuleInput | undefined> {
+    const typed = user.trim() || undefined;
+    const userId = typed && typed !== settledUserId ? await question.resolve(typed) : typed;
+    if (typed && !userId) return undefined;
+    setSettledUserId(userId);
+    return { ...fields, userId, expiresAt: expiryOf(duration, api.now()) };
+  }
+
   async function save(): Promise<unknown> {
+    const input = await draft();
+    if (!input) return false;
     if (rule) {
-      const updated = (await update.run({ id: rule.id, input: input() }))?.aclRuleUpdate;
+      const changes = changedFrom(inputOf(rule), input);
+      const updated = (await update.run({ id: rule.id, input: changes }))?.aclRulePatch;
       if (updated) onSaved({ message: t.saved, warnings: updated.warnings });
       return updated;
     }
-    const created = (await create.run({ input: input() }))?.aclRulesCreate;
+    const created = (await create.run({ input }))?.aclRulesCreate;
     if (!created?.rules[0]) return false;
     // The dialog closes either way: submitting it again would save the rule twice.
     if (placement === "FIRST") void putFirst(created.rules[0].id).then(onSaved);
@@ -88,7 +105,13 @@ export function RuleDialog({
   }
 
   return (
-    <FormDialog wide title={rule ? t.edit : t.create} action={rule ? update : create} onSubmit={save} onClose={onClose}>
+    <FormDialog
+      wide
+      title={rule ? t.edit : t.create}
+      action={{ busy: action.busy || question.busy, error: action.error }}
+      onSubmit={save}
+      onClose={onClose}
+    >
       <div className="columns">
         <SelectField
           label={a.type}
@@ -123,13 +146,9 @@ export function RuleDialog({
       />
       <TextField label={t.note} value={fields.description ?? ""} onChange={(description) => set({ description })} />
       <div className="columns">
-        <UserField
-          blank={t.everyone}
-          value={fields.userId ?? ""}
-          onChange={(userId) => set({ userId: userId || undefined })}
-        />
+        <UserField blank={t.everyone} hint={a.userHint} value={user} onChange={setUser} />
         <CallerField
-          userId={fields.userId ?? undefined}
+          userId={user}
           value={fields.callerId ?? ""}
           onChange={(callerId) => set({ callerId: callerId || undefined })}
         />
@@ -160,12 +179,13 @@ export function RuleDialog({
         />
       )}
       <Replay
-        version={JSON.stringify([fields, duration, placement])}
-        draft={input}
+        version={JSON.stringify([fields, user, duration, placement])}
+        draft={draft}
         replacesId={rule?.id}
         placement={placement}
         disabled={!fields.resourcePrefix}
       />
+      {question.shown}
     </FormDialog>
   );
 }

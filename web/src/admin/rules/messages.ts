@@ -78,6 +78,8 @@ export const messages = defineMessages({
     preview: "Preview changes",
     fileUnchanged: "The saved policy already matches this file.",
     applyTitle: "Apply these changes?",
+    planRenewed:
+      "Conflict: someone changed the policy after your preview, so nothing was applied. This is the new diff; it may undo their change.",
     applyHint: "They apply together and at once. Nothing has changed yet.",
     apply: "Apply",
     fileApplied: "The policy now matches the file.",
@@ -154,6 +156,7 @@ export const messages = defineMessages({
     preview: "预览变更",
     fileUnchanged: "已保存的策略与此文件一致。",
     applyTitle: "应用这些变更？",
+    planRenewed: "冲突：预览之后有人修改了策略，因此没有应用任何变更。以下是新的差异，它可能会撤销对方的修改。",
     applyHint: "所有变更会一起立即生效。目前尚未做任何修改。",
     apply: "应用",
     fileApplied: "策略已与文件一致。",

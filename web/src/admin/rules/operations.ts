@@ -48,8 +48,8 @@ export const createMutation = graphql(`
 `);
 
 export const updateMutation = graphql(`
-  mutation AdminUpdateRule($id: ID!, $input: AclRuleInput!) {
-    aclRuleUpdate(id: $id, input: $input) {
+  mutation AdminUpdateRule($id: ID!, $input: AclRulePatchInput!) {
+    aclRulePatch(id: $id, input: $input) {
       warnings
     }
   }

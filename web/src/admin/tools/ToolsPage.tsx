@@ -1,13 +1,14 @@
 import { Grid3x3 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useQuery } from "../../api";
 import type { ToolSubjectKind } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
-import { Await, Empty, Page } from "../../ui";
+import { Await, Button, Empty, ErrorNotice, Notice, Page, revealed } from "../../ui";
 import { messages as shared } from "../messages";
 import { useFilters, type Values } from "../parts/filters";
-import { CallerField, ProjectField, UserField } from "../parts/pickers";
+import { CallerField, ProjectField } from "../parts/pickers";
+import { UserField, useUserMatch, useUserQuestion } from "../parts/users";
 import { LayerCard } from "./LayerCard";
 import { Matrix } from "./Matrix";
 import { messages } from "./messages";
@@ -20,6 +21,19 @@ export function ToolsPage(): ReactNode {
   const a = useMessages(shared);
   const words = useMessages(common);
   const { values, settled, set } = useFilters<ToolSubjectKind>();
+  const typed = settled.USER?.trim();
+  const match = useUserMatch(typed);
+  const question = useUserQuestion();
+  const [vouchedId, setVouchedId] = useState<string>();
+  // The matrix saves at once, so it gets no user until it is clear who is meant.
+  const ids = { ...settled, USER: match.id ?? (typed === vouchedId ? typed : undefined) };
+
+  async function choose(text: string): Promise<void> {
+    const id = await question.resolve(text);
+    setVouchedId(id);
+    if (id) set({ USER: id });
+  }
+
   return (
     <Page title={a.pages.tools} description={t.description}>
       <div className="columns">
@@ -34,8 +48,22 @@ export function ToolsPage(): ReactNode {
         />
         <ProjectField blank={words.none} value={values.PROJECT ?? ""} onChange={(PROJECT) => set({ PROJECT })} />
       </div>
-      {kinds.some((kind) => settled[kind]) ? (
-        <Layers ids={settled} />
+      {typed && match.users && !ids.USER && (
+        <Notice
+          tone="warning"
+          action={
+            <Button size="small" busy={question.busy} onClick={() => void choose(typed)}>
+              {a.chooseUser}
+            </Button>
+          }
+        >
+          {(match.users.length === 0 ? a.nobodyTitle : a.whichUserTitle)(revealed(typed))}
+        </Notice>
+      )}
+      <ErrorNotice error={match.error} />
+      {question.shown}
+      {kinds.some((kind) => ids[kind]) ? (
+        <Layers ids={ids} />
       ) : (
         <div className="card">
           <Empty icon={Grid3x3} title={t.empty}>

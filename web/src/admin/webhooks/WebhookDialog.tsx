@@ -4,6 +4,7 @@ import { graphql } from "../../gql";
 import type { AdminWebhooksQuery, WebhookEvent, WebhookFormat } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
+import { changedFrom } from "../../shell/changed";
 import { Button, Checkbox, CodeBlock, Dialog, FormDialog, Notice, optionsOf, SelectField, TextField } from "../../ui";
 import type { Closable } from "../parts/dialogs";
 import { messages } from "./messages";
@@ -36,13 +37,17 @@ export function WebhookDialog({ webhook, onSecret, onClose }: WebhookDialogProps
   const words = useMessages(common);
   const create = useMutation(createMutation);
   const update = useMutation(updateMutation);
+  const [shown] = useState(webhook);
   const [name, setName] = useState(webhook?.name ?? "");
   const [url, setUrl] = useState("");
   const [format, setFormat] = useState<WebhookFormat>(webhook?.format ?? "STANDARD");
   const [events, setEvents] = useState<WebhookEvent[]>(webhook?.events ?? ["REQUEST_CREATED"]);
 
   async function save(): Promise<unknown> {
-    if (webhook) return update.run({ input: { id: webhook.id, name, url: url || undefined, format, events } });
+    if (shown) {
+      const changes = changedFrom(shown, { ...shown, name, format, events });
+      return update.run({ input: { ...changes, id: shown.id, url: url || undefined } });
+    }
     const created = await create.run({ input: { name, url, format, events } });
     if (created) onSecret?.(created.webhookCreate.secret);
     return created;
