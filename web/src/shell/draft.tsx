@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useState } from "react";
+import { diffOfTexts } from "../admin/logs/changes";
 import { ApiError, useApi } from "../api";
 import { useMessages } from "../i18n";
-import { Button, CodeBlock, Notice } from "../ui";
+import { Button, Diff, Notice } from "../ui";
 import { messages } from "./messages";
 import { useUnsaved } from "./unsaved";
 
@@ -44,7 +45,7 @@ export function useTextDraft(saved: string): TextDraft {
   };
 }
 
-/** After a refused save, shows what someone else saved, and offers to replace it. */
+/** After a refused save, shows what someone else changed, and offers to replace it. */
 export function ChangedMeanwhile({
   draft,
   save,
@@ -64,7 +65,7 @@ export function ChangedMeanwhile({
   return (
     <div className="stack tight">
       <Notice tone="warning">{t.changedMeanwhile}</Notice>
-      <CodeBlock text={draft.saved} />
+      <Diff text={diffOfTexts(draft.base, draft.saved)} />
       <div className="row">
         <Button size="small" onClick={keepMine}>
           {t.keepMine}

@@ -24,7 +24,7 @@ export const messages = defineMessages({
     unsavedHint: "You have unsaved edits. They are lost if you leave.",
     keepEditing: "Keep editing",
     discardAndLeave: "Discard and leave",
-    changedMeanwhile: "Someone saved the text below while you were editing. Take what you need from it into yours.",
+    changedMeanwhile: "Someone saved the change below while you were editing. Take what you need from it into yours.",
     keepMine: "Let mine replace it",
   },
   zh: {
@@ -50,7 +50,7 @@ export const messages = defineMessages({
     unsavedHint: "你有尚未保存的修改，离开后将会丢失。",
     keepEditing: "继续编辑",
     discardAndLeave: "放弃并离开",
-    changedMeanwhile: "在你编辑期间，有人保存了下面的内容。请把需要的部分合并到你的版本中。",
+    changedMeanwhile: "在你编辑期间，有人保存了下面的修改。请把需要的部分合并到你的版本中。",
     keepMine: "允许用我的版本替换",
   },
 });

@@ -56,6 +56,10 @@ function compare(was: string[], is: string[]): string[] {
   ];
 }
 
+export function diffOfTexts(was: string, is: string): string {
+  return compare(was.split("\n"), is.split("\n")).join("\n");
+}
+
 /** Each field, as it was and as it is, in the form of a unified diff. */
 export function diffOf({ before, after }: Values): string {
   const [was, is] = [fieldsOf(before), fieldsOf(after)];

@@ -31,6 +31,8 @@ const applyMutation = graphql(`
 /** A dry run, with the very text that it was made for. */
 type Plan = AdminApplyPolicyMutation["policyApply"] & { document: string; renewed: boolean };
 
+const readingPauseMs = 800;
+
 const formats: PolicyFormat[] = ["YAML", "JSON"];
 
 function download(name: string, text: string): void {
@@ -47,6 +49,7 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
   const saved = useQuery(exportQuery, { format });
   const preview = useMutation(applyMutation);
   const apply = useMutation(applyMutation);
+  const [pausing, setPausing] = useState(false);
   const chooser = useRef<HTMLInputElement>(null);
   const [plan, setPlan] = useState<Plan>();
   const text = draft ?? saved.data?.policyExport ?? "";
@@ -72,6 +75,9 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
   async function makePlan(document: string, renewed: boolean): Promise<void> {
     const planned = (await preview.run({ document, dryRun: true }))?.policyApply;
     setPlan(planned && { ...planned, document, renewed });
+    // The second half of a double click must not apply a diff that no one has read.
+    setPausing(renewed);
+    if (renewed) setTimeout(() => setPausing(false), readingPauseMs);
   }
 
   async function applyPlan({ document, baseRevision }: Plan): Promise<unknown> {
@@ -141,7 +147,10 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
           danger
           title={t.applyTitle}
           submitLabel={t.apply}
-          action={{ busy: apply.busy || preview.busy, error: isConflict(apply.error) ? undefined : apply.error }}
+          action={{
+            busy: apply.busy || preview.busy || pausing,
+            error: isConflict(apply.error) ? undefined : apply.error,
+          }}
           onSubmit={() => applyPlan(plan)}
           onClose={dropPlan}
         >
