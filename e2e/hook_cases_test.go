@@ -133,7 +133,7 @@ func (s *trustedShop) remembered() []string {
 func (s *trustedShop) forgetAllBut(kept []string) {
 	for _, id := range s.remembered() {
 		if !slices.Contains(kept, id) {
-			s.owner.Do(`mutation($id: ID!) {rememberedAnswerForget(id: $id)}`, Vars{"id": id})
+			s.owner.Do(`mutation($id: ID!) {rememberedAnswerForget(id: $id) {id}}`, Vars{"id": id})
 		}
 	}
 }

@@ -55,7 +55,7 @@ func TestWhatAllowsAnInheritedVariable(t *testing.T) {
 		"a preset":            {policy.Chain{Rules: index(t, seeds.Presets()["coding"]...)}, job, "DENIED DEFAULT_DENY"},
 		"a rule for jobs":     {policy.Chain{Rules: rules(t, "allow cmd gh pr view")}, job, "ALLOWED ACL"},
 		"a rule that asks":    {policy.Chain{Rules: rules(t, "ask cmd gh")}, job, "ASK_USER USER"},
-		"a rule for anything": {policy.Chain{Rules: rules(t, "allow cmd *")}, job, "DENIED DEFAULT_DENY"},
+		"a rule for anything": {policy.Chain{Rules: rules(t, "allow cmd cli:*")}, job, "DENIED DEFAULT_DENY"},
 	} {
 		c.chain.Default = defaultCallback(t)
 		assert.Equal(t, c.want, outcome(decide(t, c.chain, request(c.caller, "cmd "+line))), name)

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
@@ -30,5 +31,8 @@ func (e *evaluation) holdIfInherits(p *part) {
 // Such a job takes its input from variables. A preset's rules are for curators too, and so do not count.
 func (e *evaluation) isAllowedUnattended(p *part) bool {
 	rule := p.found.rule
-	return rule != nil && rule.Result == Allowed && rule.Prefix != "*" && !rule.IncludeCurators && !e.request.Caller.Curator
+	if rule == nil || rule.Result != Allowed || rule.IncludeCurators || e.request.Caller.Curator {
+		return false
+	}
+	return !strings.HasSuffix(strings.TrimSpace(rule.Prefix), "*") // also with a tag, as cli:*
 }

@@ -36,9 +36,10 @@ func (s *Service) DefaultCallback(ctx context.Context, p auth.Principal) (*Defau
 	return defaultCallbackOf(state.DefaultCallback), nil
 }
 
-// SetDefaultCallback replaces the document. Nil returns to the one that ships with the server.
+// SetDefaultCallback replaces the document. Nil, or a shipped text, returns to the one that ships with the server.
 // If expected is given, it must be the document in force.
 func (s *Service) SetDefaultCallback(ctx context.Context, p auth.Principal, document, expected *string) (*DefaultCallback, error) {
+	document = defaults.Edited(document)
 	return defaultCallbackOf(document), s.edit(ctx, p, func(tx change.Tx) error { return setDefaultCallback(tx, document, expected) })
 }
 
