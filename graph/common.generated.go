@@ -46,7 +46,7 @@ type MutationResolver interface {
 	ACLPresetApply(ctx context.Context, name string) (*rules.Saved, error)
 	PolicyApply(ctx context.Context, document string, dryRun bool, expectedRevision *string) (*rules.Applied, error)
 	UserUpdate(ctx context.Context, input identity.UserUpdate) (*models.User, error)
-	CallerCreate(ctx context.Context, input identity.NewCaller) (*identity.Issued, error)
+	CallerCreate(ctx context.Context, input identity.NewCaller, idempotencyKey *string) (*identity.Issued, error)
 	CallerUpdate(ctx context.Context, input identity.CallerUpdate) (*models.Caller, error)
 	CallerTokenRotate(ctx context.Context, id string, expiresAt *time.Time) (*identity.Issued, error)
 	CallerRevoke(ctx context.Context, id string) (*models.Caller, error)
@@ -417,6 +417,14 @@ func (ec *executionContext) field_Mutation_callerCreate_args(ctx context.Context
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -2642,7 +2650,7 @@ func (ec *executionContext) _Mutation_callerCreate(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CallerCreate(ctx, fc.Args["input"].(identity.NewCaller))
+			return ec.Resolvers.Mutation().CallerCreate(ctx, fc.Args["input"].(identity.NewCaller), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *identity.Issued) graphql.Marshaler {

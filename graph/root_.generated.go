@@ -553,7 +553,11 @@ extend type Mutation {
   "Disabling stops the user's tokens, callers, runs, pending requests and subscriptions, and keeps their audit."
   userUpdate(input: UserUpdateInput!): User! @hasRole(role: ADMIN)
   "Registers an agent that runs elsewhere, for the viewer."
-  callerCreate(input: CallerCreateInput!): CallerCreatePayload!
+  callerCreate(
+    input: CallerCreateInput!
+    "A repeat with the same key and input makes nothing, and returns what the first made, with a new token."
+    idempotencyKey: String
+  ): CallerCreatePayload!
   "Changes a caller. For its owner and admins. What an admin sets on another's caller is locked against its owner."
   callerUpdate(input: CallerUpdateInput!): Caller!
   "Issues a new token, and ends the old one. The owner's ends by adminExpiresAt, which is also its default."

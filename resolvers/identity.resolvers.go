@@ -24,8 +24,8 @@ func (r *mutationResolver) UserUpdate(ctx context.Context, input identity.UserUp
 	return r.app.Identity.UpdateUser(ctx, auth.From(ctx), input)
 }
 
-func (r *mutationResolver) CallerCreate(ctx context.Context, input identity.NewCaller) (*identity.Issued, error) {
-	return r.app.Identity.CreateCaller(ctx, auth.From(ctx), input)
+func (r *mutationResolver) CallerCreate(ctx context.Context, input identity.NewCaller, idempotencyKey *string) (*identity.Issued, error) {
+	return r.app.Identity.CreateCallerOnce(ctx, auth.From(ctx), orZero(idempotencyKey), input)
 }
 
 func (r *mutationResolver) CallerUpdate(ctx context.Context, input identity.CallerUpdate) (*models.Caller, error) {
