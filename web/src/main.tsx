@@ -5,7 +5,9 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { session } from "./session/session";
 import { App } from "./shell/App";
+import { ignoreRepeatedClicks } from "./ui/repeatedClicks";
 
+ignoreRepeatedClicks(document);
 void session.start();
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

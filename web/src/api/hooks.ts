@@ -125,7 +125,7 @@ export interface Action<Data, Variables> {
   reset: () => void;
 }
 
-function useAction<Data, Variables>(act: (variables: Variables) => Promise<Data>): Action<Data, Variables> {
+export function useAction<Data, Variables>(act: (variables: Variables) => Promise<Data>): Action<Data, Variables> {
   const [state, setState] = useState<{ busy: boolean; data?: Data; error?: Error }>({ busy: false });
   async function run(variables: Variables): Promise<Data | undefined> {
     setState({ busy: true });

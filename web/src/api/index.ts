@@ -1,2 +1,3 @@
 export { Api, ApiError, type Operation } from "./client";
+export * from "./creation";
 export * from "./hooks";

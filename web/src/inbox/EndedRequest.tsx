@@ -22,7 +22,7 @@ const tones: Record<RequestStatus, Tone> = {
 export function EndedRequest({ request }: { request: Request }): ReactNode {
   const t = useMessages(messages);
   const headingId = useId();
-  const { answeredByUserId, comment, status } = request;
+  const { status } = request;
   const mayRemember = useViewer().role !== "AUDITOR" && status === "EXPIRED";
   return (
     <article className="card request" aria-labelledby={headingId}>
@@ -30,10 +30,9 @@ export function EndedRequest({ request }: { request: Request }): ReactNode {
         <Badge tone={tones[status]}>{t.status[status]}</Badge>
       </RequestHeading>
       <CodeBlock text={request.resource} />
-      {answeredByUserId && (
+      {request.answeredByUserId && (
         <p className="hint">
-          {t.status[status]} {t.answeredBy(revealed(answeredByUserId))}
-          {comment && <SafeText text={`: ${comment}`} />}
+          <Ending request={request} />
         </p>
       )}
       {mayRemember && <NextTime request={request} />}
@@ -41,16 +40,38 @@ export function EndedRequest({ request }: { request: Request }): ReactNode {
   );
 }
 
+/** Whether a person approved it, and the policy as it then stood refused. */
+export function isOverruled({ status, answeredByUserId, decision }: Request): boolean {
+  const byPerson = decision?.decidedBy === "USER" || decision?.decidedBy === "REMEMBERED";
+  return status === "DENIED" && Boolean(answeredByUserId) && !byPerson;
+}
+
+/** How a request ended, and at whose word. */
+export function Ending({ request }: { request: Request }): ReactNode {
+  const t = useMessages(messages);
+  const { answeredByUserId, comment, decision, status } = request;
+  if (isOverruled(request)) return <SafeText text={`${t.status[status]}: ${decision?.reason}`} />;
+  return (
+    <>
+      {t.status[status]} {answeredByUserId && t.answeredBy(revealed(answeredByUserId))}
+      {comment && <SafeText text={`: ${comment}`} />}
+    </>
+  );
+}
+
 function NextTime({ request }: { request: Request }): ReactNode {
   const t = useMessages(messages);
   const [open, setOpen] = useState(false);
   const [result, setResult] = useState<"ALLOWED" | "DENIED">("ALLOWED");
+  const [kept, setKept] = useState<typeof result>();
   const [remembering, setRemembering] = useState<Remembering>({ ...justOnce, duration: "day" });
   const action = useMutation(rememberMutation);
 
   async function submit(): Promise<unknown> {
     const remember = rememberInput(request, remembering);
-    return remember && action.run({ input: { id: request.id, result, remember } });
+    const data = remember && (await action.run({ input: { id: request.id, result, remember } }));
+    if (data) setKept(result);
+    return data;
   }
 
   return (
@@ -58,7 +79,12 @@ function NextTime({ request }: { request: Request }): ReactNode {
       <Button size="small" icon={History} onClick={() => setOpen(true)}>
         {t.nextTime}
       </Button>
-      {action.data && <Badge tone="success">{t.remembered}</Badge>}
+      {kept && (
+        <>
+          <Badge tone="success">{t.remembered}</Badge>
+          <span className="hint">{t.rememberedAs[kept]}</span>
+        </>
+      )}
       {open && (
         <FormDialog
           title={t.nextTime}

@@ -1,17 +1,18 @@
 import "./inbox.css";
 import { Bell, BellOff, CheckCheck, History, Radio, WifiOff } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useSearchParams } from "react-router";
 import { usePaged, useQuery } from "../api";
 import { useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
-import { Await, Badge, Button, Empty, ErrorNotice, Loading, Notice, Page, Tabs } from "../ui";
+import { Await, Badge, Button, Empty, ErrorNotice, Loading, Notice, Page, SafeText, Tabs } from "../ui";
 import { useNotificationChoice } from "./attention";
+import { useChoice } from "./choice";
 import { EndedRequest } from "./EndedRequest";
-import { isShortcut } from "./keys";
 import { messages } from "./messages";
-import { recentRequestsQuery, requestQuery } from "./operations";
-import type { Pending } from "./pending";
+import { type Miss, MissNotice } from "./MissNotice";
+import { recentRequestsQuery, type Request, requestQuery } from "./operations";
+import { byAge, type Pending } from "./pending";
 import { RequestCard } from "./RequestCard";
 
 export function InboxPage({ pending }: { pending: Pending }): ReactNode {
@@ -86,44 +87,53 @@ function OwnInbox({ pending }: { pending: Pending }): ReactNode {
 
 function Waiting({ pending, linkedId }: { pending: Pending; linkedId: string | null }): ReactNode {
   const t = useMessages(messages);
-  const list = useRef<HTMLDivElement>(null);
   const { requests, connection } = pending;
+  const { list, onChosen } = useChoice(requests);
+  const [misses, setMisses] = useState<Miss[]>([]);
+  const without = (held: Miss[], { id }: Request): Miss[] => held.filter(({ request }) => request.id !== id);
+  const dismiss = (request: Request): void => setMisses((held) => without(held, request));
 
-  // Only these keys, a click or a link choose a card. An answer leaves none chosen, so a second press hits nothing.
-  useEffect(() => {
-    function move(event: KeyboardEvent): void {
-      const step = isShortcut(event, "j") ? 1 : isShortcut(event, "k") ? -1 : 0;
-      if (step === 0) return;
-      const cards = [...(list.current?.querySelectorAll("article") ?? [])];
-      const current = cards.findIndex((card) => card.contains(document.activeElement));
-      cards[current < 0 ? 0 : current + step]?.focus();
-    }
-    addEventListener("keydown", move);
-    return () => removeEventListener("keydown", move);
-  }, []);
+  // A notice takes its card's place, where the person is looking.
+  const isWaiting = ({ id }: Request): boolean => requests.some((request) => request.id === id);
+  const rows: { request: Request; miss?: Miss }[] = [
+    ...requests.map((request) => ({ request })),
+    ...misses.filter(({ request }) => !isWaiting(request)).map((miss) => ({ request: miss.request, miss })),
+  ].sort((a, b) => byAge(a.request, b.request));
 
   return (
     <>
       {requests.length === 0 && connection === "connecting" && <Loading />}
+      <div ref={list} className="stack" hidden={rows.length === 0}>
+        {rows.map(({ request, miss }) =>
+          miss ? (
+            <MissNotice key={request.id} miss={miss} onClose={() => dismiss(request)}>
+              <SafeText code text={request.resource} limit={300} />
+            </MissNotice>
+          ) : (
+            <RequestCard
+              key={request.id}
+              request={request}
+              focused={request.id === linkedId}
+              onChosen={() => onChosen(request)}
+              onEnded={(ended) => {
+                dismiss(request);
+                pending.update(ended);
+              }}
+              onMissed={(missed) => setMisses((held) => [...without(held, request), missed])}
+            />
+          ),
+        )}
+        {requests.length > 0 && (
+          <p className="hint shortcuts">
+            <kbd>J</kbd> <kbd>K</kbd> {t.keys.move} <kbd>A</kbd> {t.keys.approve} <kbd>D</kbd> {t.keys.deny}
+          </p>
+        )}
+      </div>
       {requests.length === 0 && connection === "live" && !linkedId && (
         <Empty icon={CheckCheck} title={t.empty}>
           {t.emptyHint}
         </Empty>
       )}
-      <div ref={list} className="stack" hidden={requests.length === 0}>
-        {requests.map((request, position) => (
-          <RequestCard
-            key={request.id}
-            request={request}
-            position={position}
-            focused={request.id === linkedId}
-            onAnswered={pending.update}
-          />
-        ))}
-        <p className="hint shortcuts">
-          <kbd>J</kbd> <kbd>K</kbd> {t.keys.move} <kbd>A</kbd> {t.keys.approve} <kbd>D</kbd> {t.keys.deny}
-        </p>
-      </div>
       {linkedId && connection === "live" && !requests.some(({ id }) => id === linkedId) && <Linked id={linkedId} />}
     </>
   );

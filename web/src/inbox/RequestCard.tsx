@@ -1,59 +1,89 @@
 import { Check, X } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
-import { useMutation } from "../api";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  useEffect,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import { useMessages } from "../i18n";
-import { Button, ErrorNotice, TextField } from "../ui";
+import { Button, ErrorNotice, isInView, TextField, useStillness } from "../ui";
+import { type Outcomes, useAnswer, type Verdict } from "./answer";
 import { Countdown } from "./Countdown";
-import { isShortcut } from "./keys";
+import { isShortcut, takesTyping } from "./keys";
 import { messages } from "./messages";
-import { approveMutation, denyMutation, type Request } from "./operations";
+import type { Request } from "./operations";
 import { DurationField, justOnce, ReachFields, rememberInput } from "./RememberFields";
 import { RequestDetails, RequestHeading } from "./RequestDetails";
-import { useSettled } from "./settled";
 
-interface Props {
+interface Props extends Outcomes {
   request: Request;
-  /** Its place in its list. */
-  position?: number;
   focused?: boolean;
-  onAnswered?: (request: Request) => void;
+  onChosen?: () => void;
 }
 
-export function RequestCard({ request, position = 0, focused, onAnswered }: Props): ReactNode {
+export function RequestCard({ request, focused, onChosen, onEnded, onMissed }: Props): ReactNode {
   const t = useMessages(messages);
   const headingId = useId();
   const card = useRef<HTMLElement>(null);
-  const settled = useSettled(card, position);
+  const { still, isStill, isScrolling } = useStillness(card);
   const [comment, setComment] = useState("");
   const [remembering, setRemembering] = useState(justOnce);
-  const approve = useMutation(approveMutation);
-  const deny = useMutation(denyMutation);
-  const ready = settled && !approve.busy && !deny.busy;
+  const { send, sending, error } = useAnswer(request, { onEnded, onMissed });
+  const ready = still && !sending;
 
   useEffect(() => {
     if (focused) card.current?.focus();
   }, [focused]);
 
-  async function answer(action: typeof approve): Promise<void> {
-    if (!ready) return;
-    [approve, deny].forEach((earlier) => earlier.reset());
-    const input = {
-      id: request.id,
-      comment: comment.trim() || undefined,
-      remember: rememberInput(request, remembering),
+  // A card that ends under someone's hands says so, and hands on their typing.
+  const onRemoved = useRef<(element: HTMLElement) => void>(undefined);
+  useLayoutEffect(() => {
+    onRemoved.current = (element) => {
+      const { activeElement } = element.getRootNode() as Document | ShadowRoot;
+      if (sending || !element.contains(activeElement)) return;
+      onMissed({ request, typed: takesTyping(activeElement) ? comment : undefined });
     };
-    const data = await action.run({ input });
-    if (data) onAnswered?.(data.answered);
+  });
+  useLayoutEffect(() => {
+    const element = card.current;
+    return () => void (element && onRemoved.current?.(element));
+  }, []);
+
+  function answer(verdict: Verdict): void {
+    if (sending || !isStill()) return;
+    void send(verdict, { comment: comment.trim() || undefined, remember: rememberInput(request, remembering) });
   }
 
-  function onKeyDown(event: KeyboardEvent): void {
-    if (event.repeat) return;
-    if (isShortcut(event.nativeEvent, "a")) void answer(approve);
-    if (isShortcut(event.nativeEvent, "d")) void answer(deny);
+  /** A key also reaches what is off screen. Then it only brings that back. */
+  function answerIfSeen(verdict: Verdict, shown: Element | null | undefined): void {
+    if (shown && isInView(shown)) answer(verdict);
+    else shown?.scrollIntoView();
+  }
+
+  function onPress(event: MouseEvent, verdict: Verdict): void {
+    const byKey = event.detail === 0;
+    if (byKey) answerIfSeen(verdict, event.currentTarget);
+    else answer(verdict);
+  }
+
+  function onKeyDown({ nativeEvent, repeat }: KeyboardEvent): void {
+    const verdict = isShortcut(nativeEvent, "a") ? "APPROVED" : isShortcut(nativeEvent, "d") ? "DENIED" : undefined;
+    if (verdict && !repeat && !isScrolling()) answerIfSeen(verdict, card.current?.querySelector(".code-block"));
   }
 
   return (
-    <article ref={card} className="card request" tabIndex={0} aria-labelledby={headingId} onKeyDown={onKeyDown}>
+    <article
+      ref={card}
+      className="card request"
+      tabIndex={0}
+      aria-labelledby={headingId}
+      onFocus={onChosen}
+      onKeyDown={onKeyDown}
+    >
       <RequestHeading id={headingId} request={request}>
         <Countdown until={request.expiresAt} />
       </RequestHeading>
@@ -73,26 +103,26 @@ export function RequestCard({ request, position = 0, focused, onAnswered }: Prop
         <div className="request-buttons">
           <Button
             icon={X}
-            busy={deny.busy}
+            busy={sending === "DENIED"}
             aria-disabled={!ready}
             aria-keyshortcuts="D"
-            onClick={() => void answer(deny)}
+            onClick={(event) => onPress(event, "DENIED")}
           >
             {t.deny}
           </Button>
           <Button
             variant="primary"
             icon={Check}
-            busy={approve.busy}
+            busy={sending === "APPROVED"}
             aria-disabled={!ready}
             aria-keyshortcuts="A"
-            onClick={() => void answer(approve)}
+            onClick={(event) => onPress(event, "APPROVED")}
           >
             {t.approve}
           </Button>
         </div>
       </div>
-      <ErrorNotice error={approve.error ?? deny.error} />
+      <ErrorNotice error={error} />
     </article>
   );
 }

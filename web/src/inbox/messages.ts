@@ -63,6 +63,11 @@ export const messages = defineMessages({
     answer: "Answer",
     answers: { ALLOWED: "Allow", DENIED: "Deny" },
     remembered: "Remembered",
+    rememberedAs: { ALLOWED: "Next time: allow", DENIED: "Next time: deny" },
+    overruled: "Your approval was overruled, and the request is denied.",
+    tooLate: "Your answer was not used: the request had already ended.",
+    endedMeanwhile: "This request ended before you answered.",
+    unsent: "What you typed (not sent)",
   },
   zh: {
     title: "审批",
@@ -120,5 +125,10 @@ export const messages = defineMessages({
     answer: "答复",
     answers: { ALLOWED: "允许", DENIED: "拒绝" },
     remembered: "已记住",
+    rememberedAs: { ALLOWED: "下次：允许", DENIED: "下次：拒绝" },
+    overruled: "你的批准未生效，请求已被策略拒绝。",
+    tooLate: "你的答复未被采用：请求此前已经结束。",
+    endedMeanwhile: "此请求在你答复之前已经结束。",
+    unsent: "你输入的内容（未发送）",
   },
 });

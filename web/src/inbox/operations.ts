@@ -23,6 +23,10 @@ graphql(`
     endedAt
     answeredByUserId
     comment
+    decision {
+      decidedBy
+      reason
+    }
     caller {
       id
       name

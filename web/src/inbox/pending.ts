@@ -12,6 +12,10 @@ export interface Pending {
   update: (request: Request) => void;
 }
 
+export function byAge(a: Request, b: Request): number {
+  return Date.parse(a.createdAt) - Date.parse(b.createdAt) || a.id.localeCompare(b.id, "en");
+}
+
 /** The requests that wait for the viewer, kept up to date. None wait for an auditor. */
 export function usePending(): Pending {
   const api = useApi();
@@ -23,7 +27,7 @@ export function usePending(): Pending {
     setRequests((held) => {
       if (request.status !== "PENDING") return held.filter(({ id }) => id !== request.id);
       if (held.some(({ id }) => id === request.id)) return held;
-      return [...held, request].sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
+      return [...held, request].sort(byAge);
     });
   }, []);
 

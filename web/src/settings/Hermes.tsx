@@ -1,6 +1,6 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useMutation, useQuery } from "../api";
+import { useCreation, useMutation, useQuery } from "../api";
 import { graphql } from "../gql";
 import { useMessages } from "../i18n";
 import { common } from "../i18n/common";
@@ -24,8 +24,8 @@ import { type Preferences, usePreferencesUpdate } from "./preferences";
 import { ProfileDialog } from "./ProfileDialog";
 
 const createMutation = graphql(`
-  mutation CreateMyProfile($displayName: String!) {
-    profileCreate(input: { displayName: $displayName }) {
+  mutation CreateMyProfile($displayName: String!, $idempotencyKey: String) {
+    profileCreate(input: { displayName: $displayName }, idempotencyKey: $idempotencyKey) {
       profileId
     }
   }
@@ -150,7 +150,7 @@ function ProfileRow({ profile, isDefault }: { profile: Profile; isDefault: boole
 function NameDialog({ profile, onClose }: { profile?: Profile; onClose: () => void }): ReactNode {
   const t = useMessages(messages);
   const words = useMessages(common);
-  const create = useMutation(createMutation);
+  const create = useCreation(createMutation);
   const rename = useMutation(renameMutation);
   const [shown] = useState(profile?.displayName);
   const [displayName, setName] = useState(profile?.displayName ?? "");

@@ -1,10 +1,10 @@
 import { History } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useMutation, usePaged } from "../api";
 import { graphql } from "../gql";
 import { useFormat, useMessages } from "../i18n";
 import { common } from "../i18n/common";
-import { Await, Button, Empty, ErrorNotice, ResultBadge, SafeText, Section, Table } from "../ui";
+import { Await, Empty, ErrorNotice, ResultBadge, SafeText, Section, StillButton, Table } from "../ui";
 import { rememberedMessages } from "./messages";
 
 const answersQuery = graphql(`
@@ -46,6 +46,7 @@ export function RememberedAnswers(): ReactNode {
   const format = useFormat();
   const answers = usePaged(answersQuery, {}, (data) => data.rememberedAnswers);
   const forget = useMutation(forgetMutation);
+  const [forgottenId, setForgottenId] = useState<string>();
   const empty = (
     <Empty icon={History} title={t.empty}>
       {t.emptyHint}
@@ -96,9 +97,16 @@ export function RememberedAnswers(): ReactNode {
                 header: words.actions,
                 actions: true,
                 cell: ({ id }) => (
-                  <Button size="small" onClick={() => void forget.run({ id })}>
+                  <StillButton
+                    size="small"
+                    busy={id === forgottenId && !forget.error}
+                    onClick={() => {
+                      setForgottenId(id);
+                      void forget.run({ id });
+                    }}
+                  >
                     {t.forget}
-                  </Button>
+                  </StillButton>
                 ),
               },
             ]}

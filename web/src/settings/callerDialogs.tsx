@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { useMutation, useQuery } from "../api";
+import { useCreation, useMutation, useQuery } from "../api";
 import { graphql } from "../gql";
 import { useMessages } from "../i18n";
 import { common } from "../i18n/common";
@@ -21,8 +21,8 @@ const projectsQuery = graphql(`
 `);
 
 const createMutation = graphql(`
-  mutation CreateMyCaller($input: CallerCreateInput!) {
-    callerCreate(input: $input) {
+  mutation CreateMyCaller($input: CallerCreateInput!, $idempotencyKey: String) {
+    callerCreate(input: $input, idempotencyKey: $idempotencyKey) {
       token
     }
   }
@@ -98,14 +98,14 @@ function LifetimeField({ days, onChange }: { days: string; onChange: (days: stri
   return <SelectField<string> label={t.lifetime} value={days} options={optionsOf(t.lifetimes)} onChange={onChange} />;
 }
 
-function expiryAfter(days: string): string | undefined {
-  return days === "0" ? undefined : new Date(Date.now() + Number(days) * 86_400_000).toISOString();
+function expiryAfter(days: string, now = Date.now()): string | undefined {
+  return days === "0" ? undefined : new Date(now + Number(days) * 86_400_000).toISOString();
 }
 
 export function CreateCaller({ onIssued, onClose }: Issuing): ReactNode {
   const t = useMessages(callerMessages);
   const words = useMessages(common);
-  const create = useMutation(createMutation);
+  const create = useCreation(createMutation);
   const projects = useQuery(projectsQuery, {}).data?.projects.nodes ?? [];
   const [basics, setBasics] = useState<Basics>({ name: "", isCurator: useViewer().canCreateCurators });
   const [days, setDays] = useState("90");
@@ -113,7 +113,7 @@ export function CreateCaller({ onIssued, onClose }: Issuing): ReactNode {
 
   async function submit(): Promise<unknown> {
     const data = await create.run({
-      input: { ...basics, projectId: projectId || undefined, expiresAt: expiryAfter(days) },
+      input: { ...basics, projectId: projectId || undefined, expiresAt: expiryAfter(days, create.now()) },
     });
     if (data) onIssued({ name: basics.name, token: data.callerCreate.token });
     return data;

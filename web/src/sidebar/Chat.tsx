@@ -1,6 +1,6 @@
 import { Sparkles } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Paged, useMutation, usePaged } from "../api";
+import { type Paged, useCreation, useMutation, usePaged } from "../api";
 import type { ContextKind, ContextRefInput } from "../gql/graphql";
 import { useMessages } from "../i18n";
 import { Button, Empty, ErrorNotice, Loading } from "../ui";
@@ -21,7 +21,7 @@ interface Props {
 
 export function Chat({ choice, conversationId, contextRefs, defaultKinds, onConversation }: Props): ReactNode {
   const t = useMessages(messages);
-  const start = useMutation(startMutation);
+  const start = useCreation(startMutation);
   const cancel = useMutation(cancelMutation);
   const saved: Paged<Run> = usePaged(turnsQuery, conversationId ? { conversationId } : undefined, (data) => data.runs);
   const [latest, setLatest] = useState<Run>();

@@ -2,7 +2,7 @@ import { ArrowUp, CircleStop } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import type { ContextKind, ContextRefInput } from "../gql/graphql";
 import { useMessages } from "../i18n";
-import { Button, SafeText } from "../ui";
+import { Button, SafeText, StillButton } from "../ui";
 import { messages } from "./messages";
 
 interface Props {
@@ -64,9 +64,9 @@ export function Composer({ contextRefs, defaultKinds, disabled, busy, onSend, on
           ))}
         </div>
         {onStop ? (
-          <Button size="small" icon={CircleStop} onClick={onStop}>
+          <StillButton size="small" icon={CircleStop} onClick={onStop}>
             {t.stop}
-          </Button>
+          </StillButton>
         ) : (
           <Button
             variant="primary"

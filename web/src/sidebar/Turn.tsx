@@ -3,8 +3,10 @@ import { type ReactNode, useState } from "react";
 import { useMutation } from "../api";
 import { useMessages } from "../i18n";
 import { EndedRequest } from "../inbox/EndedRequest";
+import { type Miss, MissNotice } from "../inbox/MissNotice";
+import type { Request } from "../inbox/operations";
 import { RequestCard } from "../inbox/RequestCard";
-import { Button, ErrorNotice, Notice, SafeText } from "../ui";
+import { Button, ErrorNotice, Notice, SafeText, StillButton } from "../ui";
 import { Markdown } from "./Markdown";
 import { messages } from "./messages";
 import { answerMutation, type Run, type RunEvent } from "./operations";
@@ -66,12 +68,7 @@ const toolIcons = { PENDING: CircleDashed, RUNNING: LoaderCircle, COMPLETED: Che
 function Step({ step, runId, ended }: { step: RunEvent; runId: string; ended: boolean }): ReactNode {
   const t = useMessages(messages);
   const { toolCall, request, question } = step;
-  if (request)
-    return request.status === "PENDING" && !ended ? (
-      <RequestCard request={request} />
-    ) : (
-      <EndedRequest request={request} />
-    );
+  if (request) return <Ask request={request} ended={ended} />;
   if (question) return <Question question={question} runId={runId} ended={ended} />;
   if (toolCall) {
     const Icon = toolIcons[toolCall.status];
@@ -94,6 +91,17 @@ function Step({ step, runId, ended }: { step: RunEvent; runId: string; ended: bo
   );
 }
 
+function Ask({ request, ended }: { request: Request; ended: boolean }): ReactNode {
+  const [miss, setMiss] = useState<Miss>();
+  if (request.status === "PENDING" && !ended && !miss) return <RequestCard request={request} onMissed={setMiss} />;
+  return (
+    <>
+      {miss && <MissNotice miss={miss} onClose={() => setMiss(undefined)} />}
+      <EndedRequest request={miss?.ended ?? request} />
+    </>
+  );
+}
+
 interface QuestionProps {
   question: NonNullable<RunEvent["question"]>;
   runId: string;
@@ -110,7 +118,7 @@ function Question({ question, runId, ended }: QuestionProps): ReactNode {
         <SafeText text={question.text} />
       </p>
       {question.options.map(({ id: optionId, label }) => (
-        <Button
+        <StillButton
           key={optionId}
           icon={optionId === answeredOptionId ? Check : undefined}
           aria-pressed={optionId === answeredOptionId}
@@ -118,7 +126,7 @@ function Question({ question, runId, ended }: QuestionProps): ReactNode {
           onClick={() => void answer.run({ runId, questionId, optionId })}
         >
           <SafeText text={label} limit={Infinity} />
-        </Button>
+        </StillButton>
       ))}
       <ErrorNotice error={answer.error} />
     </div>

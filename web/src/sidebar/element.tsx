@@ -7,6 +7,7 @@ import inboxStyles from "../inbox/inbox.css?inline";
 import { WithViewer } from "../session/WithViewer";
 import { CrashBoundary } from "../shell/CrashBoundary";
 import baseStyles from "../styles/index.css?inline";
+import { ignoreRepeatedClicks } from "../ui/repeatedClicks";
 import { Sidebar } from "./Sidebar";
 import sidebarStyles from "./sidebar.css?inline";
 
@@ -28,6 +29,7 @@ class GatehouseSidebar extends HTMLElement {
   constructor() {
     super();
     this.#shadow.adoptedStyleSheets = [sheet];
+    ignoreRepeatedClicks(this.#shadow);
     // A property set before this script loaded would hide its accessor.
     for (const name of ["getToken", "contextRefs"]) {
       if (!Object.hasOwn(this, name)) continue;

@@ -125,8 +125,8 @@ export const decisionsQuery = graphql(`
 `);
 
 export const startMutation = graphql(`
-  mutation StartRun($input: RunStartInput!) {
-    runStart(input: $input) {
+  mutation StartRun($input: RunStartInput!, $idempotencyKey: String) {
+    runStart(input: $input, idempotencyKey: $idempotencyKey) {
       ...Turn
     }
   }

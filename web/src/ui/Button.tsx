@@ -1,5 +1,6 @@
 import { LoaderCircle, type LucideIcon } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useRef } from "react";
+import { useStillness } from "./stillness";
 
 export interface ButtonProps extends ComponentProps<"button"> {
   variant?: "primary" | "secondary" | "ghost" | "danger";
@@ -36,4 +37,18 @@ export function Button(props: ButtonProps): ReactNode {
 
 export function IconButton({ label, ...rest }: ButtonProps & { label: string; icon: LucideIcon }): ReactNode {
   return <Button variant="ghost" className="button-icon" aria-label={label} title={label} {...rest} />;
+}
+
+/** For what acts with no confirmation and can slide under the pointer: it takes no press until it has stood still. */
+export function StillButton({ onClick, ...rest }: ButtonProps): ReactNode {
+  const button = useRef<HTMLButtonElement>(null);
+  const { still, isStill } = useStillness(button);
+  return (
+    <Button
+      ref={button}
+      aria-disabled={!still || rest.busy}
+      onClick={(event) => isStill() && onClick?.(event)}
+      {...rest}
+    />
+  );
 }

@@ -6,6 +6,7 @@ export * from "./fields";
 export * from "./layout";
 export * from "./SafeText";
 export * from "./states";
+export * from "./stillness";
 export * from "./Switch";
 export * from "./Table";
 export * from "./Tabs";

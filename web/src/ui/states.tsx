@@ -37,6 +37,7 @@ export function Notice({ tone = "neutral", icon, action, children }: NoticeProps
 export function ErrorNotice({ error, onRetry }: { error: Error | undefined; onRetry?: () => void }): ReactNode {
   const t = useMessages(common);
   if (!error) return null;
+  const ownWords: Record<string, string> = { unreachable: t.unreachable, already_made: t.alreadyMade };
   const retry = onRetry && (
     <Button size="small" onClick={onRetry}>
       {t.retry}
@@ -44,7 +45,7 @@ export function ErrorNotice({ error, onRetry }: { error: Error | undefined; onRe
   );
   return (
     <Notice tone="danger" action={retry}>
-      {error instanceof ApiError && error.code === "unreachable" ? t.unreachable : <SafeText text={error.message} />}
+      {(error instanceof ApiError && ownWords[error.code]) || <SafeText text={error.message} />}
     </Notice>
   );
 }

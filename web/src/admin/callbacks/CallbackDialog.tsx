@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { useMutation } from "../../api";
+import { useCreation, useMutation } from "../../api";
 import { graphql } from "../../gql";
 import type { AdminCallbacksQuery, CallbackInput } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
@@ -13,8 +13,8 @@ import { messages } from "./messages";
 export type Callback = AdminCallbacksQuery["callbacks"][number];
 
 const createMutation = graphql(`
-  mutation AdminCreateCallback($input: CallbackInput!) {
-    callbackCreate(input: $input) {
+  mutation AdminCreateCallback($input: CallbackInput!, $idempotencyKey: String) {
+    callbackCreate(input: $input, idempotencyKey: $idempotencyKey) {
       id
     }
   }
@@ -31,7 +31,7 @@ export const updateMutation = graphql(`
 export function CallbackDialog({ callback, onClose }: Closable & { callback?: Callback }): ReactNode {
   const t = useMessages(messages);
   const words = useMessages(common);
-  const create = useMutation(createMutation);
+  const create = useCreation(createMutation);
   const update = useMutation(updateMutation);
   const action = callback ? update : create;
   const [shown] = useState<CallbackInput>({

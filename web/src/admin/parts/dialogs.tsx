@@ -1,6 +1,6 @@
 import { type LucideIcon, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Operation, useMutation } from "../../api";
+import { type Operation, useCreation, useMutation } from "../../api";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { Button, type ButtonProps, FormDialog, IconButton, revealed, TextField } from "../../ui";
@@ -109,7 +109,9 @@ export function NameDialog<Data, Variables>({
   ...dialog
 }: NameDialogProps<Data, Variables>): ReactNode {
   const words = useMessages(common);
-  const action = useMutation(mutation);
+  const create = useCreation(mutation);
+  const rename = useMutation(mutation);
+  const action = saved === undefined ? create : rename;
   const [shown] = useState(saved);
   const [name, setName] = useState(saved ?? "");
   return (

@@ -33,8 +33,8 @@ const profilesQuery = graphql(`
 `);
 
 const createMutation = graphql(`
-  mutation AdminCreateProfile($displayName: String!) {
-    profileCreate(input: { displayName: $displayName, kind: SHARED }) {
+  mutation AdminCreateProfile($displayName: String!, $idempotencyKey: String) {
+    profileCreate(input: { displayName: $displayName, kind: SHARED }, idempotencyKey: $idempotencyKey) {
       profileId
     }
   }

@@ -32,8 +32,8 @@ const projectsQuery = graphql(`
 `);
 
 const createMutation = graphql(`
-  mutation AdminCreateProject($name: String!) {
-    projectCreate(name: $name) {
+  mutation AdminCreateProject($name: String!, $idempotencyKey: String) {
+    projectCreate(name: $name, idempotencyKey: $idempotencyKey) {
       id
     }
   }

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { useApi, useMutation } from "../../api";
+import { useApi, useCreation, useMutation } from "../../api";
 import { graphql } from "../../gql";
 import type { AclRuleInput } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
@@ -57,7 +57,7 @@ export function RuleDialog({
   const a = useMessages(shared);
   const words = useMessages(common);
   const api = useApi();
-  const create = useMutation(createMutation);
+  const create = useCreation(createMutation);
   const update = useMutation(updateMutation);
   const [fields, setFields] = useState(rule ? inputOf(rule) : { ...blank, ...start });
   const [duration, setDuration] = useState(durationOf(rule?.expiresAt));
@@ -96,7 +96,8 @@ export function RuleDialog({
       if (updated) onSaved({ message: t.saved, warnings: updated.warnings });
       return updated;
     }
-    const created = (await create.run({ input }))?.aclRulesCreate;
+    const expiresAt = expiryOf(duration, create.now());
+    const created = (await create.run({ input: { ...input, expiresAt } }))?.aclRulesCreate;
     if (!created?.rules[0]) return false;
     // The dialog closes either way: submitting it again would save the rule twice.
     if (placement === "FIRST") void putFirst(created.rules[0].id).then(onSaved);

@@ -37,8 +37,8 @@ export const rulesQuery = graphql(`
 `);
 
 export const createMutation = graphql(`
-  mutation AdminCreateRule($input: AclRuleInput!) {
-    aclRulesCreate(input: [$input]) {
+  mutation AdminCreateRule($input: AclRuleInput!, $idempotencyKey: String) {
+    aclRulesCreate(input: [$input], idempotencyKey: $idempotencyKey) {
       rules {
         id
       }

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { useMutation } from "../../api";
+import { useCreation, useMutation } from "../../api";
 import { graphql } from "../../gql";
 import type { AdminWebhooksQuery, WebhookEvent, WebhookFormat } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
@@ -12,8 +12,8 @@ import { messages } from "./messages";
 export type Webhook = AdminWebhooksQuery["webhooks"][number];
 
 const createMutation = graphql(`
-  mutation AdminCreateWebhook($input: WebhookInput!) {
-    webhookCreate(input: $input) {
+  mutation AdminCreateWebhook($input: WebhookInput!, $idempotencyKey: String) {
+    webhookCreate(input: $input, idempotencyKey: $idempotencyKey) {
       secret
     }
   }
@@ -35,7 +35,7 @@ interface WebhookDialogProps extends Closable {
 export function WebhookDialog({ webhook, onSecret, onClose }: WebhookDialogProps): ReactNode {
   const t = useMessages(messages);
   const words = useMessages(common);
-  const create = useMutation(createMutation);
+  const create = useCreation(createMutation);
   const update = useMutation(updateMutation);
   const [shown] = useState(webhook);
   const [name, setName] = useState(webhook?.name ?? "");

@@ -1,0 +1,47 @@
+import { useState } from "react";
+import { useApi } from "../api";
+import type { RequestAnswerInput } from "../gql/graphql";
+import { useViewer } from "../session/viewer";
+import type { Miss } from "./MissNotice";
+import { approveMutation, denyMutation, type Request, requestQuery } from "./operations";
+
+export type Verdict = "APPROVED" | "DENIED";
+
+export interface Outcomes {
+  /** The request as it stands after an answer, whoever's answer it took. */
+  onEnded?: (request: Request) => void;
+  /** The request ended in some other way than by this person's word. */
+  onMissed: (miss: Miss) => void;
+}
+
+interface Answering {
+  send: (verdict: Verdict, details: Omit<RequestAnswerInput, "id">) => Promise<void>;
+  /** Stays set once the request has ended, until its card goes. */
+  sending: Verdict | undefined;
+  error: Error | undefined;
+}
+
+export function useAnswer(request: Request, { onEnded, onMissed }: Outcomes): Answering {
+  const api = useApi();
+  const viewer = useViewer();
+  const [state, setState] = useState<{ sending?: Verdict; error?: Error }>({});
+  const { id } = request;
+
+  async function send(verdict: Verdict, details: Omit<RequestAnswerInput, "id">): Promise<void> {
+    setState({ sending: verdict });
+    let ended: Request | undefined;
+    try {
+      const mutation = verdict === "APPROVED" ? approveMutation : denyMutation;
+      ended = (await api.mutate(mutation, { input: { id, ...details } })).answered;
+    } catch (error) {
+      // The card may be gone by now, and an error on it would go unseen.
+      ended = (await api.query(requestQuery, { id }).catch(() => undefined))?.permissionRequest;
+      if (!ended || ended.status === "PENDING") return setState({ error: error as Error });
+    }
+    const own = ended.answeredByUserId === viewer.id && (ended.comment ?? undefined) === details.comment;
+    onEnded?.(ended);
+    if (!own || ended.status !== verdict) onMissed({ request, ended, verdict });
+  }
+
+  return { send, sending: state.sending, error: state.error };
+}
