@@ -85,7 +85,7 @@ func TestAResponseIsBoundedByWhatItsDataHolds(t *testing.T) {
 	}
 	assert.Equal(t, "limit_exceeded", owner.Subscribe("subscription {permissionRequestUpdated {"+aliased(5, "diff")+"}}", nil).End())
 
-	for range 3 { // Together more than the server sends at once, so each must have given its room back.
+	for range 3 { // More than the server sends at once.
 		nodes := owner.Do(page(5), nil).Get("nodes").Array()
 		require.Len(t, nodes, len(diffs))
 		for _, node := range nodes {

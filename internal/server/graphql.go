@@ -13,7 +13,6 @@ import (
 	"github.com/99designs/gqlgen/graphql/executor"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -43,8 +42,8 @@ type graphQL struct {
 	fields   graphql.FieldMiddleware
 	origins  origins
 	limits   Limits
-	// room bounds the bytes of the large responses being sent. The largest leaves half as much for others.
-	room *semaphore.Weighted
+	// large has a place for each large response that is being built or sent.
+	large chan struct{}
 }
 
 // GraphQL serves schema over POST, GET, SSE and graphql-transport-ws.
@@ -57,7 +56,7 @@ func GraphQL(schema graphql.ExecutableSchema, o GraphQLOptions) http.Handler {
 		g.fields = func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) }
 	}
 	g.queries = newQueryGuard(schema.Schema(), g.limits)
-	g.room = semaphore.NewWeighted(g.limits.ResponseBytes * 3 / 2)
+	g.large = make(chan struct{}, largeAtOnce)
 	g.executor.SetErrorPresenter(presentMetered)
 	g.executor.SetRecoverFunc(recovered)
 	if o.Operations != nil {
@@ -167,7 +166,7 @@ func (g *graphQL) execute(ctx context.Context, operation *graphql.OperationConte
 		if !yield(response) || len(response.Data) == 0 {
 			return
 		}
-		meter.release()
+		meter.sent()
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"reflect"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,9 +21,12 @@ const (
 	objectBytes = 256
 	fieldBytes  = 48
 
-	// A response of up to smallResponse never waits for room.
+	// Responses larger than smallResponse take turns, largeAtOnce at a time. A turn
+	// lapses, so that a slow reader or a wait for a person cannot keep it.
 	smallResponse = 1 << 20
-	maxRoomWait   = 30 * time.Second
+	largeAtOnce   = 2
+	largeTurn     = 5 * time.Second
+	maxLargeWait  = 30 * time.Second
 )
 
 // meter adds up a response's size while its fields resolve, and resolves no more of them once it is too large.
@@ -30,18 +34,19 @@ const (
 type meter struct {
 	*graphQL
 	kind  ast.Operation
+	ended <-chan struct{}
 	bytes atomic.Int64
 
-	// Only the goroutine that writes the response touches these.
-	reserved int64
-	crowded  bool
+	admitted sync.Once
+	leave    func()
+	crowded  atomic.Bool
 }
 
 type meterKey struct{}
 
 // metered makes operation report to a new meter, which must be released.
 func (g *graphQL) metered(ctx context.Context, operation *graphql.OperationContext) (context.Context, *meter) {
-	m := &meter{graphQL: g, kind: operation.Operation.Operation}
+	m := &meter{graphQL: g, kind: operation.Operation.Operation, ended: ctx.Done()}
 	operation.ResolverMiddleware, operation.RootResolverMiddleware = m.field, m.rootField
 	return context.WithValue(ctx, meterKey{}, m), m
 }
@@ -50,9 +55,11 @@ func (m *meter) add(size int) (fits bool) { return m.bytes.Add(int64(size)) <= m
 
 func (m *meter) overrun() bool { return m.bytes.Load() > m.limits.ResponseBytes }
 
+func (m *meter) stopped() bool { return m.overrun() || m.crowded.Load() }
+
 // field answers null past the limit, since an error for each field would be large too.
 func (m *meter) field(ctx context.Context, next graphql.Resolver) (any, error) {
-	if m.overrun() {
+	if m.stopped() {
 		return graphql.Null, nil
 	}
 	at := graphql.GetFieldContext(ctx)
@@ -61,13 +68,36 @@ func (m *meter) field(ctx context.Context, next graphql.Resolver) (any, error) {
 		ctx = context.WithoutCancel(ctx)
 	}
 	value, err := m.fields(ctx, next)
-	if err == nil && !m.add(sizeOf(reflect.ValueOf(value), at.Field.Selections)) {
+	if err != nil {
+		return nil, err
+	}
+	if !m.add(sizeOf(reflect.ValueOf(value), at.Field.Selections)) || !m.admit() {
 		return graphql.Null, nil
 	}
-	return value, err
+	return value, nil
 }
 
-// rootField holds back the writing of a large response until the server has room for it.
+// admit makes a large response wait for its turn before it grows any further.
+func (m *meter) admit() bool {
+	if m.kind == ast.Subscription || m.bytes.Load() <= smallResponse {
+		return true
+	}
+	m.admitted.Do(func() {
+		select {
+		case m.large <- struct{}{}:
+			leave := sync.OnceFunc(func() { <-m.large })
+			time.AfterFunc(largeTurn, leave)
+			m.leave = leave
+		case <-time.After(maxLargeWait):
+			m.crowded.Store(true)
+		case <-m.ended:
+			m.crowded.Store(true)
+		}
+	})
+	return !m.crowded.Load()
+}
+
+// rootField writes a large response into one allocation, since growing by steps takes three times as much.
 func (m *meter) rootField(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
 	value := next(ctx)
 	isNull := value == graphql.Null || value == graphql.RequiredNull // gqlgen compares these by address.
@@ -75,37 +105,27 @@ func (m *meter) rootField(ctx context.Context, next graphql.RootResolver) graphq
 		return value
 	}
 	return graphql.WriterFunc(func(w io.Writer) {
-		if !m.overrun() && m.reserve(ctx, w) {
-			value.MarshalGQL(w)
+		if m.stopped() {
+			return
 		}
+		if buffer, ok := w.(*bytes.Buffer); ok {
+			buffer.Grow(max(int(m.bytes.Load())-buffer.Len(), 0))
+		}
+		value.MarshalGQL(w)
 	})
 }
 
-func (m *meter) reserve(ctx context.Context, w io.Writer) bool {
-	if m.reserved > 0 || m.crowded {
-		return !m.crowded
-	}
-	ctx, cancel := context.WithTimeout(ctx, maxRoomWait)
-	defer cancel()
-	size := min(m.bytes.Load(), m.limits.ResponseBytes)
-	if m.crowded = m.room.Acquire(ctx, size) != nil; m.crowded {
-		return false
-	}
-	m.reserved = size
-	if buffer, ok := w.(*bytes.Buffer); ok {
-		buffer.Grow(int(size)) // Growing by steps would take three times as much.
-	}
-	return true
-}
-
-// release gives back the room of a response that was sent. Each event of a subscription counts anew.
-func (m *meter) release() {
-	if m.reserved > 0 {
-		m.room.Release(m.reserved)
-		m.reserved = 0
-	}
+// sent starts the count anew for a subscription's next event.
+func (m *meter) sent() {
 	if m.kind == ast.Subscription {
 		m.bytes.Store(0)
+	}
+}
+
+func (m *meter) release() {
+	m.admitted.Do(func() {}) // A deferred field may still be running.
+	if m.leave != nil {
+		m.leave()
 	}
 }
 
@@ -118,7 +138,7 @@ func (m *meter) refusal(response *graphql.Response) error {
 	switch {
 	case m.overrun() || int64(len(response.Data)) > m.limits.ResponseBytes:
 		return fault.LimitExceeded.New("the response would be larger than %d bytes; ask for smaller pages or fewer fields%s", m.limits.ResponseBytes, effect)
-	case m.crowded:
+	case m.crowded.Load():
 		return fault.Busy("the server is sending too many large responses; try again, or ask for less%s", effect)
 	}
 	return nil
