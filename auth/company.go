@@ -20,7 +20,7 @@ type Company struct {
 func (c *Company) verify(token string) (Identity, error) {
 	all := jwt.MapClaims{}
 	_, err := jwt.ParseWithClaims(token, all, c.Key, jwt.WithValidMethods([]string{"RS256", "ES256"}),
-		jwt.WithExpirationRequired(), jwt.WithIssuer(c.Issuer), jwt.WithAudience(c.Audience))
+		jwt.WithExpirationRequired(), jwt.WithIssuer(c.Issuer), jwt.WithAudience(c.Audience), jwt.WithLeeway(notBeforeLeeway))
 	if err != nil {
 		return Identity{}, refusal(err)
 	}

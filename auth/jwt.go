@@ -16,6 +16,9 @@ import (
 // minSecretBytes is the size of HS256's hash, the least that RFC 7518 permits.
 const minSecretBytes = 32
 
+// notBeforeLeeway is how far an issuer's clock may be ahead of ours.
+const notBeforeLeeway = time.Minute
+
 // Identity is what a JWT says about a user.
 type Identity struct {
 	Principal
@@ -50,7 +53,7 @@ func NewJWT(config JWTConfig) (*JWT, error) {
 	if len(config.Secret) < minSecretBytes {
 		return nil, fmt.Errorf("the JWT secret needs at least %d bytes; make one with `openssl rand -hex 32`", minSecretBytes)
 	}
-	options := []jwt.ParserOption{jwt.WithValidMethods([]string{"HS256"}), jwt.WithExpirationRequired(), jwt.WithIssuer(config.Issuer)}
+	options := []jwt.ParserOption{jwt.WithValidMethods([]string{"HS256"}), jwt.WithExpirationRequired(), jwt.WithIssuer(config.Issuer), jwt.WithLeeway(notBeforeLeeway)}
 	if config.Audience != "" {
 		options = append(options, jwt.WithAudience(config.Audience))
 	}
@@ -101,6 +104,9 @@ func refusal(err error) error {
 }
 
 func (c *claims) identity(role Role) (Identity, error) {
+	if !time.Now().Before(c.ExpiresAt.Time) { // The parser gives exp the leeway too.
+		return Identity{}, fault.ErrTokenExpired
+	}
 	if input.UserID(c.Subject) != nil {
 		return Identity{}, fault.Unauthenticated.New("the token's sub claim must be 1 to %d bytes with no control character", input.MaxName)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
 )
 
 // runFlags are for the commands that start or work runs.
@@ -23,6 +24,9 @@ func runFlags(flags *pflag.FlagSet, config *app.Config) {
 		flags.StringVar(&config.AgentsFile, "agents-file", "", "JSON `file` that names other ACP programs")
 		flags.StringSliceVar(&agents.Paths, "agent-path", nil, "`folders` outside the system's that agents need in order to run, mounted read-only")
 		flags.BoolVar(&agents.Unsandboxed, "unsandboxed", false, "run agents with all of this process's access to files and network")
+		flags.IntVar(&agents.Limits.MemoryMiB, "sandbox-memory", sandbox.DefaultLimits.MemoryMiB, "`MiB` of memory that one run can use, with its temporary files")
+		flags.IntVar(&agents.Limits.Processes, "sandbox-processes", sandbox.DefaultLimits.Processes, "processes and threads that one run can have")
+		flags.IntVar(&agents.Limits.TmpMiB, "sandbox-tmp", sandbox.DefaultLimits.TmpMiB, "`MiB` that a run's /tmp holds")
 		flags.IntVar(&runs.Workers, "max-runs", 8, "runs that this process works at once; 0 leaves them to other workers")
 		flags.IntVar(&runs.PerUser, "max-runs-per-user", 3, "runs that one user can have going at once; more wait")
 		flags.DurationVar(&runs.TimeLimit, "run-timeout", 30*time.Minute, "how long a run can last, and how long it can wait to start")

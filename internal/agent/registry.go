@@ -36,6 +36,7 @@ type Config struct {
 	Model         string
 	ContextWindow int
 	Unsandboxed   bool
+	Limits        sandbox.Limits
 	// DataDir is the server's data folder.
 	DataDir string
 	// StartTimeout bounds the time until an agent has a session. The default is a minute.
@@ -121,7 +122,7 @@ func (r *Registry) CheckSandbox() error {
 }
 
 func (r *Registry) sandboxConfig() sandbox.Config {
-	return sandbox.Config{Unsandboxed: r.config.Unsandboxed, DataDir: r.config.DataDir}
+	return sandbox.Config{Unsandboxed: r.config.Unsandboxed, DataDir: r.config.DataDir, Limits: r.config.Limits}
 }
 
 // Executable finds an agent's program.

@@ -13,11 +13,23 @@ var errNotFolder = errors.New("a link or a file stands where a folder should")
 // one name at a time and follows no link, not even one that stays below base.
 func OpenRoot(base, path string) (*os.Root, error) {
 	root, err := os.OpenRoot(base)
+	if err != nil || strings.Trim(path, "/") == "" {
+		return root, err
+	}
+	defer func() { _ = root.Close() }()
+	return OpenBelow(root, path)
+}
+
+// OpenBelow is OpenRoot from a folder that is open, and stays so. The path has at least one name.
+func OpenBelow(base *os.Root, path string) (*os.Root, error) {
+	var err error
+	root := base
 	for name := range strings.SplitSeq(path, "/") {
 		if err == nil && name != "" {
 			parent := root
-			root, err = descend(parent, name)
-			_ = parent.Close()
+			if root, err = descend(parent, name); parent != base {
+				_ = parent.Close()
+			}
 		}
 	}
 	return root, err

@@ -32,7 +32,11 @@ func openFile(path string, flag int) (*os.File, error) {
 		return nil, err
 	}
 	defer func() { _ = dir.Close() }()
-	listed, err := dir.Lstat(filepath.Base(path))
+	return openIn(dir, filepath.Base(path), flag)
+}
+
+func openIn(dir *os.Root, name string, flag int) (*os.File, error) {
+	listed, err := dir.Lstat(name)
 	if err != nil {
 		return nil, err
 	}
@@ -136,6 +140,10 @@ func List(path string, limit int) (entries []fs.FileInfo, all bool, err error) {
 		return nil, false, err
 	}
 	defer func() { _ = dir.Close() }()
+	return listIn(dir, limit)
+}
+
+func listIn(dir *os.Root, limit int) (entries []fs.FileInfo, all bool, err error) {
 	file, err := dir.Open(".")
 	if err != nil {
 		return nil, false, err

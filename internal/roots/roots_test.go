@@ -1,8 +1,12 @@
 package roots_test
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -53,4 +57,53 @@ func TestASurveySeesEachKindOfChangeOnce(t *testing.T) {
 	require.NoError(t, os.RemoveAll(root+"/inner"))
 	_, all = survey.Changed(t.Context())
 	assert.False(t, all, "a root that cannot be read")
+}
+
+// deepTree makes chains of folders side by side, each with a file at its end.
+func deepTree(t testing.TB, chains, depth int) string {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	require.NoError(t, err)
+	for i := range chains {
+		end := filepath.Join(root, strconv.Itoa(i), strings.Repeat("d/", depth))
+		require.NoError(t, os.MkdirAll(end, 0o700))
+		require.NoError(t, os.WriteFile(end+"/file", []byte(end), 0o600))
+	}
+	return root
+}
+
+func TestAWalkReadsDeepAndWideTrees(t *testing.T) {
+	for chains, depth := range map[int]int{2: 300, 600: 2} {
+		read := 0
+		assert.True(t, roots.WalkFiles(t.Context(), []string{deepTree(t, chains, depth)}, func(file roots.File) bool {
+			text, err := file.Read(4096)
+			read++
+			return assert.NoError(t, err) && assert.Equal(t, filepath.Dir(file.Path), text)
+		}))
+		assert.Equal(t, chains, read)
+	}
+}
+
+// Were each folder opened from the top, the walk would lose its way here.
+func TestAWalkGoesOnFromTheFolderItHolds(t *testing.T) {
+	root, outside := realTempDir(t), realTempDir(t)
+	for _, path := range []string{root + "/a/first", root + "/a/b/second", root + "/a/swapped/gone"} {
+		require.NoError(t, roots.Create(root, path, ""))
+	}
+	require.NoError(t, roots.Create(outside, outside+"/secret", ""))
+	var names []string
+	all := roots.Walk(t.Context(), []string{root}, func(_ string, info fs.FileInfo) bool {
+		if names = append(names, info.Name()); info.Name() == "first" {
+			require.NoError(t, errors.Join(os.RemoveAll(root+"/a/swapped"), os.Symlink(outside, root+"/a/swapped"), os.Rename(root+"/a", root+"/moved")))
+		}
+		return true
+	})
+	assert.Equal(t, []string{"first", "second"}, names)
+	assert.False(t, all)
+}
+
+func BenchmarkSurveyOfDeepFolders(b *testing.B) {
+	root := deepTree(b, 1, 1500)
+	for b.Loop() {
+		roots.NewSurvey(b.Context(), []string{root})
+	}
 }

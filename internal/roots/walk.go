@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,31 +17,67 @@ const (
 	maxPath    = 4096
 )
 
-// Walk visits what is not a folder below dirs, nearest first, while visit
-// returns true. It reports whether it saw everything.
+// File is what a walk found that is not a folder.
+type File struct {
+	fs.FileInfo
+	Path string
+	dir  *os.Root
+}
+
+// Read returns a file of at most limit bytes. It works only during the visit.
+func (f File) Read(limit int) (string, error) {
+	file, err := openIn(f.dir, f.Name(), os.O_RDONLY)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	return readAll(file, limit)
+}
+
+// Walk is WalkFiles for a visitor that reads nothing.
 func Walk(ctx context.Context, dirs []string, visit func(path string, info fs.FileInfo) bool) (all bool) {
+	return WalkFiles(ctx, dirs, func(file File) bool { return visit(file.Path, file.FileInfo) })
+}
+
+// WalkFiles visits what is not a folder below dirs, nearest first, while visit
+// returns true. It reports whether it saw everything.
+func WalkFiles(ctx context.Context, dirs []string, visit func(File) bool) (all bool) {
+	ahead := trail{open: map[*held]bool{}}
+	defer ahead.close()
+	for _, dir := range dirs {
+		ahead.queue = append(ahead.queue, step{path: dir})
+	}
 	all, room, seen := true, MaxEntries, map[string]bool{}
-	for queue := slices.Clone(dirs); len(queue) > 0; queue = queue[1:] {
+	for ; len(ahead.queue) > 0; ahead.advance() {
 		if room == 0 || ctx.Err() != nil {
 			return false
 		}
-		if seen[queue[0]] { // a root inside another
+		at := ahead.queue[0]
+		if seen[at.path] { // a root inside another
 			continue
 		}
-		seen[queue[0]] = true
-		entries, whole, _ := List(queue[0], room) // A folder that cannot be read is not whole.
+		seen[at.path] = true
+		dir, err := at.open()
+		if err != nil {
+			all = false
+			continue
+		}
+		entries, whole, _ := listIn(dir, room) // A folder that cannot be read is not whole.
 		all, room = all && whole, room-len(entries)
 		slices.SortFunc(entries, func(a, b fs.FileInfo) int { return strings.Compare(a.Name(), b.Name()) })
+		var folders []string
 		for _, entry := range entries {
-			switch path := filepath.Join(queue[0], entry.Name()); {
+			switch path := filepath.Join(at.path, entry.Name()); {
 			case len(path) > maxPath:
 				all = false
 			case entry.IsDir():
-				queue = append(queue, path)
-			case !visit(path, entry):
+				folders = append(folders, path)
+			case !visit(File{entry, path, dir}):
+				_ = dir.Close()
 				return false
 			}
 		}
+		ahead.enter(at, dir, folders)
 	}
 	return all
 }

@@ -57,8 +57,11 @@ func (b *Box) startConfined(command Command) (*Process, error) {
 	l := &launch{Command: Command{Env: command.Env, Dir: "/", Args: []string{
 		bwrap, "--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--hostname", "sandbox",
 		"--die-with-parent", "--new-session", "--as-pid-1", "--cap-drop", "ALL",
-		"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp",
+		"--proc", "/proc", "--dev", "/dev",
 	}}}
+	limits := b.config.Limits
+	l.add("--size", strconv.Itoa(limits.TmpMiB*mebibyte), "--tmpfs", "/tmp")
+	l.add("--size", strconv.Itoa(limits.TmpMiB*mebibyte/4), "--tmpfs", "/dev/shm")
 	err = l.addSystem(b.config.DataDir)
 	defer func() { closeAll(l.made...) }()
 	if err != nil {
@@ -78,9 +81,26 @@ func (b *Box) startConfined(command Command) (*Process, error) {
 	for _, at := range b.emptied {
 		l.add("--tmpfs", at, "--remount-ro", at)
 	}
-	l.add("--remount-ro", "/", "--chdir", cmp.Or(command.Dir, "/tmp"), "--", selfPath, relay.Command, socketPath)
+	// Each of these is a tmpfs, and so memory. What is mounted below it stays as it is.
+	for _, at := range append(l.covers, "/dev", "/") {
+		l.add("--remount-ro", at)
+	}
+	if !countsProcessesByNamespace() {
+		limits.Processes = 0
+	}
+	l.add("--chdir", cmp.Or(command.Dir, "/tmp"), "--", selfPath)
+	l.add(relay.Args(socketPath, limits.MemoryMiB*mebibyte, limits.Processes)...)
 	l.add(command.Args...)
 	return start(*l)
+}
+
+// countsProcessesByNamespace is false before Linux 5.14, where a sandbox's limit would count all of its user's processes.
+func countsProcessesByNamespace() bool {
+	var system unix.Utsname
+	var major, minor int
+	_ = unix.Uname(&system) // It fails only on a bad pointer.
+	_, err := fmt.Sscanf(unix.ByteSliceToString(system.Release[:]), "%d.%d", &major, &minor)
+	return err != nil || slices.Compare([]int{major, minor}, []int{5, 14}) >= 0
 }
 
 func (l *launch) addSystem(dataDir string) error {
@@ -133,7 +153,9 @@ func (l *launch) addSystemPath(path, dataDir string) error {
 	default:
 		l.add("--ro-bind-try", path, path)
 		if within(dataDir, actual) {
-			l.add("--tmpfs", path+dataDir[len(actual):])
+			cover := path + dataDir[len(actual):]
+			l.add("--tmpfs", cover)
+			l.covers = append(l.covers, cover)
 		}
 	}
 	return nil

@@ -41,6 +41,7 @@ type launch struct {
 	Command
 	files      []*os.File // from descriptor 4; the lifeline is 3
 	made       []*os.File // those of files that the launch must close
+	covers     []string   // folders that an empty one hides
 	credential *syscall.Credential
 	// prepare may change the thread that starts the process; that thread is never reused.
 	prepare func() error

@@ -28,6 +28,8 @@ type Config struct {
 	Unsandboxed bool
 	// DataDir is hidden even if it lies in a system folder. Its own path may hold symlinks.
 	DataDir string
+	// Limits do not hold when Unsandboxed.
+	Limits Limits
 }
 
 // Root is a folder of the user's. It keeps its path inside the sandbox.
@@ -55,6 +57,7 @@ type mount struct {
 
 // New returns a sandbox whose only way out is the Unix socket at the given path.
 func New(config Config, socket string) (*Box, error) {
+	config.Limits = config.Limits.orDefaults()
 	box := &Box{config: config, socket: socket}
 	if config.Unsandboxed {
 		var err error
@@ -185,7 +188,7 @@ func (b *Box) Start(command Command) (*Process, error) {
 		return nil, err
 	}
 	defer func() { _ = listener.Close() }()
-	args := append([]string{self, relay.Command, b.socket}, command.Args...)
+	args := append(append([]string{self}, relay.Args(b.socket, 0, 0)...), command.Args...)
 	return start(launch{Command: Command{Args: args, Env: command.Env, Dir: command.Dir}, files: []*os.File{listener}})
 }
 

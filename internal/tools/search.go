@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/input"
@@ -36,15 +35,15 @@ func (s *Session) searchNotes(ctx context.Context, args searchArgs) (_ string, e
 	}
 	var matches []string
 	searched := 0
-	all := roots.Walk(ctx, folders, func(path string, info fs.FileInfo) bool {
-		if info.Size() > maxNote {
+	all := roots.WalkFiles(ctx, folders, func(file roots.File) bool {
+		if file.Size() > maxNote {
 			return true
 		}
-		text, _ := roots.Read(path, maxNote) // What cannot be read holds no match.
+		text, _ := file.Read(maxNote) // What cannot be read holds no match.
 		searched += len(text)
-		if found := matchingLines(path, text, strings.ToLower(args.Query)); len(found) > 0 {
+		if found := matchingLines(file.Path, text, strings.ToLower(args.Query)); len(found) > 0 {
 			var shown bool
-			if shown, err = s.mayShow(ctx, path, approved); shown {
+			if shown, err = s.mayShow(ctx, file.Path, approved); shown {
 				matches = append(matches, found[:min(len(found), maxMatches-len(matches))]...)
 			}
 		}

@@ -9,12 +9,13 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strconv"
 	"sync"
 	"syscall"
 )
 
 const (
-	// Command is the relay's first argument. The socket, the program and its arguments follow.
+	// Command is the relay's first argument. See Args.
 	Command = "sandbox-relay"
 	// LifelineFD is a socket whose other end the server holds. The relay exits when that
 	// closes, and writes a byte once it is the only process left in its sandbox.
@@ -23,11 +24,20 @@ const (
 	ExitNotStarted = 127
 )
 
+// Args are the relay's arguments, which the program and its own follow. The limits hold only in a sandbox, and 0 processes is none.
+func Args(socket string, memoryBytes, processes int) []string {
+	return []string{Command, socket, strconv.Itoa(memoryBytes), strconv.Itoa(processes)}
+}
+
+type limits struct{ memory, processes uint64 }
+
 func init() {
-	if len(os.Args) < 4 || os.Args[1] != Command {
+	if len(os.Args) < 6 || os.Args[1] != Command {
 		return
 	}
-	code, err := run(os.Args[2], os.Args[3:])
+	memory, _ := strconv.ParseUint(os.Args[3], 10, 64) // Args wrote them.
+	processes, _ := strconv.ParseUint(os.Args[4], 10, 64)
+	code, err := run(os.Args[2], limits{memory, processes}, os.Args[5:])
 	if err != nil {
 		_, _ = os.Stderr.WriteString("gatehouse " + Command + ": " + err.Error() + "\n")
 		code = ExitNotStarted
@@ -38,7 +48,7 @@ func init() {
 // confined reports whether this process has a sandbox around it, whose first process it then is.
 func confined() bool { return os.Getpid() == 1 }
 
-func run(socket string, args []string) (int, error) {
+func run(socket string, l limits, args []string) (int, error) {
 	if err := isolate(); err != nil {
 		return 0, os.NewSyscallError("isolate the program", err)
 	}
@@ -46,7 +56,9 @@ func run(socket string, args []string) (int, error) {
 	if err != nil {
 		return 0, os.NewSyscallError("listen on loopback", err)
 	}
-	child, err := syscall.ForkExec(args[0], args, &syscall.ProcAttr{Env: os.Environ(), Files: []uintptr{0, 1, 2}})
+	child, err := startLimited(l, func() (int, error) {
+		return syscall.ForkExec(args[0], args, &syscall.ProcAttr{Env: os.Environ(), Files: []uintptr{0, 1, 2}})
+	})
 	if err != nil {
 		return 0, os.NewSyscallError("starting "+args[0], err)
 	}
