@@ -38,7 +38,7 @@ demo: build
 test: test-go test-console
 
 test-go: e2e/clients/node_modules/.package-lock.json e2e/agents/node_modules/.package-lock.json
-	@scripts/need postgres bubblewrap cc curl jq
+	@scripts/need postgres pgbouncer bubblewrap cc curl jq
 	go test -race -timeout 20m ./...
 
 test-console: console e2e/agents/node_modules/.package-lock.json

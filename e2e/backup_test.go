@@ -37,7 +37,7 @@ func followManual(t *testing.T, heading string, server *Server, dir string) {
 func TestBackUpAndRestoreAsTheManualSays(t *testing.T) {
 	t.Parallel()
 	for kind, databaseURL := range map[string]func(testing.TB) string{
-		"an outside Postgres":  pgtest.EmptyURL,
+		"an outside Postgres":  func(t testing.TB) string { return pgtest.EmptyURL(t) + "&pool_max_conns=5&connect_timeout=30" },
 		"the private Postgres": func(testing.TB) string { return "" },
 	} {
 		t.Run(kind, func(t *testing.T) {

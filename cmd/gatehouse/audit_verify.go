@@ -30,6 +30,7 @@ func auditVerifyCommand() *cobra.Command {
 					return fmt.Errorf("--head: %w", err)
 				}
 			}
+			options.DatabaseOnly = config.DatabaseURL != "" && !command.Flags().Changed("data-dir")
 			report, err := app.VerifyAudit(command.Context(), config, options)
 			if err != nil {
 				return err

@@ -68,6 +68,7 @@ func appFlags(flags *pflag.FlagSet, config *app.Config) {
 	tokenFlags(flags, config)
 	databaseFlag(flags, config)
 	settings(flags, func(flags *pflag.FlagSet) {
+		flags.Int32Var(&config.PoolSize, "database-pool-size", 0, "pooled `connections` to Postgres, beside two that listen (default 20)")
 		flags.StringVar(&config.PublicURL, "public-url", "", "the `URL` at which people reach the server, for links in webhooks and for AuthZEN discovery")
 		flags.DurationVar(&config.AskTimeout, "ask-timeout", time.Minute, "how long a person has to answer, unless the check or the caller says otherwise")
 		flags.IntVar(&config.MaxPending, "max-pending", 100, "pending requests that one caller can have")

@@ -1,15 +1,19 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/installation"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 )
 
@@ -19,7 +23,7 @@ func postgresCommand() *cobra.Command {
 		Use:   "postgres PROGRAM [ARGUMENT...]",
 		Short: "Run pg_dump, pg_restore or psql on the private Postgres",
 		Long: "Run a program with PGHOST, PGPORT, PGUSER and PGDATABASE set to the data folder's private Postgres.\n" +
-			"If no server holds the folder, Postgres runs for as long as the program does. A new folder gets an empty database.",
+			"If no server holds the folder, Postgres runs for as long as the program does. For a restore, a new folder gets an empty database.",
 		Example: "  gatehouse postgres pg_dump --format=custom --file=database.dump\n  gatehouse postgres --data-dir /var/lib/gatehouse psql",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
@@ -29,11 +33,20 @@ func postgresCommand() *cobra.Command {
 			if config.DataDir == "" {
 				return errors.New("name a folder with --data-dir")
 			}
+			name := filepath.Base(args[0])
+			if err := checkFolderFor(name, config.DataDir); err != nil {
+				return err
+			}
 			private, err := postgres.Attach(command.Context(), config.DataDir)
 			if err != nil {
 				return err
 			}
 			defer func() { err = errors.Join(err, private.Stop()) }()
+			if isDump(name) {
+				if err := checkPair(command.Context(), private.URL(), config.DataDir); err != nil {
+					return err
+				}
+			}
 			address, err := pgconn.ParseConfig(private.URL())
 			if err != nil {
 				return err
@@ -51,4 +64,28 @@ func postgresCommand() *cobra.Command {
 	command.Flags().SetInterspersed(false)
 	dataDirFlag(command.Flags(), &config)
 	return command
+}
+
+func isDump(program string) bool { return strings.HasPrefix(program, "pg_dump") }
+
+// checkFolderFor lets only a restore make a database: pg_restore, or a program such as psql once the folder's archive is unpacked.
+func checkFolderFor(program, dataDir string) error {
+	folder, err := installation.ReadFolder(dataDir)
+	if err != nil || folder.HasDatabase || program == "pg_restore" {
+		return err
+	}
+	if folder.HadDatabase() && !isDump(program) {
+		return nil
+	}
+	return folder.NoPrivateDatabase()
+}
+
+// checkPair keeps a dump of the wrong database from passing as a backup.
+func checkPair(ctx context.Context, url, dataDir string) error {
+	db, err := postgres.Connect(ctx, url)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return installation.Check(ctx, db, dataDir)
 }

@@ -1,14 +1,15 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-agents/gatehouse/internal/app"
 	"github.com/gatehouse-agents/gatehouse/internal/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/installation"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 )
 
@@ -41,10 +42,14 @@ func profileImportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if in.DryRun && !hasDatabase(config) {
+			attach := app.AttachOrSetUp
+			if in.DryRun {
+				attach = app.Attach
+			}
+			a, err := attach(command.Context(), config)
+			if errors.Is(err, installation.ErrNone) {
 				return say(command, "%sThere is no database yet to look the name up in. %s", describeCopy(report), dryRunNote)
 			}
-			a, err := app.Attach(command.Context(), config)
 			if err != nil {
 				return err
 			}
@@ -89,12 +94,6 @@ func describeCopy(report hermes.Report) string {
 }
 
 const dryRunNote = "This was a dry run: nothing was written.\n"
-
-// hasDatabase keeps a dry run from making a data folder and a private Postgres.
-func hasDatabase(config app.Config) bool {
-	_, err := os.Stat(config.DataDir)
-	return config.DatabaseURL != "" || err == nil
-}
 
 func describeImport(done *profile.Imported, dryRun bool) string {
 	verb, plan := "Created", "create"

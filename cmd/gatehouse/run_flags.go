@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"time"
 
@@ -9,6 +10,10 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/app"
 	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
 )
+
+func checkRunFlags(config app.Config) error {
+	return cmp.Or(config.Runs.Check(), config.Runs.Agents.Limits.Check())
+}
 
 // runFlags are for the commands that start or work runs.
 func runFlags(flags *pflag.FlagSet, config *app.Config) {

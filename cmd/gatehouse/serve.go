@@ -45,6 +45,7 @@ func serveCommand() *cobra.Command {
 		},
 	}
 	options.define(command.Flags())
+	command.Flags().BoolVar(&options.app.Adopt, "adopt", false, "join a data folder and a database that do not match, after one of a pair was lost")
 	return command
 }
 
@@ -69,7 +70,7 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 		return errors.New("--max-body-bytes must be at least 1")
 	}
 	ctx := command.Context()
-	if err := cmp.Or(o.app.Runs.Check(), o.tls.Check()); err != nil {
+	if err := cmp.Or(checkRunFlags(o.app), o.tls.Check()); err != nil {
 		return err
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", o.listen)

@@ -21,10 +21,10 @@ func workerCommand() *cobra.Command {
 			if config.Runs.Workers < 1 {
 				return errors.New("a worker's --max-runs must be at least 1")
 			}
-			if err := config.Runs.Check(); err != nil {
+			if err := checkRunFlags(config); err != nil {
 				return err
 			}
-			a, err := app.Attach(ctx, config)
+			a, err := app.AttachWorker(ctx, config)
 			if err != nil {
 				return err
 			}

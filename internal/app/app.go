@@ -4,12 +4,9 @@ package app
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
 	"maps"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -73,22 +70,12 @@ type App struct {
 	running sync.WaitGroup
 }
 
-// Open is for a server. With no database URL, it holds the data folder's private Postgres.
-func Open(ctx context.Context, config Config) (*App, error) {
-	return open(ctx, config, postgres.StartPrivate)
-}
-
-// Attach is for any other command. It shares a private Postgres that a server holds.
-func Attach(ctx context.Context, config Config) (*App, error) {
-	return open(ctx, config, postgres.Attach)
-}
-
-func open(ctx context.Context, config Config, startPrivate func(context.Context, string) (*postgres.Private, error)) (*App, error) {
+func open(ctx context.Context, config Config, how opening) (*App, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
 	a := &App{Config: config, stop: func() {}}
-	err := a.connect(ctx, startPrivate)
+	err := a.connect(ctx, how)
 	if err == nil {
 		err = a.build(ctx)
 	}
@@ -103,32 +90,6 @@ func open(ctx context.Context, config Config, startPrivate func(context.Context,
 		a.running.Go(func() { loop(background) })
 	}
 	return a, nil
-}
-
-func (a *App) connect(ctx context.Context, startPrivate func(context.Context, string) (*postgres.Private, error)) (err error) {
-	if a.Config.DataDir, err = filepath.Abs(a.Config.DataDir); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(a.Config.DataDir, 0o700); err != nil {
-		return fmt.Errorf("make the data folder (choose another with --data-dir): %w", err)
-	}
-	if a.Issuer, err = oidc.Open(ctx, a.Config.OIDC, a.Config.JWT); err != nil {
-		return err
-	} else if a.Issuer != nil {
-		a.Config.JWT.Company = &a.Issuer.Company
-	}
-	if a.JWT, err = a.Config.OpenJWT(); err != nil {
-		return err
-	}
-	url := a.Config.DatabaseURL
-	if url == "" {
-		if a.private, err = startPrivate(ctx, a.Config.DataDir); err != nil {
-			return err
-		}
-		url = a.private.URL()
-	}
-	a.DB, err = postgres.Open(ctx, url)
-	return err
 }
 
 func (a *App) build(ctx context.Context) (err error) {

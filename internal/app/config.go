@@ -14,6 +14,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/installation"
 	"github.com/gatehouse-agents/gatehouse/internal/oidc"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 	"github.com/gatehouse-agents/gatehouse/internal/run"
@@ -24,6 +25,10 @@ type Config struct {
 	DataDir string
 	// DatabaseURL is empty for a private Postgres in DataDir.
 	DatabaseURL string
+	// PoolSize is 0 for the default.
+	PoolSize int32
+	// Adopt has a server join a folder and a database that do not match.
+	Adopt bool
 	// JWT has an empty Secret for the one kept in DataDir.
 	JWT auth.JWTConfig
 	// OIDC is the zero value without company sign-in.
@@ -66,48 +71,44 @@ func (c Config) check() error {
 		return errors.New("--caller-rate and --max-subscriptions must not be negative; 0 is no limit")
 	case c.RetentionDays < 0 || c.RetentionDays > 36500:
 		return errors.New("--retention-days must be from 1 to 36500, or 0 to keep everything")
+	case c.PoolSize < 0 || c.PoolSize == 1 || c.PoolSize > 1000:
+		return errors.New("--database-pool-size must be from 2 to 1000")
 	case c.MaxPending < 1:
 		return errors.New("--max-pending must be at least 1")
 	}
 	return nil
 }
 
-// OpenJWT returns the signer and verifier of users' tokens. It needs no database.
+// OpenJWT returns the signer and verifier of users' tokens. It needs no database, and makes no file.
 func (c Config) OpenJWT() (*auth.JWT, error) {
-	if c.JWT.Secret == "" {
-		if c.DataDir == "" {
-			return nil, errNoDataDir
-		}
-		var err error
-		if c.JWT.Secret, err = keptSecret(filepath.Join(c.DataDir, "jwt-secret")); err != nil {
-			return nil, fmt.Errorf("read or make the JWT secret: %w", err)
-		}
+	if c.JWT.Secret != "" {
+		return auth.NewJWT(c.JWT)
 	}
+	if c.DataDir == "" {
+		return nil, errNoDataDir
+	}
+	kept, err := os.ReadFile(c.secretPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		if folder, err := installation.ReadFolder(c.DataDir); err == nil && !folder.Exists() {
+			return nil, folder.None()
+		}
+		return nil, fmt.Errorf("the data folder has no JWT secret; if the server has GATEHOUSE_JWT_SECRET, set it here too: %w", err)
+	} else if err != nil {
+		return nil, fmt.Errorf("read the JWT secret: %w", err)
+	}
+	c.JWT.Secret = strings.TrimSpace(string(kept))
 	return auth.NewJWT(c.JWT)
 }
 
-// keptSecret makes the file on first use. Of processes that race to, all get the same secret.
-func keptSecret(path string) (string, error) {
-	kept, err := os.ReadFile(path)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return strings.TrimSpace(string(kept)), err
+func (c Config) secretPath() string { return filepath.Join(c.DataDir, installation.SecretFile) }
+
+// makeSecret leaves a secret that is there. Of processes that race, all get the same: a link never replaces the winner's file.
+func (c Config) makeSecret() error {
+	if _, err := os.Stat(c.secretPath()); err == nil {
+		return nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return "", err
+	if err := installation.Keep(c.secretPath(), rand.Text()+rand.Text(), os.Link); err != nil && !errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("make the JWT secret: %w", err)
 	}
-	staged, err := os.CreateTemp(filepath.Dir(path), ".jwt-secret-*")
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = os.Remove(staged.Name()) }()
-	_, err = staged.WriteString(rand.Text() + rand.Text() + "\n")
-	if err := errors.Join(err, staged.Sync(), staged.Close()); err != nil {
-		return "", err
-	}
-	// Unlike a rename, a link never replaces the winner's file.
-	if err := os.Link(staged.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
-		return "", err
-	}
-	kept, err = os.ReadFile(path)
-	return strings.TrimSpace(string(kept)), err
+	return nil
 }

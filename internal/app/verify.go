@@ -3,10 +3,9 @@ package app
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/gatehouse-agents/gatehouse/internal/audit"
+	"github.com/gatehouse-agents/gatehouse/internal/installation"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 )
 
@@ -14,16 +13,20 @@ import (
 type VerifyOptions struct {
 	Kept                      audit.Head
 	ReadOnly, RebuildSketches bool
+	// DatabaseOnly leaves the data folder out, for an auditor who has just the database URL.
+	DatabaseOnly bool
 }
 
 // VerifyAudit verifies the chain, after sealing the latest rows unless ReadOnly. It creates
 // and migrates nothing, so that a mistyped folder or URL cannot pass as an intact, empty log.
 func VerifyAudit(ctx context.Context, config Config, options VerifyOptions) (*audit.Report, error) {
+	if !options.DatabaseOnly {
+		if err := config.checkFolder(installation.Use); err != nil {
+			return nil, fmt.Errorf("find the private database or the data folder: %w", err)
+		}
+	}
 	url := config.DatabaseURL
 	if url == "" {
-		if _, err := os.Stat(filepath.Join(config.DataDir, "postgres")); err != nil {
-			return nil, fmt.Errorf("find the private database (name the server's --data-dir or --database-url): %w", err)
-		}
 		private, err := postgres.Attach(ctx, config.DataDir)
 		if err != nil {
 			return nil, err
@@ -36,6 +39,11 @@ func VerifyAudit(ctx context.Context, config Config, options VerifyOptions) (*au
 		return nil, err
 	}
 	defer db.Close()
+	if !options.DatabaseOnly {
+		if err := installation.Check(ctx, db, config.DataDir); err != nil {
+			return nil, err
+		}
+	}
 	if err := db.CheckSchema(ctx); err != nil {
 		return nil, err
 	}

@@ -108,7 +108,7 @@ func try(ctx context.Context, config agent.Config, id string, allow bool) (trial
 		return agent.Verdict{Allowed: allow}, nil
 	}})
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("it did not finish in %v; check that it runs by itself", checkTimeout)
+		err = fmt.Errorf("it did not finish in %v; check that it runs by itself", CheckTimeout)
 	}
 	_, missing := os.Lstat(proof)
 	result := trial{offeredShell: offeredShell.Load(), asked: asked.Load(), ran: missing == nil}

@@ -10,13 +10,16 @@ import (
 	"iter"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 )
 
-const checkTimeout = 2 * time.Minute
+// CheckTimeout bounds the check of one part.
+const CheckTimeout = 2 * time.Minute
 
 // Status grades a Finding.
 type Status string
@@ -39,7 +42,9 @@ type Finding struct {
 // Config is what to check.
 type Config struct {
 	// Database connects, and describes what it reached.
-	Database           func(context.Context) (string, error)
+	Database func(context.Context) (string, error)
+	// Skew is nil when the database did not tell its time.
+	Skew               *postgres.Skew
 	Agents             agent.Config
 	ModelURL, ModelKey string
 }
@@ -56,6 +61,9 @@ func Check(ctx context.Context, config Config) iter.Seq[Finding] {
 		{"sandbox", func(context.Context) (Status, string) { return config.checkSandbox(registry) }},
 		{"model", config.checkModel},
 	}
+	if config.Skew != nil {
+		checks = slices.Insert(checks, 1, check{"clock", config.checkClock})
+	}
 	for _, id := range registry.IDs() {
 		if id != agent.Chat { // it is the model, and has no tools to deny
 			checks = append(checks, check{id, func(ctx context.Context) (Status, string) { return config.checkAgent(ctx, registry, id) }})
@@ -63,7 +71,7 @@ func Check(ctx context.Context, config Config) iter.Seq[Finding] {
 	}
 	return func(yield func(Finding) bool) {
 		for _, check := range checks {
-			ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+			ctx, cancel := context.WithTimeout(ctx, CheckTimeout)
 			status, detail := check.run(ctx)
 			cancel()
 			if !yield(Finding{check.part, status, detail}) {
@@ -79,6 +87,13 @@ func (c Config) checkDatabase(ctx context.Context) (Status, string) {
 		return Failed, err.Error()
 	}
 	return OK, reached
+}
+
+func (c Config) checkClock(context.Context) (Status, string) {
+	if c.Skew.Matters() {
+		return Warning, fmt.Sprintf("Clock skew: this machine's is %v, so things expire at the wrong time. Synchronise both, as with NTP.", c.Skew)
+	}
+	return OK, fmt.Sprintf("It is within %v of the database's.", postgres.MaxSkew)
 }
 
 func (c Config) checkSandbox(registry *agent.Registry) (Status, string) {

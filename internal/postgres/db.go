@@ -3,6 +3,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -22,7 +23,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/rawsock"
 )
 
-// The URL's pool_max_conns and connect_timeout override these.
+// Options.PoolSize and the URL's pool_max_conns and connect_timeout override these.
 const (
 	defaultPoolSize       = 20
 	defaultConnectTimeout = 5 * time.Second
@@ -60,19 +61,31 @@ func (db *DB) Close() {
 }
 
 // Connect is Open without the migration.
-func Connect(ctx context.Context, url string) (*DB, error) {
+func Connect(ctx context.Context, url string) (*DB, error) { return ConnectWith(ctx, url, Options{}) }
+
+// Options shape the pool.
+type Options struct {
+	// PoolSize is 0 for the default.
+	PoolSize int32
+	// Reserve keeps the whole pool open behind a pooler, and makes it no larger than the pooler can serve.
+	Reserve bool
+}
+
+// ConnectWith is Connect with options.
+func ConnectWith(ctx context.Context, url string, options Options) (*DB, error) {
 	config, err := poolConfig(url)
 	if err != nil {
 		return nil, err
 	}
-	pool, err := pgxpool.NewWithConfig(ctx, config)
+	config.MaxConns = cmp.Or(options.PoolSize, config.MaxConns)
+	pool, err := openPool(ctx, config, options.Reserve)
 	if err != nil {
-		return nil, fmt.Errorf("connect to Postgres: %w", err)
+		return nil, err
 	}
 	db := &DB{Pool: pool, sql: stdlib.OpenDBFromPool(pool)}
 	if err := pool.Ping(ctx); err != nil {
 		db.Close()
-		return nil, fmt.Errorf("connect to Postgres (is it running, and is the database URL right?): %w", err)
+		return nil, fmt.Errorf("connect to Postgres: %w", err)
 	}
 	db.DB, err = gorm.Open(gormpostgres.New(gormpostgres.Config{Conn: db.sql}), &gorm.Config{
 		SkipDefaultTransaction: true,

@@ -26,7 +26,32 @@ func embeddedMigrations() fs.FS {
 	return files
 }
 
+// Alone runs work while no other process starts on the database. work decides whether to migrate.
+func (db *DB) Alone(ctx context.Context, work func(migrate func() error) error) error {
+	ctx = patient(ctx)
+	return db.locked(ctx, func() error {
+		return work(func() error { return db.apply(ctx, embeddedMigrations()) })
+	})
+}
+
 func (db *DB) migrate(ctx context.Context, files fs.FS) error {
+	return db.locked(ctx, func() error { return db.apply(ctx, files) })
+}
+
+func (db *DB) locked(ctx context.Context, work func() error) error {
+	// The lock has a connection of its own: closing it unlocks, and a pool of one cannot deadlock.
+	lock, err := openSession(ctx, db.Pool.Config().ConnConfig, Timeout)
+	if err != nil {
+		return err
+	}
+	defer hangUp(ctx, lock.Conn)
+	if _, err := lock.Exec(ctx, `SELECT pg_advisory_lock($1)`, migrationLock); err != nil {
+		return fmt.Errorf("wait for another replica's migration: %w", err)
+	}
+	return work()
+}
+
+func (db *DB) apply(ctx context.Context, files fs.FS) error {
 	provider, err := goose.NewProvider(goose.DialectPostgres, db.sql, files, goose.WithAllowOutofOrder(true))
 	if errors.Is(err, goose.ErrNoMigrations) {
 		return nil
@@ -34,17 +59,6 @@ func (db *DB) migrate(ctx context.Context, files fs.FS) error {
 	if err != nil {
 		return fmt.Errorf("read the migrations: %w", err)
 	}
-
-	// The lock has a connection of its own: closing it unlocks, and a pool of one cannot deadlock.
-	conn, err := pgx.ConnectConfig(ctx, db.Pool.Config().ConnConfig)
-	if err != nil {
-		return fmt.Errorf("connect to migrate the database: %w", err)
-	}
-	defer hangUp(ctx, conn)
-	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock($1)`, migrationLock); err != nil {
-		return fmt.Errorf("wait for another replica's migration: %w", err)
-	}
-
 	if _, err := provider.GetDBVersion(ctx); err != nil { // This creates goose's table on first use.
 		return fmt.Errorf("read the database's version: %w", err)
 	}
