@@ -77,7 +77,8 @@ func TestReplicasWorkBehindPgBouncersDefaultPool(t *testing.T) {
 		})
 	}
 	users.Wait()
-	assert.Zero(t, Finish(t, one.Command("policy", "apply", examplePolicy)).Status)
+	applied := Finish(t, one.Command("policy", "apply", examplePolicy))
+	assert.Zero(t, applied.Status, applied.Stderr)
 	requireIntact(t, one)
 	assert.NotContains(t, one.Log()+other.Log(), "lost the connection")
 }

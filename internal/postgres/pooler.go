@@ -59,9 +59,11 @@ func openPool(ctx context.Context, config *pgxpool.Config, reserve bool) (*pgxpo
 		return pgxpool.NewWithConfig(ctx, config)
 	}
 	if !reserve {
-		if _, err := countSessions(ctx, first, 3); err != nil {
+		free, err := countSessions(ctx, first, spareSessions)
+		if err != nil {
 			return nil, err
 		}
+		config.MaxConns = max(1, free-1) // The other is for the migration's lock, and then for the listener.
 		return pgxpool.NewWithConfig(ctx, config)
 	}
 	// Replicas that start at once count in turn. Hanging up unlocks, in any mode of the pooler.

@@ -2,6 +2,8 @@ package sandbox
 
 import (
 	"io"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -13,6 +15,19 @@ func TestLimitsAreOnByDefault(t *testing.T) {
 	box, _ := newBox(t, Config{})
 	assert.Equal(t, "4194304\n1024\n1048576\n262144\n", shell(t, box,
 		`ulimit -d; bash -c 'ulimit -u'; for dir in /tmp /dev/shm; do df -k --output=size $dir | tail -1 | tr -d ' '; done`))
+}
+
+// Node reserves some 10 GB of addresses for each WebAssembly memory.
+func TestNodeWorksUnderTheDefaultLimits(t *testing.T) {
+	node, err := exec.LookPath("node")
+	require.NoError(t, err)
+	node, err = filepath.EvalSymlinks(node)
+	require.NoError(t, err)
+	box, _ := newBox(t, Config{})
+	require.NoError(t, box.AddProgram(node))
+	assert.Equal(t, "worked\n", shell(t, box, "bwrap --unshare-user --dev-bind / / "+node+` -e '
+		new WebAssembly.Memory({initial: 1}); Buffer.alloc(64 << 20, 1)
+		new worker_threads.Worker("", {eval: true}).on("exit", () => console.log("worked"))'`))
 }
 
 func TestNoTmpfsGrowsPastItsSize(t *testing.T) {
