@@ -25,6 +25,8 @@ const scenarioCwd = "/"
 var scenario = []step{
 	{"FILE_ACCESS", "READ", "/srv/app/readme.md", []string{"ALLOWED ACL"}},
 	{"FILE_ACCESS", "WRITE", "/srv/payroll/a.csv", []string{"DENIED ENFORCED_RULE"}},
+	{"FILE_ACCESS", "WRITE", "/srv/site/main.go", []string{"ALLOWED ACL"}},
+	{"FILE_ACCESS", "WRITE", "/srv/site/.git/hooks/refused", []string{"ASK_USER USER", "DENIED USER"}},
 	{"COMMAND_LINE", "", "pwd && git -C /srv/app push", []string{"DENIED ENFORCED_RULE"}},
 	{"COMMAND_LINE", "", "pwd", []string{"ALLOWED CALLBACK"}},
 	{"COMMAND_LINE", "", "make approved", []string{"ASK_USER USER", "ALLOWED USER"}},
@@ -123,6 +125,7 @@ func TestEveryTransportGivesTheSameAnswersAndAudit(t *testing.T) {
 	admin := server.Admin()
 	// One rule comes in by each way of writing one.
 	admin.AddRules(Rule("DENIED", "COMMAND_LINE", "git push"), Rule("ALLOWED", "FILE_ACCESS", "/srv/app", Vars{"access": "READ", "includeCurators": true}))
+	admin.AddRules(Rule("ALLOWED", "FILE_ACCESS", "/srv/site", Vars{"includeCurators": true}))
 	require.Equal(t, 200, admin.Call(saveRuleRoute, Vars{"permissionType": "FileAccess", "resourcePrefix": "/srv/payroll", "result": "Denied"}).Status)
 
 	for name, check := range transports {

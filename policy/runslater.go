@@ -16,18 +16,13 @@ var runsLater = readLaterFiles(runsLaterList)
 
 // laterFiles are the files that some program runs or obeys after they are written.
 type laterFiles struct {
-	byFirstName map[string][]laterFile
-	patterns    []laterFile // their first name holds a *
-	all         []laterFile
-}
-
-type laterFile struct {
-	fileName
-	kind string // such as "one of git's own files"
+	names   fileNames
+	kinds   map[*fileName]string   // such as "git hooks"
+	byStart map[string][]*fileName // by two bytes, which a glob must spell out to count
 }
 
 func readLaterFiles(list string) *laterFiles {
-	files, kind := &laterFiles{byFirstName: map[string][]laterFile{}}, ""
+	files, kind := &laterFiles{kinds: map[*fileName]string{}, byStart: map[string][]*fileName{}}, ""
 	for line := range strings.Lines(list) {
 		switch verb, rest, _ := strings.Cut(strings.TrimSpace(line), " "); verb {
 		case "kind":
@@ -40,16 +35,14 @@ func readLaterFiles(list string) *laterFiles {
 }
 
 func (l *laterFiles) add(kind string, texts []string) {
-	var names fileNames
-	if err := names.add(kind, texts); err != nil {
+	known := len(l.names.all)
+	if err := l.names.add(kind, texts); err != nil {
 		panic(err) // The list is compiled in.
 	}
-	for _, name := range names.all {
-		file, first := laterFile{*name, kind}, name.segments[0]
-		if l.all = append(l.all, file); resource.HasWildcard(first) {
-			l.patterns = append(l.patterns, file)
-		} else {
-			l.byFirstName[first] = append(l.byFirstName[first], file)
+	for _, name := range l.names.all[known:] {
+		l.kinds[name] = kind
+		if first := resource.Literal(name.segments[0]); len(first) > 1 {
+			l.byStart[first[:2]] = append(l.byStart[first[:2]], name)
 		}
 	}
 }
@@ -68,14 +61,21 @@ func (l *laterFiles) kindOf(path *resource.Path, folders bool) string {
 func (l *laterFiles) find(segments []string, folders bool) string {
 	path := comparableNames(segments)
 	for start := 1; start < len(path); start++ {
-		named := l.byFirstName[path[start]]
-		if resource.HasWildcard(path[start]) {
-			named = l.all
+		first, isLast := path[start], start == len(path)-1
+		named := l.names.byFirst[first]
+		if len(first) > 1 && resource.HasWildcard(first) {
+			named = l.byStart[first[:2]]
 		}
-		for _, candidates := range [...][]laterFile{named, l.patterns} {
-			for i := range candidates {
-				if file := &candidates[i]; file.isAt(path, start) || folders && file.liesIn(path[start:]) {
-					return file.kind
+		for _, name := range named {
+			if folders && name.liesIn(path[start:]) {
+				return l.kinds[name]
+			}
+		}
+		for _, candidates := range [...][]*fileName{named, l.names.starred} {
+			for _, name := range candidates {
+				mayStandHere := isLast || !name.leaf
+				if mayStandHere && name.at(path, start) {
+					return l.kinds[name]
 				}
 			}
 		}
@@ -83,12 +83,8 @@ func (l *laterFiles) find(segments []string, folders bool) string {
 	return ""
 }
 
-func (f *laterFile) isAt(path []string, start int) bool {
-	return (!f.leaf || start == len(path)-1) && f.at(path, start)
-}
-
-func (f *laterFile) liesIn(folder []string) bool {
-	return f.text[0] == '.' && len(folder) < len(f.segments) && slices.Equal(folder, f.segments[:len(folder)])
+func (n *fileName) liesIn(folder []string) bool {
+	return n.text[0] == '.' && len(folder) < len(n.segments) && slices.Equal(folder, n.segments[:len(folder)])
 }
 
 // RunsLater reports whether a write of the path is held for a person, because a
