@@ -19,7 +19,7 @@ func TestAHostedRunAsksBeforeItWritesAFileThatRunsLater(t *testing.T) {
 	model.Play(scripted.Steps(
 		builtin("notes_create", Vars{"path": "plan.md", "content": "A plan.\n"}),
 		builtin("notes_create", Vars{"path": ".claude/commands/refused.md", "content": "Run me.\n"})))
-	receipt := owner.StartRun("reasonix", "Work.").Complete()
+	receipt := owner.StartRun("reasonix", "Work.").Receipt()
 
 	assert.Equal(t, []string{workspace + "/plan.md"}, Strings(receipt.Get("filesChanged")))
 	assert.NoFileExists(t, workspace+"/.claude/commands/refused.md")

@@ -340,7 +340,7 @@ input CallbackInput {
   resource.port, resource.path, resource.argv, resource.program, resource.argument, tool and now.
   """
   condition: String!
-  "ALLOWED and DENIED decide. ASK_USER skips later callbacks: a curator then asks, and a rule decides for any other caller."
+  "ALLOWED and DENIED decide. After ASK_USER a later callback can still deny; if none does, a curator asks, and a rule decides for any other caller."
   result: PermissionResult!
   enabled: Boolean! = true
 }
