@@ -23,7 +23,8 @@ function watch(element: HTMLElement, onChange: (still: boolean) => void): Watche
   const ancestors = ancestorsOf(element);
   const measure = (): { top: number; layout: string } => ({
     top: Math.round(element.getBoundingClientRect().top),
-    layout: [element.offsetTop, ...ancestors.map((outer) => `${outer.scrollHeight}/${outer.clientHeight}`)].join(),
+    // Not scrollHeight, which a turning spinner changes.
+    layout: [element.offsetTop, ...ancestors.map((outer) => outer.clientHeight)].join(),
   });
   let last = measure();
   let shifting: number | undefined;
