@@ -26,7 +26,7 @@ func (h *Host) Run(ctx context.Context, server *client.Client, in io.Reader, out
 	if err != nil {
 		return err
 	}
-	checks, err := h.checks(c.tool, c.input, c.cwd)
+	checks, err := within(ctx, func() ([]toolcall.Check, error) { return h.checks(c) })
 	if err != nil {
 		return err
 	}
@@ -34,6 +34,9 @@ func (h *Host) Run(ctx context.Context, server *client.Client, in io.Reader, out
 		return json.NewEncoder(out).Encode(struct{}{})
 	}
 	v, err := c.decide(ctx, server, checks, maxRounds)
+	if err == nil && v.allowed && h.allowed != nil {
+		err = h.allowed(c)
+	}
 	if err != nil {
 		return err
 	}

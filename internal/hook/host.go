@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"encoding/json"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
@@ -15,8 +14,10 @@ type Host struct {
 	// AskTimeout is how long a person has to answer.
 	AskTimeout time.Duration
 
-	checks func(tool string, input json.RawMessage, cwd string) ([]toolcall.Check, error)
-	reply  func(verdict) any
+	checks func(call) ([]toolcall.Check, error)
+	// allowed, if set, is told of each call that may go ahead.
+	allowed func(call) error
+	reply   func(verdict) any
 }
 
 // margin is the time that giving up takes.
@@ -35,7 +36,7 @@ type verdict struct {
 var (
 	ClaudeCode = &Host{
 		Name: "claude-code", Title: "Claude Code", Event: "PreToolUse", Timeout: 10 * time.Minute, AskTimeout: 5 * time.Minute,
-		checks: toolcall.ClaudeCode,
+		checks: func(c call) ([]toolcall.Check, error) { return toolcall.ClaudeCode(c.tool, c.input, c.cwd) },
 		reply: func(v verdict) any {
 			decision := "deny"
 			if v.allowed {
@@ -49,7 +50,8 @@ var (
 	// Hermes waits five minutes at most, so its requests must expire a little sooner.
 	Hermes = &Host{
 		Name: "hermes", Title: "Hermes", Event: "pre_tool_call", Timeout: 5 * time.Minute, AskTimeout: 285 * time.Second,
-		checks: toolcall.Hermes,
+		checks:  func(c call) ([]toolcall.Check, error) { return c.shell().Checks(c.tool, c.input) },
+		allowed: call.followShell,
 		reply: func(v verdict) any {
 			if v.allowed {
 				return struct{}{}
