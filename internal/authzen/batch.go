@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -29,9 +30,13 @@ func never(bool) bool { return false }
 func (a api) checkAll(ctx context.Context, p auth.Principal, items []item, last semantic) ([]verdict, error) {
 	inputs := make([]gate.Input, len(items))
 	for i, item := range items {
-		if inputs[i] = item.input; item.err != nil {
-			return a.checkEach(ctx, p, items, last)
-		}
+		inputs[i] = item.input
+	}
+	if _, err := gate.Measure(inputs); err != nil { // Item by item, the gate would not see the whole.
+		return nil, err
+	}
+	if slices.ContainsFunc(items, func(it item) bool { return it.err != nil }) {
+		return a.checkEach(ctx, p, items, last)
 	}
 	decisions, err := a.Gate.CheckUntil(ctx, p, inputs, func(d *models.Decision) bool { return last(d.Result == policy.Allowed) })
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && !refusal.Passing && isAboutItem(refusal) {

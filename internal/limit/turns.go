@@ -44,9 +44,6 @@ type Checks struct {
 
 // Enter waits for p's turn to run count checks, which hold size bytes of text. The turn must be ended.
 func (c *Checks) Enter(ctx context.Context, p auth.Principal, count, size int) (Turn, error) {
-	if size > MaxText {
-		return Turn{}, fault.LimitExceeded.New("the resources and folders to check have %d bytes; send at most %d at a time", size, MaxText)
-	}
 	// The queue does not weigh text: a refused call would only be sent and read again.
 	load := min(max(int64(count), callWeight), maxActive)
 	own, total := c.shares.join(p, load)
