@@ -14,7 +14,7 @@ import (
 const (
 	idFile = "installation"
 	// SecretFile holds the generated JWT secret.
-	SecretFile = "jwt-secret" //nolint:gosec // It is a name.
+	SecretFile = "jwt-secret"
 )
 
 // ErrNone says that there is nothing to act on.

@@ -98,7 +98,7 @@ func usedIn(place string) uint64 {
 	if syscall.Statfs(place, &stat) != nil || stat.Type != tmpfsMagic {
 		return 0
 	}
-	return (stat.Blocks-stat.Bfree)*uint64(stat.Bsize) + (stat.Files-stat.Ffree)*inodeBytes //nolint:gosec // A block's size is positive.
+	return (stat.Blocks-stat.Bfree)*uint64(stat.Bsize) + (stat.Files-stat.Ffree)*inodeBytes
 }
 
 // sumOfFields adds up lines such as "RssAnon: 12 kB", in bytes, and reports whether it found them all.
