@@ -87,13 +87,19 @@ test("a stale edit of a webhook, a caller or tool permissions keeps another's ch
   const page = await open("admin", "/admin/webhooks");
   await button(page, "Edit: Chat").click();
   await admin(
-    `mutation ($id: ID!) { webhookUpdate(input: { id: $id, format: SLACK, enabled: false }) { id } }`,
+    `mutation ($id: ID!) { webhookUpdate(input: { id: $id, format: SLACK, enabled: false, events: [REQUEST_ENDED] }) { id } }`,
     webhookCreate.webhook,
   );
   await field(page, "Name").fill("Team chat");
+  await page.getByRole("checkbox").first().check();
   await submit(page, "Save");
-  expect((await admin(`{ webhooks { name format enabled } }`)).webhooks).toEqual([
-    { name: "Team chat", format: "SLACK", enabled: false },
+  expect((await admin(`{ webhooks { name format enabled events } }`)).webhooks).toEqual([
+    {
+      name: "Team chat",
+      format: "SLACK",
+      enabled: false,
+      events: expect.arrayContaining(["REQUEST_CREATED", "REQUEST_ENDED"]),
+    },
   ]);
 
   const { id } = await server.curator("admin");

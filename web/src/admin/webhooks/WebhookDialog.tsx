@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { useCreation, useMutation } from "../../api";
+import { useCreation, useLazyQuery, useMutation } from "../../api";
 import { graphql } from "../../gql";
 import type { AdminWebhooksQuery, WebhookEvent, WebhookFormat } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
@@ -27,6 +27,15 @@ export const updateMutation = graphql(`
   }
 `);
 
+const eventsQuery = graphql(`
+  query AdminWebhookEvents {
+    webhooks {
+      id
+      events
+    }
+  }
+`);
+
 interface WebhookDialogProps extends Closable {
   webhook?: Webhook;
   onSecret?: (secret: string) => void;
@@ -37,17 +46,29 @@ export function WebhookDialog({ webhook, onSecret, onClose }: WebhookDialogProps
   const words = useMessages(common);
   const create = useCreation(createMutation);
   const update = useMutation(updateMutation);
+  const reread = useLazyQuery(eventsQuery);
   const [shown] = useState(webhook);
   const [name, setName] = useState(webhook?.name ?? "");
   const [url, setUrl] = useState("");
   const [format, setFormat] = useState<WebhookFormat>(webhook?.format ?? "STANDARD");
   const [events, setEvents] = useState<WebhookEvent[]>(webhook?.events ?? ["REQUEST_CREATED"]);
 
-  async function save(): Promise<unknown> {
-    if (shown) {
-      const changes = changedFrom(shown, { ...shown, name, format, events });
-      return update.run({ input: { ...changes, id: shown.id, url: url || undefined } });
+  async function saveChanges(was: Webhook): Promise<unknown> {
+    const changes = changedFrom(was, { ...was, name, format, events });
+    if (changes.events) {
+      // The list is saved whole, so the ticks that changed are made on the list as it is now.
+      const latest = await reread.run({});
+      if (!latest) return false;
+      const saved = latest.webhooks.find(({ id }) => id === was.id)?.events ?? [];
+      const ticked = events.filter((event) => !was.events.includes(event));
+      const unticked = was.events.filter((event) => !events.includes(event));
+      changes.events = [...new Set([...saved, ...ticked])].filter((event) => !unticked.includes(event));
     }
+    return update.run({ input: { ...changes, id: was.id, url: url || undefined } });
+  }
+
+  async function save(): Promise<unknown> {
+    if (shown) return saveChanges(shown);
     const created = await create.run({ input: { name, url, format, events } });
     if (created) onSecret?.(created.webhookCreate.secret);
     return created;
@@ -57,7 +78,7 @@ export function WebhookDialog({ webhook, onSecret, onClose }: WebhookDialogProps
     <FormDialog
       title={webhook ? t.edit : t.create}
       submitLabel={webhook ? words.save : words.create}
-      action={webhook ? update : create}
+      action={webhook ? { busy: reread.busy || update.busy, error: reread.error ?? update.error } : create}
       onSubmit={save}
       onClose={onClose}
     >
