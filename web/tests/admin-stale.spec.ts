@@ -189,10 +189,10 @@ test("a skill or a SOUL.md is not overwritten unseen", async ({ server, open }) 
   expect(await content()).toContain("Mine.");
 
   await page.getByRole("tab", { name: "Configuration" }).click();
-  await field(page, "SOUL.md").fill("Be terse.");
+  await page.getByLabel("SOUL.md").fill("Be terse.");
   await owner(`mutation { profileConfigUpdate(input: { profileId: "user-a_default", soul: "Be kind." }) { soul } }`);
   await button(page, "Save").click();
   await expect(page.locator(".diff-added")).toHaveText([/Be kind/]);
-  await expect(field(page, "SOUL.md")).toHaveValue("Be terse.");
+  await expect(page.getByLabel("SOUL.md")).toHaveValue("Be terse.");
   await inspect(page, "settings-soul-conflict");
 });

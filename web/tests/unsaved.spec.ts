@@ -61,8 +61,8 @@ test("leaving an edited profile or skill asks first", async ({ open }) => {
   await expect(page.getByRole("dialog")).toHaveCount(1);
 
   await page.getByRole("tab", { name: "Configuration" }).click();
-  await field(page, "SOUL.md").fill("Be terse.");
-  await expectHeld(page, field(page, "SOUL.md"), [
+  await page.getByLabel("SOUL.md").fill("Be terse.");
+  await expectHeld(page, page.getByLabel("SOUL.md"), [
     escape,
     escape,
     () => button(page, "Close").click(),
