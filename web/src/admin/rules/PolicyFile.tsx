@@ -1,6 +1,6 @@
 import { Download, FileDiff, Upload } from "lucide-react";
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
-import { useMutation, useQuery } from "../../api";
+import { type ReactNode, useRef, useState } from "react";
+import { useApi, useMutation, useQuery } from "../../api";
 import { graphql } from "../../gql";
 import type { AdminApplyPolicyMutation, PolicyFormat } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
@@ -48,7 +48,8 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
   const [readError, setReadError] = useState<Error>();
   const saved = useQuery(exportQuery, { format });
   const preview = useMutation(applyMutation);
-  const apply = useMutation(applyMutation);
+  const api = useApi();
+  const [applying, setApplying] = useState<{ busy: boolean; error?: Error }>({ busy: false });
   const [pausing, setPausing] = useState(false);
   const chooser = useRef<HTMLInputElement>(null);
   const [plan, setPlan] = useState<Plan>();
@@ -64,7 +65,7 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
 
   function dropPlan(): void {
     setPlan(undefined);
-    apply.reset();
+    setApplying({ busy: false });
   }
 
   function open(input: HTMLInputElement): void {
@@ -81,17 +82,18 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
   }
 
   async function applyPlan({ document, baseRevision }: Plan): Promise<unknown> {
-    const applied = (await apply.run({ document, dryRun: false, expectedRevision: baseRevision }))?.policyApply;
-    if (!applied) return false;
+    setApplying({ busy: true });
+    const variables = { document, dryRun: false, expectedRevision: baseRevision };
+    const outcome = await api.mutate(applyMutation, variables).catch((error: Error) => error);
+    if (outcome instanceof Error) {
+      if (isConflict(outcome)) await makePlan(document, true);
+      setApplying({ busy: false, error: isConflict(outcome) ? undefined : outcome });
+      return false;
+    }
     edit(undefined);
-    onApplied({ message: t.fileApplied, warnings: applied.warnings });
+    onApplied({ message: t.fileApplied, warnings: outcome.policyApply.warnings });
     return true;
   }
-
-  const renewPlan = useEffectEvent(() => plan && void makePlan(plan.document, true));
-  useEffect(() => {
-    if (isConflict(apply.error)) renewPlan();
-  }, [apply.error]);
 
   const actions = (
     <>
@@ -148,8 +150,8 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
           title={t.applyTitle}
           submitLabel={t.apply}
           action={{
-            busy: apply.busy || preview.busy || pausing,
-            error: isConflict(apply.error) ? undefined : apply.error,
+            busy: applying.busy || pausing,
+            error: applying.error,
           }}
           onSubmit={() => applyPlan(plan)}
           onClose={dropPlan}
