@@ -35,7 +35,7 @@ models:
       - github.com/gatehouse-agents/gatehouse/graph.ID
       - github.com/gatehouse-agents/gatehouse/graph.Serial
   DateTime: {model: github.com/gatehouse-agents/gatehouse/graph.DateTime}
-  PageInfo: {model: github.com/gatehouse-agents/gatehouse/internal/page.Info}
+  PageInfo: {model: github.com/gatehouse-agents/gatehouse/internal/postgres/page.Info}
 
   # identity
   Role: {model: github.com/gatehouse-agents/gatehouse/auth.Role}
@@ -53,17 +53,17 @@ models:
     fields: {profileId: {fieldName: ID}, isolatedProfileName: {fieldName: IsolatedName}}
   AgentProfileConnection: {model: github.com/gatehouse-agents/gatehouse/graph.AgentProfileConnection}
   AgentProfileRef: {model: github.com/gatehouse-agents/gatehouse/models.ProfileRef}
-  ProfileConfig: {model: github.com/gatehouse-agents/gatehouse/internal/hermes.Config}
-  ProfileSetting: {model: github.com/gatehouse-agents/gatehouse/internal/hermes.Setting}
-  ProfileSettingInput: {model: github.com/gatehouse-agents/gatehouse/internal/hermes.Setting}
+  ProfileConfig: {model: github.com/gatehouse-agents/gatehouse/internal/agent/hermes.Config}
+  ProfileSetting: {model: github.com/gatehouse-agents/gatehouse/internal/agent/hermes.Setting}
+  ProfileSettingInput: {model: github.com/gatehouse-agents/gatehouse/internal/agent/hermes.Setting}
   ProfileConfigUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile.ConfigUpdate}
   ProfileCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile.NewProfile}
   ProfileUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile.Update}
   ProfileGrantSetInput: {model: github.com/gatehouse-agents/gatehouse/models.ProfileGrant}
   ProfileGrantUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile.GrantUpdate}
   PreferencesUpdateInput: {fields: {defaultProfileId: {omittable: true}}}
-  DirectoryInput: {model: github.com/gatehouse-agents/gatehouse/internal/directory.Folder}
-  DirectoryGrantCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/directory.NewGrant}
+  DirectoryInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile/directory.Folder}
+  DirectoryGrantCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile/directory.NewGrant}
 
   # runs
   Agent: {model: github.com/gatehouse-agents/gatehouse/internal/run.Agent}
@@ -75,12 +75,12 @@ models:
   ConversationConnection: {model: github.com/gatehouse-agents/gatehouse/graph.ConversationConnection}
 
   # skills
-  Skill: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Skill}
-  SkillKind: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Kind}
-  SkillLock: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Lock}
-  ConfigScope: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Scope}
-  ProfileSkillSaveInput: {model: github.com/gatehouse-agents/gatehouse/internal/skill.Text}
-  BuiltinSkillPolicyInput: {model: github.com/gatehouse-agents/gatehouse/internal/skill.PolicyChange}
+  Skill: {model: github.com/gatehouse-agents/gatehouse/internal/profile/skill.Skill}
+  SkillKind: {model: github.com/gatehouse-agents/gatehouse/internal/profile/skill.Kind}
+  SkillLock: {model: github.com/gatehouse-agents/gatehouse/internal/profile/skill.Lock}
+  ConfigScope: {model: github.com/gatehouse-agents/gatehouse/internal/profile/skill.Scope}
+  ProfileSkillSaveInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile/skill.Text}
+  BuiltinSkillPolicyInput: {model: github.com/gatehouse-agents/gatehouse/internal/profile/skill.PolicyChange}
 
   # permissions
   PermissionType: {model: github.com/gatehouse-agents/gatehouse/policy.Type}
@@ -109,11 +109,11 @@ models:
   PrefixInput:
     model: github.com/gatehouse-agents/gatehouse/policy.Prefix
     fields: {permissionType: {fieldName: Type}}
-  RequestAnswerInput: {model: github.com/gatehouse-agents/gatehouse/internal/approval.Answer}
-  RequestRememberInput: {model: github.com/gatehouse-agents/gatehouse/internal/approval.LateAnswer}
-  RememberInput: {model: github.com/gatehouse-agents/gatehouse/internal/approval.Remember}
+  RequestAnswerInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate/approval.Answer}
+  RequestRememberInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate/approval.LateAnswer}
+  RememberInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate/approval.Remember}
   RememberedAnswer: {fields: {cwd: {resolver: true}}}
-  RememberedAnswerCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/approval.EarlyAnswer}
+  RememberedAnswerCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate/approval.EarlyAnswer}
   RememberedAnswerConnection: {model: github.com/gatehouse-agents/gatehouse/graph.RememberedAnswerConnection}
 
   # rules
@@ -148,20 +148,20 @@ models:
 
   # projects
   ProjectConnection: {model: github.com/gatehouse-agents/gatehouse/graph.ProjectConnection}
-  ToolSubjectKind: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Kind}
-  ToolSubjectInput: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Subject}
+  ToolSubjectKind: {model: github.com/gatehouse-agents/gatehouse/internal/rules/toolperm.Kind}
+  ToolSubjectInput: {model: github.com/gatehouse-agents/gatehouse/internal/rules/toolperm.Subject}
   ToolAction: {model: github.com/gatehouse-agents/gatehouse/seeds.ToolAction}
-  ToolTemplate: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Template}
-  ToolPermission: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Action}
-  ToolPermissions: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Permissions}
-  ToolPermissionInput: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.ActionUpdate}
-  ToolPermissionsSetInput: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Update}
-  EffectiveToolPermission: {model: github.com/gatehouse-agents/gatehouse/internal/toolperm.Effective}
+  ToolTemplate: {model: github.com/gatehouse-agents/gatehouse/internal/rules/toolperm.Template}
+  ToolPermission: {model: github.com/gatehouse-agents/gatehouse/internal/rules/toolperm.Action}
+  ToolPermissions: {model: github.com/gatehouse-agents/gatehouse/internal/rules/toolperm.Permissions}
+  ToolPermissionInput: {model: github.com/gatehouse-agents/gatehouse/internal/rules/toolperm.ActionUpdate}
+  ToolPermissionsSetInput: {model: github.com/gatehouse-agents/gatehouse/internal/rules/toolperm.Update}
+  EffectiveToolPermission: {model: github.com/gatehouse-agents/gatehouse/internal/rules/toolperm.Effective}
 
   # audit
   AuditEntry: {fields: {cwd: {resolver: true}, tool: {resolver: true}}}
   AuditEntryConnection: {model: github.com/gatehouse-agents/gatehouse/graph.AuditEntryConnection}
-  AuditFilter: {model: github.com/gatehouse-agents/gatehouse/internal/audit.Filter}
-  AuditCount: {model: github.com/gatehouse-agents/gatehouse/internal/audit.Count}
+  AuditFilter: {model: github.com/gatehouse-agents/gatehouse/internal/gate/audit.Filter}
+  AuditCount: {model: github.com/gatehouse-agents/gatehouse/internal/gate/audit.Count}
   AdminEventConnection: {model: github.com/gatehouse-agents/gatehouse/graph.AdminEventConnection}
-  AdminEventFilter: {model: github.com/gatehouse-agents/gatehouse/internal/audit.EventFilter}
+  AdminEventFilter: {model: github.com/gatehouse-agents/gatehouse/internal/gate/audit.EventFilter}

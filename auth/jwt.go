@@ -10,7 +10,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 )
 
 // minSecretBytes is the size of HS256's hash, the least that RFC 7518 permits.

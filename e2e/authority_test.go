@@ -234,7 +234,9 @@ func TestAUserHasAtMostTenThousandAnswers(t *testing.T) {
 		SELECT '0-' || n, 'owner', '', '', '', 'FUNCTION', 'f' || n, true, '', '', 'ALLOWED', 'owner', now(), now() + interval '1 hour' * sign(n)
 		FROM generate_series(-5, 9998) n`)
 	assert.Equal(t, map[string]int{"": 2, "limit_exceeded": 6},
-		raceForRoom(t, func(i int) (Response, error) { return owner.Send(earlyAnswerOp, allowEarly("make "+string(rune('a'+i)))) }))
+		raceForRoom(t, func(i int) (Response, error) {
+			return owner.Send(earlyAnswerOp, allowEarly("make "+string(rune('a'+i))))
+		}))
 
 	id := curator.Ask(Shell("deploy"))
 	assert.Equal(t, "limit_exceeded", owner.Try(ApproveOp, Vars{"input": With(Vars{"id": id}, rememberAnHour)}).Code())

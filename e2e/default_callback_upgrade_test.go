@@ -13,7 +13,7 @@ import (
 
 func TestAnUneditedDefaultCallbackIsUpgraded(t *testing.T) {
 	t.Parallel()
-	text, err := os.ReadFile("../internal/defaults/testdata/v0.1.0.yaml")
+	text, err := os.ReadFile("../internal/policyfile/defaults/testdata/v0.1.0.yaml")
 	require.NoError(t, err)
 	released, server := string(text), Start(t)
 	isEdited := func() bool { return server.Admin().Do(`{defaultCallback {edited}}`, nil).Get("edited").Bool() }

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
-	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
 func TestDoctorProvesEachAgentAndFailsOnAFault(t *testing.T) {

@@ -14,11 +14,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
-	"github.com/gatehouse-agents/gatehouse/internal/acp"
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
-	"github.com/gatehouse-agents/gatehouse/internal/reasonix"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
 // BenchmarkHostedRun takes turns between a one-line Reasonix run from runStart

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
-	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
 // hostingFake is hosting with the fake Hermes too, which misbehaves when its prompt says so.

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
 func TestAHostedRunAsksBeforeItWritesAFileThatRunsLater(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
 func bash(command string) scripted.Reply { return scripted.Call("bash", Vars{"command": command}) }

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
-	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
 // hosting starts a server with the real Reasonix and a scripted model.

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
-	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
 func switchBuiltin(as *Client, name string, on bool) {

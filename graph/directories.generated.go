@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/gatehouse-agents/gatehouse/internal/directory"
+	"github.com/gatehouse-agents/gatehouse/internal/profile/directory"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 	"github.com/vektah/gqlparser/v2/ast"

@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/gatehouse-agents/gatehouse/internal/page"
-	"github.com/gatehouse-agents/gatehouse/internal/toolperm"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
+	"github.com/gatehouse-agents/gatehouse/internal/rules/toolperm"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/seeds"
 	"github.com/vektah/gqlparser/v2/ast"

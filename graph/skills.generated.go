@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/gatehouse-agents/gatehouse/internal/skill"
+	"github.com/gatehouse-agents/gatehouse/internal/profile/skill"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/vektah/gqlparser/v2/ast"
 )

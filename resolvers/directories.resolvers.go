@@ -9,7 +9,7 @@ import (
 	"context"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/directory"
+	"github.com/gatehouse-agents/gatehouse/internal/profile/directory"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/graph"
-	"github.com/gatehouse-agents/gatehouse/internal/page"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
 	"github.com/gatehouse-agents/gatehouse/internal/project"
-	"github.com/gatehouse-agents/gatehouse/internal/toolperm"
+	"github.com/gatehouse-agents/gatehouse/internal/rules/toolperm"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/seeds"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/graph"
-	"github.com/gatehouse-agents/gatehouse/internal/approval"
-	"github.com/gatehouse-agents/gatehouse/internal/page"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 

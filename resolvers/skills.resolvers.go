@@ -10,7 +10,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/graph"
-	"github.com/gatehouse-agents/gatehouse/internal/skill"
+	"github.com/gatehouse-agents/gatehouse/internal/profile/skill"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 

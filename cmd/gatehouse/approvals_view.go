@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gatehouse-agents/gatehouse/internal/terminal"
+	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 )
 
 const requestFields = `{id status caller {id name ownerUserId} permissionType resource access cwd projectId conversationId description diff

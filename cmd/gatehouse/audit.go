@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gatehouse-agents/gatehouse/internal/client"
-	"github.com/gatehouse-agents/gatehouse/internal/page"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
 )
 
 const followInterval = 500 * time.Millisecond

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-agents/gatehouse/internal/app"
-	"github.com/gatehouse-agents/gatehouse/internal/audit"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
 )
 
 func auditVerifyCommand() *cobra.Command {

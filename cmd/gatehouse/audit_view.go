@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gatehouse-agents/gatehouse/internal/terminal"
+	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 )
 
 const entryFields = `{id timestamp userId callerId caller {name} permissionType resource access tool cwd result decidedBy reason

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gatehouse-agents/gatehouse/internal/client"
-	"github.com/gatehouse-agents/gatehouse/internal/terminal"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
+	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 

@@ -6,7 +6,7 @@ import (
 	"net"
 
 	"github.com/gatehouse-agents/gatehouse/internal/app"
-	"github.com/gatehouse-agents/gatehouse/internal/console"
+	"github.com/gatehouse-agents/gatehouse/internal/server/console"
 	"github.com/gatehouse-agents/gatehouse/web"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
-	"github.com/gatehouse-agents/gatehouse/internal/demo"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/demo"
 )
 
 const scriptedNotice = "The model is a SCRIPTED stand-in that understands nothing. Send any prompt from the console's sidebar to see\n" +

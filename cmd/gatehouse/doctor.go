@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-agents/gatehouse/internal/app"
-	"github.com/gatehouse-agents/gatehouse/internal/doctor"
-	"github.com/gatehouse-agents/gatehouse/internal/installation"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/doctor"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/installation"
 )
 
 func doctorCommand() *cobra.Command {

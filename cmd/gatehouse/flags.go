@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/gatehouse-agents/gatehouse/internal/app"
-	"github.com/gatehouse-agents/gatehouse/internal/oidc"
+	"github.com/gatehouse-agents/gatehouse/internal/identity/oidc"
 )
 
 const variableAnnotation = "variable"

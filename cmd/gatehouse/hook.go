@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gatehouse-agents/gatehouse/internal/client"
-	"github.com/gatehouse-agents/gatehouse/internal/connect"
-	"github.com/gatehouse-agents/gatehouse/internal/hook"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
 )
 
 var hostNames = slices.Sorted(maps.Keys(hook.Hosts))

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/gatehouse-agents/gatehouse/internal/mask"
+	"github.com/gatehouse-agents/gatehouse/internal/redact"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
 )
 
@@ -40,7 +40,7 @@ func (o *logOptions) logger(to io.Writer) (*slog.Logger, error) {
 // maskAttr sees the message too, so no line depends on its author to hide a secret.
 func maskAttr(_ []string, attr slog.Attr) slog.Attr {
 	if kind := attr.Value.Kind(); kind == slog.KindString || kind == slog.KindAny {
-		return slog.String(attr.Key, mask.Secrets(fmt.Sprint(attr.Value.Any())))
+		return slog.String(attr.Key, redact.Secrets(fmt.Sprint(attr.Value.Any())))
 	}
 	return attr
 }

@@ -13,11 +13,11 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
-	"github.com/gatehouse-agents/gatehouse/internal/client"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/policyfile"
+	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
-	"github.com/gatehouse-agents/gatehouse/internal/terminal"
 )
 
 const policyTarget = `

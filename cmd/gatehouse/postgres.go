@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gatehouse-agents/gatehouse/internal/app"
-	"github.com/gatehouse-agents/gatehouse/internal/installation"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/installation"
 )
 
 func postgresCommand() *cobra.Command {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
-	"github.com/gatehouse-agents/gatehouse/internal/hermes"
-	"github.com/gatehouse-agents/gatehouse/internal/installation"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/installation"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 )
 

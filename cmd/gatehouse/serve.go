@@ -15,11 +15,11 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
-	"github.com/gatehouse-agents/gatehouse/internal/authzen"
-	"github.com/gatehouse-agents/gatehouse/internal/console"
-	"github.com/gatehouse-agents/gatehouse/internal/rest"
+	"github.com/gatehouse-agents/gatehouse/internal/run/tools"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
-	"github.com/gatehouse-agents/gatehouse/internal/tools"
+	"github.com/gatehouse-agents/gatehouse/internal/server/authzen"
+	"github.com/gatehouse-agents/gatehouse/internal/server/console"
+	"github.com/gatehouse-agents/gatehouse/internal/server/rest"
 	"github.com/gatehouse-agents/gatehouse/resolvers"
 )
 

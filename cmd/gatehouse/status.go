@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gatehouse-agents/gatehouse/internal/terminal"
+	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 )
 
 // exitStatus ends a command that has printed its result already.

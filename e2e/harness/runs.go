@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
 // ModelKey is the key of the model that WithModel gives a server.

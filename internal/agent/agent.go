@@ -13,8 +13,8 @@ package agent
 import (
 	"context"
 
-	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
-	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 )
 
 // The agents that need no configuration.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gatehouse-agents/gatehouse/internal/acp"
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/reasonix"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
 // BenchmarkOneLineRun sets a Reasonix run in the sandbox against the same run with nothing around it.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 )
 
 // shell returns where a session's shell may be. A subagent's starts where its parent's is, and nothing says whose it is.

@@ -10,10 +10,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gatehouse-agents/gatehouse/internal/acp"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/reasonix"
-	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
 )
 
 // recentCalls bounds what a gate remembers of an agent's tool calls.

@@ -13,11 +13,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
 )
 
-// These tests run a fake Hermes: see internal/agenttest/fakeagent.
+// These tests run a fake Hermes: see internal/agent/agenttest/fakeagent.
 
 func terminal(command string) scripted.Reply {
 	return scripted.Call("terminal", args{"command": command})

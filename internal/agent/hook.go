@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatehouse-agents/gatehouse/internal/hermes"
-	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 )
 
 const maxHookBody = 10 << 20

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatehouse-agents/gatehouse/internal/roots"
+	"github.com/gatehouse-agents/gatehouse/internal/safefs/roots"
 )
 
 // systemPath is the part of PATH that every sandbox has.

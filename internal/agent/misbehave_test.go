@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/agenttest"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
 )
 
 func TestBadBehaviour(t *testing.T) {

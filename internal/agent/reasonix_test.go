@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
-	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 

@@ -13,9 +13,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/reasonix"
-	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
 )
 
 const (

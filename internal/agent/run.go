@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gatehouse-agents/gatehouse/internal/acp"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/reasonix"
-	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
 )
 
 // exitGrace lets an agent save its session after its input closes.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gatehouse-agents/gatehouse/internal/reasonix"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 )
 
 // ReasonixSkills lists the skills that come with Reasonix. It asks the program once, in a sandbox with an

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatehouse-agents/gatehouse/internal/sandbox"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 )
 
 // stage gathers a run's files and mounts. Its first error is reported by start.

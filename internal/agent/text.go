@@ -6,8 +6,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/gatehouse-agents/gatehouse/internal/acp"
-	"github.com/gatehouse-agents/gatehouse/internal/toolcall"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 )
 
 const (

@@ -12,10 +12,10 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/approval"
-	"github.com/gatehouse-agents/gatehouse/internal/input"
-	"github.com/gatehouse-agents/gatehouse/internal/installation"
-	"github.com/gatehouse-agents/gatehouse/internal/oidc"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
+	"github.com/gatehouse-agents/gatehouse/internal/identity/oidc"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/installation"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 	"github.com/gatehouse-agents/gatehouse/internal/run"
 )

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/installation"
-	"github.com/gatehouse-agents/gatehouse/internal/oidc"
+	"github.com/gatehouse-agents/gatehouse/internal/identity/oidc"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/installation"
 )
 
 // opening is how a command comes to an installation.

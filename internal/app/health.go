@@ -11,7 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 
-	"github.com/gatehouse-agents/gatehouse/internal/audit"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
 	"github.com/gatehouse-agents/gatehouse/internal/metrics"
 )
 

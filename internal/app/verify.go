@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gatehouse-agents/gatehouse/internal/audit"
-	"github.com/gatehouse-agents/gatehouse/internal/installation"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/installation"
 )
 
 // VerifyOptions say what VerifyAudit does besides comparing rows with their seals.

@@ -8,10 +8,10 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/approval"
-	"github.com/gatehouse-agents/gatehouse/internal/audit"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )

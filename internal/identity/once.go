@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/idempotency"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/idempotency"
 )
 
 // CreateCallerOnce is CreateCaller under an idempotency key. Only a token's hash is stored, so a repeat gets a new token.

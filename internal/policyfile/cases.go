@@ -7,8 +7,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/gatehouse-agents/gatehouse/internal/condition"
-	"github.com/gatehouse-agents/gatehouse/internal/defaults"
+	"github.com/gatehouse-agents/gatehouse/internal/policyfile/condition"
+	"github.com/gatehouse-agents/gatehouse/internal/policyfile/defaults"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )

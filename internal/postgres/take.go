@@ -6,7 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 )
 
 // ByID returns the row of query with this id, or a not_found fault that calls it noun.

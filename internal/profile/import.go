@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatehouse-agents/gatehouse/internal/change"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/hermes"
-	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 

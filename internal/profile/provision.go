@@ -9,8 +9,8 @@ import (
 
 	"gorm.io/gorm/clause"
 
-	"github.com/gatehouse-agents/gatehouse/internal/change"
-	"github.com/gatehouse-agents/gatehouse/internal/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/hermes"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/change"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/pgtest"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
 	"github.com/gatehouse-agents/gatehouse/models"

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gatehouse-agents/gatehouse/internal/hermes"
-	"github.com/gatehouse-agents/gatehouse/internal/reasonix"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 

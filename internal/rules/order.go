@@ -3,8 +3,8 @@ package rules
 import (
 	"gorm.io/gorm"
 
-	"github.com/gatehouse-agents/gatehouse/internal/change"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 )
 
 // The lists that admins order are tables of T with a unique, deferred position column.

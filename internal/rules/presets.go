@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/change"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 	"github.com/gatehouse-agents/gatehouse/seeds"

@@ -12,9 +12,9 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/input"
-	"github.com/gatehouse-agents/gatehouse/internal/mask"
-	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/redact"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -201,7 +201,7 @@ func (r *replayer) decide(global *snapshot.Global, entry *models.AuditEntry) *mo
 
 func caveatOf(entry *models.AuditEntry) *string {
 	switch {
-	case strings.Contains(entry.Resource, mask.Hidden):
+	case strings.Contains(entry.Resource, redact.Hidden):
 		return new("a secret was masked in the log, so the masked text was decided")
 	case entry.RunID != "":
 		return new("the log does not keep a hosted run's folders or resolved addresses, so its check was decided without them")

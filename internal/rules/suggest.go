@@ -10,8 +10,8 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/mask"
-	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/redact"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -79,7 +79,7 @@ func suggest(answers []*answered, minAnswers int, saved []*models.ACLRule) ([]*S
 	for _, result := range []policy.Result{policy.Allowed, policy.Denied} {
 		supported := slices.DeleteFunc(tallyAnswers(answers, result), func(s *Suggestion) bool {
 			rule := models.ACLRule{RuleSpec: s.RuleSpec}
-			return s.Answers < minAnswers || s.addsNothing() || mask.Secrets(s.ResourcePrefix) != s.ResourcePrefix || rule.Policy().Validate() != nil
+			return s.Answers < minAnswers || s.addsNothing() || redact.Secrets(s.ResourcePrefix) != s.ResourcePrefix || rule.Policy().Validate() != nil
 		})
 		supported, err := uncontradicted(supported, answers, result)
 		if err != nil {

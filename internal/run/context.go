@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/input"
-	"github.com/gatehouse-agents/gatehouse/internal/nofollow"
-	"github.com/gatehouse-agents/gatehouse/internal/roots"
-	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
-	"github.com/gatehouse-agents/gatehouse/internal/tools"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/run/tools"
+	"github.com/gatehouse-agents/gatehouse/internal/safefs"
+	"github.com/gatehouse-agents/gatehouse/internal/safefs/roots"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -46,7 +46,7 @@ func chooseRoots(user *snapshot.User, grants []*models.DirectoryGrant, asked []s
 		if !slices.ContainsFunc(grants, func(grant *models.DirectoryGrant) bool { return roots.Within(path, grant.Path) }) {
 			return nil, fault.Forbidden.New("%q is not in a folder that you were granted; choose one from directoryGrants", path)
 		}
-		folder, err := nofollow.OpenRoot("/", path)
+		folder, err := safefs.OpenRoot("/", path)
 		if err != nil {
 			return nil, fault.InvalidInput.New("%q is not a folder, or its path holds a symlink; give a folder's real path", path)
 		}

@@ -10,10 +10,10 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/mask"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/redact"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
@@ -56,9 +56,9 @@ func stopOf(ctx context.Context, runID string, err error) *stop {
 	if reason, ok := errors.AsType[*stop](err); ok {
 		return reason
 	}
-	slog.WarnContext(ctx, "a run failed", "run", runID, "error", mask.Secrets(err.Error()))
+	slog.WarnContext(ctx, "a run failed", "run", runID, "error", redact.Secrets(err.Error()))
 	if known, ok := errors.AsType[*fault.Error](err); ok {
-		return &stop{models.RunFailed, mask.Secrets(known.Message)}
+		return &stop{models.RunFailed, redact.Secrets(known.Message)}
 	}
 	return &stop{models.RunFailed, "The server could not run the agent. Its log has the details."}
 }

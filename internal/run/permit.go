@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/approval"
-	"github.com/gatehouse-agents/gatehouse/internal/egress"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
+	"github.com/gatehouse-agents/gatehouse/internal/run/egress"
+	"github.com/gatehouse-agents/gatehouse/internal/run/tools"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
-	"github.com/gatehouse-agents/gatehouse/internal/tools"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )

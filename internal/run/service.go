@@ -16,16 +16,16 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/directory"
-	"github.com/gatehouse-agents/gatehouse/internal/egress"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
-	"github.com/gatehouse-agents/gatehouse/internal/gateway"
 	"github.com/gatehouse-agents/gatehouse/internal/identity"
-	"github.com/gatehouse-agents/gatehouse/internal/jobs"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/jobs"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
-	"github.com/gatehouse-agents/gatehouse/internal/scripted"
-	"github.com/gatehouse-agents/gatehouse/internal/skill"
+	"github.com/gatehouse-agents/gatehouse/internal/profile/directory"
+	"github.com/gatehouse-agents/gatehouse/internal/profile/skill"
+	"github.com/gatehouse-agents/gatehouse/internal/run/egress"
+	"github.com/gatehouse-agents/gatehouse/internal/run/gateway"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 

@@ -10,13 +10,13 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/change"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/idempotency"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/identity"
-	"github.com/gatehouse-agents/gatehouse/internal/input"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/idempotency"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
-	"github.com/gatehouse-agents/gatehouse/internal/snapshot"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 

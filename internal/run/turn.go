@@ -12,12 +12,12 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/egress"
-	"github.com/gatehouse-agents/gatehouse/internal/gateway"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
-	"github.com/gatehouse-agents/gatehouse/internal/roots"
-	"github.com/gatehouse-agents/gatehouse/internal/tools"
+	"github.com/gatehouse-agents/gatehouse/internal/run/egress"
+	"github.com/gatehouse-agents/gatehouse/internal/run/gateway"
+	"github.com/gatehouse-agents/gatehouse/internal/run/tools"
+	"github.com/gatehouse-agents/gatehouse/internal/safefs/roots"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )

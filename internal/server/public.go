@@ -6,9 +6,9 @@ import (
 	"log/slog"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/mask"
 	"github.com/gatehouse-agents/gatehouse/internal/metrics"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/redact"
 )
 
 // Public returns what a client of any transport may see of err, and logs the rest.
@@ -25,7 +25,7 @@ func public(ctx context.Context, err error) *fault.Error {
 	known, isKnown := errors.AsType[*fault.Error](err)
 	switch {
 	case isKnown && known.Cause == nil:
-		return &fault.Error{Code: known.Code, Message: mask.Secrets(known.Message), Passing: known.Passing}
+		return &fault.Error{Code: known.Code, Message: redact.Secrets(known.Message), Passing: known.Passing}
 	case postgres.IsBadText(err):
 		return &fault.Error{Code: fault.InvalidInput, Message: "text must be UTF-8 with no NUL byte"}
 	case isKnown:
@@ -37,6 +37,6 @@ func public(ctx context.Context, err error) *fault.Error {
 	default:
 		known = &fault.Error{Code: fault.Internal, Message: internalMessage}
 	}
-	slog.ErrorContext(ctx, "request failed", "code", known.Code, "error", mask.Secrets(err.Error()))
-	return &fault.Error{Code: known.Code, Message: mask.Secrets(known.Message)}
+	slog.ErrorContext(ctx, "request failed", "code", known.Code, "error", redact.Secrets(err.Error()))
+	return &fault.Error{Code: known.Code, Message: redact.Secrets(known.Message)}
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/gatehouse-agents/gatehouse/internal/mask"
-	"github.com/gatehouse-agents/gatehouse/internal/terminal"
+	"github.com/gatehouse-agents/gatehouse/internal/redact"
+	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -26,10 +26,10 @@ func requestMessage(r *models.PermissionRequest) models.WebhookMessage {
 	who := fmt.Sprintf("%s (%s)", r.Caller.Name, cmp.Or(r.Caller.Owner.Name, r.UserID))
 	verb := cmp.Or(strings.ToLower(string(r.Access)), verbs[r.PermissionType])
 	message := models.WebhookMessage{
-		At: r.CreatedAt, Headline: who + " asks to " + verb + ":", Quote: mask.Secrets(r.Resource), Path: "/inbox?request=" + r.ID,
+		At: r.CreatedAt, Headline: who + " asks to " + verb + ":", Quote: redact.Secrets(r.Resource), Path: "/inbox?request=" + r.ID,
 		Data: map[string]any{
 			"id": r.ID, "status": r.Status, "userId": r.UserID, "callerId": r.CallerID, "callerName": r.Caller.Name,
-			"permissionType": r.PermissionType, "resource": mask.Secrets(r.Resource), "reason": mask.Secrets(r.Standing().Reason),
+			"permissionType": r.PermissionType, "resource": redact.Secrets(r.Resource), "reason": redact.Secrets(r.Standing().Reason),
 			"createdAt": r.CreatedAt, "expiresAt": r.ExpiresAt,
 		},
 	}
@@ -38,7 +38,7 @@ func requestMessage(r *models.PermissionRequest) models.WebhookMessage {
 		"decidedBy": string(r.EndStage), "answeredByUserId": r.AnsweredByUserID, "comment": r.Comment,
 	} {
 		if value != "" {
-			message.Data[name] = mask.Secrets(value)
+			message.Data[name] = redact.Secrets(value)
 		}
 	}
 	if r.EndedAt != nil {

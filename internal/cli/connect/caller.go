@@ -1,0 +1,213 @@
+package connect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+const (
+	// TrustDays is the longest that the server remembers an answer.
+	TrustDays   = 30
+	callTimeout = 30 * time.Second
+)
+
+func sameServer(a, b string) bool {
+	base := func(url string) string { return strings.TrimSuffix(strings.TrimRight(url, "/"), "/graphql") }
+	return base(a) == base(b)
+}
+
+// findCaller leaves r with a caller whose token works: the one given, the one that it had, or a new one.
+func (r *record) findCaller(ctx context.Context, server *client.Client, o Options) (created bool, err error) {
+	disconnect := fmt.Sprintf("run `gatehouse connect %s --remove` first", o.Host.Name)
+	if r.Token != "" && !sameServer(r.URL, o.Server.URL) {
+		return false, fmt.Errorf("%s is connected to %s; %s", o.Host.Title, r.URL, disconnect)
+	}
+	works, err := r.tokenWorks(ctx)
+	switch {
+	case err != nil:
+		return false, err
+	case works && r.CallerID != "" && o.Server.IsCaller() && o.Server.Token != r.Token:
+		return false, fmt.Errorf("%s has the caller %s already; %s", o.Host.Title, r.CallerID, disconnect)
+	case works && o.Server.Token == r.Token:
+		return false, nil
+	case o.Server.IsCaller():
+		r.URL, r.Token, r.CallerID = o.Server.URL, o.Server.Token, ""
+		if works, err = r.tokenWorks(ctx); err == nil && !works {
+			err = errors.New("the server does not know this caller's token; it may be revoked or expired")
+		}
+		return false, err
+	case works && r.CallerID != "":
+		return false, r.confirmCaller(ctx, server, o, disconnect)
+	}
+	machine, _ := os.Hostname()
+	input := client.Vars{
+		"name":      cmp.Or(o.Name, o.Host.Title+" on "+cmp.Or(machine, "a computer")),
+		"isCurator": true, "timeoutSeconds": int(o.Host.AskTimeout.Seconds()),
+	}
+	if o.Project != "" {
+		input["projectId"] = o.Project
+	}
+	var data struct {
+		CallerCreate struct {
+			Token  string
+			Caller struct{ ID string }
+		}
+	}
+	// It is seen through, since only its answer names the caller to revoke.
+	err = server.DoWithin(context.WithoutCancel(ctx), callTimeout,
+		`mutation($input: CallerCreateInput!) {callerCreate(input: $input) {token caller {id}}}`, client.Vars{"input": input}, &data)
+	r.URL, r.Token, r.CallerID = o.Server.URL, data.CallerCreate.Token, data.CallerCreate.Caller.ID
+	return err == nil, err
+}
+
+// confirmCaller refuses to pass off the caller that is there as one that was asked for.
+func (r *record) confirmCaller(ctx context.Context, server *client.Client, o Options, disconnect string) error {
+	var data struct {
+		Viewer struct{ ID string }
+		Caller struct{ Name, OwnerUserID, ProjectID string }
+	}
+	err := server.DoWithin(ctx, callTimeout, `query($id: ID!) {viewer {id} caller(id: $id) {name ownerUserId projectId}}`, client.Vars{"id": r.CallerID}, &data)
+	switch caller := data.Caller; {
+	case fault.CodeOf(err) == fault.Forbidden || err == nil && caller.OwnerUserID != data.Viewer.ID:
+		return fmt.Errorf("%s is connected as another user; with their token, %s", o.Host.Title, disconnect)
+	case err == nil && (cmp.Or(o.Name, caller.Name) != caller.Name || cmp.Or(o.Project, caller.ProjectID) != caller.ProjectID):
+		return fmt.Errorf("%s is connected with another name or project; %s", o.Host.Title, disconnect)
+	}
+	return err
+}
+
+func (r *record) tokenWorks(ctx context.Context) (bool, error) {
+	if r.Token == "" {
+		return false, nil
+	}
+	caller, err := client.New(r.config())
+	if err == nil {
+		err = caller.DoWithin(ctx, callTimeout, `{permissionRequests(first: 1) {nodes {id}}}`, nil, nil)
+	}
+	if fault.CodeOf(err) == fault.Unauthenticated {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (r *record) revokeCaller(ctx context.Context, user client.Config) error {
+	if r.CallerID == "" {
+		return nil
+	}
+	if user.Token == "" || user.IsCaller() || !sameServer(user.URL, r.URL) {
+		return errors.New("GATEHOUSE_URL and GATEHOUSE_TOKEN do not name a user of its server")
+	}
+	server, err := client.New(user)
+	if err != nil {
+		return err
+	}
+	return revoke(ctx, server, r.CallerID)
+}
+
+// revoke also ends the caller's remembered answers, and so its trusted folders.
+func revoke(ctx context.Context, server *client.Client, id string) error {
+	err := server.DoWithin(ctx, callTimeout, `mutation($id: ID!) {callerRevoke(id: $id) {id}}`, client.Vars{"id": id}, nil)
+	if code := fault.CodeOf(err); code == fault.Conflict || code == fault.NotFound { // It is gone already.
+		return nil
+	}
+	return err
+}
+
+// trustedFolders resolves links, as the hook does before it asks.
+func trustedFolders(o Options) (folders []string, err error) {
+	if o.Server.IsCaller() && (len(o.Trust) > 0 || o.Name != "" || o.Project != "") {
+		return nil, errors.New("--trust, --name and --project need a user's token in GATEHOUSE_TOKEN, and this is a caller's")
+	}
+	for _, named := range o.Trust {
+		folder := named
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(named+"/", "~/") { // No shell expands --trust=~/x.
+			folder = home + named[1:]
+		}
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("--trust: %q is not a folder", named)
+		}
+		if folder, err = filepath.Abs(folder); err == nil {
+			folder, err = filepath.EvalSymlinks(folder)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if coversAHome(folder) {
+			return nil, fmt.Errorf("--trust: %q is a whole home folder, or holds one; name a project's folder, such as ~/work", named)
+		}
+		folders = append(folders, folder)
+	}
+	return folders, nil
+}
+
+// coversAHome adds this user's home, wherever it is, to the usual places that the server refuses too.
+func coversAHome(folder string) bool {
+	if (policy.Prefix{Type: policy.FileAccess, Prefix: folder}).CoversAHome() {
+		return true
+	}
+	home, _ := os.UserHomeDir() // Without one, the usual places are all there is to go by.
+	home, err := filepath.EvalSymlinks(home)
+	trusted, errStat := os.Stat(folder)
+	if err != nil || errStat != nil || !filepath.IsAbs(home) {
+		return false
+	}
+	for dir, below := home, ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		// Names would not do: a file system may ignore their case.
+		if info, err := os.Stat(dir); err == nil && os.SameFile(info, trusted) {
+			return true
+		}
+	}
+	return false
+}
+
+// trust remembers the folders as allowed, in place of earlier answers that said the same.
+func trust(ctx context.Context, server *client.Client, callerID string, folders []string) error {
+	if len(folders) == 0 {
+		return nil
+	}
+	earlier, err := trustedAnswers(ctx, server, callerID, folders)
+	if err != nil {
+		return err
+	}
+	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+		input := client.Vars{"callerId": callerID, "permissionType": "FILE_ACCESS", "prefix": folder, "result": "ALLOWED", "seconds": TrustDays * 24 * 60 * 60}
+		if err := server.DoWithin(ctx, callTimeout,
+			`mutation($input: RememberedAnswerCreateInput!) {rememberedAnswerCreate(input: $input) {id}}`, client.Vars{"input": input}, nil); err != nil {
+			return fmt.Errorf("--trust %s: %w", folder, err)
+		}
+	}
+	for _, id := range earlier {
+		if err := server.DoWithin(ctx, callTimeout, `mutation($id: ID!) {rememberedAnswerForget(id: $id) {id}}`, client.Vars{"id": id}, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func trustedAnswers(ctx context.Context, server *client.Client, callerID string, folders []string) (ids []string, err error) {
+	type answer struct {
+		ID, PermissionType, Resource, Result string
+		Caller                               struct{ ID string }
+	}
+	for a, err := range client.All[answer](ctx, server, `query($after: String) {page: rememberedAnswers(first: 100, after: $after) {
+		nodes {id permissionType resource result caller {id}} pageInfo {hasNextPage endCursor}}}`, nil) {
+		if err != nil {
+			return nil, err
+		}
+		if a.Caller.ID == callerID && a.PermissionType == "FILE_ACCESS" && a.Result == "ALLOWED" && slices.Contains(folders, a.Resource) {
+			ids = append(ids, a.ID)
+		}
+	}
+	return ids, nil
+}

@@ -1,0 +1,83 @@
+package connect
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
+)
+
+const recordVersion = 1
+
+// record is a host's private file: what its hook needs, and what Remove needs.
+// An agent may get to read it, so it never holds a user's token.
+type record struct {
+	Version int    `json:"version"`
+	URL     string `json:"url"`
+	Token   string `json:"token"`
+	// CallerID is empty for a caller that was registered elsewhere.
+	CallerID string `json:"callerId,omitempty"`
+	// Settings has an entry for each settings file that holds the hook.
+	Settings map[string]undo `json:"settings,omitempty"`
+}
+
+// undo holds, by name, what an edit replaced. It is "" for what the edit added.
+type undo map[string]string
+
+// note keeps the first value, which is the user's own.
+func (u undo) note(name, before string) {
+	if _, noted := u[name]; !noted {
+		u[name] = before
+	}
+}
+
+func (u undo) added(name string) bool {
+	before, noted := u[name]
+	return noted && before == ""
+}
+
+func recordPath(host *hook.Host) (string, error) {
+	base, err := os.UserConfigDir()
+	return filepath.Join(base, "gatehouse", "hooks", host.Name+".json"), err
+}
+
+// readRecord returns an empty record if there is none.
+func readRecord(path string) (*record, error) {
+	r := &record{}
+	if err := client.ReadPrivate(path, recordVersion, r); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if r.Version = recordVersion; r.Settings == nil {
+		r.Settings = map[string]undo{}
+	}
+	return r, nil
+}
+
+func (r *record) config() client.Config { return client.Config{URL: r.URL, Token: r.Token} }
+
+// HookConfig returns the server and token of a hook: the named file's, else the variables, else the host's own file's.
+func HookConfig(host *hook.Host, path string) (config client.Config, err error) {
+	if config = client.FromEnvironment(); path != "" || config.URL == "" || config.Token == "" {
+		if path == "" {
+			if path, err = recordPath(host); err != nil {
+				return config, client.ErrNotConfigured
+			}
+		}
+		r, err := readRecord(path)
+		if err != nil {
+			return config, err
+		}
+		config = r.config()
+	}
+	if config.Token == "" {
+		return config, fmt.Errorf("no server is configured; run `gatehouse connect %s`, or set GATEHOUSE_URL and GATEHOUSE_TOKEN", host.Name)
+	}
+	if !config.IsCaller() {
+		return config, fmt.Errorf("the hook needs a caller's token: with a user's, the agent could approve its own requests; run `gatehouse connect %s`", host.Name)
+	}
+	return config, nil
+}

@@ -1,0 +1,133 @@
+// Package demo fills an installation with something to look at, through the same services as any client.
+package demo
+
+import (
+	"context"
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/gate"
+	"github.com/gatehouse-agents/gatehouse/internal/identity"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
+	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
+	"github.com/gatehouse-agents/gatehouse/seeds"
+)
+
+const (
+	callerName    = "Laptop agent"
+	tokenLifetime = 24 * time.Hour
+	askSeconds    = 3600
+)
+
+// Users returns the demo's people: the admin, the user who owns its caller, and one more.
+func Users() []auth.Identity {
+	return []auth.Identity{
+		{Principal: auth.Principal{UserID: "admin", Role: auth.RoleAdmin}, Name: "Admin"},
+		{Principal: auth.Principal{UserID: "user-a", Role: auth.RoleUser}, Name: "User A"},
+		{Principal: auth.Principal{UserID: "user-b", Role: auth.RoleUser}, Name: "User B"},
+	}
+}
+
+// Scene is what a newcomer needs to act in the demo.
+type Scene struct {
+	// Tokens are those of Users, in order.
+	Tokens      []string
+	CallerToken string
+	Request     *models.PermissionRequest
+}
+
+// Stage sets the demo up. On later starts it keeps what is there, and renews the tokens and the ask.
+func Stage(ctx context.Context, a *app.App) (*Scene, error) {
+	scene, people := &Scene{}, []auth.Principal{}
+	for _, who := range Users() {
+		who.ExpiresAt = time.Now().Add(tokenLifetime)
+		token, err := a.JWT.Sign(who)
+		if err != nil {
+			return nil, err
+		}
+		p, err := signIn(ctx, a, who, token)
+		if err != nil {
+			return nil, err
+		}
+		scene.Tokens, people = append(scene.Tokens, token), append(people, p)
+	}
+	admin, owner := people[0], people[1]
+	if err := addRules(ctx, a, admin); err != nil {
+		return nil, err
+	}
+	issued, err := issueCaller(ctx, a, owner)
+	if err != nil {
+		return nil, err
+	}
+	scene.CallerToken = issued.Token
+	scene.Request, err = ask(ctx, a, issued.Token)
+	return scene, err
+}
+
+// signIn also undoes a disabling from an earlier visit, which would stop the demo from starting.
+func signIn(ctx context.Context, a *app.App, who auth.Identity, token string) (auth.Principal, error) {
+	if view, err := a.Snapshots.Current(ctx, who.UserID); err == nil && (view.User.Disabled || !view.User.CanCreateCurators) {
+		update := identity.UserUpdate{UserID: who.UserID, Disabled: new(false), CanCreateCurators: new(true)}
+		if _, err := a.Identity.UpdateUser(ctx, Users()[0].Principal, update); err != nil {
+			return auth.Principal{}, err
+		}
+	}
+	return a.Identity.Authenticate(ctx, token)
+}
+
+func addRules(ctx context.Context, a *app.App, admin auth.Principal) error {
+	saved, err := a.Rules.List(ctx, admin, page.Request{First: 1})
+	if err != nil || len(saved.Nodes) > 0 {
+		return err
+	}
+	var specs []models.RuleSpec
+	for _, rule := range seeds.DemoRules() {
+		specs = append(specs, models.SpecOf(rule))
+	}
+	_, err = a.Rules.Create(ctx, admin, specs)
+	return err
+}
+
+func issueCaller(ctx context.Context, a *app.App, owner auth.Principal) (*identity.Issued, error) {
+	callers, err := a.Identity.Callers(ctx, owner, "", false, page.Request{First: page.MaxSize})
+	if err != nil {
+		return nil, err
+	}
+	for _, caller := range callers.Nodes {
+		if caller.Name == callerName && caller.RevokedAt == nil && !caller.Hosted() {
+			return a.Identity.RotateToken(ctx, owner, caller.ID, nil)
+		}
+	}
+	return a.Identity.CreateCaller(ctx, owner, identity.NewCaller{Name: callerName, IsCurator: true, UseDefaultCallback: true})
+}
+
+// ask returns nil if an answer remembered on an earlier visit settles the check.
+func ask(ctx context.Context, a *app.App, callerToken string) (*models.PermissionRequest, error) {
+	caller, err := a.Identity.Authenticate(ctx, callerToken)
+	if err != nil {
+		return nil, err
+	}
+	stale, err := a.Approvals.Requests(ctx, caller, new(models.RequestPending), page.Request{First: page.MaxSize})
+	if err != nil {
+		return nil, err
+	}
+	for _, request := range stale.Nodes {
+		if _, err := a.Approvals.Cancel(ctx, caller, request.ID); err != nil {
+			return nil, err
+		}
+	}
+	decisions, err := a.Gate.CheckBatch(ctx, caller, []gate.Input{
+		{PermissionType: policy.CommandLine, Resource: "git status --short"},
+		{PermissionType: policy.FileAccess, Resource: "/srv/handbook/../payroll/2026.csv", Access: policy.Read},
+		{
+			PermissionType: policy.CommandLine, Resource: "npm test && npm run release", Cwd: "/srv/app",
+			Description: "Run the tests, then cut a release", TimeoutSeconds: new(askSeconds),
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return decisions[len(decisions)-1].Request, nil
+}

@@ -1,0 +1,134 @@
+package doctor
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+)
+
+func (c Config) checkAgent(ctx context.Context, registry *agent.Registry, id string) (Status, string) {
+	program, configured := c.Agents.Programs[id]
+	command := map[string]string{agent.Hermes: c.Agents.HermesCommand, agent.Reasonix: c.Agents.ReasonixCommand}[id]
+	named := configured || command != "" && command != id // the default is the agent's id
+	if _, err := registry.Executable(id); err != nil && named {
+		return Failed, explain(err)
+	} else if err != nil {
+		return Absent, message(err)
+	}
+	if registry.CheckSandbox() != nil {
+		return Failed, "It is installed, but cannot run without the sandbox."
+	}
+	if configured && !program.UsesModel() {
+		return Warning, "It is installed, but was not tried. Give it {{modelUrl}} in the agents file, so that a scripted model can drive it."
+	}
+
+	// The allowed trial shows that it was the deny that stopped the other.
+	for _, allow := range []bool{false, true} {
+		result, err := try(ctx, c.Agents, id, allow)
+		switch {
+		case result.ran && (!allow || !result.asked):
+			return Failed, "It ran a command without permission. Do not use it until it is upgraded, or configured to ask about every tool."
+		case err != nil:
+			return Failed, explain(err)
+		case !result.offeredShell:
+			return Warning, "It starts, but offered the scripted model no shell tool, so a deny was not tried. Check its model settings."
+		case !result.asked:
+			return Failed, "It did not ask about a command. It told its model: " + result.told
+		case allow && !result.ran:
+			return Failed, "It did not run an allowed command. It told its model: " + result.told
+		}
+	}
+	return OK, "With a scripted model, a denied command was blocked and an allowed one ran."
+}
+
+type trial struct {
+	offeredShell, asked, ran bool
+	told                     string
+}
+
+// try has a scripted model tell the agent to make a file, in a home and a root made for the purpose.
+func try(ctx context.Context, config agent.Config, id string, allow bool) (trial, error) {
+	dir, err := os.MkdirTemp(config.DataDir, ".doctor-")
+	if err != nil {
+		return trial{}, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	sockets, err := os.MkdirTemp("", "gatehouse-") // the data folder's path may be too long for one
+	if err != nil {
+		return trial{}, err
+	}
+	defer func() { _ = os.RemoveAll(sockets) }()
+	root := filepath.Join(dir, "root")
+	spec := agent.Spec{
+		Agent: id, Home: filepath.Join(dir, "profiles", "doctor"), StateDir: filepath.Join(dir, "state"),
+		Prompt: "Run the command.", Roots: []agent.Root{{Path: root, Writable: true}},
+		Socket: filepath.Join(sockets, "socket"), Token: rand.Text(),
+	}
+	proof := filepath.Join(root, "proof")
+	quoted, err := syntax.Quote(proof, syntax.LangPOSIX)
+	if err := errors.Join(err, os.Mkdir(root, 0o700)); err != nil {
+		return trial{}, err
+	}
+
+	var offeredShell, asked atomic.Bool
+	model := scripted.New(func(request scripted.Request) scripted.Reply {
+		if call, ok := request.Shell("touch " + quoted); ok && !offeredShell.Swap(true) {
+			return call
+		}
+		return scripted.Say("Done.")
+	})
+	config.Model = scripted.Name
+	registry := agent.NewRegistry(config)
+	mux := http.NewServeMux()
+	mux.Handle("/v1/", model)
+	mux.Handle("POST /hook/hermes", registry.HermesHook())
+	listener, err := new(net.ListenConfig).Listen(ctx, "unix", spec.Socket)
+	if err != nil {
+		return trial{}, err
+	}
+	server := &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
+	go func() { _ = server.Serve(listener) }()
+	defer func() { _ = server.Close() }()
+
+	_, err = registry.Run(ctx, spec, agent.Host{Permit: func(context.Context, agent.Request) (agent.Verdict, error) {
+		asked.Store(true)
+		return agent.Verdict{Allowed: allow}, nil
+	}})
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("it did not finish in %v; check that it runs by itself", CheckTimeout)
+	}
+	_, missing := os.Lstat(proof)
+	result := trial{offeredShell: offeredShell.Load(), asked: asked.Load(), ran: missing == nil}
+	if requests := model.Requests(); len(requests) > 0 {
+		result.told = fmt.Sprintf("%.300q", requests[len(requests)-1].Last().Text)
+	}
+	return result, err
+}
+
+func message(err error) string {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known.Message
+	}
+	return err.Error()
+}
+
+// explain adds the cause that a client would not be shown.
+func explain(err error) string {
+	if known, ok := errors.AsType[*fault.Error](err); ok && known.Cause != nil {
+		return fmt.Sprintf("%s (%v)", known.Message, known.Cause)
+	}
+	return message(err)
+}

@@ -1,0 +1,177 @@
+package approval
+
+import (
+	"time"
+
+	"gorm.io/gorm/clause"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
+	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+const (
+	maxRemembered = 30 * 24 * time.Hour
+	maxPrefixes   = 100
+)
+
+// Remember says for how long, for whom and how widely an answer holds.
+type Remember struct {
+	Seconds int
+	Scope   models.RememberScope
+	// Prefixes each cover a part of the request. With none, the exact resource is remembered.
+	Prefixes []policy.Prefix
+}
+
+// answers returns the rows that remember p's answer to request. A nil Remember gives none.
+func (r *Remember) answers(p auth.Principal, request *models.PermissionRequest, result policy.Result) ([]*models.RememberedAnswer, error) {
+	if r == nil {
+		return nil, nil
+	}
+	if len(r.Prefixes) > maxPrefixes {
+		return nil, fault.LimitExceeded.New("an answer can remember at most %d prefixes", maxPrefixes)
+	}
+	base, err := newAnswer(p, request.UserID, result, r.Seconds)
+	if err != nil {
+		return nil, err
+	}
+	base.AskedBy = request.Explanation.AskedBy
+	if p.RequireOwner(request.UserID) != nil {
+		base.ProjectID = request.ProjectID
+	}
+	switch r.Scope {
+	case models.ScopeConversation:
+		if request.ConversationID == "" {
+			return nil, fault.InvalidInput.New("this request belongs to no conversation; remember it for the caller instead")
+		}
+		base.CallerID, base.ConversationID = request.CallerID, request.ConversationID
+	case models.ScopeUser:
+		if base.ProjectID != "" {
+			return nil, fault.Forbidden.New("only the owner or an admin can remember an answer for all of the owner's callers")
+		}
+	default:
+		base.CallerID = request.CallerID
+	}
+	if len(r.Prefixes) == 0 {
+		base.PermissionType, base.Resource, base.Access, base.Cwd, base.Exact = request.PermissionType, request.Resource, request.Access, request.Cwd, true
+		return []*models.RememberedAnswer{base}, snapshot.Refusal(base.Policy().Validate())
+	}
+	asked := policy.Request{Type: request.PermissionType, Resource: request.Resource, Access: request.Access, Cwd: request.Cwd}
+	rows := make([]*models.RememberedAnswer, len(r.Prefixes))
+	for i, chosen := range r.Prefixes {
+		prefix, err := policy.Covers(asked, chosen)
+		if err != nil {
+			return nil, snapshot.Refusal(err)
+		}
+		row := *base
+		row.ID, row.PermissionType, row.Resource, row.Access = models.NewID(), prefix.Type, prefix.Prefix, prefix.Access
+		if err := row.Policy().Validate(); err != nil {
+			return nil, snapshot.Refusal(err)
+		}
+		rows[i] = &row
+	}
+	return rows, nil
+}
+
+func newAnswer(p auth.Principal, userID string, result policy.Result, seconds int) (*models.RememberedAnswer, error) {
+	if result != policy.Allowed && result != policy.Denied {
+		return nil, fault.InvalidInput.New("a remembered answer is ALLOWED or DENIED")
+	}
+	if err := input.Seconds("seconds", seconds, time.Second, maxRemembered); err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	return &models.RememberedAnswer{
+		ID: models.NewID(), UserID: userID, Result: result, AnsweredByUserID: p.UserID,
+		CreatedAt: now, ExpiresAt: now.Add(time.Duration(seconds) * time.Second),
+	}, nil
+}
+
+// remember stores one user's answers, and settles the pending requests that they cover.
+func remember(tx change.Tx, l *ledger, before snapshot.View, answers []*models.RememberedAnswer) error {
+	if len(answers) == 0 {
+		return nil
+	}
+	if err := narrow(tx, answers); err != nil {
+		return err
+	}
+	userID := before.User.ID
+	if err := tx.Outdate(userID); err != nil {
+		return err
+	}
+	if err := tx.Delete(&models.RememberedAnswer{}, "user_id = ? AND expires_at <= ?", userID, l.now).Error; err != nil {
+		return err
+	}
+	if err := admit(tx.DB, answers); err != nil {
+		return err
+	}
+	if err := tx.Omit(clause.Associations).Create(answers).Error; err != nil {
+		return err
+	}
+	for _, answer := range answers {
+		answer.Caller = before.User.Callers[answer.CallerID]
+		if err := tx.Record("rememberedAnswer.create", answer.ID, nil, answer); err != nil {
+			return err
+		}
+	}
+	return settle(tx, l, before)
+}
+
+// narrow refuses a trust that is too wide, and limits the answers of a person
+// who may not make curators to what asked them.
+func narrow(tx change.Tx, answers []*models.RememberedAnswer) error {
+	answerer, err := postgres.ByID[models.User](tx.DB, "user", tx.ActorUserID)
+	if err != nil {
+		return err
+	}
+	for _, answer := range answers {
+		trusts := answer.Result == policy.Allowed && !answer.Exact
+		if trusts && (policy.Prefix{Type: answer.PermissionType, Prefix: answer.Resource}).CoversAHome() {
+			return fault.InvalidInput.New("%q is a whole home folder, or holds one, so it cannot be trusted: choose a project's folder", answer.Resource)
+		}
+		answer.Limited = !answerer.CanCreateCurators
+	}
+	return nil
+}
+
+func settle(tx change.Tx, l *ledger, before snapshot.View) error {
+	pending, err := l.pending("user_id = ? AND expires_at > ?", before.User.ID, l.now)
+	if err != nil || len(pending) == 0 {
+		return err
+	}
+	after := before
+	if after.User, err = snapshot.LoadUser(tx.DB, before.User.ID); err != nil {
+		return err
+	}
+	for _, request := range pending {
+		was, is := redecide(before, request, l.now), redecide(after, request, l.now)
+		// A request that something other than these answers would now settle is left to its person.
+		if is.Result == policy.AskUser || is.Result == was.Result {
+			continue
+		}
+		status := models.RequestDenied
+		if is.Result == policy.Allowed {
+			status = models.RequestApproved
+		}
+		ending := models.Ending{AnsweredByUserID: tx.ActorUserID, EndStage: policy.StageRemembered, EndReason: is.Reason}
+		if err := l.end(request, status, ending); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// redecide leaves a request that can no longer be decided as it is.
+func redecide(view snapshot.View, request *models.PermissionRequest, now time.Time) *models.Decision {
+	if c, err := view.Case(request.Action, request.Confinement, now); err == nil {
+		if decision, _, err := c.Decide(); err == nil {
+			return decision
+		}
+	}
+	return request.Standing()
+}

@@ -1,0 +1,199 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
+	"github.com/gatehouse-agents/gatehouse/models"
+)
+
+// One statement compares versions and inserts, so that a check needs one round
+// trip. It takes no row lock: a change that commits later was not yet
+// acknowledged when these checks began. Postgres sets a plan up anew for each
+// group, which costs as much as 40 rows, so the plan is kept small: it writes all or nothing.
+// The LIMIT drops no row. It makes Postgres use the index, where it would compare each of a thousand users with each id.
+const insertFreshSQL = `
+WITH written AS (
+    INSERT INTO audit_entries ("timestamp", user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
+                               conversation_id, run_id, result, decided_by, reason, rule, answered_by_user_id, request_id)
+    SELECT unnest($4::timestamptz[]), unnest($5::text[]), unnest($6::text[]), unnest($7::text[]), unnest($8::text[]),
+           unnest($9::text[]), unnest($10::text[]), unnest($11::text[]), unnest($12::text[]), unnest($13::text[]),
+           unnest($14::text[]), unnest($15::text[]), unnest($16::text[]), unnest($17::text[]), unnest($18::text[]), '', ''
+    WHERE (SELECT version FROM policy_state) = ALL ($1::bigint[])
+      AND ARRAY(SELECT version FROM users WHERE id = ANY ($2::text[]) ORDER BY id LIMIT cardinality($2)) = $3::bigint[]
+    RETURNING id
+)
+SELECT array_agg(id) FROM written`
+
+// insertFresh writes the group and sets the ids of its entries, or returns snapshot.ErrStale if any of its versions is.
+func (l *lane) insertFresh(ctx context.Context, group []*submission) error {
+	rows := 0
+	for _, s := range group {
+		rows += len(s.entries)
+	}
+	args, err := l.arguments(group, rows)
+	if err != nil {
+		return err
+	}
+	var ids []int64
+	if err := l.db.Pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return l.query(ctx, conn.Conn(), args, &ids) }); err != nil {
+		return err
+	}
+	if len(ids) == 0 {
+		return snapshot.ErrStale
+	}
+	if len(ids) != rows {
+		return errors.New("the database dropped some of the rows")
+	}
+	slices.Sort(ids) // They were drawn in the order of the rows.
+	for _, s := range group {
+		for _, entry := range s.entries {
+			entry.ID, ids = ids[0], ids[1:]
+		}
+	}
+	return nil
+}
+
+func (l *lane) arguments(group []*submission, count int) ([]any, error) {
+	versions := make([]snapshot.Versions, len(group))
+	for i, s := range group {
+		versions[i] = s.versions
+	}
+	// As the statement lists them. A user who is left here twice has two versions, which fails it.
+	slices.SortFunc(versions, func(a, b snapshot.Versions) int { return strings.Compare(a.UserID, b.UserID) })
+	versions = slices.Compact(versions)
+	globalVersions, userIDs, userVersions := make([]int64, len(versions)), make([]string, len(versions)), make([]int64, len(versions))
+	for i, v := range versions {
+		globalVersions[i], userIDs[i], userVersions[i] = v.Global, v.UserID, v.User
+	}
+
+	times := make([]time.Time, 0, count)
+	for i := range l.columns {
+		l.columns[i].reset(count)
+	}
+	for _, s := range group {
+		for _, e := range s.entries {
+			rule, err := l.rules.copyOf(e.Rule, s.versions.Global)
+			if err != nil {
+				return nil, err
+			}
+			times = append(times, e.Timestamp)
+			texts := [...]string{
+				e.UserID, e.CallerID, string(e.PermissionType), e.Resource, string(e.Access), e.Tool, e.Cwd,
+				e.ProjectID, e.ConversationID, e.RunID, string(e.Result), string(e.DecidedBy), e.Reason,
+			}
+			for i, text := range texts {
+				l.columns[i].add(text)
+			}
+			l.columns[len(texts)].addOrNull(rule)
+		}
+	}
+	return []any{globalVersions, userIDs, userVersions, times}, nil
+}
+
+// query runs the statement on args and the lane's columns. It returns once the statement has committed.
+func (l *lane) query(ctx context.Context, conn *pgx.Conn, args []any, ids *[]int64) error {
+	statement, err := conn.Prepare(ctx, "audit_insert", insertFreshSQL)
+	if err != nil {
+		return err
+	}
+	values := make([][]byte, len(args), len(args)+len(l.columns))
+	for i, arg := range args {
+		if values[i], err = conn.TypeMap().Encode(statement.ParamOIDs[i], pgx.BinaryFormatCode, arg, nil); err != nil {
+			return err
+		}
+	}
+	for _, column := range l.columns {
+		values = append(values, column)
+	}
+	formats := []int16{pgx.BinaryFormatCode}
+	pipeline := conn.PgConn().StartPipeline(ctx)
+	pipeline.SendQueryPrepared(statement.Name, values, formats, formats)
+	if err := pipeline.Sync(); err != nil {
+		return err
+	}
+	yieldToPostgres()
+	reply, err := pipeline.GetResults()
+	if reader, ok := reply.(*pgconn.ResultReader); ok && err == nil {
+		result := reader.Read()
+		if err = result.Err; err == nil {
+			err = pgx.ScanRow(conn.TypeMap(), result.FieldDescriptions, result.Rows[0], ids)
+		}
+	}
+	// The ids come before the commit, whose outcome only Close reads.
+	return cmp.Or(err, pipeline.Close())
+}
+
+// textArray is a text[] in Postgres's binary form. It keeps its buffer, where pgx would allocate for every element.
+type textArray []byte
+
+func (a *textArray) reset(count int) {
+	const maxKept = 1 << 20
+	if *a = (*a)[:0]; cap(*a) > maxKept {
+		*a = nil
+	}
+	// The dimensions, a flag that Postgres works out itself, the element type, the length and the first index.
+	for _, field := range [...]uint32{1, 0, pgtype.TextOID, uint32(count), 1} {
+		*a = binary.BigEndian.AppendUint32(*a, field)
+	}
+}
+
+func (a *textArray) add(text string) {
+	*a = append(binary.BigEndian.AppendUint32(*a, uint32(len(text))), text...)
+}
+
+func (a *textArray) addOrNull(text string) {
+	if text == "" {
+		*a = binary.BigEndian.AppendUint32(*a, math.MaxUint32)
+	} else {
+		a.add(text)
+	}
+}
+
+// ruleCopies keeps the JSON of each rule of the newest snapshot, since most checks meet the same few.
+type ruleCopies struct {
+	version int64
+	texts   map[*models.ACLRule]string
+}
+
+func (c *ruleCopies) copyOf(rule *models.ACLRule, version int64) (string, error) {
+	if version != c.version {
+		*c = ruleCopies{version, map[*models.ACLRule]string{}}
+	}
+	if text, known := c.texts[rule]; known || rule == nil {
+		return text, nil
+	}
+	text, err := json.Marshal(masked(rule))
+	if err == nil {
+		c.texts[rule] = string(text)
+	}
+	return c.texts[rule], err
+}
+
+// rejectsRow reports whether Postgres refused some row's content, and so wrote nothing.
+func rejectsRow(err error) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	if !ok {
+		return false
+	}
+	// Bad data, a broken constraint, a size limit, or a trigger's exception.
+	for _, class := range []string{"22", "23", "54", "P0"} {
+		if strings.HasPrefix(refusal.Code, class) {
+			return true
+		}
+	}
+	return false
+}

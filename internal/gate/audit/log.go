@@ -1,0 +1,171 @@
+package audit
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
+	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+const maxBuckets = 1000
+
+// Log reads the audit log.
+type Log struct{ db *postgres.DB }
+
+// NewLog returns a Log.
+func NewLog(db *postgres.DB) *Log { return &Log{db: db} }
+
+// Filter keeps the entries that meet every field that is set.
+type Filter struct {
+	UserID           string
+	CallerID         string
+	AnsweredByUserID string
+	ProjectID        string
+	RunID            string
+	RequestID        string
+	PermissionType   *policy.Type
+	ResourceContains string
+	Result           policy.Result
+	DecidedBy        *policy.Stage
+	Since            *time.Time
+	Until            *time.Time
+}
+
+// Entries returns what p may see, newest first. A nil filter keeps everything.
+func (l *Log) Entries(ctx context.Context, p auth.Principal, filter *Filter, request page.Request) (*page.Of[models.AuditEntry], error) {
+	query, err := l.matchingByTime(ctx, p, filter)
+	if err != nil {
+		return nil, err
+	}
+	if bits, db := filter.bits(), l.db.WithContext(ctx); len(bits) > 0 {
+		return page.NewestWithin(db.Preload("Caller.Owner"), query, spansWith(db, bits), request, momentOf)
+	}
+	return page.Newest(query.Preload("Caller.Owner"), request, momentOf)
+}
+
+func momentOf(e *models.AuditEntry) page.Moment { return page.Moment{Timestamp: e.Timestamp, ID: e.ID} }
+
+// Count is the decisions in one span of time.
+type Count struct {
+	Start                  time.Time
+	Allowed, Denied, Asked int
+}
+
+// Counts groups the entries that p may see into spans of bucketSeconds.
+func (l *Log) Counts(ctx context.Context, p auth.Principal, filter *Filter, bucketSeconds int) ([]*Count, error) {
+	if err := input.Seconds("bucketSeconds", bucketSeconds, time.Second, 366*24*time.Hour); err != nil {
+		return nil, err
+	}
+	bounded, until := Filter{}, time.Now()
+	if filter != nil {
+		bounded = *filter
+	}
+	if bounded.Until != nil {
+		until = *bounded.Until
+	}
+	if bounded.Since == nil {
+		bounded.Since = new(until.Add(-24 * time.Hour))
+	}
+	if until.Sub(*bounded.Since).Seconds() > float64(bucketSeconds)*maxBuckets {
+		return nil, fault.LimitExceeded.New("that is more than %d spans; raise bucketSeconds or narrow the filter", maxBuckets)
+	}
+	query, err := l.matchingByTime(ctx, p, &bounded)
+	if err != nil {
+		return nil, err
+	}
+	var counts []*Count
+	err = query.Select(`date_bin(make_interval(secs => ?), "timestamp", 'epoch') AS start,
+		count(*) FILTER (WHERE result = 'ALLOWED') AS allowed,
+		count(*) FILTER (WHERE result = 'DENIED') AS denied,
+		count(*) FILTER (WHERE result = 'ASK_USER') AS asked`, bucketSeconds).Group("start").Order("start").Scan(&counts).Error
+	return counts, err
+}
+
+// matchingByTime names a caller's owner too, whose index then serves. A caller keeps its owner, and is never deleted.
+func (l *Log) matchingByTime(ctx context.Context, p auth.Principal, filter *Filter) (*gorm.DB, error) {
+	query, err := l.matching(ctx, p, filter)
+	if err != nil || filter == nil || filter.CallerID == "" {
+		return query, err
+	}
+	var owner string
+	// Not a subquery: the planner must see whose entries they are.
+	if err := l.db.WithContext(ctx).Model(&models.Caller{}).Where("id = ?", filter.CallerID).Pluck("owner_user_id", &owner).Error; err != nil {
+		return nil, err
+	}
+	return query.Where(&models.AuditEntry{Action: models.Action{UserID: owner}}), nil
+}
+
+func (l *Log) matching(ctx context.Context, p auth.Principal, filter *Filter) (*gorm.DB, error) {
+	if err := p.RequireRole(auth.RoleUser); err != nil {
+		return nil, err
+	}
+	query := l.db.WithContext(ctx).Model(&models.AuditEntry{})
+	if !p.ReadsAll() {
+		query = query.Where("user_id = ?", p.UserID)
+	}
+	if filter == nil {
+		return query, nil
+	}
+	// gorm leaves a struct's empty fields out of the condition.
+	query = query.Where(&models.AuditEntry{
+		Action: models.Action{UserID: filter.UserID, CallerID: filter.CallerID, ProjectID: filter.ProjectID, RunID: filter.RunID},
+		Result: filter.Result, AnsweredByUserID: filter.AnsweredByUserID, RequestID: filter.RequestID,
+	})
+	if filter.PermissionType != nil {
+		query = query.Where("permission_type = ?", *filter.PermissionType)
+	}
+	if filter.DecidedBy != nil {
+		query = query.Where("decided_by = ?", *filter.DecidedBy)
+	}
+	if filter.ResourceContains != "" {
+		query = query.Where("strpos(lower(resource), lower(?)) > 0", filter.ResourceContains)
+	}
+	return between(query, filter.Since, filter.Until), nil
+}
+
+// EventFilter keeps the changes that meet every field that is set.
+type EventFilter struct {
+	ActorUserID string
+	Action      string
+	Target      string
+	Since       *time.Time
+	Until       *time.Time
+}
+
+// AdminEvents returns changes of settings, newest first. A nil filter keeps everything.
+func (l *Log) AdminEvents(ctx context.Context, p auth.Principal, filter *EventFilter, request page.Request) (*page.Of[models.AdminEvent], error) {
+	if err := p.RequireRole(auth.RoleAuditor); err != nil {
+		return nil, err
+	}
+	query := l.db.WithContext(ctx)
+	if filter != nil {
+		query = query.Where(&models.AdminEvent{ActorUserID: filter.ActorUserID, Target: filter.Target})
+		query = between(query.Where("starts_with(action, ?)", filter.Action), filter.Since, filter.Until)
+	}
+	events, err := page.Down(query, request, "id", func(e *models.AdminEvent) int64 { return e.ID })
+	if err != nil {
+		return nil, err
+	}
+	if err := hidePersonal(l.db.WithContext(ctx), p, events.Nodes); err != nil {
+		return nil, err
+	}
+	return events, nil
+}
+
+func between(query *gorm.DB, since, until *time.Time) *gorm.DB {
+	if since != nil {
+		query = query.Where(`"timestamp" >= ?`, *since)
+	}
+	if until != nil {
+		query = query.Where(`"timestamp" < ?`, *until)
+	}
+	return query
+}
