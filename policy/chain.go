@@ -1,9 +1,6 @@
 package policy
 
-import (
-	"slices"
-	"sync"
-)
+import "cmp"
 
 // Chain is everything that a decision depends on. The zero Chain allows nothing.
 type Chain struct {
@@ -34,91 +31,94 @@ func (c Chain) Guard(r Request) (d Decision, refused bool) {
 	return d, true
 }
 
-type mode uint8
-
-const (
-	deciding mode = iota
-	explaining
-	guarding
+// The stages, in order. The first to give a verdict on a part settles it.
+var (
+	// guards outrank a person's approval.
+	guards = []stage{(*evaluation).toolPolicy, (*evaluation).allowedRoots, (*evaluation).enforcedRule}
+	judges = []stage{(*evaluation).remembered, (*evaluation).callback, (*evaluation).user, (*evaluation).acl, (*evaluation).defaultDeny}
 )
 
-// evaluation is the state of one decision.
-type evaluation struct {
-	chain   Chain
-	request Request
-	mode    mode
-	whole   exactKey
-	parts   []part
-	trace   []Step
-	allows  []*Answer // storage for what is recalled on each part
-	askedBy []string
+type stage func(*evaluation, *part) verdict
+
+// pass leaves a part to the next stage.
+var pass verdict
+
+func (e *evaluation) toolPolicy(p *part) verdict {
+	if p.role == argument {
+		return pass
+	}
+	if reason := e.refusedTool(p); reason != "" {
+		return verdict{result: Denied, stage: StageToolPolicy, reason: reason}
+	}
+	return e.passed(p, StageToolPolicy, "no tool permission denies it")
 }
 
-var evaluations = sync.Pool{New: func() any { return new(evaluation) }}
-
-// pooledParts is the most parts whose storage is kept for the next decision.
-const pooledParts = 64
-
-func (c Chain) evaluate(r Request, m mode) (Decision, error) {
-	e := evaluations.Get().(*evaluation)
-	defer e.release()
-	e.chain, e.request, e.mode = c, r, m
-	text, err := r.validate()
-	if err == nil {
-		e.parts, err = split(e.parts, &e.request, text)
+func (e *evaluation) allowedRoots(p *part) verdict {
+	if !e.chain.Confined || p.of != FileAccess || p.role != action {
+		return pass
 	}
-	if err != nil {
-		return Decision{Result: Denied, Stage: StageDefaultDeny, Reason: err.Error()}, err
+	if reason := e.refusedByRoots(p); reason != "" {
+		return verdict{result: Denied, stage: StageAllowedRoots, reason: reason}
 	}
-	if c.Memory != nil && len(c.Memory.exact) > 0 {
-		e.whole = keyOf(r.Type, text, r.Cwd)
-	}
-	return e.decide(), nil
+	return e.passed(p, StageAllowedRoots, "the run's roots do not exclude it")
 }
 
-func (e *evaluation) release() {
-	parts := e.parts
-	if cap(parts) > pooledParts {
-		parts = nil
+func (e *evaluation) enforcedRule(p *part) verdict {
+	if rule := p.found.rule; rule != nil && rule.enforcedDeny() {
+		return verdict{Denied, StageEnforcedRule, p.found.reason(), rule}
 	}
-	clear(parts)
-	clear(e.allows[:cap(e.allows)])
-	*e = evaluation{parts: parts[:0], allows: e.allows[:0]}
-	evaluations.Put(e)
+	return e.passed(p, StageEnforcedRule, "no enforced rule denies it")
 }
 
-// decide sends each part through the chain. The strictest answer wins.
-func (e *evaluation) decide() (d Decision) {
-	var strictest verdict
-	decisive := 0
-	for i := range e.parts {
-		p := &e.parts[i]
-		v := e.guard(p)
-		if v.result == NoOpinion && e.mode != guarding {
-			v = e.judge(p)
-		}
-		if v.result == NoOpinion {
-			continue
-		}
-		if v.rule != nil && v.rule.ID != "" && !slices.Contains(d.RuleIDs, v.rule.ID) {
-			d.RuleIDs = append(d.RuleIDs, v.rule.ID)
-		}
-		if p.unclear != "" && p.role != argument && d.Warning == "" {
-			d.Warning = shorten(p.text) + " is not understood: " + p.unclear
-		}
-		if e.mode == explaining {
-			d.Parts = e.explain(d.Parts, p, v)
-		}
-		if v.strictness() > strictest.strictness() {
-			strictest, d.Part, decisive = v, shorten(p.text), len(e.trace)-1
-		}
+func (e *evaluation) remembered(p *part) verdict {
+	switch {
+	case p.recalled.denied:
+		return verdict{result: Denied, stage: StageRemembered, reason: "a person denied it, and the answer was remembered"}
+	case !e.isAnswered(p):
+		e.noteUnremembered(p)
+		return pass
+	case p.advice.result == Denied:
+		e.note(p, StageRemembered, Allowed, "a person allowed it, but a callback's deny outranks that", nil)
+		return pass
 	}
-	d.Result, d.Stage, d.Reason, d.Rule = strictest.result, strictest.stage, strictest.reason, strictest.rule
-	if d.Result == AskUser {
-		d.AskedBy = e.askedBy
+	return verdict{result: Allowed, stage: StageRemembered, reason: "a person allowed it, and the answer was remembered"}
+}
+
+func (e *evaluation) callback(p *part) verdict {
+	if said := p.advice; said.result == Allowed || said.result == Denied {
+		return verdict{result: said.result, stage: StageCallback, reason: said.reason}
 	}
-	if d.Trace = e.trace; e.mode == explaining {
-		d.Trace[decisive].Decisive = true
+	e.note(p, StageCallback, p.advice.result, cmp.Or(p.advice.reason, "no callback has an opinion"), nil)
+	return pass
+}
+
+// user asks for a curator that no rule decides for. An ASK_USER rule asks in acl.
+func (e *evaluation) user(p *part) verdict {
+	if !e.asksAsCurator(p) {
+		return pass
 	}
-	return d
+	e.notePassedOver(p)
+	return verdict{result: AskUser, stage: StageUser, reason: p.whyAPersonDecides()}
+}
+
+func (e *evaluation) acl(p *part) verdict {
+	switch rule := e.decidingRule(p); {
+	case rule == nil:
+		return pass
+	case rule.Result == AskUser:
+		return verdict{AskUser, StageUser, p.found.reason(), rule}
+	default:
+		return verdict{rule.Result, StageACL, p.found.reason(), rule}
+	}
+}
+
+func (e *evaluation) defaultDeny(p *part) verdict {
+	if !p.needsAnAllow() {
+		return pass
+	}
+	reason := p.whyNothingAllows()
+	if reason == nothingAllows {
+		e.note(p, StageACL, NoOpinion, "no rule matches", nil)
+	}
+	return verdict{result: Denied, stage: StageDefaultDeny, reason: reason}
 }

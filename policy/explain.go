@@ -17,16 +17,17 @@ func shorten(text string) string {
 
 // Reasons, and starts of reasons, that WantsOnlyAnAllow knows.
 const (
-	curatorAsks = "the caller is a curator, so a person decides"
-	writes      = "it writes "
-	mayWrite    = "it may write "
+	curatorAsks   = "no rule covers this, so a person decides"
+	nothingAllows = "nothing allows it"
+	writes        = "it writes "
+	mayWrite      = "it may write "
 )
 
 // WantsOnlyAnAllow reports whether the reason of a step that denies or asks is
 // just that no earlier rule allowed the part. It is for clients that know two
 // spellings of one file, since only admins can read a step's rule.
 func WantsOnlyAnAllow(reason string) bool {
-	starts := []string{unmatched.reason, curatorAsks, writes, mayWrite, "the rule for * ", "the rule for / "}
+	starts := []string{nothingAllows, curatorAsks, writes, mayWrite, "the rule for * ", "the rule for / "}
 	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(reason, start) })
 }
 
@@ -56,27 +57,51 @@ func (e *evaluation) note(p *part, stage Stage, result Result, reason string, ru
 
 // noteUnremembered traces why no remembered answer settled a part. The step says
 // ASK_USER only for a held part, which is how a client can tell one.
-func (e *evaluation) noteUnremembered(p *part, matched bool) {
+func (e *evaluation) noteUnremembered(p *part) {
 	switch {
 	case e.mode != explaining:
 	case p.hold != nil:
 		e.addStep(p, verdict{result: AskUser, stage: StageRemembered, reason: p.hold.why + ", so only an answer to this exact request could cover it"})
-	case matched:
+	case len(p.recalled.allows) > 0:
 		e.note(p, StageRemembered, NoOpinion, "a remembered answer matches, but was not given to the rule or callback that decides here", nil)
 	default:
 		e.note(p, StageRemembered, NoOpinion, "no remembered answer covers it", nil)
 	}
 }
 
-// noteRules traces what the rules left undecided.
-func (e *evaluation) noteRules(p *part, v verdict) {
-	switch rule := p.found.rule; {
-	case e.mode != explaining, v.result == NoOpinion:
-	case e.passesOver(p) && p.unclear == "" && p.hold == nil:
+func (e *evaluation) passed(p *part, stage Stage, reason string) verdict {
+	e.note(p, stage, NoOpinion, reason, nil)
+	return pass
+}
+
+func (e *evaluation) notePassedOver(p *part) {
+	if rule := p.found.rule; e.mode == explaining && e.passesOver(p) && p.unclear == "" && p.hold == nil {
 		e.note(p, StageACL, NoOpinion, "the rule for "+rule.Prefix+" was passed over: it lacks includeCurators, and the caller is a curator", rule)
-	case v == unmatched:
-		e.note(p, StageACL, NoOpinion, "no rule matches", nil)
 	}
+}
+
+func (p *part) whyAPersonDecides() string {
+	switch {
+	case p.hold != nil:
+		return p.hold.why + ", so a person must decide"
+	case p.advice.reason != "":
+		return p.advice.reason
+	case p.unclear != "":
+		return "it is not understood, so a person must decide"
+	}
+	return curatorAsks
+}
+
+func (p *part) whyNothingAllows() string {
+	switch {
+	case p.private:
+		return "it is a private address, which needs an ALLOWED rule that names it"
+	case p.hold != nil:
+		return p.hold.why + ", which only a person can allow, and this caller asks nobody"
+	case p.unclear != "":
+		return "it is not understood: " + p.unclear
+	}
+	return nothingAllows
 }
 
 func (e *evaluation) addStep(p *part, v verdict) {

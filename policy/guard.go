@@ -19,28 +19,6 @@ type Root struct {
 	Access Access
 }
 
-// guard runs the stages that nobody's answer can overrule.
-func (e *evaluation) guard(p *part) verdict {
-	if p.role != argument {
-		if reason := e.refusedTool(p); reason != "" {
-			return verdict{result: Denied, stage: StageToolPolicy, reason: reason}
-		}
-		e.note(p, StageToolPolicy, NoOpinion, "no tool permission denies it", nil)
-	}
-	if e.chain.Confined && p.of == FileAccess && p.role == action {
-		if reason := e.refusedByRoots(p); reason != "" {
-			return verdict{result: Denied, stage: StageAllowedRoots, reason: reason}
-		}
-		e.note(p, StageAllowedRoots, NoOpinion, "the run's roots do not exclude it", nil)
-	}
-	p.found = e.chain.Rules.find(&e.request, p)
-	if rule := p.found.rule; rule != nil && rule.enforcedDeny() {
-		return verdict{Denied, StageEnforcedRule, p.found.reason(), rule}
-	}
-	e.note(p, StageEnforcedRule, NoOpinion, "no enforced rule denies it", nil)
-	return verdict{}
-}
-
 func impliedTool(p *part, named string) string {
 	switch {
 	case p.of == CommandLine:

@@ -49,14 +49,3 @@ func (e *evaluation) liftHold(p *part) {
 		p.found, p.askedByName = naming, true
 	}
 }
-
-// applyHold is the last stage for a held part that no rule denies.
-func (e *evaluation) applyHold(p *part) verdict {
-	switch {
-	case p.askedByName:
-		return verdict{AskUser, StageUser, p.found.reason(), p.found.rule}
-	case e.request.Caller.Curator:
-		return verdict{result: AskUser, stage: StageUser, reason: p.hold.why + ", so a person must decide"}
-	}
-	return verdict{result: Denied, stage: StageDefaultDeny, reason: p.hold.why + ", which only a person can allow, and this caller asks nobody"}
-}

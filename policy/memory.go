@@ -199,11 +199,11 @@ func (m *Memory) deniesRespelt(r *Request, p *part) bool {
 }
 
 // settles reports whether an allow that was recalled for p stands in for a person.
-// Askers are the rules and callbacks that want one, and otherwise is the verdict without it.
-func (a *Answer) settles(p *part, askers []string, otherwise Result) bool {
+// Askers are the rules and callbacks that want one, and wouldAsk says that one would be asked without it.
+func (a *Answer) settles(p *part, askers []string, wouldAsk bool) bool {
 	needsExact := p.unclear != "" || p.hold != nil
 	switch {
-	case p.private, needsExact && !a.Exact, a.Limited && otherwise != AskUser:
+	case p.private, needsExact && !a.Exact, a.Limited && !wouldAsk:
 		return false
 	case a.Limited && len(askers) == 0:
 		return slices.Contains(a.AskedBy, AskedAsCurator)

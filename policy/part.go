@@ -39,6 +39,8 @@ type part struct {
 	target   match.Target
 	resolved *match.Target
 	found    found
+	recalled recalled
+	advice   advice
 }
 
 // heeds reports whether a rule that matches has a say in this part.

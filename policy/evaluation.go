@@ -1,0 +1,118 @@
+package policy
+
+import (
+	"slices"
+	"sync"
+)
+
+type mode uint8
+
+const (
+	deciding mode = iota
+	explaining
+	guarding
+)
+
+// evaluation is the state of one decision.
+type evaluation struct {
+	chain   Chain
+	request Request
+	mode    mode
+	whole   exactKey
+	parts   []part
+	trace   []Step
+	allows  []*Answer // storage for what is recalled on each part
+	askedBy []string
+}
+
+var evaluations = sync.Pool{New: func() any { return new(evaluation) }}
+
+// pooledParts is the most parts whose storage is kept for the next decision.
+const pooledParts = 64
+
+func (c Chain) evaluate(r Request, m mode) (Decision, error) {
+	e := evaluations.Get().(*evaluation)
+	defer e.release()
+	e.chain, e.request, e.mode = c, r, m
+	text, err := r.validate()
+	if err == nil {
+		e.parts, err = split(e.parts, &e.request, text)
+	}
+	if err != nil {
+		return Decision{Result: Denied, Stage: StageDefaultDeny, Reason: err.Error()}, err
+	}
+	if c.Memory != nil && len(c.Memory.exact) > 0 {
+		e.whole = keyOf(r.Type, text, r.Cwd)
+	}
+	return e.decide(), nil
+}
+
+func (e *evaluation) release() {
+	parts := e.parts
+	if cap(parts) > pooledParts {
+		parts = nil
+	}
+	clear(parts)
+	clear(e.allows[:cap(e.allows)])
+	*e = evaluation{parts: parts[:0], allows: e.allows[:0]}
+	evaluations.Put(e)
+}
+
+// decide sends each part through the chain. The strictest answer wins.
+func (e *evaluation) decide() (d Decision) {
+	var strictest verdict
+	decisive := 0
+	for i := range e.parts {
+		p := &e.parts[i]
+		v := e.settle(p)
+		if v.result == NoOpinion {
+			continue
+		}
+		if v.rule != nil && v.rule.ID != "" && !slices.Contains(d.RuleIDs, v.rule.ID) {
+			d.RuleIDs = append(d.RuleIDs, v.rule.ID)
+		}
+		if p.unclear != "" && p.role != argument && d.Warning == "" {
+			d.Warning = shorten(p.text) + " is not understood: " + p.unclear
+		}
+		if e.mode == explaining {
+			d.Parts = e.explain(d.Parts, p, v)
+		}
+		if v.strictness() > strictest.strictness() {
+			strictest, d.Part, decisive = v, shorten(p.text), len(e.trace)-1
+		}
+	}
+	d.Result, d.Stage, d.Reason, d.Rule = strictest.result, strictest.stage, strictest.reason, strictest.rule
+	if d.Result == AskUser {
+		d.AskedBy = e.askedBy
+	}
+	if d.Trace = e.trace; e.mode == explaining {
+		d.Trace[decisive].Decisive = true
+	}
+	return d
+}
+
+// settle gives no verdict on a part that only must not be denied, and is not.
+func (e *evaluation) settle(p *part) verdict {
+	p.found = e.chain.Rules.find(&e.request, p)
+	if v := e.firstVerdict(guards, p); v != pass || e.mode == guarding {
+		return v
+	}
+	e.gather(p)
+	v := e.firstVerdict(judges, p)
+	switch {
+	case v.result == AskUser:
+		e.recordAskers(p)
+	case v.result == Allowed && p.role != action:
+		return pass
+	}
+	return v
+}
+
+func (e *evaluation) firstVerdict(stages []stage, p *part) verdict {
+	for _, stage := range stages {
+		if v := stage(e, p); v.result != NoOpinion {
+			return v
+		}
+	}
+	return pass
+}
