@@ -29,6 +29,9 @@ var (
 	}()
 )
 
+// SedOnlyEdits reports whether a sed script neither runs a command nor opens a file.
+func SedOnlyEdits(script string) bool { return inertSed.MatchString(script) }
+
 // readAnywhere reads options that may also follow operands, as GNU programs allow.
 func (spec wrapper) readAnywhere(program string, args []Word) (options []option, operands []Word) {
 	for len(args) > 0 {

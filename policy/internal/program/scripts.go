@@ -1,0 +1,73 @@
+package program
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
+)
+
+// Scripts of the text filters are described only when they do nothing but print.
+
+var (
+	// A field such as .env is data, and so is text in quotes unless it holds \(...).
+	filterText    = regexp.MustCompile(`"(?:[^"\\$#]|\\[^(])*"|\.[A-Za-z_]\w*`)
+	readsEnv      = regexp.MustCompile(`(?:^|[^\w])(?:env|ENV|strenv|envsubst)(?:$|[^\w])`)
+	jqLoads       = regexp.MustCompile(`\b(?:import|include|modulemeta|get_search_list)\b`)
+	yqLoads       = regexp.MustCompile(`\b(?:load\w*|\w+load|eval|system)\b`)
+	awkText       = regexp.MustCompile(`"(?:[^"\\/#\n]|\\[^/#\n])*"`)
+	awkEscapes    = regexp.MustCompile(`system|getline|ARGV|ARGC|SYMTAB|FUNCTAB|@|\\\n`)
+	awkRedirects  = regexp.MustCompile(`(?s)\bprintf?\b(?:[^};]|["/].*["/])*[>|]`)
+	graphQLWrites = regexp.MustCompile(`\b(?:mutation|subscription)\b`)
+)
+
+func (a *applying) readScript(language role, word shell.Word) {
+	switch language {
+	case jq, yq:
+		code := word.Text
+		if !strings.Contains(code, `\(`) && !strings.Contains(code, "#") {
+			code = filterText.ReplaceAllString(code, " ")
+		}
+		if readsEnv.MatchString(code) {
+			a.add(Secrets, "")
+		}
+		if jqLoads.MatchString(code) || language == yq && yqLoads.MatchString(code) {
+			a.undescribed("other files could be read by", word)
+		}
+	case awk:
+		if strings.Contains(word.Text, "ENVIRON") {
+			a.add(Secrets, "")
+		}
+		if !awkOnlyPrints(word.Text) {
+			a.undescribed("more than printing could be done by", word)
+		}
+	case sed:
+		if !shell.SedOnlyEdits(word.Text) {
+			a.undescribed("more than editing could be done by", word)
+		}
+	default:
+		a.readGraphQLField(word)
+	}
+}
+
+func awkOnlyPrints(script string) bool {
+	if awkEscapes.MatchString(script) {
+		return false
+	}
+	// A quote in a regular expression or a comment would pair with the wrong one, so then nothing counts as text.
+	bare := awkText.ReplaceAllString(script, " ")
+	if strings.Contains(bare, `"`) || awkQuoteInPattern.MatchString(script) {
+		bare = script
+	}
+	return !awkRedirects.MatchString(strings.ReplaceAll(bare, "||", " "))
+}
+
+var awkQuoteInPattern = regexp.MustCompile(`(?s)(?:^|[^\w)\]\s])\s*/(?:[^/\\"\[]|\\.|\[[^"\]]*\])*[\\\[]?[^/]*".*/|#`)
+
+// readGraphQLField takes a query for a fetch. Any other operation, or one that is in a file, is not described.
+func (a *applying) readGraphQLField(word shell.Word) {
+	name, value, _ := strings.Cut(word.Text, "=")
+	if strings.HasPrefix(value, "@") || name == "query" && graphQLWrites.MatchString(value) {
+		a.lose("more than a query could be sent by", word)
+	}
+}
