@@ -39,20 +39,21 @@ type Subject struct {
 
 	InsideRoots bool // a file within a hosted run's roots
 	// DenyOnly says that Allowed will not count: the part is a wrapper, a path or
-	// URL among a command's arguments, not understood, or held for a person.
+	// URL among a command's arguments, not understood, held for a person, or a command's send or change of a service.
 	DenyOnly bool
 	Argument bool // the part is a path or URL among a command's arguments
 
-	target   *match.Target
-	nameOnly bool
+	target                               *match.Target
+	sends, mayNameSecret, mayWriteSecret bool
 }
 
 func (e *evaluation) subject(p *part) Subject {
 	s := Subject{
 		Request: e.request, Type: p.of, Text: p.text, Access: p.access, Tool: e.request.Tool,
-		DenyOnly: p.role != action || p.unclear != "" || p.private || p.hold != nil, Argument: p.role == argument, target: &p.target, nameOnly: p.nameOnly,
+		DenyOnly: p.role != action || p.unclear != "" || p.private || p.hold != nil || p.needsNaming(), Argument: p.role == argument,
+		target: &p.target, sends: p.sends, mayNameSecret: p.nameOnly, mayWriteSecret: p.replacesEnv,
 	}
-	if s.Tool == "" {
+	if s.Tool == "" || p.effect != "" && p.role == action {
 		s.Tool = impliedTool(p, "")
 	}
 	switch p.of {
@@ -88,7 +89,7 @@ type advice struct {
 // consult asks the callbacks until one decides. After an ask, only a deny counts.
 func (e *evaluation) consult(p *part) (said advice) {
 	callbacks, fallback := e.chain.Callbacks, e.chain.Default
-	if p.bare {
+	if p.bare && p.role == argument {
 		callbacks = nil // most such words are not files at all
 	}
 	if !e.request.Caller.UseDefaultCallback {

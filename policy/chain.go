@@ -1,12 +1,19 @@
 package policy
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
+)
 
 // Chain is everything that a decision depends on. The zero Chain allows nothing.
 type Chain struct {
-	Tools     []ToolPolicy // all must allow
-	Confined  bool         // a hosted run: Roots apply
-	Roots     []Root
+	Tools    []ToolPolicy // all must allow
+	Confined bool         // a hosted run: Roots apply
+	Roots    []Root
+	// Mounts are a sandbox's own folders, such as its /tmp, which only its commands can use.
+	Mounts    []Root
+	Programs  Programs
 	Rules     *Rules
 	Memory    *Memory
 	Callbacks []Callback
@@ -44,7 +51,7 @@ type stage func(*evaluation, *part) verdict
 var pass verdict
 
 func (e *evaluation) toolPolicy(p *part) verdict {
-	if p.role == argument {
+	if p.role == argument || p.effect == program.Code {
 		return pass
 	}
 	if reason := e.refusedTool(p); reason != "" {

@@ -30,9 +30,11 @@ type Step struct {
 
 // Part is one thing that a request does, and its own answer.
 type Part struct {
-	Type        Type
-	Text        string
-	Access      Access
+	Type   Type
+	Text   string
+	Access Access
+	// Effect says what a command does to Text, as in "reads /etc/hosts", or what only a person can allow of the command itself.
+	Effect      string
 	Result      Result
 	Stage       Stage
 	Suggestions []Prefix // for a part that asks, narrowest first

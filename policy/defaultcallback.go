@@ -14,13 +14,13 @@ import (
 )
 
 type defaultCallback struct {
-	allowed, denied     prefixList
-	hosts               listedHosts
-	hostWords           []*hostWord
-	secrets, notSecrets fileNames
-	disks               []string
-	harmlessVariables   []string
-	readsInRoots        bool
+	allowed, denied                  prefixList
+	hosts                            listedHosts
+	hostWords                        []*hostWord
+	secrets, notSecrets              fileNames
+	disks                            []string
+	harmlessVariables                []string
+	readsInRoots, described, scratch bool
 }
 
 type hostWord struct {
@@ -33,11 +33,11 @@ type hostWord struct {
 func (c *defaultCallback) Evaluate(s Subject) (Result, string, error) {
 	t := s.target
 	if t == nil { // the subject was not made by a Chain
-		parts, err := partsOf(&Request{Type: s.Type, Resource: s.Text, Cwd: s.Request.Cwd})
+		parts, err := Chain{}.partsOf(&Request{Type: s.Type, Resource: s.Text, Cwd: s.Request.Cwd})
 		if err != nil {
 			return Denied, "", err
 		}
-		t = &parts[0].target
+		t, s.sends = &parts[0].target, s.Request.sends() || s.Request.Type == CommandLine
 		s.DenyOnly = s.DenyOnly || parts[0].unclear != "" || s.Type == CommandLine && parts[0].text != s.Text
 	}
 	if reason := c.objection(t, &s); reason != "" {
@@ -118,10 +118,15 @@ func (c *defaultCallback) objectToFile(path *resource.Path, s *Subject) string {
 		}
 	}
 	// That a secret file exists is no secret, but what a secret folder holds is.
-	if !secret || s.nameOnly && !strings.HasSuffix(name, "/") || c.notSecrets.endsWith(path.Segments) {
+	if !secret || s.mayWriteSecret || s.mayNameSecret && !strings.HasSuffix(name, "/") || c.notSecrets.endsWith(path.Segments) {
 		return ""
 	}
 	return "private keys and credential files (" + name + ")"
+}
+
+func (c *defaultCallback) isSecret(text string) bool {
+	path := resource.ParsePath(text, "")
+	return c.objectToFile(&path, &Subject{Access: Read}) != ""
 }
 
 func (c *defaultCallback) objectToHost(a *resource.Address) string {

@@ -31,7 +31,11 @@ type Defaults struct {
 	NotSecretFiles []string `json:"notSecretFiles" yaml:"notSecretFiles"`
 	// AllowReadsInRoots allows a hosted run to read inside its roots.
 	AllowReadsInRoots bool `json:"allowReadsInRoots" yaml:"allowReadsInRoots"`
+	// AllowScratch allows a curator what its Machine says is scratch space or the agent's notes.
+	AllowScratch bool `json:"allowScratch" yaml:"allowScratch"`
 
+	// AllowDescribedCommands allows a curator's command that the program table describes, if its effects are allowed.
+	AllowDescribedCommands bool `json:"allowDescribedCommands" yaml:"allowDescribedCommands"`
 	// AllowedCommands and DeniedCommands are command prefixes.
 	AllowedCommands []string `json:"allowedCommands" yaml:"allowedCommands"`
 	DeniedCommands  []string `json:"deniedCommands" yaml:"deniedCommands"`
@@ -51,7 +55,7 @@ var variableName = regexp.MustCompile(`^\*?\w[\w*]*$`)
 
 // Compile checks the data and returns its callback.
 func (d Defaults) Compile() (Callback, error) {
-	c := &defaultCallback{readsInRoots: d.AllowReadsInRoots, disks: slices.Clone(d.DiskDevices)}
+	c := &defaultCallback{readsInRoots: d.AllowReadsInRoots, described: d.AllowDescribedCommands, scratch: d.AllowScratch, disks: slices.Clone(d.DiskDevices)}
 	err := errors.Join(
 		c.hosts.compile(&d),
 		c.denied.add("deniedHosts", NetworkAccess, d.DeniedHosts, true),

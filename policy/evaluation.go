@@ -34,17 +34,34 @@ func (c Chain) evaluate(r Request, m mode) (Decision, error) {
 	e := evaluations.Get().(*evaluation)
 	defer e.release()
 	e.chain, e.request, e.mode = c, r, m
-	text, err := r.validate()
-	if err == nil {
-		e.parts, err = split(e.parts, &e.request, text)
-	}
-	if err != nil {
+	if err := e.prepare(); err != nil {
 		return Decision{Result: Denied, Stage: StageDefaultDeny, Reason: err.Error()}, err
 	}
-	if c.Memory != nil && len(c.Memory.exact) > 0 {
+	return e.decide(), nil
+}
+
+// prepare takes the request apart.
+func (e *evaluation) prepare() error {
+	r := &e.request
+	text, err := r.validate()
+	if err != nil {
+		return err
+	}
+	if memory := e.chain.Memory; memory != nil && len(memory.exact) > 0 {
 		e.whole = keyOf(r.Type, text, r.Cwd)
 	}
-	return e.decide(), nil
+	s := splitter{Request: r, programs: e.chain.Programs.table, parts: e.parts}
+	err = s.split(text)
+	e.parts = s.parts
+	return err
+}
+
+func (c Chain) partsOf(r *Request) ([]part, error) {
+	e := evaluation{chain: c, request: *r}
+	if err := e.prepare(); err != nil {
+		return nil, err
+	}
+	return e.parts, nil
 }
 
 func (e *evaluation) release() {
@@ -87,15 +104,16 @@ func (e *evaluation) decide() (d Decision) {
 	}
 	if d.Trace = e.trace; e.mode == explaining {
 		d.Trace[decisive].Decisive = true
+		e.suggestCommands(d.Parts)
 	}
 	return d
 }
 
 // settle gives no verdict on a part that only must not be denied, and is not.
 func (e *evaluation) settle(p *part) verdict {
-	p.found = e.chain.Rules.find(&e.request, p)
+	e.findRule(p)
 	if v := e.firstVerdict(guards, p); v != pass || e.mode == guarding {
-		return v
+		return p.inEffects(v)
 	}
 	e.gather(p)
 	v := e.firstVerdict(judges, p)
@@ -105,7 +123,7 @@ func (e *evaluation) settle(p *part) verdict {
 	case v.result == Allowed && p.role != action:
 		return pass
 	}
-	return v
+	return p.inEffects(v)
 }
 
 func (e *evaluation) firstVerdict(stages []stage, p *part) verdict {

@@ -3,6 +3,8 @@ package policy
 import (
 	"slices"
 	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
 )
 
 // maxPartLength is how much of a part's text a decision repeats.
@@ -88,8 +90,38 @@ func (p *part) whyAPersonDecides() string {
 		return p.advice.reason
 	case p.unclear != "":
 		return "it is not understood, so a person must decide"
+	case p.whatItLacks() != "":
+		return p.whatItLacks() + ", so a person decides"
 	}
 	return curatorAsks
+}
+
+// whatItLacks says why nothing allows an effect, or a command in the program table.
+func (p *part) whatItLacks() string {
+	switch {
+	case p.effect != "" && p.of == FileAccess:
+		return "it " + p.says() + ", outside your trusted folders"
+	case p.effect != "":
+		return "it " + p.says() + ", which no rule covers"
+	case p.command == nil:
+		return ""
+	case p.command.Undescribed != "":
+		return "no rule covers this, and what it does is not known: " + shorten(p.command.Undescribed)
+	case p.command.Does(program.Task):
+		return "it runs " + shorten(p.tasks()[0]) + ", which is not a routine task"
+	case p.command.Does(program.Code):
+		return "it runs the project's code, which no rule or preset covers"
+	}
+	return ""
+}
+
+// inEffects makes a rule's or a callback's objection to an effect say what the effect is.
+func (p *part) inEffects(v verdict) verdict {
+	isSaid := strings.HasPrefix(v.reason, "it "+effectVerbs[p.effect]+" ") || p.hold != nil && strings.HasPrefix(v.reason, p.hold.why)
+	if objects := v.result == Denied || v.result == AskUser; objects && p.effect != "" && p.role == action && !isSaid {
+		v.reason = "it " + p.says() + ": " + v.reason
+	}
+	return v
 }
 
 func (p *part) whyNothingAllows() string {
@@ -100,6 +132,8 @@ func (p *part) whyNothingAllows() string {
 		return p.hold.why + ", which only a person can allow, and this caller asks nobody"
 	case p.unclear != "":
 		return "it is not understood: " + p.unclear
+	case p.effect != "":
+		return "it " + p.says() + ", and " + nothingAllows
 	}
 	return nothingAllows
 }
@@ -118,15 +152,18 @@ func (e *evaluation) addStep(p *part, v verdict) {
 // explain records the verdict on p in the trace and in parts.
 func (e *evaluation) explain(parts []Part, p *part, v verdict) []Part {
 	e.addStep(p, v)
-	shown := Part{Type: p.of, Text: shorten(p.text), Access: p.access, Result: v.result, Stage: v.stage}
-	if n := len(parts) - 1; n >= 0 && p.access == Write {
+	shown := Part{Type: p.of, Text: shorten(p.text), Access: p.rememberedAccess(), Effect: p.says(), Result: v.result, Stage: v.stage}
+	if n := len(parts) - 1; n >= 0 && p.access == Write && p.effect != program.Code {
 		// Reading and writing show as one part when they agree.
 		if last := parts[n]; last.Access == Read && last.Type == shown.Type && last.Text == shown.Text && last.Result == shown.Result && last.Stage == shown.Stage {
-			parts, shown.Access = parts[:n], AnyAccess
+			if parts, shown.Access = parts[:n], AnyAccess; last.Effect != "" && shown.Effect != "" {
+				shown.Effect = "reads and " + shown.Effect
+			}
 		}
 	}
 	if v.result == AskUser {
 		shown.Suggestions = p.suggest(shown.Access, e.request.Cwd)
 	}
+	p.shown = len(parts) + 1
 	return append(parts, shown)
 }

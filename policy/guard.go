@@ -3,6 +3,7 @@ package policy
 import (
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
@@ -27,8 +28,8 @@ func impliedTool(p *part, named string) string {
 		return "disk:read"
 	case p.of == FileAccess:
 		return "disk:write"
-	case p.of == NetworkAccess && named == "network:post":
-		return named
+	case p.of == NetworkAccess && (named == "network:post" || p.effect == program.Send):
+		return "network:post"
 	case p.of == NetworkAccess:
 		return "network:get"
 	case p.of == DataAccess && p.access == Read:
@@ -58,28 +59,39 @@ func (e *evaluation) refusedTool(p *part) (reason string) {
 
 func (e *evaluation) refusedByRoots(p *part) (reason string) {
 	root, inside := e.rootOf(p)
+	if !inside && e.request.Type == CommandLine {
+		root, inside = innermost(e.chain.Mounts, p)
+	}
 	switch {
 	case !inside && p.unclear != "" && e.request.Type == CommandLine:
 		return "" // never allowed without a person, and then the sandbox confines it
 	case !inside:
 		return "it is outside the run's folders"
-	case p.access == Write && root.Access == Read:
+	case p.access == Write && p.effect != program.Code && root.Access == Read:
 		return "it is in a folder that the run may only read"
 	}
 	return ""
 }
 
-// rootOf returns the innermost root that holds the file.
-func (e *evaluation) rootOf(p *part) (innermost Root, inside bool) {
+func (e *evaluation) rootOf(p *part) (Root, bool) { return innermost(e.chain.Roots, p) }
+
+func (e *evaluation) isInMounts(p *part) bool {
+	_, inRoots := e.rootOf(p)
+	_, inMounts := innermost(e.chain.Mounts, p)
+	return e.chain.Confined && e.request.Type == CommandLine && inMounts && !inRoots
+}
+
+// innermost returns the deepest of the roots that hold the file.
+func innermost(roots []Root, p *part) (deepest Root, inside bool) {
 	depth := 0
-	for _, root := range e.chain.Roots {
+	for _, root := range roots {
 		dir := resource.ParsePath(root.Path, "")
 		if p.unclear != "" || dir.Unclear != "" || !p.target.Path.Within(dir) {
 			continue
 		}
 		if len(dir.Segments) > depth || len(dir.Segments) == depth && root.Access == Read {
-			innermost, depth = root, len(dir.Segments)
+			deepest, depth = root, len(dir.Segments)
 		}
 	}
-	return innermost, depth > 0
+	return deepest, depth > 0
 }

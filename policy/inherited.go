@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
@@ -21,7 +20,7 @@ func (e *evaluation) holdIfInherits(p *part) {
 	for _, name := range p.inherited {
 		if !slices.ContainsFunc(harmless, func(pattern string) bool { return resource.CouldBe(pattern, name) }) {
 			// A rule that asks is heeded, and one that allows names no variable.
-			p.holdFor("it expands $"+shorten(name)+" from the environment, where secrets are kept", func(pattern *match.Pattern) bool { return pattern.Broad })
+			p.holdFor("it expands $"+shorten(name)+" from the environment, where secrets are kept", isBroad)
 			return
 		}
 	}

@@ -7,19 +7,39 @@ import (
 
 // gather finds what the stages after the guards go by: remembered answers, holds and the callbacks' advice.
 func (e *evaluation) gather(p *part) {
+	if p.effect != "" && p.role == action && e.isCoveredByAnswer(p) {
+		p.demote()
+		e.findRule(p)
+	}
 	p.recalled = e.chain.Memory.recall(&e.request, e.whole, p, e.allows)
 	if e.allows = p.recalled.allows; p.recalled.denied {
 		return
 	}
 	if p.recalled.mayDeny || p.found.couldDeny() {
-		p.doubt("an expansion or a glob stands where a deny could match")
+		p.doubt(p.whyADenyCouldMatch())
 	}
+	e.holdIfDangerous(p)
+	e.holdIfReachesBelow(p)
+	e.holdIfProjectEnv(p)
 	p.holdIfRunsLater()
 	e.holdIfInherits(p)
 	e.liftHold(p)
 	if p.advice = e.consult(p); p.advice.result == AskUser {
 		e.heedAsk(p)
 	}
+	if p.command != nil {
+		e.recordStanding(p)
+	}
+	if p.advice.result == NoOpinion {
+		p.advice = e.allowByDefault(p)
+	}
+}
+
+func (p *part) whyADenyCouldMatch() string {
+	if p.target.Open {
+		return "it leaves open whether it reaches something that is denied"
+	}
+	return "an expansion or a glob stands where a deny could match"
 }
 
 func (f found) couldDeny() bool { return f.rule != nil && !f.sure && f.rule.Result == Denied }
@@ -69,13 +89,13 @@ func (e *evaluation) recordAskers(p *part) {
 
 // isAnswered reports whether a remembered allow stands in for a person.
 func (e *evaluation) isAnswered(p *part) bool {
-	if len(p.recalled.allows) == 0 {
-		return false
-	}
+	return slices.ContainsFunc(p.recalled.allows, func(a *Answer) bool { return e.settledBy(a, p) })
+}
+
+func (e *evaluation) settledBy(a *Answer, p *part) bool {
 	rule := e.decidingRule(p)
 	ruleAsks := rule != nil && rule.Result == AskUser
-	askers, wouldAsk := p.askers(), ruleAsks || e.asksAsCurator(p)
-	return slices.ContainsFunc(p.recalled.allows, func(a *Answer) bool { return a.settles(p, askers, wouldAsk) })
+	return a.settles(p, p.askers(), ruleAsks || e.asksAsCurator(p)) && !e.isForAnotherFolder(a, p)
 }
 
 // asksAsCurator reports whether a person decides because no rule does.

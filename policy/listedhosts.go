@@ -42,7 +42,7 @@ func (l *listedHosts) compile(d *Defaults) error {
 
 // find returns the entry that allows s.
 func (l *listedHosts) find(t *match.Target, s *Subject) (string, bool) {
-	if !isPlainRead(&t.Address, &s.Request) {
+	if !isPlainRead(&t.Address, s) {
 		return "", false
 	}
 	if l.excepts(t) {
@@ -70,9 +70,12 @@ var readingActions = wordSet("get head fetch read search")
 
 // isPlainRead reports whether a connection is known to be no more than an HTTP GET.
 // A tunnel hides its method, and a shell's socket (/dev/tcp) has none.
-func isPlainRead(a *resource.Address, r *Request) bool {
-	_, action, namesTool := strings.Cut(strings.ToLower(r.Tool), ":")
-	sends := r.Access == Write || namesTool && !readingActions[action]
+func isPlainRead(a *resource.Address, s *Subject) bool {
 	isWeb := a.Scheme == "" || a.Scheme == "http" || a.Scheme == "https"
-	return isWeb && !sends && !r.PathUnseen && r.Type != CommandLine
+	return isWeb && !s.sends && !s.Request.PathUnseen
+}
+
+func (r *Request) sends() bool {
+	_, action, namesTool := strings.Cut(strings.ToLower(r.Tool), ":")
+	return r.Access == Write || namesTool && !readingActions[action]
 }

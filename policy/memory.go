@@ -43,8 +43,10 @@ type Memory struct {
 	answers  []Answer
 	exact    map[exactKey][]int
 	prefixes match.Index
+	words    map[int][]shell.Word // of each command prefix
 	// deniedFiles holds the exact denies of files, by the spelling that all of macOS's come to.
 	deniedFiles map[string][]deniedFile
+	exactDenies match.Index // the same, to find those inside a folder
 }
 
 type deniedFile struct {
@@ -59,7 +61,7 @@ type exactKey struct {
 
 // NewMemory indexes answers.
 func NewMemory(answers []Answer) (*Memory, error) {
-	m := &Memory{answers: slices.Clone(answers), exact: map[exactKey][]int{}, deniedFiles: map[string][]deniedFile{}}
+	m := &Memory{answers: slices.Clone(answers), exact: map[exactKey][]int{}, words: map[int][]shell.Word{}, deniedFiles: map[string][]deniedFile{}}
 	for i := range m.answers {
 		if err := m.add(i); err != nil {
 			return nil, err
@@ -73,7 +75,8 @@ func (m *Memory) add(i int) error {
 	if a.Result != Allowed && a.Result != Denied {
 		return fmt.Errorf("a remembered answer is ALLOWED or DENIED, not %q", a.Result)
 	}
-	if !a.Type.hasAccess() {
+	// Only an allowed prefix of an address is limited to a method.
+	if hasMethod := a.Type == NetworkAccess && !a.Exact && a.Result == Allowed; !a.Type.hasAccess() && !hasMethod {
 		a.Access = AnyAccess
 	}
 	if a.Exact {
@@ -87,6 +90,9 @@ func (m *Memory) add(i int) error {
 		return errRememberAll
 	}
 	m.prefixes.Add(i, pattern)
+	if a.Type == CommandLine {
+		m.words[i] = pattern.Sample().Words
+	}
 	return nil
 }
 
@@ -104,6 +110,9 @@ func (m *Memory) addExact(i int) error {
 	if a.Type == FileAccess && a.Result == Denied {
 		if path := resource.ParsePath(text, a.Cwd); path.Unclear == "" {
 			m.deniedFiles[path.AnySpelling()] = append(m.deniedFiles[path.AnySpelling()], deniedFile{i, path.Caseless})
+			if pattern, err := match.Compile(match.File, path.Text, true); err == nil {
+				m.exactDenies.Add(i, pattern)
+			}
 		}
 	}
 	if a.Type != CommandLine || a.Result != Denied {
@@ -171,11 +180,11 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part, allows []*Answer) (
 		}
 	}
 	got.denied = got.denied || m.deniesRespelt(r, p)
-	m.prefixes.Visit(&p.target, func(i int, sure bool) {
+	consider := func(i int, sure bool) {
 		switch a := &m.answers[i]; {
-		case !a.inForce(r) || !a.Access.covers(p.access):
+		case !a.inForce(r) || !p.isCoveredBy(a.Access, a.Result):
 		case a.Result == Allowed:
-			if p.unclear == "" && a.holdsFor(p) {
+			if p.unclear == "" && a.holdsFor(p) && p.canBeVouchedFor(m.words[i]) {
 				got.allows = append(got.allows, a)
 			}
 		case sure:
@@ -183,8 +192,26 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part, allows []*Answer) (
 		default:
 			got.mayDeny = true
 		}
-	})
+	}
+	if m.prefixes.Visit(&p.target, consider); p.command != nil && len(m.words) > 0 {
+		m.prefixes.Visit(p.plainTarget(), consider)
+	}
 	return got
+}
+
+// deniesBelow reports whether something inside the folder p was denied.
+func (m *Memory) deniesBelow(r *Request, p *part, access Access) (denied bool) {
+	if m == nil {
+		return false
+	}
+	denies := func(i int) bool {
+		a := &m.answers[i]
+		denied = denied || a.inForce(r) && (access == AnyAccess || a.Access.covers(access))
+		return denied
+	}
+	m.prefixes.SearchBelow(&p.target.Path, denies)
+	m.exactDenies.SearchBelow(&p.target.Path, denies)
+	return denied
 }
 
 // deniesRespelt reports whether p is a file that was denied under another of its names on macOS.
@@ -218,7 +245,7 @@ func (a *Answer) inForce(r *Request) bool {
 
 // holdsFor ties an allow of ./script to the folder where it was given.
 func (a *Answer) holdsFor(p *part) bool {
-	if a.Cwd == "" || p.of != CommandLine {
+	if a.Cwd == "" || p.of != CommandLine || p.command != nil {
 		return true
 	}
 	program := p.target.Words[0].Text

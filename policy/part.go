@@ -1,14 +1,13 @@
 package policy
 
 import (
-	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
-	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
 )
 
 // role says what a part needs from the chain.
@@ -36,6 +35,18 @@ type part struct {
 	askedByName bool
 	inherited   []string // the variables that it may get from the environment
 
+	command *program.Description // of a program in the table
+	effects span                 // the parts that are this command's effects
+	effect  program.Kind         // set on such a part
+	cause   int                  // the index of its command
+	held    string               // what a command does that only a person can allow
+	// replacesEnv marks a write of a project's own .env, which is held and so not denied.
+	replacesEnv bool
+	sends       bool // a connection that is not a plain read
+	// standing is what became of a command, which decides what its effects need.
+	standing standing
+	shown    int // its place in Decision.Parts, from 1
+
 	target   match.Target
 	resolved *match.Target
 	found    found
@@ -51,24 +62,49 @@ func (p *part) heeds(result Result, pattern *match.Pattern) bool {
 	case p.role == argument:
 		return !pattern.All || result == Allowed || result == Denied && !p.bare
 	case result == Allowed:
-		return p.unclear == "" && (!p.private || pattern.Names())
+		return p.unclear == "" && (pattern.Names() || !p.private && !p.needsNaming())
 	}
 	return true
 }
 
-// split appends the parts of a request whose resource is text.
-func split(parts []part, r *Request, text string) ([]part, error) {
-	switch r.Type {
-	case CommandLine:
-		return splitLine(parts, text, r.Cwd)
-	case FileAccess:
-		return withAccess(parts, filePart(text, r.Cwd), r.Access), nil
-	case NetworkAccess:
-		return append(parts, connectionPart(r, text)), nil
-	case DataAccess:
-		return withAccess(parts, namePart(DataAccess, match.Data, text), r.Access), nil
+// needsNaming reports whether p is a command's send or change of a service, which no general allow covers.
+func (p *part) needsNaming() bool { return p.effect == program.Send || p.effect == program.Changes }
+
+// isCoveredBy reports whether a rule or an answer that is limited to access is about p.
+func (p *part) isCoveredBy(access Access, result Result) bool {
+	switch {
+	case p.of != NetworkAccess:
+		return access.covers(p.access)
+	case access == AnyAccess:
+		return result != Allowed || p.effect != program.Send || p.role != action
+	case p.target.PathUnseen: // A tunnel may do either.
+		return result != Allowed
 	}
-	return append(parts, namePart(Function, match.Function, text)), nil
+	return p.sends == (access == Write)
+}
+
+// splitter takes a request apart.
+type splitter struct {
+	*Request
+	programs program.Table
+	parts    []part
+}
+
+// split appends the parts of a request whose resource is text.
+func (s *splitter) split(text string) error {
+	switch s.Type {
+	case CommandLine:
+		return s.line(text)
+	case FileAccess:
+		s.parts = withAccess(s.parts, s.file(text, s.Cwd), s.Access)
+	case NetworkAccess:
+		s.parts = append(s.parts, connectionPart(s.Request, text))
+	case DataAccess:
+		s.parts = withAccess(s.parts, namePart(DataAccess, match.Data, text), s.Access)
+	default:
+		s.parts = append(s.parts, namePart(Function, match.Function, text))
+	}
+	return nil
 }
 
 // withAccess appends p once for each access that it needs.
@@ -81,8 +117,8 @@ func withAccess(parts []part, p part, access Access) []part {
 	return parts
 }
 
-func filePart(text, cwd string) part {
-	path := resource.ParsePath(text, cwd)
+func (s *splitter) file(text, cwd string) part {
+	path := s.Machine.locate(text, cwd)
 	p := part{of: FileAccess, text: resource.Readable(path.Text), unclear: path.Unclear, target: match.Target{Kind: match.File, Path: path}}
 	if path.Unclear != "" && (path.Segments[0] == resource.UnknownRoot || !resource.HasWildcard(text)) {
 		p.text = resource.Readable(text)
@@ -97,7 +133,7 @@ func networkPart(text string) part {
 
 func connectionPart(r *Request, text string) part {
 	p := networkPart(text)
-	p.private, p.target.PathUnseen = r.Private, r.PathUnseen
+	p.private, p.target.PathUnseen, p.sends = r.Private, r.PathUnseen, r.sends()
 	if r.PathUnseen {
 		p.target.Address.Path = nil
 	}
@@ -117,69 +153,4 @@ func namePart(t Type, kind match.Kind, text string) part {
 		p.unclear = "it holds a parent step"
 	}
 	return p
-}
-
-func splitLine(parts []part, text, cwd string) ([]part, error) {
-	line, err := shell.Parse(text, cwd)
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range line.Commands {
-		p := part{of: CommandLine, text: shell.Spell(c.Words), unclear: c.Unclear, inherited: c.Inherited}
-		p.target = match.Target{Kind: match.Command, Words: c.Words, Dirs: c.Place.Dirs, Hidden: c.Hidden}
-		if len(c.Words) == 0 {
-			p.text = c.Source
-		}
-		if c.Wrapper && c.Unclear == "" {
-			p.role = wrapper
-		}
-		parts = append(parts, p)
-	}
-	for _, redirect := range line.Redirects {
-		parts = appendRedirect(parts, redirect)
-	}
-	if !slices.ContainsFunc(parts, func(p part) bool { return p.role == action }) {
-		if last := len(parts) - 1; last >= 0 && len(parts[last].target.Words) > 0 {
-			parts[last].role = action // as in command -v go, it is all that the line does
-		} else { // the line runs nothing, so only * matches it
-			parts = append(parts, part{of: CommandLine, text: text, target: match.Target{Kind: match.Command}})
-		}
-	}
-	for i := 0; i < len(parts) && len(line.Inherited) > 0; i++ {
-		parts[i].inherited = slices.Concat(parts[i].inherited, line.Inherited)
-	}
-	return appendArguments(parts, line)
-}
-
-func appendRedirect(parts []part, r shell.Redirect) []part {
-	access := AnyAccess
-	if !r.Write {
-		access = Read
-	} else if !r.Read {
-		access = Write
-	}
-	target := r.Target.Text
-	for _, device := range [...]string{"/dev/tcp/", "/dev/udp/"} { // bash opens a socket for these
-		if hostAndPort, ok := strings.CutPrefix(target, device); ok {
-			host, port, _ := strings.Cut(hostAndPort, "/")
-			if strings.Contains(host, ":") {
-				host = "[" + host + "]"
-			}
-			return append(parts, networkPart(host+":"+port))
-		}
-	}
-	if resource.IsAbsolute(target) {
-		return withAccess(parts, filePart(target, r.Place.Dirs[0]), access)
-	}
-	for _, dir := range r.Place.Dirs {
-		parts = withAccess(parts, filePart(target, dir), access)
-	}
-	for _, dir := range r.Place.Former {
-		p := filePart(target, dir)
-		if !strings.Contains(target, "..") {
-			p.role = argument
-		}
-		parts = withAccess(parts, p, access)
-	}
-	return parts
 }

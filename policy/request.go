@@ -41,6 +41,9 @@ type Request struct {
 	Tool     string // as tool:action; tested beside the tool that Type and Access imply
 	Cwd      string // resolves relative paths
 
+	// Machine is set by a hook. It may be nil.
+	Machine *Machine
+
 	Caller                    Caller
 	ProjectID, ConversationID string
 	// Now is compared with expiry times. If it is zero, what expires does not allow.
@@ -155,7 +158,7 @@ func pathOfFileURL(text string) string {
 // validate returns the resource without its tag.
 func (r *Request) validate() (string, error) {
 	_, err := r.Type.kind()
-	if err = errors.Join(err, r.Access.validate(), checkTool(r.Tool), checkText("working directory", r.Cwd, shell.MaxPath)); err != nil {
+	if err = errors.Join(err, r.Access.validate(), r.Machine.validate(), checkTool(r.Tool), checkText("working directory", r.Cwd, shell.MaxPath)); err != nil {
 		return "", err
 	}
 	return untag("resource", r.Type, r.Resource, r.Type.maxLength())

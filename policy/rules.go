@@ -35,8 +35,11 @@ func (r *Rule) compile() (*match.Pattern, error) {
 	if r.Result != Allowed && r.Result != Denied && r.Result != AskUser {
 		return nil, fmt.Errorf("unknown result %q: use ALLOWED, DENIED or ASK_USER", r.Result)
 	}
-	if r.Access != AnyAccess && !r.Type.hasAccess() {
-		return nil, errors.New("only a FILE_ACCESS or DATA_ACCESS rule can be limited to READ or WRITE: leave the access out")
+	if r.Access != AnyAccess && !r.Type.hasAccess() && r.Type != NetworkAccess {
+		return nil, errors.New("only a FILE_ACCESS, NETWORK_ACCESS or DATA_ACCESS rule can be limited to READ or WRITE: leave the access out")
+	}
+	if r.isPresetMark() && r.Result != Allowed {
+		return nil, fmt.Errorf("%s stands for a preset's programs, and can only allow: name a program instead", r.Prefix)
 	}
 	return Prefix{r.Type, r.Prefix, r.Access}.compile(r.Result != Allowed)
 }
@@ -72,6 +75,7 @@ func holds(result Result, expiresAt, now time.Time) bool {
 type Rules struct {
 	rules    []Rule
 	patterns []*match.Pattern
+	vouches  []bool // by index: the rule is a preset's allow of commands
 	scopes   map[scope]*match.Index
 }
 
@@ -91,16 +95,20 @@ func NewRules(rules []Rule) (*Rules, error) {
 			rs.scopes[s] = &match.Index{}
 		}
 		rs.scopes[s].Add(i, pattern)
-		rs.patterns[i] = pattern
+		rs.patterns[i], rs.vouches = pattern, append(rs.vouches, rule.onlyVouches(pattern))
 	}
 	return rs, nil
 }
 
 func (rs *Rules) visit(s scope, t *match.Target, visit match.Visitor) {
+	rs.eachIndex(s, func(index *match.Index) { index.Visit(t, visit) })
+}
+
+func (rs *Rules) eachIndex(s scope, use func(*match.Index)) {
 	scopes := [...]scope{{}, {userID: s.userID}, {callerID: s.callerID}, s}
 	for i, each := range scopes {
 		if index := rs.scopes[each]; index != nil && !slices.Contains(scopes[:i], each) {
-			index.Visit(t, visit)
+			use(index)
 		}
 	}
 }
@@ -129,13 +137,30 @@ func (rs *Rules) HiddenBy(index int) (Rule, bool) {
 type found struct {
 	rule *Rule
 	sure bool
+	// vouches means that it allows a program and not its effects, as a preset's rules do.
+	vouches bool
 }
 
 // find returns the first rule that matches. Where earlier rules only could
 // match, it returns the strictest of them all.
-func (rs *Rules) find(r *Request, p *part) found { return rs.findAmong(r, p, nil) }
+func (rs *Rules) find(r *Request, p *part) found {
+	first := rs.findAmong(r, p, nil)
+	if !first.vouches {
+		return first
+	}
+	// A preset hides no allow that an admin wrote, and its mark no rule that names the command.
+	own := rs.findAmong(r, p, (*match.Pattern).Names)
+	switch {
+	case own.rule == nil:
+	case own.rule.Result != Allowed && first.rule.isPresetMark():
+		return own
+	case own.rule.Result == Allowed && (own.rule.IncludeCurators || !r.Caller.Curator):
+		return own
+	}
+	return first
+}
 
-// findAmong is find among the rules whose prefix passes only, unless that is nil.
+// findAmong is find among the admins' own rules whose prefix passes only, unless that is nil.
 func (rs *Rules) findAmong(r *Request, p *part, only func(*match.Pattern) bool) found {
 	if rs == nil {
 		return found{}
@@ -144,7 +169,10 @@ func (rs *Rules) findAmong(r *Request, p *part, only func(*match.Pattern) bool) 
 	first, doubtful := none, [...]int{none, none, none, none} // by strictness
 	consider := func(i int, sure bool) {
 		rule := &rs.rules[i]
-		if i >= first || !rule.Access.covers(p.access) || !holds(rule.Result, rule.ExpiresAt, r.Now) || !p.heeds(rule.Result, rs.patterns[i]) {
+		if i >= first || !p.isCoveredBy(rule.Access, rule.Result) || !holds(rule.Result, rule.ExpiresAt, r.Now) || !p.heeds(rule.Result, rs.patterns[i]) {
+			return
+		}
+		if rs.vouches[i] && (only != nil || !p.canBeVouchedFor(nil)) {
 			return
 		}
 		if only != nil && !only(rs.patterns[i]) {
@@ -158,6 +186,13 @@ func (rs *Rules) findAmong(r *Request, p *part, only func(*match.Pattern) bool) 
 	}
 	s := scope{r.Caller.UserID, r.Caller.ID}
 	rs.visit(s, &p.target, consider)
+	if p.command != nil && presetTargets[p.command.Preset] != nil && only == nil {
+		rs.visit(s, presetTargets[p.command.Preset], func(i int, sure bool) {
+			if rs.vouches[i] {
+				consider(i, sure)
+			}
+		})
+	}
 	if p.resolved != nil {
 		rs.visit(s, p.resolved, func(i int, sure bool) {
 			if p.private || rs.rules[i].Result != Allowed {
@@ -173,7 +208,7 @@ func (rs *Rules) findAmong(r *Request, p *part, only func(*match.Pattern) bool) 
 	if first == none {
 		return found{}
 	}
-	return found{&rs.rules[first], true}
+	return found{&rs.rules[first], true, rs.vouches[first]}
 }
 
 func (r *Rule) strictness() int {
@@ -186,4 +221,20 @@ func (r *Rule) strictness() int {
 		return 1
 	}
 	return 0
+}
+
+// objectionBelow returns a rule that denies or asks about something inside the folder p.
+func (rs *Rules) objectionBelow(r *Request, p *part, access Access) (objection *Rule) {
+	if rs == nil {
+		return nil
+	}
+	rs.eachIndex(scope{r.Caller.UserID, r.Caller.ID}, func(index *match.Index) {
+		index.SearchBelow(&p.target.Path, func(i int) bool {
+			if rule := &rs.rules[i]; objection == nil && (access == AnyAccess || rule.Access.covers(access)) && holds(rule.Result, rule.ExpiresAt, r.Now) {
+				objection = rule
+			}
+			return objection != nil
+		})
+	})
+	return objection
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
@@ -97,7 +98,7 @@ func RunsLater(path string) bool {
 // holdIfRunsLater holds a write of a file that runs later. A rule names it if
 // its prefix is that path, or is itself on the list, as .git/hooks is.
 func (p *part) holdIfRunsLater() {
-	if p.of != FileAccess || p.access != Write || p.nameOnly {
+	if p.of != FileAccess || p.access != Write || p.nameOnly || p.effect == program.Code {
 		return
 	}
 	kind := runsLater.kindOf(&p.target.Path, true)
@@ -105,7 +106,7 @@ func (p *part) holdIfRunsLater() {
 		return
 	}
 	verb, text := writes, p.text
-	if p.role == argument {
+	if p.role == argument && p.effect != program.Write {
 		verb = mayWrite
 	}
 	p.holdFor(verb+shorten(text)+", which can run code later ("+kind+")", func(pattern *match.Pattern) bool {

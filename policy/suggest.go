@@ -1,10 +1,11 @@
 package policy
 
 import (
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
 )
@@ -16,65 +17,31 @@ type Prefix struct {
 	Access Access
 }
 
-func partsOf(r *Request) ([]part, error) {
-	text, err := r.validate()
-	if err != nil {
-		return nil, err
-	}
-	return split(nil, r, text)
-}
-
-// Covers checks a prefix that a person chose to remember for a request. It
-// must cover a part of the request, and not everything. It is returned
-// canonical, with the access of the parts that it covers.
-func Covers(r Request, chosen Prefix) (Prefix, error) {
-	parts, err := partsOf(&r)
-	if err != nil {
-		return Prefix{}, err
-	}
-	if chosen.Type == "" {
-		chosen.Type = r.Type
-	}
-	pattern, err := chosen.compile(false)
-	if err != nil {
-		return Prefix{}, err
-	}
-	if !pattern.Names() {
-		return Prefix{}, errRememberAll
-	}
-	covered, canonical := false, Prefix{Type: chosen.Type, Prefix: pattern.Text}
-	for i := range parts {
-		p := &parts[i]
-		if p.of != chosen.Type || p.unclear != "" || p.role == wrapper || p.of.hasAccess() && !chosen.Access.covers(p.access) || !pattern.Covers(&p.target) {
-			continue
-		}
-		if !covered {
-			covered, canonical.Access = true, p.access
-		} else if canonical.Access != p.access {
-			canonical.Access = AnyAccess
-		}
-	}
-	if !covered {
-		return Prefix{}, fmt.Errorf("the prefix %q covers no understood part of this request: choose a suggested one, or remember the exact request", chosen.Prefix)
-	}
-	return canonical, nil
-}
-
 func (p *part) suggest(access Access, cwd string) (prefixes []Prefix) {
 	if p.unclear != "" || p.role == wrapper || p.hold != nil {
+		return nil
+	}
+	if p.effect == program.Code || p.effect == program.Changes {
 		return nil
 	}
 	var texts []string
 	switch p.of {
 	case CommandLine:
+		if p.command != nil {
+			return p.suggestDescribed()
+		}
 		texts = suggestCommand(p.target.Words)
 	case FileAccess:
-		texts = suggestFile(p.target.Path, cwd)
+		if !p.isTopFolder(p.target.Path.Segments) {
+			texts = suggestFile(p.target.Path, cwd)
+		}
 	case NetworkAccess:
-		texts = suggestAddress(&p.target.Address)
+		if texts = suggestAddress(&p.target.Address); p.effect == program.Send {
+			texts = []string{p.target.Address.Authority() + resource.SpellPath(p.target.Address.Path)}
+		}
 	default:
 		texts = []string{p.text}
-		if end := strings.LastIndexAny(p.text, ".:/"); end > 0 {
+		if end := strings.LastIndexAny(p.text, ".:/"); end > 0 && p.effect == "" {
 			texts = append(texts, p.text[:end])
 		}
 	}
@@ -113,38 +80,81 @@ func suggestAddress(a *resource.Address) (texts []string) {
 	return texts
 }
 
+func (p *part) suggestDescribed() []Prefix {
+	words := p.plainTarget().Words
+	if !p.canBeVouchedFor(words) || p.command.Does(program.Changes) {
+		return nil
+	}
+	prefix := Prefix{Type: CommandLine, Prefix: shell.Spell(words)}
+	if _, err := prefix.compile(false); err != nil {
+		return nil
+	}
+	return []Prefix{prefix}
+}
+
+// suggestCommands shows a command as asking when an effect of it does, since its prefix is remembered with its effects.
+func (e *evaluation) suggestCommands(shown []Part) {
+	for i := range e.parts {
+		command := &e.parts[i]
+		if command.command == nil || command.shown == 0 || shown[command.shown-1].Result == Denied {
+			continue
+		}
+		asks, helps := false, true
+		for _, effect := range e.effectsOf(command) {
+			if effect.shown > 0 && shown[effect.shown-1].Result == AskUser {
+				_, canBeKept := effect.asSeen()
+				isKeptByPrefix := effect.effect == program.Code || e.request.Cwd == "" && effect.text == "."
+				asks, helps = true, helps && (canBeKept || isKeptByPrefix)
+			}
+		}
+		if part := &shown[command.shown-1]; asks {
+			if part.Result, part.Stage, part.Suggestions = AskUser, StageUser, nil; helps && command.hold == nil {
+				part.Suggestions = command.suggestDescribed()
+			}
+		}
+	}
+}
+
+// For a program that is not in the table, a prefix allows whatever follows it.
 var (
-	// runners run whatever follows them, so a prefix must name that too.
-	runners = wordSet(`sh bash zsh dash ksh ash fish csh tcsh pwsh powershell cmd python pypy py node nodejs deno bun ruby perl php lua luajit
-		rscript julia java osascript tclsh expect npx bunx pnpx uvx tsx ts-node source .`)
-	// neverSuggested destroy, publish, raise privilege, or take a program as text.
-	neverSuggested = wordSet(`rm rmdir unlink shred dd truncate mkfs kill pkill killall sudo doas su pkexec eval exec trap alias env xargs watch
-		awk gawk mawk find ssh scp rsync busybox toybox sqlite3 psql mysql chroot nsenter unshare setsid stdbuf flock strace parallel printenv`)
+	// runners run the file that follows them, so a prefix must name that too.
+	runners = wordSet("fish csh tcsh pwsh powershell cmd pypy py deno ruby perl php lua luajit rscript julia java osascript tclsh expect tsx ts-node")
+	// neverSuggested destroy, raise privilege, or take a program as text.
+	neverSuggested = wordSet(`dd mkfs kill pkill killall sudo doas su pkexec eval exec trap alias xargs watch ssh scp rsync busybox toybox
+		sqlite3 psql mysql mariadb mongosh redis-cli duckdb chroot nsenter unshare setsid stdbuf flock strace parallel`)
 	riskyWords = wordSet(`push publish unpublish delete destroy rm rmi remove prune clean reset restore drop clear purge uninstall merge
 		-D --delete --force --hard -delete -exec --exec`)
 	// manyFaced programs do such different things that a prefix needs a subcommand.
-	manyFaced = wordSet("git gh go cargo npm pnpm yarn pip uv poetry docker podman kubectl helm terraform aws gcloud az systemctl apt apt-get brew dotnet bundle curl wget")
-	// needThirdWord are subcommands that run or delete whatever follows them.
-	needThirdWord = wordSet("run exec x dlx tool branch stash tag remote config checkout worktree pr repo release compose")
+	manyFaced = wordSet("podman systemctl apt apt-get brew bundle deno")
+	// runsNext are subcommands that run whatever follows them.
+	runsNext = wordSet("run exec eval compose")
 )
 
 func suggestCommand(words []shell.Word) (texts []string) {
 	if len(words) == 0 {
 		return nil
 	}
-	program := shell.Program(words[0].Text)
-	if unversioned := strings.TrimRight(program, "0123456789."); unversioned != "" {
-		program = unversioned
+	name := shell.Program(words[0].Text)
+	if unversioned := strings.TrimRight(name, "0123456789."); unversioned != "" {
+		name = unversioned
 	}
-	if neverSuggested[program] || strings.HasPrefix(program, "mkfs.") || slices.ContainsFunc(words[1:], func(w shell.Word) bool { return riskyWords[w.Text] }) {
+	isRisky := slices.ContainsFunc(words[1:], func(w shell.Word) bool { return riskyWords[w.Text] })
+	// A program of the table in an unusual place is not described, and a prefix would allow all that it can do.
+	if isRisky || neverSuggested[name] || strings.HasPrefix(name, "mkfs.") || (Programs{}).Describes(name) {
 		return nil
 	}
-	shortest := shortestPrefix(program, words)
-	if shortest == 0 || shortest > len(words) || slices.ContainsFunc(words[:shortest], func(w shell.Word) bool { return w.Dynamic }) {
+	shortest := 1
+	if runners[name] || manyFaced[name] {
+		if shortest = 2; len(words) > 1 && runsNext[words[1].Text] {
+			shortest = 3
+		}
+	}
+	saysNothing := func(w shell.Word) bool { return w.Dynamic || strings.HasPrefix(w.Text, "-") }
+	if shortest > len(words) || slices.ContainsFunc(words[:shortest], saysNothing) {
 		return nil
 	}
 	longest := shortest
-	for longest < min(len(words), 3) && !words[longest].Dynamic && isSubcommand(words[longest].Text) {
+	for longest < min(len(words), 3) && !words[longest].Dynamic && isSubcommand.MatchString(words[longest].Text) {
 		longest++
 	}
 	for n := longest; n >= shortest; n-- {
@@ -153,31 +163,4 @@ func suggestCommand(words []shell.Word) (texts []string) {
 	return texts
 }
 
-// shortestPrefix is the fewest words that say what a command does, or 0 if no prefix does.
-func shortestPrefix(program string, words []shell.Word) int {
-	word := func(i int) string {
-		if i < len(words) {
-			return words[i].Text
-		}
-		return ""
-	}
-	n := 1
-	switch {
-	case runners[program] && word(1) == "-m":
-		return 3
-	case program == "curl" || program == "wget":
-		return len(words)
-	case runners[program] || manyFaced[program]:
-		if n = 2; strings.HasPrefix(word(1), "-") {
-			return 0
-		}
-		if needThirdWord[word(1)] {
-			n = 3
-		}
-	}
-	last := shell.Program(word(n - 1))
-	if n > 1 && (runners[strings.TrimRight(last, "0123456789.")] || last == "eval" || last == "--" || word(1) != "checkout" && strings.HasPrefix(last, "-")) {
-		return 0
-	}
-	return n
-}
+var isSubcommand = regexp.MustCompile(`^[a-z][a-z0-9:_-]*$`)

@@ -418,6 +418,11 @@ notSecretFiles:
   - "*import.meta.env"
   - go.env
 allowReadsInRoots: true
+# A curator's own files in the temporary folder, and its agent's notes for the project, as a hook reports them.
+allowScratch: true
+
+# A curator's command that the program table describes, when each file, host and service that it uses is allowed.
+allowDescribedCommands: true
 
 # These neither read a file's contents nor change anything. Their redirects are judged as files.
 allowedCommands: [pwd, ls, echo, cd, "true", "false", whoami, id, uname, which, command -v, basename, dirname, sleep, test, "["]

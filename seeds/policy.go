@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 
@@ -22,17 +23,19 @@ func DefaultCallback() policy.Defaults {
 	return decodeEmbedded[policy.Defaults](defaultCallbackYAML)
 }
 
-// presetGroup is rules that share a result and a description.
+// presetGroup is allows that share a description.
 type presetGroup struct {
 	Description string        `yaml:"description"`
-	Result      policy.Result `yaml:"result"`
+	Access      policy.Access `yaml:"access"`
 	Commands    []string      `yaml:"commands"`
+	Services    []string      `yaml:"services"`
+	Folders     []string      `yaml:"folders"`
 	Hosts       []string      `yaml:"hosts"`
 }
 
 func (g presetGroup) rules(t policy.Type, prefixes []string) (rules []policy.Rule) {
 	for _, prefix := range prefixes {
-		rules = append(rules, policy.Rule{Type: t, Prefix: prefix, Result: g.Result, IncludeCurators: true, Description: g.Description})
+		rules = append(rules, policy.Rule{Type: t, Prefix: prefix, Access: g.Access, Result: policy.Allowed, IncludeCurators: true, Description: g.Description})
 	}
 	return rules
 }
@@ -41,9 +44,9 @@ func (g presetGroup) rules(t policy.Type, prefixes []string) (rules []policy.Rul
 func Presets() map[string][]policy.Rule {
 	presets := map[string][]policy.Rule{}
 	for name, groups := range decodeEmbedded[map[string][]presetGroup](presetsYAML) {
-		for _, group := range groups {
-			presets[name] = append(presets[name], group.rules(policy.CommandLine, group.Commands)...)
-			presets[name] = append(presets[name], group.rules(policy.NetworkAccess, group.Hosts)...)
+		for _, g := range groups {
+			presets[name] = slices.Concat(presets[name], g.rules(policy.CommandLine, g.Commands),
+				g.rules(policy.DataAccess, g.Services), g.rules(policy.FileAccess, g.Folders), g.rules(policy.NetworkAccess, g.Hosts))
 		}
 	}
 	return presets

@@ -127,7 +127,9 @@ func (x *Index) Visit(t *Target, visit Visitor) {
 		broad.visitCommand(t, visit)
 	default:
 		narrow.visitName(t.Name, false, visit)
-		broad.visitName(t.Name, true, visit)
+		if broad.visitName(t.Name, true, visit); t.Open {
+			broad.visitOpenName(t.Name, visit)
+		}
 	}
 }
 

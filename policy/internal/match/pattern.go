@@ -35,9 +35,11 @@ type Target struct {
 	Address    resource.Address
 	PathUnseen bool
 	Name       string
-	Words      []shell.Word
-	Dirs       []string
-	Hidden     string // text that an unclear command may run
+	// Open marks a name in which ? is not known, and which takes in all that is below it.
+	Open   bool
+	Words  []shell.Word
+	Dirs   []string
+	Hidden string // text that an unclear command may run
 }
 
 // Pattern is a compiled prefix.

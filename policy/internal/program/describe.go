@@ -40,7 +40,7 @@ func (d describer) describe(words []shell.Word) *Description {
 	if r.readWords(); r.onlyAsksForHelp() {
 		*r.out = Description{Preset: program.preset, Words: r.path}
 	} else {
-		r.out.Words = slices.Clone(r.path)
+		r.out.Words, r.out.Depth = slices.Clone(r.path), len(r.path)
 		(&applying{reading: &r, describer: d}).apply()
 	}
 	if local {

@@ -78,7 +78,9 @@ type Description struct {
 	// Preset names the preset that vouches for the program.
 	Preset string
 	// Words are the program, its subcommands and its tasks, with no flags.
-	Words   []string
+	Words []string
+	// Depth is how many of Words are the program and its subcommands.
+	Depth   int
 	Effects []Effect
 	// Undescribed says why Effects may be incomplete, if they may.
 	Undescribed string

@@ -177,6 +177,7 @@ func (r *reading) use(f *flag, name string, word shell.Word, value string, joine
 	}
 	if slices.Contains(f.roles, inner) {
 		r.skipInnerCommand()
+		used.values = nil
 	}
 	r.flags = append(r.flags, used)
 }

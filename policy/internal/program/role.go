@@ -103,6 +103,12 @@ func (a *applying) givePath(r role, name string) bool {
 	case linked:
 		a.links = append(a.links, name)
 		kinds = []Kind{Read, Move}
+	case role(Move):
+		kinds = []Kind{Read, Move}
+	case role(Pathspec):
+		if _, file, ok := strings.Cut(name, ":"); ok { // as in HEAD:.env
+			a.add(Pathspec, file[strings.LastIndexAny(file, ":)")+1:])
+		}
 	case edit:
 		kinds = []Kind{Read, Write}
 	case format:
@@ -112,7 +118,11 @@ func (a *applying) givePath(r role, name string) bool {
 			return false
 		}
 	}
-	if name == "" || shell.IsStream(name) || name == "-" && (r == role(Read) || r == role(Write) || r == role(Tree) || r == role(All)) {
+	if isStream := name == "-" || shell.IsStream(name); isStream && r == role(Code) {
+		a.undescribed("the code that it runs comes from", shell.Word{Text: name, Dynamic: resource.HasWildcard(name)})
+	}
+	dashIsStream := !slices.Contains([]role{role(Move), role(Wipe), role(Unpack), linked}, r)
+	if name == "" || shell.IsStream(name) || name == "-" && dashIsStream {
 		return true
 	}
 	for _, kind := range kinds {
@@ -139,7 +149,7 @@ func (a *applying) giveText(r role, word shell.Word) {
 	case script:
 		a.out.Words = append(a.out.Words, word.Text)
 		a.add(Task, word.Text)
-		a.add(Code, word.Text)
+		a.givePath(role(Code), word.Text)
 	case passed:
 		a.pass(word)
 	case upload:
@@ -210,7 +220,7 @@ func (a *applying) pass(word shell.Word) {
 	case strings.Contains(value, "://"):
 		a.giveAddress(Send, shell.Word{Text: value})
 	case value == "" || shell.IsStream(value):
-	case resource.IsAbsolute(value) || strings.Contains("/"+value+"/", "/../"):
+	case leaves(value):
 		a.add(Read, value)
 		a.add(Write, value)
 	case strings.ContainsAny(value, "./"):
@@ -225,6 +235,10 @@ func (a *applying) applyTargets() {
 		isFolder := len(a.sources) > 1 || strings.HasSuffix(target, "/") || slices.Contains([]string{".", "..", "~"}, path.Base(target))
 		for _, source := range a.sources {
 			inside := join(target, path.Base(source))
+			// What has no extension may be a folder, whose files would arrive unseen.
+			if a.arrival() == Move && len(a.links) == 0 && leaves(source) && path.Ext(source) == "" {
+				a.add(Unpack, target)
+			}
 			if isFolder {
 				a.add(a.arrival(), inside)
 			} else {
@@ -242,6 +256,11 @@ func (a *applying) applyTargets() {
 			}
 		}
 	}
+}
+
+// leaves reports whether a path may lie outside the working folder.
+func leaves(name string) bool {
+	return resource.IsAbsolute(name) || strings.Contains("/"+name+"/", "/../")
 }
 
 // arrival is Move when what arrives may be a folder.

@@ -32,7 +32,7 @@ var harmlessValue = regexp.MustCompile(`^(` + strings.Join([]string{
 }, "|") + `)$`)
 
 func (w *walker) assign(name string, value Word, at Place) {
-	w.assigns = true
+	w.assigns, w.line.Assigned = true, append(w.line.Assigned, name)
 	if steering.MatchString(name) && !harmlessValue.MatchString(name+"="+value.Text) {
 		source := name + "=" + Spell([]Word{value})
 		w.add(Command{Source: source, Hidden: value.Text + "\n" + value.Source, Place: at, Unclear: "setting " + name + " changes what runs"})

@@ -64,8 +64,6 @@ func (w *walker) run(words []Word, at Place) outcome {
 		w.find(c)
 	case "sed", "gsed":
 		w.sed(c)
-	case "uniq":
-		w.uniq(c)
 	case "make", "gmake":
 		w.add(c)
 		for _, arg := range args {

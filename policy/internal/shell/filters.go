@@ -7,15 +7,13 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
-// Two text filters that people allow as harmless can do more, in ways that no
-// flag gives away and so no rule could name.
+// People allow sed as harmless, but it can do more, in ways that no flag gives away and so no rule could name.
 
 var (
 	sedOptions = wrapper{
 		flags:  "-n -E -r -s -u -z -i --quiet --silent --regexp-extended --separate --null-data --in-place --posix",
 		valued: "-e -f -l --expression --file --line-length",
 	}
-	uniqOptions = wrapper{valued: "-f -s -w --skip-fields --skip-chars --check-chars"}
 
 	// inertSed matches a script of commands that only edit the stream: none of e, r, R, w and W.
 	inertSed = func() *regexp.Regexp {
@@ -75,12 +73,4 @@ func (w *walker) sed(c Command) {
 		c.Scripts = scripts
 	}
 	w.add(c)
-}
-
-// uniq writes to its second operand.
-func (w *walker) uniq(c Command) {
-	w.add(c)
-	if _, operands := uniqOptions.readAnywhere("uniq", c.Words[1:]); len(operands) > 1 {
-		w.open(Redirect{Target: operands[1], Place: c.Place, Write: true})
-	}
 }

@@ -8,6 +8,11 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
+const foundName = "./" + resource.Expansion
+
+// IsFound reports whether the word is the {} of find's -exec.
+func (w Word) IsFound() bool { return w.Text == foundName && w.Source == "'{}'" }
+
 // find adds find, and the command of each -exec.
 func (w *walker) find(c Command) {
 	type action struct {
@@ -30,7 +35,7 @@ func (w *walker) find(c Command) {
 			end++
 		}
 		// A found name starts with a starting point, so it is never an option.
-		a := action{substitute(args[:end], "{}", "./"+resource.Expansion), c.Place}
+		a := action{substitute(args[:end], "{}", foundName), c.Place}
 		if strings.HasSuffix(name, "dir") {
 			a.at = a.at.or(unknownPlace)
 		}

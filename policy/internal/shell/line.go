@@ -60,6 +60,8 @@ type Line struct {
 	Redirects []Redirect
 	// Values are words outside any command: assigned values and loop items.
 	Values []Command
+	// Assigned are the names of the variables that it sets.
+	Assigned []string
 	// Inherited are the variables that are expanded outside any command, as in Command.
 	Inherited []string
 }

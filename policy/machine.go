@@ -1,0 +1,117 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
+)
+
+// MaxMachinePaths bounds each list of a Machine.
+const MaxMachinePaths = 64
+
+// Machine is what a hook saw where the agent runs, which the text of a request cannot show. Its paths are absolute.
+type Machine struct {
+	// Home is what ~ stands for.
+	Home string `json:"home,omitempty"`
+	// Scratch are files and folders in the temporary folder that are the user's own, or do not exist yet.
+	Scratch []string `json:"scratch,omitempty"`
+	// Notes are where the agent keeps its plans, memory and saved output for this project.
+	Notes []string `json:"notes,omitempty"`
+	// Secrets are the secret files that were seen in what the request reads whole.
+	Secrets []string `json:"secrets,omitempty"`
+}
+
+func (m *Machine) validate() (err error) {
+	if m == nil {
+		return nil
+	}
+	if max(len(m.Scratch), len(m.Notes), len(m.Secrets)) > MaxMachinePaths {
+		return fmt.Errorf("the machine's list of paths is %w: the limit is %d", ErrTooLarge, MaxMachinePaths)
+	}
+	check := func(path string) error {
+		if !resource.IsAbsolute(path) || strings.HasPrefix(path, "~") {
+			return fmt.Errorf("the machine's path %q is not absolute", shorten(path))
+		}
+		return checkText("machine's path", path, maxPrefixLength)
+	}
+	if m.Home != "" {
+		err = check(m.Home)
+	}
+	for _, path := range m.Secrets {
+		err = errors.Join(err, check(path))
+	}
+	for _, path := range slices.Concat(m.Scratch, m.Notes) {
+		holdsHome := m.Home != "" && resource.ParsePath(m.Home, "").Within(resource.ParsePath(path, ""))
+		if err = errors.Join(err, check(path)); holdsHome || (Prefix{Type: FileAccess, Prefix: path}).CoversAHome() {
+			err = errors.Join(err, fmt.Errorf("%q holds a home, so it is neither scratch space nor notes", shorten(path)))
+		}
+	}
+	return err
+}
+
+// locate reads a path. With a known home, a rule meets it whether it says ~ or spells the home out.
+func (m *Machine) locate(text, cwd string) resource.Path {
+	if m == nil || m.Home == "" {
+		return resource.ParsePath(text, cwd)
+	}
+	path, home := resource.ParsePath(m.expand(text), m.expand(cwd)), resource.ParsePath(m.Home, "")
+	if path.Twin == nil && len(home.Segments) > 1 && path.Within(home) {
+		path.Twin = append([]string{resource.HomeRoot}, path.Segments[len(home.Segments):]...)
+		path.Aliases = append(path.Aliases, path.Twin)
+	}
+	return path
+}
+
+func (m *Machine) expand(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return strings.TrimSuffix(m.Home, "/") + "/" + strings.TrimPrefix(path[1:], "/")
+	}
+	return path
+}
+
+func (m *Machine) isScratch(path *resource.Path) bool { return m != nil && liesIn(path, m.Scratch) }
+
+func (m *Machine) isOwn(path *resource.Path) bool {
+	return m != nil && (liesIn(path, m.Scratch) || liesIn(path, m.Notes))
+}
+
+func liesIn(path *resource.Path, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return path.Within(resource.ParsePath(folder, "")) })
+}
+
+// File is a path that a request needs an allow for.
+type File struct {
+	// Path is cleaned, and absolute if the working folder is known. In a Glob, * and ? are wildcards.
+	Path   string
+	Glob   bool
+	Access Access
+	// Whole means that all of the tree or the glob is read, so a secret file there matters.
+	Whole bool
+}
+
+// Files lists what a request reads and writes by the shipped program table, so that a hook knows where to look.
+func Files(r Request) ([]File, error) {
+	parts, err := Chain{}.partsOf(&r)
+	var files []File
+	for i := range parts {
+		p := &parts[i]
+		if p.of != FileAccess || p.unclear != "" || p.role != action && p.effect != program.MayWrite {
+			continue
+		}
+		file := File{Path: p.text, Glob: resource.HasWildcard(p.target.Path.Text), Access: p.access, Whole: p.readsEverything()}
+		if !slices.Contains(files, file) {
+			files = append(files, file)
+		}
+	}
+	return files, err
+}
+
+// IsSecret reports whether a default callback takes the path for a secret file.
+func IsSecret(defaults Callback, path string) bool {
+	lists, ok := defaults.(*defaultCallback)
+	return ok && lists.isSecret(path)
+}

@@ -1,0 +1,161 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
+)
+
+// Covers checks a prefix that a person chose to remember for a request. It
+// must cover a part of the request, and not everything. It is returned
+// canonical, with the access of the parts that it covers.
+func Covers(r Request, chosen Prefix) (Prefix, error) {
+	parts, err := Chain{}.partsOf(&r)
+	if err != nil {
+		return Prefix{}, err
+	}
+	canonical, _, err := cover(parts, r.Type, chosen)
+	return canonical, err
+}
+
+// cover also returns the indexes of the parts that are covered.
+func cover(parts []part, of Type, chosen Prefix) (canonical Prefix, covered []int, err error) {
+	if chosen.Type == "" {
+		chosen.Type = of
+	}
+	pattern, err := chosen.compile(false)
+	if err != nil {
+		return Prefix{}, nil, err
+	}
+	if !pattern.Names() {
+		return Prefix{}, nil, errRememberAll
+	}
+	canonical = Prefix{Type: chosen.Type, Prefix: pattern.Text}
+	for i := range parts {
+		p := &parts[i]
+		if p.of != chosen.Type || !p.isCoveredByChoice(pattern, chosen.Access) {
+			continue
+		}
+		if covered = append(covered, i); len(covered) == 1 {
+			canonical.Access = p.rememberedAccess()
+		} else if canonical.Access != p.rememberedAccess() {
+			canonical.Access = AnyAccess
+		}
+	}
+	if covered == nil {
+		return Prefix{}, nil, fmt.Errorf("the prefix %q covers no understood part of this request: choose a suggested one, or remember the exact request", chosen.Prefix)
+	}
+	return canonical, covered, nil
+}
+
+func (p *part) isCoveredByChoice(pattern *match.Pattern, access Access) bool {
+	// To run a folder's code is not to write there.
+	if p.unclear != "" || p.role == wrapper || p.effect == program.Code || p.of.hasAccess() && !access.covers(p.access) {
+		return false
+	}
+	return pattern.Covers(&p.target) || p.command != nil && pattern.Covers(p.plainTarget())
+}
+
+// rememberedAccess limits an answer about a command's connection to its method.
+func (p *part) rememberedAccess() Access {
+	switch p.effect {
+	case program.Fetch:
+		return Read
+	case program.Send:
+		return Write
+	}
+	return p.access
+}
+
+// Remember returns the answers that keep a result for a prefix which a person chose, checked as by Covers.
+// An allow of a command in the program table comes with what that command was asked about: its files,
+// a host with its method, a service's read, and the folder whose code it runs.
+// Only the answers' Type, Resource, Result, Access and Cwd are set.
+func (c Chain) Remember(r Request, chosen Prefix, result Result) ([]Answer, error) {
+	e := evaluation{chain: c, request: r}
+	if err := e.prepare(); err != nil {
+		return nil, err
+	}
+	prefix, covered, err := cover(e.parts, r.Type, chosen)
+	if err != nil {
+		return nil, err
+	}
+	plain := Answer{Type: prefix.Type, Resource: prefix.Prefix, Access: prefix.Access, Result: result}
+	if result != Allowed || prefix.Type != CommandLine {
+		return []Answer{plain}, nil
+	}
+	asks := make([]bool, len(e.parts))
+	for i := range e.parts {
+		asks[i] = e.settle(&e.parts[i]).result == AskUser
+	}
+	var answers []Answer
+	add := func(a Answer) {
+		isSame := func(b Answer) bool {
+			return a.Type == b.Type && a.Resource == b.Resource && a.Access == b.Access && a.Cwd == b.Cwd
+		}
+		if !slices.ContainsFunc(answers, isSame) {
+			answers = append(answers, a)
+		}
+	}
+	for _, i := range covered {
+		command := &e.parts[i]
+		for _, folder := range e.foldersRunBy(command) {
+			plain.Cwd = folder
+			add(plain)
+		}
+		for j := command.effects.start; j < command.effects.end && command.held == ""; j++ {
+			if seen, ok := e.parts[j].asSeen(); ok && asks[j] {
+				add(Answer{Type: seen.Type, Resource: seen.Prefix, Access: seen.Access, Result: Allowed})
+			}
+		}
+	}
+	return answers, nil
+}
+
+// foldersRunBy returns where a command's code lies, or just "" if it runs none or that is not known.
+func (e *evaluation) foldersRunBy(command *part) (folders []string) {
+	var paths []resource.Path
+	for _, effect := range e.effectsOf(command) {
+		if effect.effect == program.Code && effect.unclear == "" && !resource.HasWildcard(effect.target.Path.Text) {
+			paths = append(paths, effect.target.Path)
+		}
+	}
+	for _, path := range paths {
+		if !slices.ContainsFunc(paths, func(other resource.Path) bool { return path.Within(other) && !other.Within(path) }) {
+			folders = append(folders, path.Text)
+		}
+	}
+	if folders == nil {
+		return []string{""}
+	}
+	return folders
+}
+
+// asSeen is the prefix that covers an effect and little more, if one can be remembered.
+func (p *part) asSeen() (Prefix, bool) {
+	seen := Prefix{p.of, p.text, p.rememberedAccess()}
+	switch address := &p.target.Address; p.effect {
+	case program.Fetch:
+		seen.Prefix = address.Authority()
+	case program.Send:
+		seen.Prefix = address.Authority() + resource.SpellPath(address.Path)
+	case program.Code, program.Changes:
+		return seen, false
+	}
+	pattern, err := seen.compile(false)
+	isOpen := p.role == action && p.unclear == "" && p.hold == nil
+	return seen, isOpen && err == nil && pattern.Covers(&p.target) && !p.isTopFolder(p.target.Path.Segments)
+}
+
+// isTopFolder reports whether segments, which start p's path, are a home or lie above one.
+func (p *part) isTopFolder(segments []string) bool {
+	if p.of != FileAccess {
+		return false
+	}
+	path := &p.target.Path
+	isKnownHome := len(path.Twin) > 0 && path.Twin[0] == resource.HomeRoot && len(segments) <= len(path.Segments)-len(path.Twin)+1
+	return isKnownHome || Prefix{Type: FileAccess, Prefix: path.Ancestor(len(segments))}.CoversAHome()
+}
