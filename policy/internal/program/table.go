@@ -39,7 +39,11 @@ var shipped = sync.OnceValue(func() map[string]func() Table {
 			return table
 		})
 		for line := range bytes.Lines(text) {
-			if key, _, ok := bytes.Cut(line, []byte(":")); ok && line[0] != ' ' && line[0] != '#' && string(key) != sharedKey {
+			end := ":"
+			if line[0] == '"' { // a quoted key may hold a colon
+				end = `":`
+			}
+			if key, _, ok := bytes.Cut(line, []byte(end)); ok && line[0] != ' ' && line[0] != '#' && string(key) != sharedKey {
 				for name := range strings.FieldsSeq(strings.Trim(string(key), `"'`)) {
 					index[name] = load
 				}
