@@ -29,3 +29,32 @@ grep egrep fgrep:
     grep "$pattern" a.go: undescribed
     grep x $file: undescribed
     grep -d recurse x .: undescribed
+
+find gfind:
+  preset: coding
+  style: words
+  flags:
+    switch: >-
+      ( ) ! , -not -a -and -o -or -H -L -P -E -X -d -s -x -O0 -O1 -O2 -O3 -daystart -follow -nowarn -warn -depth -mount -xdev -noleaf
+      -ignore_readdir_race -noignore_readdir_race -empty -executable -readable -writable -false -true -nouser -nogroup -acl -xattr -sparse
+      -print -print0 -ls -prune -quit
+    text: >-
+      -maxdepth -mindepth -regextype -amin -atime -cmin -ctime -mmin -mtime -Bmin -Btime -used -fstype -gid -group -uid -user -inum -links
+      -lname -ilname -perm -size -type -xtype -context -flags -xattrname -printf -newer*t
+    name: -newer -anewer -cnewer -mnewer -Bnewer -samefile -newer*a -newer*c -newer*m -newer*B
+    select: -name -iname -path -ipath -wholename -iwholename -regex -iregex
+    write: -fprint -fprint0 -fls
+    write text: -fprintf
+    inner: -exec -execdir -ok -okdir
+    loses: -delete
+  operands: list...=.
+  when:
+    - { flag: -delete, operands: rewrite...=. }
+    - { flag: --, also: unknown } # its tests and actions still follow
+  examples:
+    find src -type f -name '*.go' -not -empty: list src; select *.go
+    find \( -newermt yesterday -o -size +1M \) -print: list .
+    find src -fprint names: list src; write names
+    find src -name '*.tmp' -delete: rewrite src; select *.tmp; loses
+    find -- src -delete: undescribed
+    find -files0-from names: undescribed
