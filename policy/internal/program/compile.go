@@ -47,6 +47,7 @@ type slot struct {
 
 type compiledVariant struct {
 	*variant
+	flags      names[*flag]
 	operands   []slot
 	does, also []Effect
 }
@@ -221,7 +222,7 @@ func compileEffects(texts []string) (effects []Effect, err error) {
 
 func compileVariant(v *variant) (compiledVariant, error) {
 	c := compiledVariant{variant: v}
-	var errs [4]error
+	var errs [5]error
 	if v.Operands != nil {
 		c.operands, errs[0] = compileOperands(*v.Operands)
 	}
@@ -229,6 +230,7 @@ func compileVariant(v *variant) (compiledVariant, error) {
 		c.does, errs[1] = compileEffects(*v.Does)
 	}
 	c.also, errs[2] = compileEffects(v.Also)
+	errs[4] = addFlags(&c.flags, v.Flags)
 	if testsValue := v.Value != nil || v.NotValue != nil; testsValue && v.Flag == nil {
 		errs[3] = errors.New("value and notValue need a flag")
 	}

@@ -100,6 +100,11 @@ func (a *applying) apply() {
 			does = v.does
 		}
 		also = append(also, v.also...)
+		for j, used := range a.flags {
+			if other, ok := v.flags.find(used.name); ok {
+				a.flags[j].flag = &flag{roles: other.roles, repeats: used.repeats, does: used.does}
+			}
+		}
 	}
 	a.applyFlags()
 	a.applyOperands(operands)

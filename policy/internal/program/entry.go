@@ -53,9 +53,10 @@ type variant struct {
 	AtLeast    int      `yaml:"atLeast"`
 	AtMost     *int     `yaml:"atMost"`
 
-	Operands *words      `yaml:"operands"`
-	Does     *effectList `yaml:"does"`
-	Also     effectList  `yaml:"also"`
+	Flags    map[string]words `yaml:"flags"`
+	Operands *words           `yaml:"operands"`
+	Does     *effectList      `yaml:"does"`
+	Also     effectList       `yaml:"also"`
 }
 
 // words is text split at blanks. Lists of such text may nest, so that anchors can share them.
