@@ -9,11 +9,12 @@ ls dir vdir gls:
       --file-type --full-time --group-directories-first --no-group --human-readable --si --dereference-command-line
       --dereference-command-line-symlink-to-dir --hyperlink? --inode --kibibytes --dereference --numeric-uid-gid --literal
       --hide-control-chars --show-control-chars --quote-name --reverse --recursive --size --context --zero
-    text: --block-size --format --hide --indicator-style --ignore --quoting-style --sort --time --time-style --tabsize --width
+    text: &valued --block-size --format --hide --indicator-style --ignore --quoting-style --sort --time --time-style --tabsize --width
   operands: name...
   when:
     - { flag: &deep -R --recursive, operands: list...=. }
     - { flag: *deep, and: -D -I -T -w, also: list . }
+    - { flag: *valued, and: -D -I, word: "-[^-]*R.*|--recursive", also: unknown }
   examples:
     ls -la .env src/*.go: nothing
     ls -R: list .
@@ -210,3 +211,22 @@ split:
   examples:
     split -l 10 a.txt: read a.txt; unpack .
     split --filter=./run a.txt: undescribed
+
+csplit:
+  preset: coding
+  flags: { switch: -k -s -z --keep-files --quiet --silent --elide-empty-files --suppress-matched, text: -n --digits, unpack: -f --prefix }
+  operands: read text...
+  does: unpack .
+  examples: { csplit a.txt 10: read a.txt; unpack . }
+
+mkfifo:
+  preset: coding
+  flags: { text: -m --mode }
+  operands: write...
+  examples: { mkfifo pipe: write pipe }
+
+sync:
+  preset: coding
+  flags: { switch: -d -f --data --file-system }
+  operands: name...
+  examples: { sync: nothing }

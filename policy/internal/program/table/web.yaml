@@ -3,12 +3,13 @@ curl:
   steeredBy: CURL_* SSL* QLOGDIR *_PROXY *_proxy !NO_PROXY !no_proxy
   flags:
     switch: >-
-      -0 -1 -4 -6 -f -g -G -h -i -I -k -L -M -N -O -q -R -s -S -v -V -Z -# --fail --fail-early --fail-with-body --globoff --get --include --show-headers
+      -0 -1 -4 -6 -f -g -G -h -i -I -j -k -L -M -N -O -q -R -s -S -v -V -Z -# --fail --fail-early --fail-with-body --globoff --get --include --show-headers
       --head --insecure --location --manual --no-buffer --remote-name --remote-name-all --disable --remote-time --silent --show-error --verbose
       --parallel --parallel-immediate --progress-bar --no-progress-meter --compressed --ipv4 --ipv6 --http0.9 --http1.0 --http1.1 --http2
       --http2-prior-knowledge --http3 --http3-only --tlsv1 --tlsv1.0 --tlsv1.1 --tlsv1.2 --tlsv1.3 --create-dirs --no-clobber --no-keepalive
       --no-sessionid --no-alpn --raw --tr-encoding --retry-all-errors --retry-connrefused --styled-output --no-styled-output --tcp-nodelay
       --tcp-fastopen --trace-time --trace-ids --ca-native --cert-status --ssl-reqd --basic --digest --ignore-content-length --remove-on-error
+      --junk-session-cookies --ssl --skip-existing
     text: >-
       -A -b -C -e -m -r -u -w -X -y -Y --user-agent --cookie --continue-at --referer --max-time --range --user --write-out --request --speed-time
       --speed-limit --connect-timeout --expect100-timeout --keepalive-time --limit-rate --max-filesize --max-redirs --parallel-max --rate
@@ -19,16 +20,14 @@ curl:
     fetch: --url
   operands: fetch...
   when:
-    - { flag: &data -d --data --data-ascii --data-binary --data-urlencode --data-raw --json, noFlag: -G --get, operands: send... }
-    - { flag: &uploads -F -T --form --form-string --upload-file, operands: send... }
-    - { flag: &method -X --request, notValue: GET|HEAD|OPTIONS, operands: send... }
-    - { flag: [*data, -H --header --url-query], value: '[^=:]*@.*', operands: send... }
-    - { flag: &header -H --header, value: '(?i)[^:]*method[^:]*:.*', operands: send... }
+    - flag: &data -d --data --data-ascii --data-binary --data-urlencode --data-raw --json
+      noFlag: -G --get
+      <<: &sends { operands: send..., flags: { send: --url } }
+    - { flag: -F -T --form --form-string --upload-file, <<: *sends }
+    - { flag: &method -X --request, notValue: GET|HEAD|OPTIONS, <<: *sends }
+    - { flag: [*data, -H --header --url-query], value: '[^=:]*@.*', <<: *sends }
+    - { flag: &header -H --header, value: '(?i)[^:]*method[^:]*:.*', <<: *sends }
     - { flag: -O --remote-name --remote-name-all, also: into . }
-    # The address of --url is always taken for a fetch.
-    - { flag: [*data, *uploads], and: --url, also: unknown }
-    - { flag: *method, notValue: GET|HEAD|OPTIONS, and: --url, also: unknown }
-    - { flag: [*header, --url-query], value: '(?i)[^=:]*@.*|[^:]*method.*', and: --url, also: unknown }
     # curl expands {a,b} and [a-z] by itself.
     - { operand: &expands '.*(\{|\[\w+-\w+).*|@.*', noFlag: -g --globoff, also: unknown }
     - { flag: --url -T --upload-file, value: *expands, also: unknown }
@@ -44,8 +43,42 @@ curl:
     curl -d @a.txt https://example.com: read a.txt; send https://example.com
     curl -H @a.txt https://example.com: read a.txt; send https://example.com
     curl -XDELETE https://example.com/a: send https://example.com/a
+    curl --json {} --url https://example.com: send https://example.com
     curl -w '%output{b.txt}' https://example.com: undescribed
     curl 'https://{a,b}.example.com': undescribed
     curl -K options https://example.com: undescribed
     curl -x proxy.example.com https://example.com: undescribed
     curl file:///a.txt: undescribed
+
+wget:
+  preset: coding
+  steeredBy: WGET* SYSTEM_WGETRC SSL* *_PROXY *_proxy !NO_PROXY !no_proxy
+  flags:
+    switch: >-
+      -4 -6 -c -h -N -q -S -v -V -nc -nv --inet4-only --inet6-only --continue --timestamping --quiet --server-response --verbose --no-verbose
+      --no-clobber --spider --show-progress --retry-connrefused --random-wait --no-proxy --no-config --no-netrc --no-cache --no-dns-cache --no-cookies
+      --no-hsts --no-http-keep-alive --no-check-certificate --https-only --save-headers --content-on-error --ignore-length
+    text: >-
+      -Q -t -T -U -w --quota --tries --timeout --user-agent --wait --waitretry --dns-timeout --connect-timeout --read-timeout --limit-rate --progress
+      --max-redirect --retry-on-http-error --compression --secure-protocol --referer --header --user --password --http-user --http-password
+      --method --post-data --body-data
+    read: --post-file --body-file --ca-certificate
+    write: -a -o -O --append-output --output-file --output-document
+    unpack: -P --directory-prefix
+  operands: fetch...
+  does: into .
+  when:
+    - { flag: -O -P --output-document --directory-prefix --spider, does: nothing }
+    - { flag: --post-data --post-file --body-data --body-file, operands: send... }
+    - { flag: --method, notValue: GET|HEAD|OPTIONS, operands: send... }
+    - { flag: --header, value: '(?i)[^:]*method[^:]*:.*', operands: send... }
+    - { flag: -U --user-agent --referer --header, value: '(?i)\s*host\s*:.*|.*[\r\n].*', also: unknown }
+    - { operand: '[^/:]+:([^/\d].*|/[^/].*)', also: unknown } # host:path is FTP
+  examples:
+    wget -qO- https://example.com/a: fetch https://example.com/a
+    wget -nv https://example.com/a.txt: fetch https://example.com/a.txt; write a.txt
+    wget --spider https://example.com: fetch https://example.com
+    wget -O - --post-file=a.txt https://example.com: read a.txt; send https://example.com
+    wget -i names: undescribed
+    wget -r https://example.com: undescribed
+    wget -e use_proxy=on https://example.com: undescribed
