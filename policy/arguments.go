@@ -149,8 +149,8 @@ func (s *splitter) value(text string, place shell.Place, like use) {
 	if text == "" || len(text) > shell.MaxPath || text == resource.Expansion || shell.IsStream(text) {
 		return
 	}
-	s.inEachFolder(text, place, func(dir string, _ bool) {
-		p := s.file(text, dir)
+	s.eachSpelling(text, place, func(as spelling) {
+		p := s.file(as)
 		p.role, p.bare, p.nameOnly = argument, like.bare || !looksLikePath(text), like.nameOnly
 		s.parts = withAccess(s.parts, p, like.access)
 	})

@@ -68,7 +68,7 @@ func (s *splitter) effect(cause int, effect program.Effect, place shell.Place) {
 			s.parts[cause].holdCommand(heldEffects[effect.Kind])
 			return
 		}
-		s.inEachFolder(effect.Target, place, func(dir string, ran bool) { s.fileEffect(cause, effect, dir, ran) })
+		s.eachSpelling(effect.Target, place, func(as spelling) { s.fileEffect(cause, effect, as) })
 	}
 	for i := start; i < len(s.parts); i++ {
 		if s.parts[i].cause = cause; s.parts[i].effect == "" {
@@ -77,22 +77,26 @@ func (s *splitter) effect(cause int, effect program.Effect, place shell.Place) {
 	}
 }
 
-func (s *splitter) fileEffect(cause int, effect program.Effect, dir string, ran bool) {
+func (s *splitter) fileEffect(cause int, effect program.Effect, as spelling) {
 	if len(effect.Target) > shell.MaxPath && s.parts[cause].isDescribed() {
 		s.parts[cause].command.Undescribed = "a path is too long"
 	}
-	p := s.file(effect.Target, dir)
+	// A project's own program may be a link to the system's, as a virtual environment's python is.
+	if isProgram := effect.Kind == program.Code && effect.Target == s.parts[cause].target.Words[0].Text; isProgram && as.linked {
+		as.linked, as.alias = false, true
+	}
+	p := s.file(as)
 	p.effect, p.access = effect.Kind, accessOf(effect.Kind)
 	p.bare = !looksLikePath(effect.Target) || effect.Target == "."
-	if isGlob := p.unclear != "" && resource.HasWildcard(effect.Target) && !strings.Contains(effect.Target, resource.Expansion); isGlob {
+	if isGlob := p.unclear != "" && resource.HasWildcard(as.text) && !strings.Contains(as.text, resource.Expansion); isGlob {
 		// A glob stays below the folders that it spells out.
-		spelt := s.file(resource.Readable(effect.Target), dir)
+		spelt := s.file(spelling{text: resource.Readable(as.text), dir: as.dir})
 		p.unclear, p.text = spelt.unclear, spelt.text
 	}
-	if !ran || effect.Kind == program.Pathspec || effect.Kind == program.MayWrite {
+	if !as.needsAnAllow() || effect.Kind == program.Pathspec || effect.Kind == program.MayWrite {
 		p.demote()
 	} else {
-		s.holdIfUnlisted(cause, &p, dir)
+		s.holdIfUnlisted(cause, &p, as.dir)
 	}
 	if s.parts = append(s.parts, p); effect.Kind == program.Code && p.access == Write {
 		p.effect, p.access = program.Pathspec, Read

@@ -67,26 +67,20 @@ func (s *splitter) redirect(r shell.Redirect) {
 			return
 		}
 	}
-	s.inEachFolder(target, r.Place, func(dir string, ran bool) {
-		p := s.file(target, dir)
-		if !ran {
-			p.role = argument
-		}
-		s.parts = withAccess(s.parts, p, access)
-	})
+	s.eachSpelling(target, r.Place, func(as spelling) { s.parts = withAccess(s.parts, s.file(as), access) })
 }
 
-// inEachFolder calls add for each folder that a path may be relative to. Where a cd
+// eachSpelling calls add for each folder that a path may be relative to. Where a cd
 // would have had to fail, a path that stays inside that folder only must not be denied.
-func (s *splitter) inEachFolder(path string, place shell.Place, add func(dir string, ran bool)) {
+func (s *splitter) eachSpelling(path string, place shell.Place, add func(spelling)) {
 	if resource.IsAbsolute(path) {
-		add(place.Dirs[0], true)
+		s.Machine.eachSpelling(spelling{text: path, dir: place.Dirs[0]}, add)
 		return
 	}
 	for _, dir := range place.Dirs {
-		add(dir, true)
+		s.Machine.eachSpelling(spelling{text: path, dir: dir}, add)
 	}
 	for _, dir := range place.Former {
-		add(dir, strings.Contains(path, ".."))
+		s.Machine.eachSpelling(spelling{text: path, dir: dir, unlikely: !strings.Contains(path, "..")}, add)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
@@ -23,13 +22,16 @@ type Machine struct {
 	Notes []string `json:"notes,omitempty"`
 	// Secrets are the secret files that were seen in what the request reads whole.
 	Secrets []string `json:"secrets,omitempty"`
+	// Links are those on the way to the request's files. What a link leads to needs
+	// the allow, and a rule against the link's own name holds too.
+	Links []Link `json:"links,omitempty"`
 }
 
 func (m *Machine) validate() (err error) {
 	if m == nil {
 		return nil
 	}
-	if max(len(m.Scratch), len(m.Notes), len(m.Secrets)) > MaxMachinePaths {
+	if max(len(m.Scratch), len(m.Notes), len(m.Secrets), len(m.Links)) > MaxMachinePaths {
 		return fmt.Errorf("the machine's list of paths is %w: the limit is %d", ErrTooLarge, MaxMachinePaths)
 	}
 	check := func(path string) error {
@@ -43,6 +45,9 @@ func (m *Machine) validate() (err error) {
 	}
 	for _, path := range m.Secrets {
 		err = errors.Join(err, check(path))
+	}
+	for _, link := range m.Links {
+		err = errors.Join(err, check(link.Path), check(link.Target))
 	}
 	for _, path := range slices.Concat(m.Scratch, m.Notes) {
 		holdsHome := m.Home != "" && resource.ParsePath(m.Home, "").Within(resource.ParsePath(path, ""))
@@ -83,9 +88,9 @@ func liesIn(path *resource.Path, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return path.Within(resource.ParsePath(folder, "")) })
 }
 
-// File is a path that a request needs an allow for.
+// File is a path that a request may use.
 type File struct {
-	// Path is cleaned, and absolute if the working folder is known. In a Glob, * and ? are wildcards.
+	// Path is absolute, and may hold "..". In a Glob, * and ? are wildcards.
 	Path   string
 	Glob   bool
 	Access Access
@@ -93,18 +98,21 @@ type File struct {
 	Whole bool
 }
 
-// Files lists what a request reads and writes by the shipped program table, so that a hook knows where to look.
+// Files lists the paths that a request may use by the shipped program table, so that a hook
+// knows where to look. It leaves out those in an unknown folder, and those that are computed.
 func Files(r Request) ([]File, error) {
 	parts, err := Chain{}.partsOf(&r)
 	var files []File
+	seen := map[File]bool{}
 	for i := range parts {
 		p := &parts[i]
-		if p.of != FileAccess || p.unclear != "" || p.role != action && p.effect != program.MayWrite {
+		whole := r.Machine.join(p.spelt.text, p.spelt.dir)
+		if p.of != FileAccess || whole == "" || strings.Contains(whole, resource.Expansion) {
 			continue
 		}
-		file := File{Path: p.text, Glob: resource.HasWildcard(p.target.Path.Text), Access: p.access, Whole: p.readsEverything()}
-		if !slices.Contains(files, file) {
-			files = append(files, file)
+		file := File{Path: resource.Readable(whole), Glob: resource.HasWildcard(whole), Access: p.access, Whole: p.role == action && p.readsEverything()}
+		if !seen[file] {
+			files, seen[file] = append(files, file), true
 		}
 	}
 	return files, err

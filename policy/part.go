@@ -28,6 +28,7 @@ type part struct {
 	unclear string // why it is not understood
 	bare    bool   // an argument that does not look like a path
 	private bool
+	spelt   spelling // of a file
 	// nameOnly marks an argument of a program that neither reads nor changes the file.
 	nameOnly bool
 	hold     *hold // see holdFor
@@ -59,6 +60,8 @@ func (p *part) heeds(result Result, pattern *match.Pattern) bool {
 	switch {
 	case p.role == wrapper:
 		return !pattern.All
+	case p.spelt.alias && result != Allowed: // A rule for everything has its say on the real file.
+		return !pattern.All && pattern.Text != "/"
 	case p.role == argument:
 		return !pattern.All || result == Allowed || result == Denied && !p.bare
 	case result == Allowed:
@@ -96,7 +99,7 @@ func (s *splitter) split(text string) error {
 	case CommandLine:
 		return s.line(text)
 	case FileAccess:
-		s.parts = withAccess(s.parts, s.file(text, s.Cwd), s.Access)
+		s.Machine.eachSpelling(spelling{text: text, dir: s.Cwd}, func(as spelling) { s.parts = withAccess(s.parts, s.file(as), s.Access) })
 	case NetworkAccess:
 		s.parts = append(s.parts, connectionPart(s.Request, text))
 	case DataAccess:
@@ -117,11 +120,14 @@ func withAccess(parts []part, p part, access Access) []part {
 	return parts
 }
 
-func (s *splitter) file(text, cwd string) part {
-	path := s.Machine.locate(text, cwd)
-	p := part{of: FileAccess, text: resource.Readable(path.Text), unclear: path.Unclear, target: match.Target{Kind: match.File, Path: path}}
-	if path.Unclear != "" && (path.Segments[0] == resource.UnknownRoot || !resource.HasWildcard(text)) {
-		p.text = resource.Readable(text)
+func (s *splitter) file(as spelling) part {
+	path := s.Machine.locate(as.text, as.dir)
+	p := part{of: FileAccess, text: resource.Readable(path.Text), unclear: path.Unclear, spelt: as, target: match.Target{Kind: match.File, Path: path}}
+	if path.Unclear != "" && (path.Segments[0] == resource.UnknownRoot || !resource.HasWildcard(as.text)) {
+		p.text = resource.Readable(as.text)
+	}
+	if !as.needsAnAllow() {
+		p.role = argument
 	}
 	return p
 }
