@@ -87,6 +87,11 @@ func (s *splitter) leftOver(d *program.Description, c *shell.Command, nameOnly b
 			s.value(effect.Target, c.Place, use{access: Read, nameOnly: nameOnly})
 		}
 	}
+	for _, text := range d.Printed {
+		if c.Feeds || strings.Contains(text, "/") {
+			s.value(text, c.Place, use{access: Read, nameOnly: nameOnly})
+		}
+	}
 	for _, text := range d.Mentions {
 		s.value(text, c.Place, use{access: Read, bare: true, nameOnly: nameOnly})
 	}

@@ -36,12 +36,12 @@ func TestACallbacksAskHidesNoLaterDeny(t *testing.T) {
 }
 
 func TestACallbackAsksAboutArguments(t *testing.T) {
-	chain := policy.Chain{Rules: index(t, forCurators("allow cmd cat")), Callbacks: []policy.Callback{asksBelow("/srv/payroll")}}
-	for _, text := range []string{"file:READ /srv/payroll/a", "cmd cat /srv/payroll/a", "cmd cat /srv/payroll/*"} {
+	chain := policy.Chain{Rules: index(t, forCurators("allow cmd view")), Callbacks: []policy.Callback{asksBelow("/srv/payroll")}}
+	for _, text := range []string{"file:READ /srv/payroll/a", "cmd view /srv/payroll/a", "cmd view /srv/payroll/*"} {
 		assert.Equal(t, "ASK_USER USER", outcome(decide(t, chain, request(curator, text))), text)
 		assert.Equal(t, "DENIED DEFAULT_DENY", outcome(decide(t, chain, request(plain, text))), text)
 	}
-	assert.Equal(t, "ALLOWED ACL", outcome(decide(t, chain, request(curator, "cmd cat /srv/menu/a"))))
+	assert.Equal(t, "ALLOWED ACL", outcome(decide(t, chain, request(curator, "cmd view /srv/menu/a"))))
 }
 
 func TestAnAnswerSilencesOnlyWhatAskedForIt(t *testing.T) {

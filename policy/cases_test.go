@@ -64,6 +64,7 @@ func TestSpellings(t *testing.T) {
 
 func runSpellings(t *testing.T, block string) {
 	var chain policy.Chain
+	var machine *policy.Machine
 	caller, cwd := plain, ""
 	for line := range strings.SplitSeq(strings.TrimSpace(block), "\n") {
 		verb, rest, _ := strings.Cut(line, " ")
@@ -77,9 +78,15 @@ func runSpellings(t *testing.T, block string) {
 			caller, chain.Default = curator, defaultCallback(t)
 		case "preset":
 			chain.Rules = index(t, seeds.Presets()[rest]...)
+		case "released":
+			chain.Rules = index(t, policy.FirstCodingPreset()...)
+		case "trust":
+			chain.Memory = memory(t, policy.Answer{Type: policy.FileAccess, Resource: rest, Result: policy.Allowed})
+		case "machine":
+			require.NoError(t, json.Unmarshal([]byte(rest), &machine))
 		default:
 			r := request(caller, rest)
-			if r.Cwd = cwd; strings.HasPrefix(r.Resource, `go"`) {
+			if r.Cwd, r.Machine = cwd, machine; strings.HasPrefix(r.Resource, `go"`) {
 				var err error
 				r.Resource, err = strconv.Unquote(r.Resource[2:])
 				require.NoError(t, err, line)

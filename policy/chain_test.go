@@ -111,7 +111,8 @@ func TestImpliedTools(t *testing.T) {
 		{"disk:write", "", "file:READ /a", false},
 		{"disk:write", "disk:read", "file:WRITE /a", true},
 		{"disk:write", "", "cmd echo > /a", true},
-		{"disk:read", "", "cmd cat /a", false},
+		{"disk:read", "", "cmd cat /a", true},
+		{"disk:read", "", "cmd view /a", false},
 		{"shell:execute", "notes:read", "cmd ls", true},
 		{"shell:execute", "", "cmd > /a", true},
 		{"network:get", "", "net a.example", true},
@@ -214,10 +215,10 @@ func TestCallbacksSeeCanonicalParts(t *testing.T) {
 		seen = append(seen, s)
 		return policy.NoOpinion, "", nil
 	})}}
-	_, err := chain.Decide(request(plain, `cmd 'curl' "$X" word HTTPS://A.example/b/../c > /tmp/../out`))
+	_, err := chain.Decide(request(plain, `cmd 'tool' "$X" word HTTPS://A.example/b/../c > /tmp/../out`))
 	require.NoError(t, err)
 	require.GreaterOrEqual(t, len(seen), 3)
-	assert.Equal(t, []string{"curl", `"$X"`, "word", "HTTPS://A.example/b/../c"}, seen[0].Argv)
+	assert.Equal(t, []string{"tool", `"$X"`, "word", "HTTPS://A.example/b/../c"}, seen[0].Argv)
 	assert.Equal(t, []any{"/out", policy.Write, "disk:write", false}, []any{seen[1].Path, seen[1].Access, seen[1].Tool, seen[1].DenyOnly})
 	assert.Equal(t, []any{"a.example", 443, "/c", true}, []any{seen[2].Host, seen[2].Port, seen[2].Path, seen[2].Argument})
 }

@@ -45,10 +45,10 @@ func TestCommandsThatWriteFilesThatRunLater(t *testing.T) {
 	for want, lines := range map[policy.Result][]string{
 		policy.AskUser: {
 			"echo x >> .git/hooks/pre-push", "cd .git/hooks && echo x > pre-push", "sh -c 'echo x > ~/.zshrc'", "echo x | tee .mcp.json",
-			"cp a .vscode/", "mv a Jenkinsfile", "ln -s /tmp/a .claude", "sed -i s/a/b/ .github/workflows/*.yml", "dd of=.envrc", "cp a .gi?/config",
+			"cp /tmp/tasks.json .vscode/", "cp .mcp.json backup", "mv a Jenkinsfile", "ln -s /tmp/a .claude", "sed -i s/a/b/ .github/workflows/*.yml", "dd of=.envrc", "cp a .gi?/config",
 		},
 		policy.Allowed: {
-			"cat .git/config", "git add .github/workflows/ci.yml", "cp .mcp.json backup", "git commit -m 'Fix ci/.gitlab-ci.yml'",
+			"cat .git/config", "git add .github/workflows/ci.yml", "cat .mcp.json > backup", "git commit -m 'Fix ci/.gitlab-ci.yml'",
 			"find . -not -path './.git/*'", "rm build/*", "gofmt -w *.go", "cp a .claude/worktrees/x/",
 			"grep -r x . --exclude-dir=.git", "git clone https://example.com/a.git",
 		},

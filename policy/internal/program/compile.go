@@ -35,6 +35,7 @@ type flag struct {
 	roles    []role // one for each value
 	optional bool   // its value counts only when it is joined to it
 	repeats  bool   // it takes every word up to the next flag
+	naming   bool   // it is part of the command's name
 	does     Kind
 }
 
@@ -180,8 +181,8 @@ func compileFlag(roles string) (*flag, error) {
 	if kind := Kind(roles); kind == unknown || slices.Contains(heldKinds, kind) {
 		return &flag{does: kind}, nil
 	}
-	f := &flag{}
-	if roles == "switch" {
+	f := &flag{naming: roles == "naming"}
+	if roles == "switch" || f.naming {
 		return f, nil
 	}
 	slots, err := compileOperands(strings.Fields(roles))

@@ -40,7 +40,8 @@ func (d describer) describe(words []shell.Word) *Description {
 	if r.readWords(); r.onlyAsksForHelp() {
 		*r.out = Description{Preset: program.preset, Words: r.path}
 	} else {
-		r.out.Words, r.out.Depth = slices.Clone(r.path), len(r.path)
+		r.out.Words = slices.Concat(r.path[:1], r.naming, r.path[1:])
+		r.out.Depth = len(r.out.Words)
 		(&applying{reading: &r, describer: d}).apply()
 	}
 	if local {

@@ -88,6 +88,8 @@ type Description struct {
 	Loose []string
 	// Mentions are texts that look like a path or an address.
 	Mentions []string
+	// Printed are texts that it only prints.
+	Printed []string
 }
 
 // Does reports whether the command has an effect of one of the kinds.

@@ -15,6 +15,7 @@ type reading struct {
 	all      []shell.Word
 	rest     []shell.Word
 	path     []string // the program and its subcommands
+	naming   []string // the flags that stand between those two in the command's name
 	flags    []usedFlag
 	operands []shell.Word
 	// lost means that an unknown word may have shifted the operands.
@@ -178,6 +179,9 @@ func (r *reading) use(f *flag, name string, word shell.Word, value string, joine
 	if slices.Contains(f.roles, inner) {
 		r.skipInnerCommand()
 		used.values = nil
+	}
+	if f.naming && len(r.path) == 1 {
+		r.naming = append(r.naming, name)
 	}
 	r.flags = append(r.flags, used)
 }

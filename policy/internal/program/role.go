@@ -16,6 +16,7 @@ type role string
 const (
 	text     role = "text"
 	anything role = "anything" // a name, or text, however it is computed
+	printed  role = "printed"  // text, however it is computed, which the next command may take for a name
 	edit     role = "edit"     // reads and writes it
 	format   role = "format"   // reads and rewrites a tree
 	into     role = "into"     // the file, or the folder, that receives the others
@@ -41,7 +42,7 @@ const (
 const unknown Kind = "unknown"
 
 var (
-	otherRoles = []role{text, anything, edit, format, into, linked, upload, cd, maybeCd, script, passed, command, self, inner, jq, yq, awk, sed, graphQL}
+	otherRoles = []role{text, anything, printed, edit, format, into, linked, upload, cd, maybeCd, script, passed, command, self, inner, jq, yq, awk, sed, graphQL}
 	otherKinds = []Kind{Select, Fetch, Send, Reads, Changes, Task}
 )
 
@@ -61,6 +62,9 @@ func (r role) takesGlobs() bool {
 // give applies a role to a word. Only where many words have that role may it become several.
 func (a *applying) give(r role, word shell.Word, many bool) {
 	switch {
+	case r == printed:
+		a.out.Printed = append(a.out.Printed, word.Text)
+		return
 	case r == anything || r == role(Name) && !word.Splits:
 		a.add(Name, word.Text)
 		return

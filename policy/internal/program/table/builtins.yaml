@@ -7,7 +7,9 @@ cd pushd popd dirs:
   examples: { cd src: nothing, 'pushd "$dir"': nothing }
 
 echo printf:
-  <<: *steers
+  preset: coding
+  style: plain
+  operands: printed...
   examples: { echo -n .env: nothing, 'printf "%s\n" $name': nothing }
 
 test [:

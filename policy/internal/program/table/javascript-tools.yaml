@@ -17,6 +17,7 @@ node nodejs:
     text: >-
       --test-name-pattern --test-skip-pattern --test-concurrency --test-timeout --test-shard --test-reporter --test-isolation --test-coverage-include
       --test-coverage-exclude --test-coverage-lines --test-coverage-branches --test-coverage-functions --unhandled-rejections -C --conditions
+      -e --eval -p --print
     code: -r --require --import --loader
     read: --env-file --env-file-if-exists
     write: --test-reporter-destination
@@ -25,6 +26,7 @@ node nodejs:
   operands: script passed...
   when:
     - { atMost: 0, noFlag: -v -h --v8-options --test --run -c --check, also: unknown }
+    - { flag: -e --eval -p --print, operands: passed..., also: unknown }
     - { flag: -c --check, operands: read... }
     - { flag: --test, operands: code..., does: code . }
     - { flag: --test, operand: '-.*', also: unknown }

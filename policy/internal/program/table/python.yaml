@@ -38,7 +38,7 @@ define:
 python python3 python3.8 python3.9 python3.10 python3.11 python3.12 python3.13 python3.14 python3.15:
   preset: coding
   steeredBy: *steering
-  flags: { switch: -m -u -B -b -E -I -O -P -q -s -S -v -V -h, text: -W -X }
+  flags: { naming: -m, switch: -u -B -b -E -I -O -P -q -s -S -v -V -h, text: -W -X -c }
   ordered: true
   operands: script passed...
   when:
@@ -46,6 +46,7 @@ python python3 python3.8 python3.9 python3.10 python3.11 python3.12 python3.13 p
     - { command: '', flag: -m, first: timeit|pdb|code|runpy|trace|cProfile|profile|asyncio|sqlite3, also: unknown }
     - { command: '', atMost: 0, noFlag: -V -h, also: unknown }
     - { command: '.+', noFlag: -m, also: unknown }
+    - { flag: -c, operands: passed..., also: unknown }
     - { flag: -X, notValue: 'dev|utf8|importtime|faulthandler|tracemalloc', also: unknown }
   commands:
     json.tool:
