@@ -186,12 +186,16 @@ func (rs *Rules) findAmong(r *Request, p *part, only func(*match.Pattern) bool) 
 	}
 	s := scope{r.Caller.UserID, r.Caller.ID}
 	rs.visit(s, &p.target, consider)
-	if p.command != nil && presetTargets[p.command.Preset] != nil && only == nil {
-		rs.visit(s, presetTargets[p.command.Preset], func(i int, sure bool) {
-			if rs.vouches[i] {
-				consider(i, sure)
+	if p.command != nil && only == nil {
+		for preset := range strings.FieldsSeq(p.command.Preset) {
+			if mark := presetTargets[preset]; mark != nil {
+				rs.visit(s, mark, func(i int, sure bool) {
+					if rs.vouches[i] {
+						consider(i, sure)
+					}
+				})
 			}
-		})
+		}
 	}
 	if p.resolved != nil {
 		rs.visit(s, p.resolved, func(i int, sure bool) {

@@ -75,7 +75,7 @@ func (e Effect) OnFile() bool { return slices.Contains(fileKinds, e.Kind) }
 
 // Description is what the table says of a command.
 type Description struct {
-	// Preset names the preset that vouches for the program.
+	// Preset names the presets that vouch for the program, with blanks between them.
 	Preset string
 	// Words are the program, its subcommands and its tasks, with no flags.
 	Words []string

@@ -184,6 +184,9 @@ func (a *applying) capture(name, value string) {
 	if a.captures == nil {
 		a.captures = map[string][]string{}
 	}
+	if before, _, hasQuery := strings.Cut(value, "?"); hasQuery && name == "path" {
+		value = before // A query's commas separate no names.
+	}
 	for each := range strings.SplitSeq(value, ",") {
 		each, _, _ = strings.Cut(each, "?")
 		first := each[:strings.IndexAny(each+"/", "/.")]

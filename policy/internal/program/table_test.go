@@ -24,7 +24,7 @@ func TestTableExamples(t *testing.T) {
 				fileOf[name] = file
 				require.NotNil(t, Table(nil).find(name), "%s is not found by its key", name)
 				assert.NotEmpty(t, program.examples, "%s has no example", name)
-				assert.Contains(t, []string{"coding", "services"}, program.preset, name)
+				assert.Contains(t, []string{"coding", "services", "coding services"}, program.preset, name)
 				if name == program.name {
 					assert.NoError(t, Table(nil).tryExamples(name))
 				}
