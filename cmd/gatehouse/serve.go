@@ -112,7 +112,7 @@ func (o *serveOptions) routes(a *app.App, pages console.Options, address net.Add
 	mux.Handle("GET /metrics", metricsRoute(a, address))
 	resolver := resolvers.New(a)
 	mux.Handle("/graphql", server.GraphQL(resolver.Schema(), server.GraphQLOptions{
-		Operations: resolver.Operation, Fields: resolver.Field, Connect: resolver.Connect, AllowedOrigins: o.origins, Limits: o.limits,
+		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins, Limits: o.limits,
 	}))
 	rest.Mount(mux.ServeMux, a)
 	mux.Handle("/mcp", mux.RequireAllowedOrigin(tools.ForCallers(a.Identity, a.Gate)))

@@ -23,8 +23,6 @@ type GraphQLOptions struct {
 	// Operations wraps each valid operation; auth.TokenFrom gives its token. It refuses one with a response that has no data.
 	// If it passes on a context that ends with a fault as its cause, a subscription ends with that error.
 	Operations graphql.OperationMiddleware
-	// Fields wraps the resolver of each field.
-	Fields graphql.FieldMiddleware
 	// Connect authenticates a WebSocket or an SSE subscription, which closes when the returned context ends.
 	// The context that it is given ends when the connection does.
 	Connect func(ctx context.Context) (context.Context, error)
@@ -39,7 +37,6 @@ type graphQL struct {
 	executor *executor.Executor
 	queries  *queryGuard
 	connect  func(context.Context) (context.Context, error)
-	fields   graphql.FieldMiddleware
 	origins  origins
 	limits   Limits
 	// large has a place for each large response that is being built or sent.
@@ -48,12 +45,9 @@ type graphQL struct {
 
 // GraphQL serves schema over POST, GET, SSE and graphql-transport-ws.
 func GraphQL(schema graphql.ExecutableSchema, o GraphQLOptions) http.Handler {
-	g := &graphQL{executor: executor.New(schema), connect: o.Connect, fields: o.Fields, origins: o.AllowedOrigins, limits: o.Limits.orDefaults()}
+	g := &graphQL{executor: executor.New(schema), connect: o.Connect, origins: o.AllowedOrigins, limits: o.Limits.orDefaults()}
 	if g.connect == nil {
 		g.connect = func(ctx context.Context) (context.Context, error) { return ctx, nil }
-	}
-	if g.fields == nil {
-		g.fields = func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) }
 	}
 	g.queries = newQueryGuard(schema.Schema(), g.limits)
 	g.large = make(chan struct{}, largeAtOnce)

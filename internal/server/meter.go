@@ -67,7 +67,7 @@ func (m *meter) field(ctx context.Context, next graphql.Resolver) (any, error) {
 		// gqlgen fails a list whose context has ended, which would lose the answer to a wait that a shutdown cut short.
 		ctx = context.WithoutCancel(ctx)
 	}
-	value, err := m.fields(ctx, next)
+	value, err := next(ctx)
 	if err != nil {
 		return nil, err
 	}
