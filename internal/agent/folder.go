@@ -8,18 +8,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 )
 
 // shell returns where a session's shell may be. A subagent's starts where its parent's is, and nothing says whose it is.
-func (g *gate) shell(session string) toolcall.Shell {
+func (g *gate) shell(session string) hermes.Shell {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	folders, known := g.folders[session]
 	if !known && len(g.folders) == 0 {
 		folders = []string{g.cwd}
 	}
-	return toolcall.Shell{Folders: folders, Resolve: g.resolve}
+	return hermes.Shell{Folders: folders, Resolve: g.resolve}
 }
 
 // hermesChecks judges a call in one folder, so that nobody is asked twice.
@@ -31,8 +32,8 @@ func (g *gate) hermesChecks(session, name string, input json.RawMessage) ([]tool
 		shell.Folders = moved
 	}
 	checks, err := shell.Checks(name, input)
-	if toolcall.HasElsewhere(checks) {
-		return nil, toolcall.ErrFolderUnknown
+	if hermes.HasElsewhere(checks) {
+		return nil, hermes.ErrFolderUnknown
 	}
 	return checks, err
 }

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -130,7 +131,7 @@ func (g *gate) allows(ctx context.Context, call acp.ToolCall) bool {
 		}
 		if call.Kind == "edit" && json.Unmarshal(input, &edit) == nil && edit.Tool != "" {
 			input = edit.Arguments
-			checks, err = toolcall.Hermes(edit.Tool, input, g.cwd)
+			checks, err = hermes.Checks(edit.Tool, input, g.cwd)
 		}
 		if err == nil && g.spend(checks) {
 			return true

@@ -30,15 +30,15 @@ var (
 // ACP returns at least one check. A request that runs no command and names no file or
 // address is the function "AGENT.NAME", after the first word of its title.
 func ACP(call ACPCall) ([]Check, error) {
-	args, err := parse(call.Input)
+	args, err := Parse(call.Input)
 	if err != nil {
 		return nil, err
 	}
-	paths, err := args.texts(pathKeys...)
+	paths, err := args.Texts(pathKeys...)
 	if err != nil {
 		return nil, err
 	}
-	urls, err := args.texts("url", "urls")
+	urls, err := args.Texts("url", "urls")
 	if err != nil {
 		return nil, err
 	}
@@ -59,17 +59,17 @@ func ACP(call ACPCall) ([]Check, error) {
 		}
 		tool = "shell:execute"
 	case "edit", "delete", "move":
-		checks, tool = fileChecks(policy.Write, call.Cwd, append(paths, patchPaths(args.text("patchText"))...)...), "disk:write"
+		checks, tool = Files(policy.Write, call.Cwd, append(paths, PatchPaths(args.Text("patchText"))...)...), "disk:write"
 	case "read", "search":
-		if pattern := args.text("pattern"); len(paths) == 0 && strings.HasPrefix(call.Title, "glob") {
+		if pattern := args.Text("pattern"); len(paths) == 0 && strings.HasPrefix(call.Title, "glob") {
 			paths = globFolder(pattern)
 		}
-		checks, tool = fileChecks(policy.Read, call.Cwd, paths...), "disk:read"
+		checks, tool = Files(policy.Read, call.Cwd, paths...), "disk:read"
 	case "fetch":
 		tool = "network:get"
 	default:
 		// Its files might be read or written, and an allow on them must not allow the tool.
-		checks = each(Check{Type: policy.FileAccess, Cwd: call.Cwd}, paths)
+		checks = Each(Check{Type: policy.FileAccess, Cwd: call.Cwd}, paths)
 		if hasCommand(args) { // The kind is optional.
 			command, err := executeChecks(call, args)
 			if err != nil {
@@ -78,9 +78,9 @@ func ACP(call ACPCall) ([]Check, error) {
 			checks = append(checks, command...)
 		}
 	}
-	checks = append(checks, locationChecks(call.Cwd, urls, false)...)
+	checks = append(checks, Locations(call.Cwd, urls, false)...)
 	if len(checks) == 0 || tool == "" {
-		checks = append(checks, functionCheck(call.Agent+"."+cmp.Or(toolName.FindString(call.Title), "tool"), tool)...)
+		checks = append(checks, Function(call.Agent+"."+cmp.Or(toolName.FindString(call.Title), "tool"), tool)...)
 	}
 	return checks, nil
 }

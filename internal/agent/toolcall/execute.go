@@ -15,7 +15,7 @@ import (
 const unseenScript = "echo command not shown | sh\n"
 
 // executeChecks checks a call's command. Without one that can be read, its title is all there is to judge.
-func executeChecks(call ACPCall, args arguments) ([]Check, error) {
+func executeChecks(call ACPCall, args Arguments) ([]Check, error) {
 	line, ok := commandLine(args)
 	if !ok {
 		line = unseenScript + call.Title
@@ -23,7 +23,7 @@ func executeChecks(call ACPCall, args arguments) ([]Check, error) {
 			line += "\n" + key + ": " + wordsOf(args[key])
 		}
 	}
-	return commandCheck(arguments{"command": line, "workdir": cmp.Or(args.text("workdir"), args.text("cwd"))}, call.Cwd)
+	return Command(Arguments{"command": line, "workdir": cmp.Or(args.Text("workdir"), args.Text("cwd"))}, call.Cwd)
 }
 
 // wordsOf writes a JSON value without the quotes and brackets that would hide its words from a deny.
@@ -44,10 +44,10 @@ func wordsOf(value any) string {
 	return strings.Join(words, " ")
 }
 
-func hasCommand(args arguments) bool { return args["command"] != nil || args["cmd"] != nil }
+func hasCommand(args Arguments) bool { return args["command"] != nil || args["cmd"] != nil }
 
 // commandLine reads a command that is a line, a list of words, or either with args.
-func commandLine(args arguments) (line string, ok bool) {
+func commandLine(args Arguments) (line string, ok bool) {
 	command := args["command"]
 	if command == nil {
 		command = args["cmd"]

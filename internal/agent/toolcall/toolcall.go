@@ -8,7 +8,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -25,20 +27,21 @@ type Check struct {
 	Elsewhere bool
 }
 
-// arguments is a map because a struct would match keys in any letter case, and
+// Arguments is a map because a struct would match keys in any letter case, and
 // so could read another value than the agent does.
-type arguments map[string]any
+type Arguments map[string]any
 
-func parse(input json.RawMessage) (arguments, error) {
-	var args arguments
+// Parse reads a tool's input.
+func Parse(input json.RawMessage) (Arguments, error) {
+	var args Arguments
 	if len(bytes.TrimSpace(input)) > 0 && json.Unmarshal(input, &args) != nil {
 		return nil, errors.New("the tool's input is not a JSON object")
 	}
 	return args, nil
 }
 
-// texts returns the strings under the keys, each of which may hold one or a list.
-func (a arguments) texts(keys ...string) ([]string, error) {
+// Texts returns the strings under the keys, each of which may hold one or a list.
+func (a Arguments) Texts(keys ...string) ([]string, error) {
 	var texts []string
 	for _, key := range keys {
 		values, ok := a[key].([]any)
@@ -58,19 +61,19 @@ func (a arguments) texts(keys ...string) ([]string, error) {
 	return texts, nil
 }
 
-// text returns the string under key, or "" if there is none.
-func (a arguments) text(key string) string {
+// Text returns the string under key, or "" if there is none.
+func (a Arguments) Text(key string) string {
 	text, _ := a[key].(string)
 	return text
 }
 
-// commandCheck runs in the call's own working directory, if it names one.
-func commandCheck(args arguments, cwd string) ([]Check, error) {
-	command := args.text("command")
+// Command runs in the call's own working directory, if it names one.
+func Command(args Arguments, cwd string) ([]Check, error) {
+	command := args.Text("command")
 	if command == "" {
 		return nil, errors.New("the tool's command is missing")
 	}
-	if dir := args.text("workdir"); isAnchored(dir) {
+	if dir := args.Text("workdir"); IsAnchored(dir) {
 		cwd = dir
 	} else if dir != "" && dir[0] != '~' && cwd != "" {
 		cwd += "/" + dir // not cleaned, since the meaning of ".." depends on links
@@ -80,24 +83,27 @@ func commandCheck(args arguments, cwd string) ([]Check, error) {
 	return []Check{{Type: policy.CommandLine, Resource: command, Tool: "shell:execute", Cwd: cwd}}, nil
 }
 
-func fileChecks(access policy.Access, cwd string, paths ...string) []Check {
+// Files is a check for each path.
+func Files(access policy.Access, cwd string, paths ...string) []Check {
 	tool := "disk:read"
 	if access == policy.Write {
 		tool = "disk:write"
 	}
-	return each(Check{Type: policy.FileAccess, Access: access, Tool: tool, Cwd: cwd}, paths)
+	return Each(Check{Type: policy.FileAccess, Access: access, Tool: tool, Cwd: cwd}, paths)
 }
 
-func fetchChecks(urls ...string) []Check {
-	return each(Check{Type: policy.NetworkAccess, Access: policy.Read, Tool: "network:get"}, urls)
+// Fetches is a check for each address.
+func Fetches(urls ...string) []Check {
+	return Each(Check{Type: policy.NetworkAccess, Access: policy.Read, Tool: "network:get"}, urls)
 }
 
-// functionCheck stands for a call that names no file, command or address.
-func functionCheck(name, tool string) []Check {
+// Function stands for a call that names no file, command or address.
+func Function(name, tool string) []Check {
 	return []Check{{Type: policy.Function, Resource: name, Tool: tool}}
 }
 
-func each(check Check, resources []string) []Check {
+// Each repeats a check for every resource.
+func Each(check Check, resources []string) []Check {
 	var checks []Check
 	for _, check.Resource = range slices.Compact(slices.Sorted(slices.Values(resources))) {
 		if check.Resource != "" {
@@ -106,3 +112,6 @@ func each(check Check, resources []string) []Check {
 	}
 	return checks
 }
+
+// IsAnchored reports whether a path means the same in every folder.
+func IsAnchored(file string) bool { return path.IsAbs(file) || strings.HasPrefix(file+"/", "~/") }

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 )
 
 const keepShellRecords = 30 * 24 * time.Hour
@@ -29,13 +29,13 @@ func (c call) shellFile() (string, error) {
 }
 
 // shell returns where the session's shell may be. With a record that cannot be read, that is anywhere.
-func (c call) shell() toolcall.Shell {
+func (c call) shell() hermes.Shell {
 	start := c.cwd
 	if configured := os.Getenv("TERMINAL_CWD"); filepath.IsAbs(configured) {
 		start = configured
 	}
 	home, _ := os.UserHomeDir() // Without one, a cd to ~ leads anywhere.
-	shell := toolcall.Shell{Folders: []string{start}, Home: home, Resolve: resolveExisting}
+	shell := hermes.Shell{Folders: []string{start}, Home: home, Resolve: resolveExisting}
 	file, noCache := c.shellFile()
 	text, err := os.ReadFile(file)
 	if noCache != nil || errors.Is(err, fs.ErrNotExist) {

@@ -3,6 +3,7 @@ package hook
 import (
 	"time"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent/claudecode"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 )
 
@@ -36,7 +37,7 @@ type verdict struct {
 var (
 	ClaudeCode = &Host{
 		Name: "claude-code", Title: "Claude Code", Event: "PreToolUse", Timeout: 10 * time.Minute, AskTimeout: 5 * time.Minute,
-		checks: func(c call) ([]toolcall.Check, error) { return toolcall.ClaudeCode(c.tool, c.input, c.cwd) },
+		checks: func(c call) ([]toolcall.Check, error) { return claudecode.Checks(c.tool, c.input, c.cwd) },
 		reply: func(v verdict) any {
 			decision := "deny"
 			if v.allowed {

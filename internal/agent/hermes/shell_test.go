@@ -1,4 +1,4 @@
-package toolcall
+package hermes
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package toolcall
+package claudecode
 
 import (
 	"strings"
@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestClaudeCode(t *testing.T) {
+func TestChecks(t *testing.T) {
 	for _, c := range [][3]string{
 		{"Bash", `{"command": "ls", "workdir": "/elsewhere"}`, "COMMAND_LINE ls /work"},
 		{"PowerShell", `{"command": "ls"}`, "COMMAND_LINE ls /work FUNCTION claude-code.PowerShell"},
@@ -29,7 +29,7 @@ func TestClaudeCode(t *testing.T) {
 		{"Agent", `{"prompt": "look"}`, ""},
 		{"TodoWrite", `{}`, ""},
 	} {
-		checks, err := ClaudeCode(c[0], []byte(c[1]), "/work")
+		checks, err := Checks(c[0], []byte(c[1]), "/work")
 		require.NoError(t, err, c)
 		var words []string
 		for _, check := range checks {
@@ -41,7 +41,7 @@ func TestClaudeCode(t *testing.T) {
 		{"", `{}`}, {"Bash", `{"command": 1}`}, {"Read", `{"File_Path": "/a"}`}, {"Write", `[]`}, {"Grep", `{"path": 1}`},
 		{"Glob", `{"pattern": "*/../../*"}`}, {"Glob", `{"pattern": "{a,/etc}/*"}`},
 	} {
-		_, err := ClaudeCode(c[0], []byte(c[1]), "/work")
+		_, err := Checks(c[0], []byte(c[1]), "/work")
 		assert.Error(t, err, c)
 	}
 }

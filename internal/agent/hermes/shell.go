@@ -1,4 +1,4 @@
-package toolcall
+package hermes
 
 import (
 	"encoding/json"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -27,8 +28,8 @@ type Shell struct {
 	Resolve func(path string) (real string, exists bool)
 }
 
-// Checks is Hermes for each folder that the shell may be in.
-func (s Shell) Checks(name string, input json.RawMessage) ([]Check, error) {
+// Checks judges a call in each folder that the shell may be in.
+func (s Shell) Checks(name string, input json.RawMessage) ([]toolcall.Check, error) {
 	if len(s.Folders) == 0 {
 		s.Folders = []string{"/one", "/another"}
 		if checks, err := s.Checks(name, input); err != nil {
@@ -39,17 +40,17 @@ func (s Shell) Checks(name string, input json.RawMessage) ([]Check, error) {
 		s.Folders = []string{""}
 	}
 	onePath := s.searchesOnePath(name, input)
-	readings := make([][]Check, len(s.Folders))
+	readings := make([][]toolcall.Check, len(s.Folders))
 	for i, folder := range s.Folders {
 		var err error
-		if readings[i], err = Hermes(name, input, folder); err != nil {
+		if readings[i], err = Checks(name, input, folder); err != nil {
 			return nil, err
 		}
 		if onePath != "" {
-			readings[i] = fileChecks(policy.Read, folder, onePath)
+			readings[i] = toolcall.Files(policy.Read, folder, onePath)
 		}
 	}
-	var checks []Check
+	var checks []toolcall.Check
 	for i, check := range readings[0] {
 		checks = append(checks, check)
 		for _, reading := range readings[1:] {
@@ -63,32 +64,30 @@ func (s Shell) Checks(name string, input json.RawMessage) ([]Check, error) {
 }
 
 // HasElsewhere reports whether a call does different things in the folders that it may run in.
-func HasElsewhere(checks []Check) bool {
-	return slices.ContainsFunc(checks, func(check Check) bool { return check.Elsewhere })
+func HasElsewhere(checks []toolcall.Check) bool {
+	return slices.ContainsFunc(checks, func(check toolcall.Check) bool { return check.Elsewhere })
 }
 
-func differ(check, other Check) bool {
+func differ(check, other toolcall.Check) bool {
 	switch {
 	case check == other:
 		return false
 	case check.Type == policy.CommandLine:
 		return !startsWithAbsoluteCd(check.Resource)
 	}
-	return check.Resource != other.Resource || !isAnchored(check.Resource)
+	return check.Resource != other.Resource || !toolcall.IsAnchored(check.Resource)
 }
-
-func isAnchored(file string) bool { return path.IsAbs(file) || strings.HasPrefix(file+"/", "~/") }
 
 // searchesOnePath returns the path of a search if it exists as written, since Hermes then does not split it.
 func (s Shell) searchesOnePath(name string, input json.RawMessage) string {
 	if name != "search_files" {
 		return ""
 	}
-	args, _ := parse(input) // Hermes reports the error.
-	written := args.text("path")
+	args, _ := toolcall.Parse(input) // Hermes reports the error.
+	written := args.Text("path")
 	for _, folder := range s.Folders {
 		full := written
-		if !isAnchored(written) {
+		if !toolcall.IsAnchored(written) {
 			full = folder + "/" + written
 		}
 		if _, exists := s.Resolve(s.expandHome(full)); !exists {
@@ -108,15 +107,15 @@ func (s Shell) expandHome(file string) string {
 // After returns the folders that the shell may be in once a call was allowed.
 // Hermes may still refuse a line or cut it short, so only a cd on its own is sure to leave a folder.
 func (s Shell) After(name string, input json.RawMessage) []string {
-	args, err := parse(input)
+	args, err := toolcall.Parse(input)
 	if err != nil || name != "terminal" {
 		return s.Folders
 	}
-	moves, ok := movesOf(args.text("command"), s.Home)
+	moves, ok := movesOf(args.Text("command"), s.Home)
 	if !ok {
 		return nil
 	}
-	if workdir := args.text("workdir"); workdir != "" { // Some versions stay there.
+	if workdir := args.Text("workdir"); workdir != "" { // Some versions stay there.
 		moves.targets = slices.Insert(moves.targets, 0, s.expandHome(workdir))
 	}
 	for _, target := range moves.targets {

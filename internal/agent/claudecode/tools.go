@@ -1,4 +1,4 @@
-package toolcall
+package claudecode
 
 import (
 	"cmp"
@@ -9,19 +9,20 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// ClaudeCode returns the checks for the tool_name, tool_input and cwd of a Claude
+// Checks returns the checks for the tool_name, tool_input and cwd of a Claude
 // Code hook. There are none for a tool that only plans or talks to the user. An MCP
 // tool is the function "mcp.SERVER.TOOL", and one that it does not know "claude-code.NAME".
-func ClaudeCode(name string, input json.RawMessage, cwd string) ([]Check, error) {
-	args, err := parse(input)
+func Checks(name string, input json.RawMessage, cwd string) ([]toolcall.Check, error) {
+	args, err := toolcall.Parse(input)
 	if err != nil {
 		return nil, err
 	}
 	function := "claude-code." + name
-	var checks []Check
+	var checks []toolcall.Check
 	switch name {
 	case "":
 		return nil, errors.New("the tool has no name")
@@ -32,34 +33,34 @@ func ClaudeCode(name string, input json.RawMessage, cwd string) ([]Check, error)
 		if args["isolation"] == nil { // A subagent on this machine passes the hook with each call of its own.
 			return nil, nil
 		}
-		return functionCheck(function, ""), nil
+		return toolcall.Function(function, ""), nil
 	case "Skill": // Loading one can run the commands in it.
-		return functionCheck(strings.TrimSuffix(function+"."+args.text("skill"), "."), ""), nil
+		return toolcall.Function(strings.TrimSuffix(function+"."+args.Text("skill"), "."), ""), nil
 	case "WebSearch":
-		return functionCheck(function, "network:get"), nil
+		return toolcall.Function(function, "network:get"), nil
 	case "Bash":
-		return commandCheck(arguments{"command": args["command"]}, cwd)
+		return toolcall.Command(toolcall.Arguments{"command": args["command"]}, cwd)
 	case "PowerShell": // Read as a POSIX line it can meet a deny, but that reading cannot vouch for it.
-		checks, err = commandCheck(arguments{"command": args["command"]}, cwd)
-		return append(checks, functionCheck(function, "shell:execute")...), err
+		checks, err = toolcall.Command(toolcall.Arguments{"command": args["command"]}, cwd)
+		return append(checks, toolcall.Function(function, "shell:execute")...), err
 	case "Monitor":
 		if socket, ok := args["ws"].(map[string]any); ok {
-			checks = fetchChecks(arguments(socket).text("url"))
+			checks = toolcall.Fetches(toolcall.Arguments(socket).Text("url"))
 		}
-		checks = append(checks, each(Check{Type: policy.CommandLine, Tool: "shell:execute", Cwd: cwd}, []string{args.text("command")})...)
+		checks = append(checks, toolcall.Each(toolcall.Check{Type: policy.CommandLine, Tool: "shell:execute", Cwd: cwd}, []string{args.Text("command")})...)
 	case "Read", "LSP":
-		checks = fileChecks(policy.Read, cwd, args.text("file_path"), args.text("filePath"))
+		checks = toolcall.Files(policy.Read, cwd, args.Text("file_path"), args.Text("filePath"))
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
-		checks = fileChecks(policy.Write, cwd, args.text("file_path"), args.text("notebook_path"))
+		checks = toolcall.Files(policy.Write, cwd, args.Text("file_path"), args.Text("notebook_path"))
 	case "Grep", "Glob", "LS":
 		return searchCheck(name, args, cwd)
 	case "WebFetch":
-		checks = locationChecks(cwd, []string{args.text("url")}, false)
+		checks = toolcall.Locations(cwd, []string{args.Text("url")}, false)
 	default:
 		if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
 			function = "mcp." + strings.Replace(rest, "__", ".", 1)
 		}
-		return functionCheck(function, ""), nil
+		return toolcall.Function(function, ""), nil
 	}
 	if len(checks) == 0 {
 		return nil, fmt.Errorf("%s names no file, command or address", name)
@@ -71,15 +72,15 @@ func ClaudeCode(name string, input json.RawMessage, cwd string) ([]Check, error)
 var wandering = regexp.MustCompile(`(^|[/\\{,])\.\.([/\\,}]|$)|^\{(.*,)?[/\\~]`)
 
 // searchCheck is a read of the folder where a search starts.
-func searchCheck(name string, args arguments, cwd string) ([]Check, error) {
-	dirs, err := args.texts("path")
+func searchCheck(name string, args toolcall.Arguments, cwd string) ([]toolcall.Check, error) {
+	dirs, err := args.Texts("path")
 	if err != nil {
 		return nil, err
 	}
 	if len(dirs) == 0 {
 		dirs = []string{cmp.Or(cwd, ".")}
 	}
-	if pattern := args.text("pattern"); name == "Glob" {
+	if pattern := args.Text("pattern"); name == "Glob" {
 		start, _ := path.Split(pattern[:strings.IndexAny(pattern+"*", "*?[{")])
 		if wandering.MatchString(pattern[len(start):]) {
 			return nil, errors.New("the pattern may leave its folder; give the folder as the path")
@@ -92,5 +93,5 @@ func searchCheck(name string, args arguments, cwd string) ([]Check, error) {
 			}
 		}
 	}
-	return fileChecks(policy.Read, cwd, dirs...), nil
+	return toolcall.Files(policy.Read, cwd, dirs...), nil
 }
