@@ -74,18 +74,12 @@ func requireOpens(t *testing.T, dir string) {
 	for _, read := range reads {
 		assert.JSONEq(t, string(read.Answer), read.on(server), read.Query)
 	}
-	// A search goes by sketches, whose format may have grown.
 	oldest := server.Admin().Do(`{auditFeed(first: 1) {nodes {id callerId}}}`, nil).Get("nodes.0")
 	for _, field := range []string{"auditEntries", "auditFeed"} {
 		found := server.Admin().Do(`query($id: ID) {`+field+`(filter: {callerId: $id}) {nodes {id caller {name}}}}`, Vars{"id": oldest.Get("callerId").Str})
 		assert.Contains(t, found.Get("nodes.#.id").Value(), oldest.Get("id").Str, field)
 		assert.Equal(t, "curator", found.Get("nodes.0.caller.name").Str, field)
 	}
-	var packed int
-	database := server.Postgres()
-	defer database.Close(t.Context())
-	require.NoError(t, database.QueryRow(t.Context(), "SELECT count(pg_column_compression(terms)) FROM audit_sketches").Scan(&packed))
-	assert.Zero(t, packed, "a search would unpack a compressed sketch once for each bit")
 	requireIntact(t, server, "--head", files[headFile])
 	assert.False(t, server.Admin().Do(`mutation($text: String!) {policyApply(document: $text) {changed}}`, Vars{"text": files[policyFile]}).Get("changed").Bool())
 

@@ -50,7 +50,7 @@ func auditVerifyCommand() *cobra.Command {
 	databaseFlag(command.Flags(), &config)
 	command.Flags().StringVar(&head, "head", "", "a `head` from an earlier run, which the chain must still contain")
 	command.Flags().BoolVar(&options.ReadOnly, "read-only", false, "check only what is already sealed, as on a standby")
-	command.Flags().BoolVar(&options.RebuildSketches, "rebuild-sketches", false, "first rebuild the summaries that searches rely on")
-	command.MarkFlagsMutuallyExclusive("read-only", "rebuild-sketches")
+	command.Flags().Bool("rebuild-sketches", false, "")
+	_ = command.Flags().MarkDeprecated("rebuild-sketches", "searches need no rebuilding; leave it out") // It fails only for an unknown flag.
 	return command
 }

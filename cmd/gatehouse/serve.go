@@ -86,9 +86,6 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 		return err
 	}
 	defer a.Close()
-	if os.Getenv("GOGC") == "" {
-		paceCollector(a.Gate.Answered)
-	}
 	if err := a.Profiles.Prepare(ctx); err != nil {
 		return err
 	}

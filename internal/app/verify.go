@@ -11,8 +11,8 @@ import (
 
 // VerifyOptions say what VerifyAudit does besides comparing rows with their seals.
 type VerifyOptions struct {
-	Kept                      audit.Head
-	ReadOnly, RebuildSketches bool
+	Kept     audit.Head
+	ReadOnly bool
 	// DatabaseOnly leaves the data folder out, for an auditor who has just the database URL.
 	DatabaseOnly bool
 }
@@ -51,11 +51,6 @@ func VerifyAudit(ctx context.Context, config Config, options VerifyOptions) (*au
 	if !options.ReadOnly {
 		if err := chain.Seal(ctx); err != nil {
 			return nil, fmt.Errorf("seal the latest rows (or pass --read-only): %w", err)
-		}
-	}
-	if options.RebuildSketches {
-		if err := chain.RebuildSketches(ctx); err != nil {
-			return nil, fmt.Errorf("rebuild the sketches: %w", err)
 		}
 	}
 	return chain.Verify(ctx, options.Kept)

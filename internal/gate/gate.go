@@ -5,7 +5,6 @@ package gate
 import (
 	"context"
 	"errors"
-	"sync/atomic"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
@@ -34,12 +33,7 @@ type Gate struct {
 	// MaxPending bounds one caller's pending requests.
 	MaxPending int
 	Limits     *limit.Checks
-
-	answered atomic.Uint64
 }
-
-// Answered counts the checks that this gate has answered.
-func (g *Gate) Answered() uint64 { return g.answered.Load() }
 
 // Check decides and audits. If it must ask, it waits up to waitSeconds for the outcome.
 func (g *Gate) Check(ctx context.Context, p auth.Principal, in Input, waitSeconds int) (*models.Decision, error) {
@@ -143,7 +137,6 @@ func (g *Gate) attempt(ctx context.Context, turn limit.Turn, p auth.Principal, v
 }
 
 func (g *Gate) conclude(turn limit.Turn, items batch) []*models.Decision {
-	g.answered.Add(uint64(len(items)))
 	decisions := make([]*models.Decision, len(items))
 	for i, item := range items {
 		item.decision.AuditID = item.entry.ID

@@ -8,7 +8,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"net"
 	"strings"
 	"time"
 
@@ -19,8 +18,6 @@ import (
 	gormpostgres "gorm.io/driver/postgres"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
-
-	"github.com/gatehouse-agents/gatehouse/internal/rawsock"
 )
 
 // Options.PoolSize and the URL's pool_max_conns and connect_timeout override these.
@@ -122,11 +119,6 @@ func poolConfig(url string) (*pgxpool.Config, error) {
 		conn.RuntimeParams["application_name"] = "gatehouse"
 	}
 	conn.RuntimeParams["timezone"] = "UTC"
-	dial := conn.DialFunc
-	conn.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
-		dialled, err := dial(ctx, network, address)
-		return rawsock.Wrap(dialled), err
-	}
 	conn.Tracer = timeouts{}
 	config.AfterConnect = prepareSession
 	return config, nil

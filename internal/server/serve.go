@@ -10,8 +10,6 @@ import (
 	"net/http"
 	"sync"
 	"time"
-
-	"github.com/gatehouse-agents/gatehouse/internal/rawsock"
 )
 
 const (
@@ -68,7 +66,6 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler, cer
 		BaseContext:       func(net.Listener) context.Context { return requests },
 		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 	}
-	listener = rawsock.Listener{Listener: listener}
 	stopped := make(chan error, 1)
 	go func() {
 		defer drain()

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -40,7 +41,7 @@ func (c *Chain) Seal(ctx context.Context) error {
 			more, err = c.sealNext(ctx, t, settled)
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("seal %s: %w", t.name, err)
 		}
 	}
 	return nil
@@ -77,8 +78,11 @@ func (c *Chain) Lag(ctx context.Context) (time.Duration, error) {
 	var oldest *time.Time
 	err := c.db.Pool.QueryRow(ctx, `SELECT (SELECT "timestamp" FROM audit_entries
 		WHERE id > (SELECT coalesce(max(last_id), 0) FROM audit_links WHERE kind = $1) ORDER BY id LIMIT 1)`, entriesTable.kind).Scan(&oldest)
-	if oldest == nil {
-		return 0, err
+	if err != nil {
+		return 0, fmt.Errorf("find the oldest unsealed audit entry: %w", err)
 	}
-	return time.Since(*oldest), err
+	if oldest == nil {
+		return 0, nil
+	}
+	return time.Since(*oldest), nil
 }

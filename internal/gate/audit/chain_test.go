@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -51,8 +50,6 @@ func copyEntryTo(id string) string {
 
 func TestVerifyNamesWhatWasChanged(t *testing.T) {
 	t.Parallel()
-	const unsketched = "the sketch of the audit entries up to 3 was changed, so a search may miss them until --rebuild-sketches\n" +
-		"the sketch of the audit entries up to 7 was changed, so a search may miss them until --rebuild-sketches"
 	for statement, want := range map[string]string{
 		"SELECT": "",
 		"UPDATE audit_entries SET result = 'ALLOWED' WHERE id = 2":                        "audit entry 2 was edited",
@@ -64,13 +61,10 @@ func TestVerifyNamesWhatWasChanged(t *testing.T) {
 		copyEntryTo("4"):                                                                  "audit entry 4 was inserted",
 		copyEntryTo("-5"):                                                                 "audit entry -5 was inserted",
 		copyEntryTo("1000"):                                                               "audit entry 1000 was inserted",
-		"UPDATE audit_sketches SET terms = set_bit(terms, " + fmt.Sprint(wordBit([]byte("DENIED"))) + ", 0)": unsketched,
-		"UPDATE audit_sketches SET span = 'empty'":                                                           unsketched,
-		"DELETE FROM audit_sketches":                                                                         unsketched,
-		"UPDATE admin_events SET before = ''":                                                                "admin event 1 was edited",
-		"DELETE FROM admin_events":                                                                           "admin event 1 is missing",
-		"UPDATE audit_links SET newest = 'epoch' WHERE number = 1":                                           "link 1 of the chain was edited, or the one before it",
-		"DELETE FROM audit_links WHERE number = 2; DELETE FROM admin_events":                                 "the chain lacks links 2 to 2",
+		"UPDATE admin_events SET before = ''":                                             "admin event 1 was edited",
+		"DELETE FROM admin_events":                                                        "admin event 1 is missing",
+		"UPDATE audit_links SET newest = 'epoch' WHERE number = 1":                        "link 1 of the chain was edited, or the one before it",
+		"DELETE FROM audit_links WHERE number = 2; DELETE FROM admin_events":              "the chain lacks links 2 to 2",
 		"DELETE FROM audit_links WHERE number = 3; DELETE FROM audit_entries WHERE id > 3": "the chain ends at link 2, before the kept head: " +
 			"it was cut short, or restored from an older backup",
 		"INSERT INTO audit_links VALUES (0, 'removal', 3, 3, now(), now(), '', '', ''); DELETE FROM audit_entries WHERE id <= 3": "a removal " +
@@ -84,8 +78,6 @@ func TestVerifyNamesWhatWasChanged(t *testing.T) {
 		kept := c.report(Head{}).Head
 		c.exec(statement)
 		assert.Equal(t, want, strings.Join(c.report(kept).Problems, "\n"), statement)
-		require.NoError(t, c.RebuildSketches(t.Context()))
-		assert.Equal(t, strings.TrimPrefix(want, unsketched), strings.Join(c.report(kept).Problems, "\n"), "a rebuild mends sketches alone: %s", statement)
 	}
 }
 

@@ -2,9 +2,8 @@ package audit
 
 import (
 	"context"
+	"fmt"
 	"time"
-
-	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -34,23 +33,16 @@ func (l *Log) Feed(ctx context.Context, p auth.Principal, filter *Filter, reques
 	}
 	settled, err := entriesTable.settledID(ctx, l.db)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("find the end of the audit feed: %w", err)
 	}
-	entries, err := l.inOrderWritten(ctx, query.Where("id <= ?", settled), filter, request)
+	entries, err := search(ctx, l.maxSearch, func(ctx context.Context) (*page.Of[models.AuditEntry], error) {
+		return page.InOrderWritten(query.WithContext(ctx).Where("id <= ?", settled).Preload("Caller.Owner"), request, momentOf)
+	})
 	if err == nil && !entries.PageInfo.HasNextPage {
 		// The next call need not search again what the filter has turned down.
 		entries.PageInfo.EndCursor, err = page.Cursor(page.Moment{ID: settled})
 	}
 	return entries, err
-}
-
-func (l *Log) inOrderWritten(ctx context.Context, query *gorm.DB, filter *Filter, request page.Request) (*page.Of[models.AuditEntry], error) {
-	if !filter.feedsBySketch() {
-		return page.InOrderWritten(query.Preload("Caller.Owner"), request, momentOf)
-	}
-	db := l.db.WithContext(ctx)
-	spans := func(after int64) *gorm.DB { return idsWith(db, filter, after) }
-	return page.InOrderWrittenWithin(db.Preload("Caller.Owner"), query, spans, request, momentOf)
 }
 
 func (t table) sequence() string { return t.name + "_id_seq" }

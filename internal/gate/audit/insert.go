@@ -1,20 +1,15 @@
 package audit
 
 import (
-	"cmp"
 	"context"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
-	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -49,7 +44,8 @@ func (l *lane) insertFresh(ctx context.Context, group []*submission) error {
 		return err
 	}
 	var ids []int64
-	if err := l.db.Pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error { return l.query(ctx, conn.Conn(), args, &ids) }); err != nil {
+	// Scan returns once the statement has committed.
+	if err := l.db.Pool.QueryRow(ctx, insertFreshSQL, args...).Scan(&ids); err != nil {
 		return err
 	}
 	if len(ids) == 0 {
@@ -80,9 +76,10 @@ func (l *lane) arguments(group []*submission, count int) ([]any, error) {
 		globalVersions[i], userIDs[i], userVersions[i] = v.Global, v.UserID, v.User
 	}
 
-	times := make([]time.Time, 0, count)
-	for i := range l.columns {
-		l.columns[i].reset(count)
+	times, rules := make([]time.Time, 0, count), make([]pgtype.Text, 0, count)
+	var columns [textColumns][]string
+	for i := range columns {
+		columns[i] = make([]string, 0, count)
 	}
 	for _, s := range group {
 		for _, e := range s.entries {
@@ -90,76 +87,26 @@ func (l *lane) arguments(group []*submission, count int) ([]any, error) {
 			if err != nil {
 				return nil, err
 			}
-			times = append(times, e.Timestamp)
-			texts := [...]string{
-				e.UserID, e.CallerID, string(e.PermissionType), e.Resource, string(e.Access), e.Tool, e.Cwd,
-				e.ProjectID, e.ConversationID, e.RunID, string(e.Result), string(e.DecidedBy), e.Reason,
+			times, rules = append(times, e.Timestamp), append(rules, pgtype.Text{String: rule, Valid: rule != ""})
+			for i, text := range textsOf(e) {
+				columns[i] = append(columns[i], text)
 			}
-			for i, text := range texts {
-				l.columns[i].add(text)
-			}
-			l.columns[len(texts)].addOrNull(rule)
 		}
 	}
-	return []any{globalVersions, userIDs, userVersions, times}, nil
+	args := []any{globalVersions, userIDs, userVersions, times}
+	for _, column := range columns {
+		args = append(args, column)
+	}
+	return append(args, rules), nil
 }
 
-// query runs the statement on args and the lane's columns. It returns once the statement has committed.
-func (l *lane) query(ctx context.Context, conn *pgx.Conn, args []any, ids *[]int64) error {
-	statement, err := conn.Prepare(ctx, "audit_insert", insertFreshSQL)
-	if err != nil {
-		return err
-	}
-	values := make([][]byte, len(args), len(args)+len(l.columns))
-	for i, arg := range args {
-		if values[i], err = conn.TypeMap().Encode(statement.ParamOIDs[i], pgx.BinaryFormatCode, arg, nil); err != nil {
-			return err
-		}
-	}
-	for _, column := range l.columns {
-		values = append(values, column)
-	}
-	formats := []int16{pgx.BinaryFormatCode}
-	pipeline := conn.PgConn().StartPipeline(ctx)
-	pipeline.SendQueryPrepared(statement.Name, values, formats, formats)
-	if err := pipeline.Sync(); err != nil {
-		return err
-	}
-	yieldToPostgres()
-	reply, err := pipeline.GetResults()
-	if reader, ok := reply.(*pgconn.ResultReader); ok && err == nil {
-		result := reader.Read()
-		if err = result.Err; err == nil {
-			err = pgx.ScanRow(conn.TypeMap(), result.FieldDescriptions, result.Rows[0], ids)
-		}
-	}
-	// The ids come before the commit, whose outcome only Close reads.
-	return cmp.Or(err, pipeline.Close())
-}
+const textColumns = 13
 
-// textArray is a text[] in Postgres's binary form. It keeps its buffer, where pgx would allocate for every element.
-type textArray []byte
-
-func (a *textArray) reset(count int) {
-	const maxKept = 1 << 20
-	if *a = (*a)[:0]; cap(*a) > maxKept {
-		*a = nil
-	}
-	// The dimensions, a flag that Postgres works out itself, the element type, the length and the first index.
-	for _, field := range [...]uint32{1, 0, pgtype.TextOID, uint32(count), 1} {
-		*a = binary.BigEndian.AppendUint32(*a, field)
-	}
-}
-
-func (a *textArray) add(text string) {
-	*a = append(binary.BigEndian.AppendUint32(*a, uint32(len(text))), text...)
-}
-
-func (a *textArray) addOrNull(text string) {
-	if text == "" {
-		*a = binary.BigEndian.AppendUint32(*a, math.MaxUint32)
-	} else {
-		a.add(text)
+// textsOf lists the columns between the time and the rule, as the statement does.
+func textsOf(e *models.AuditEntry) [textColumns]string {
+	return [...]string{
+		e.UserID, e.CallerID, string(e.PermissionType), e.Resource, string(e.Access), e.Tool, e.Cwd,
+		e.ProjectID, e.ConversationID, e.RunID, string(e.Result), string(e.DecidedBy), e.Reason,
 	}
 }
 

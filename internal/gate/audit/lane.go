@@ -16,9 +16,8 @@ const commitTimeout = 10 * time.Second
 
 // lane commits one group at a time.
 type lane struct {
-	db      *postgres.DB
-	rules   ruleCopies
-	columns [14]textArray
+	db    *postgres.DB
+	rules ruleCopies
 }
 
 // commit answers every submission, and lets none fail because of another.

@@ -41,8 +41,6 @@ type link struct {
 	Newest, MadeAt   time.Time
 	Digest, Hash     []byte
 	Marks            []byte
-	// sketch is known only of audit entries that were just read.
-	sketch *sketch
 }
 
 func (l *link) hashAfter(previous []byte) []byte {
@@ -73,10 +71,7 @@ func (l *link) appendTo(ctx context.Context, tx pgx.Tx) error {
 	l.Number, l.MadeAt = l.Number+1, time.Now().Truncate(time.Microsecond)
 	_, err = tx.Exec(ctx, "INSERT INTO audit_links VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
 		l.Number, l.Kind, l.LastID, l.RowCount, l.Newest, l.MadeAt, l.Digest, l.hashAfter(previous), l.Marks)
-	if err != nil || l.sketch == nil {
-		return err
-	}
-	return l.sketch.save(ctx, tx, l.LastID)
+	return err
 }
 
 // digest hashes the first rows with ids in (after, last], in Postgres's binary form, which no setting changes.
@@ -85,10 +80,7 @@ func (t table) digest(ctx context.Context, tx pgx.Tx, after, last int64, limit i
 		pgx.QueryResultFormats{pgx.BinaryFormatCode}, after, last, limit) // rows.Err reports the error.
 	defer rows.Close()
 	found, all := link{Kind: t.kind}, sha256.New()
-	oldest, newest := int64(math.MaxInt64), int64(math.MinInt64)
-	if t == entriesTable {
-		found.sketch = new(sketch)
-	}
+	newest := int64(math.MinInt64)
 	var encoded []byte
 	for rows.Next() {
 		values := rows.RawValues()
@@ -107,19 +99,12 @@ func (t table) digest(ctx context.Context, tx pgx.Tx, after, last int64, limit i
 		all.Write(sum[:])
 		found.Marks = append(binary.AppendVarint(found.Marks, id-found.LastID), sum[:markSize]...)
 		found.LastID, found.RowCount = id, found.RowCount+1
-		at := int64(binary.BigEndian.Uint64(values[1]))
-		oldest, newest = min(oldest, at), max(newest, at)
-		if found.sketch != nil {
-			found.sketch.add(values)
-		}
+		newest = max(newest, int64(binary.BigEndian.Uint64(values[1])))
 	}
 	if err := rows.Err(); err != nil {
 		return link{}, err
 	}
 	found.Digest, found.Newest = all.Sum(nil), timeOf(newest)
-	if found.sketch != nil {
-		found.sketch.oldest, found.sketch.newest = timeOf(oldest), found.Newest
-	}
 	return found, nil
 }
 

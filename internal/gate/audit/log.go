@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"gorm.io/gorm"
@@ -18,10 +19,13 @@ import (
 const maxBuckets = 1000
 
 // Log reads the audit log.
-type Log struct{ db *postgres.DB }
+type Log struct {
+	db        *postgres.DB
+	maxSearch time.Duration
+}
 
 // NewLog returns a Log.
-func NewLog(db *postgres.DB) *Log { return &Log{db: db} }
+func NewLog(db *postgres.DB) *Log { return &Log{db: db, maxSearch: maxSearch} }
 
 // Filter keeps the entries that meet every field that is set.
 type Filter struct {
@@ -45,10 +49,9 @@ func (l *Log) Entries(ctx context.Context, p auth.Principal, filter *Filter, req
 	if err != nil {
 		return nil, err
 	}
-	if bits, db := filter.bits(), l.db.WithContext(ctx); len(bits) > 0 {
-		return page.NewestWithin(db.Preload("Caller.Owner"), query, spansWith(db, bits), request, momentOf)
-	}
-	return page.Newest(query.Preload("Caller.Owner"), request, momentOf)
+	return search(ctx, l.maxSearch, func(ctx context.Context) (*page.Of[models.AuditEntry], error) {
+		return page.Newest(query.WithContext(ctx).Preload("Caller.Owner"), request, momentOf)
+	})
 }
 
 func momentOf(e *models.AuditEntry) page.Moment { return page.Moment{Timestamp: e.Timestamp, ID: e.ID} }
@@ -81,12 +84,13 @@ func (l *Log) Counts(ctx context.Context, p auth.Principal, filter *Filter, buck
 	if err != nil {
 		return nil, err
 	}
-	var counts []*Count
-	err = query.Select(`date_bin(make_interval(secs => ?), "timestamp", 'epoch') AS start,
-		count(*) FILTER (WHERE result = 'ALLOWED') AS allowed,
-		count(*) FILTER (WHERE result = 'DENIED') AS denied,
-		count(*) FILTER (WHERE result = 'ASK_USER') AS asked`, bucketSeconds).Group("start").Order("start").Scan(&counts).Error
-	return counts, err
+	return search(ctx, l.maxSearch, func(ctx context.Context) (counts []*Count, err error) {
+		err = query.WithContext(ctx).Select(`date_bin(make_interval(secs => ?), "timestamp", 'epoch') AS start,
+			count(*) FILTER (WHERE result = 'ALLOWED') AS allowed,
+			count(*) FILTER (WHERE result = 'DENIED') AS denied,
+			count(*) FILTER (WHERE result = 'ASK_USER') AS asked`, bucketSeconds).Group("start").Order("start").Scan(&counts).Error
+		return counts, err
+	})
 }
 
 // matchingByTime names a caller's owner too, whose index then serves. A caller keeps its owner, and is never deleted.
@@ -98,7 +102,7 @@ func (l *Log) matchingByTime(ctx context.Context, p auth.Principal, filter *Filt
 	var owner string
 	// Not a subquery: the planner must see whose entries they are.
 	if err := l.db.WithContext(ctx).Model(&models.Caller{}).Where("id = ?", filter.CallerID).Pluck("owner_user_id", &owner).Error; err != nil {
-		return nil, err
+		return nil, fmt.Errorf("find the caller's owner: %w", err)
 	}
 	return query.Where(&models.AuditEntry{Action: models.Action{UserID: owner}}), nil
 }
@@ -152,7 +156,7 @@ func (l *Log) AdminEvents(ctx context.Context, p auth.Principal, filter *EventFi
 	}
 	events, err := page.Down(query, request, "id", func(e *models.AdminEvent) int64 { return e.ID })
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list admin events: %w", err)
 	}
 	if err := hidePersonal(l.db.WithContext(ctx), p, events.Nodes); err != nil {
 		return nil, err

@@ -21,8 +21,11 @@ func (c *Chain) RemoveBefore(ctx context.Context, cutoff time.Time) error {
 			}
 			return recordRemoval(ctx, tx, cutoff)
 		})
-		if err != nil || removed == 0 {
-			return err
+		if err != nil {
+			return fmt.Errorf("remove old audit entries: %w", err)
+		}
+		if removed == 0 {
+			return nil
 		}
 	}
 }
@@ -63,9 +66,6 @@ func removeNext(ctx context.Context, tx pgx.Tx, cutoff time.Time) (int64, error)
 	}
 	_, err = tx.Exec(ctx, "UPDATE audit_links SET marks = '' WHERE kind = $1 AND last_id > $2 AND last_id <= $3", entriesTable.kind, from, removal.LastID)
 	if err != nil {
-		return 0, err
-	}
-	if err := removeSketches(ctx, tx, removal.LastID); err != nil {
 		return 0, err
 	}
 	return removal.RowCount, removal.appendTo(ctx, tx)

@@ -64,7 +64,10 @@ func (c *Chain) Verify(ctx context.Context, kept Head) (*Report, error) {
 		v.tx = tx
 		return v.run(ctx)
 	})
-	return &v.Report, err
+	if err != nil {
+		return nil, fmt.Errorf("verify the audit log: %w", err)
+	}
+	return &v.Report, nil
 }
 
 type verifier struct {
@@ -138,19 +141,10 @@ func (v *verifier) checkRows(ctx context.Context, sealed link) error {
 	}
 	*count += sealed.RowCount
 	found, err := t.digest(ctx, v.tx, after, sealed.LastID, 2*linkRows)
-	switch {
-	case err != nil:
-		return err
-	case !bytes.Equal(found.Digest, sealed.Digest):
+	if err == nil && !bytes.Equal(found.Digest, sealed.Digest) {
 		v.nameDifferences(t, sealed, found)
-	case found.sketch != nil:
-		saved, err := found.sketch.isSaved(ctx, v.tx, sealed.LastID)
-		if err == nil && !saved {
-			v.problem("the sketch of the audit entries up to %d was changed, so a search may miss them until --rebuild-sketches", sealed.LastID)
-		}
-		return err
 	}
-	return nil
+	return err
 }
 
 func (v *verifier) nameDifferences(t table, sealed, found link) {

@@ -3,7 +3,6 @@ package audit
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"time"
 
@@ -79,7 +78,6 @@ func (w *Writer) Run(ctx context.Context) {
 	for own, released := (&lane{db: w.db}), 0; ; {
 		select {
 		case first := <-w.queue:
-			runtime.Gosched() // Checks that are ready to run join this group.
 			// Half of the calls in flight commit while the other half are being answered, so neither side stands idle.
 			group, full := w.gather(first, max(minGroupCalls, (released+1+len(w.queue))/2))
 			released = len(group)

@@ -4,6 +4,7 @@ package page
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"gorm.io/gorm"
@@ -66,10 +67,8 @@ type Moment struct {
 
 // Newest reads a page of a log, backwards by timestamp and then by id.
 func Newest[T any](query *gorm.DB, request Request, key func(*T) Moment) (*Of[T], error) {
-	return load(query.Order(newestFirst), request, key, before)
+	return load(query.Order(`"timestamp" DESC, id DESC`), request, key, before)
 }
-
-const newestFirst = `"timestamp" DESC, id DESC`
 
 func before(last Moment) clause.Expr {
 	return gorm.Expr(`"timestamp" <= ? AND ("timestamp" < ? OR id < ?)`, last.Timestamp, last.Timestamp, last.ID)
@@ -83,15 +82,6 @@ func InOrderWritten[T any](query *gorm.DB, request Request, key func(*T) Moment)
 func writtenAfter(last Moment) clause.Expr { return gorm.Expr("id > ?", last.ID) }
 
 func load[T, K any](query *gorm.DB, request Request, key func(*T) K, beyond func(K) clause.Expr) (*Of[T], error) {
-	query, err := bound(query, request, beyond)
-	if err != nil {
-		return nil, err
-	}
-	return read(query, request, key)
-}
-
-// bound narrows query to the page, and one more row that shows whether another page follows.
-func bound[K any](query *gorm.DB, request Request, beyond func(K) clause.Expr) (*gorm.DB, error) {
 	if request.First > MaxSize {
 		return nil, fault.LimitExceeded.New("first is %d; a page holds at most %d items", request.First, MaxSize)
 	}
@@ -106,13 +96,10 @@ func bound[K any](query *gorm.DB, request Request, beyond func(K) clause.Expr) (
 		}
 		query = query.Where(beyond(last))
 	}
-	return query.Limit(request.First + 1), nil
-}
-
-func read[T, K any](query *gorm.DB, request Request, key func(*T) K) (*Of[T], error) {
 	page := &Of[T]{}
-	if err := query.Find(&page.Nodes).Error; err != nil {
-		return nil, err
+	// One more row shows whether another page follows.
+	if err := query.Limit(request.First + 1).Find(&page.Nodes).Error; err != nil {
+		return nil, fmt.Errorf("read a page: %w", err)
 	}
 	if len(page.Nodes) > request.First {
 		page.Nodes, page.PageInfo.HasNextPage = page.Nodes[:request.First], true
