@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 )
@@ -30,21 +31,18 @@ type share struct {
 	asking *semaphore.Weighted
 	// load counts the checks of the calls in progress and in the queue.
 	load atomic.Int64
-
-	mu sync.Mutex
-	// paidUntil is when the checks so far would have ended, had they come at the steady rate.
-	paidUntil time.Time
+	rate *rate.Limiter
 }
 
 // join adds to the load of p's share, which is kept until that is taken off again.
-func (s *shares) join(p auth.Principal, load int64) (own *share, total int64) {
+func (s *shares) join(p auth.Principal, load int64, perSecond int) (own *share, total int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if own = s.byHolder[holderOf(p)]; own == nil {
 		s.makeRoom()
 		own = &share{
 			active: semaphore.NewWeighted(maxActive), asking: semaphore.NewWeighted(1),
-			computing: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)),
+			computing: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)), rate: rate.NewLimiter(rate.Limit(perSecond), perSecond),
 		}
 		s.byHolder[holderOf(p)] = own
 	}
@@ -62,23 +60,15 @@ func (s *shares) makeRoom() {
 }
 
 // idle reports whether a new share would be the same.
-func (s *share) idle() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.load.Load() == 0 && !s.paidUntil.After(time.Now())
-}
+func (s *share) idle() bool { return s.load.Load() == 0 && s.rate.Tokens() >= float64(s.rate.Burst()) }
 
 // pay lets a batch run into debt, since one larger than the burst could otherwise never pass.
-func (s *share) pay(count, perSecond int) bool {
-	now, each := time.Now(), time.Second/time.Duration(perSecond)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.paidUntil.Before(now) {
-		s.paidUntil = now
-	}
-	if s.paidUntil.Sub(now)+each > time.Second {
+func (s *share) pay(count int) bool {
+	if !s.rate.Allow() {
 		return false
 	}
-	s.paidUntil = s.paidUntil.Add(time.Duration(count) * each)
+	for owed := count - 1; owed > 0; owed -= s.rate.Burst() {
+		s.rate.ReserveN(time.Now(), min(owed, s.rate.Burst()))
+	}
 	return true
 }

@@ -46,8 +46,8 @@ type Checks struct {
 func (c *Checks) Enter(ctx context.Context, p auth.Principal, count, size int) (Turn, error) {
 	// The queue does not weigh text: a refused call would only be sent and read again.
 	load := min(max(int64(count), callWeight), maxActive)
-	own, total := c.shares.join(p, load)
-	if c.PerSecond > 0 && !own.pay(count, c.PerSecond) {
+	own, total := c.shares.join(p, load, c.PerSecond)
+	if c.PerSecond > 0 && !own.pay(count) {
 		own.load.Add(-load)
 		return Turn{}, fault.Busy("a caller can make %d checks a second; slow down", c.PerSecond)
 	}
@@ -61,7 +61,7 @@ type Lookups struct{ shares shares }
 
 // Enter waits for p's turn, which must be ended.
 func (l *Lookups) Enter(ctx context.Context, p auth.Principal) (Turn, error) {
-	own, total := l.shares.join(p, lookupWeight)
+	own, total := l.shares.join(p, lookupWeight, 0)
 	return Turn{own, lookupWeight, lookupWeight}.begin(ctx, total <= maxQueuedLookups)
 }
 
