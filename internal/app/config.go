@@ -51,7 +51,7 @@ type Config struct {
 func (c Config) Agents() (agents agent.Config, err error) {
 	agents = c.Runs.Agents
 	if agents.DataDir, err = filepath.Abs(c.DataDir); err != nil {
-		return agents, err
+		return agents, fmt.Errorf("find the data folder: %w", err)
 	}
 	agents.Programs, err = agent.LoadPrograms(c.AgentsFile)
 	return agents, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"path/filepath"
@@ -71,7 +72,7 @@ func (c Config) checkFolder(intent installation.Intent) error {
 
 func (a *App) connect(ctx context.Context, how opening) (err error) {
 	if a.Config.DataDir, err = filepath.Abs(a.Config.DataDir); err != nil {
-		return err
+		return fmt.Errorf("find the data folder: %w", err)
 	}
 	if err := a.Config.checkFolder(how.intent); err != nil {
 		return err

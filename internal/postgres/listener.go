@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"time"
 
@@ -18,7 +19,10 @@ const (
 
 // Notify tells every replica's Listener to look again, once tx commits. The payload must be under 8,000 bytes.
 func Notify(tx *gorm.DB, channel, payload string) error {
-	return tx.Exec(`SELECT pg_notify(?, ?)`, channel, payload).Error
+	if err := tx.Exec(`SELECT pg_notify(?, ?)`, channel, payload).Error; err != nil {
+		return fmt.Errorf("notify %s: %w", channel, err)
+	}
+	return nil
 }
 
 // Listener relays notifications from one dedicated connection.

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"errors"
+	"fmt"
 
 	"gorm.io/gorm"
 
@@ -20,7 +21,7 @@ func ByID[T any](query *gorm.DB, noun, id string) (*T, error) {
 		return nil, fault.NotFound.New("there is no %s %q", noun, id)
 	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read the %s: %w", noun, err)
 	}
 	return row, nil
 }

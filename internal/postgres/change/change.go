@@ -8,6 +8,7 @@ package change
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"time"
 
@@ -35,7 +36,7 @@ func Plain(ctx context.Context, db *gorm.DB, actorUserID string, apply func(Tx) 
 func Global(ctx context.Context, db *gorm.DB, actorUserID string, apply func(Tx) error) error {
 	return Plain(ctx, db, actorUserID, func(tx Tx) error {
 		if err := tx.Exec("UPDATE policy_state SET version = version + 1").Error; err != nil {
-			return err
+			return fmt.Errorf("raise the policy's version: %w", err)
 		}
 		return apply(tx)
 	})
@@ -54,10 +55,13 @@ func ForUser(ctx context.Context, db *gorm.DB, actorUserID, userID string, apply
 // Outdate raises a user's version, and holds their row until the transaction ends.
 func (tx Tx) Outdate(userID string) error {
 	result := tx.Exec("UPDATE users SET version = version + 1 WHERE id = ?", userID)
-	if result.Error == nil && result.RowsAffected == 0 {
+	if result.Error != nil {
+		return fmt.Errorf("raise a user's version: %w", result.Error)
+	}
+	if result.RowsAffected == 0 {
 		return fault.NotFound.New("there is no user %q; users appear when they first sign in", userID)
 	}
-	return result.Error
+	return nil
 }
 
 // EnsureUser makes a user's row if there is none, so that a setting can name
@@ -66,7 +70,10 @@ func EnsureUser(db *gorm.DB, userID string) error {
 	if err := input.UserID(userID); err != nil {
 		return err
 	}
-	return db.Exec("INSERT INTO users (id) VALUES (?) ON CONFLICT DO NOTHING", userID).Error
+	if err := db.Exec("INSERT INTO users (id) VALUES (?) ON CONFLICT DO NOTHING", userID).Error; err != nil {
+		return fmt.Errorf("add a user: %w", err)
+	}
+	return nil
 }
 
 // Record writes the admin event of a change, with the JSON form of the values.
@@ -77,13 +84,16 @@ func (tx Tx) Record(action, target string, before, after any) error {
 	}
 	event := models.AdminEvent{Timestamp: time.Now(), ActorUserID: tx.ActorUserID, Action: action, Target: target}
 	var err error
-	if event.Before, err = maskedJSON(before); err != nil {
-		return err
+	if event.Before, err = maskedJSON(before); err == nil {
+		event.After, err = maskedJSON(after)
 	}
-	if event.After, err = maskedJSON(after); err != nil {
-		return err
+	if err == nil {
+		err = tx.Create(&event).Error
 	}
-	return tx.Create(&event).Error
+	if err != nil {
+		return fmt.Errorf("record the admin event %s: %w", action, err)
+	}
+	return nil
 }
 
 func maskedJSON(value any) (*string, error) {

@@ -29,14 +29,16 @@ type Client struct {
 func New(db *postgres.DB) (*Client, error) {
 	pool, err := db.DB.DB()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("open the job queue: %w", err)
 	}
 	c := &Client{
 		driver:  riverdatabasesql.NewWithPgxListener(pool, db.Pool),
 		workers: river.NewWorkers(), queues: map[string]river.QueueConfig{},
 	}
-	c.inserter, err = river.NewClient(c.driver, config())
-	return c, err
+	if c.inserter, err = river.NewClient(c.driver, config()); err != nil {
+		return nil, fmt.Errorf("open the job queue: %w", err)
+	}
+	return c, nil
 }
 
 func config() *river.Config {

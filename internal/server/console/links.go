@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"fmt"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -23,17 +24,20 @@ func (l *Links) Issue(ctx context.Context, base string) (string, error) {
 		WITH expired AS (DELETE FROM sign_in_links WHERE expires_at < now())
 		INSERT INTO sign_in_links (code_hash, expires_at) VALUES ($1, now() + $2::interval)`, hashOf(code), LinkLifetime)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("store a sign-in link: %w", err)
 	}
 	return base + "/#code=" + code, nil
 }
 
 func (l *Links) redeem(ctx context.Context, code string) error {
 	used, err := l.DB.Pool.Exec(ctx, `DELETE FROM sign_in_links WHERE code_hash = $1 AND expires_at > now()`, hashOf(code))
-	if err == nil && used.RowsAffected() == 0 {
+	if err != nil {
+		return fmt.Errorf("redeem a sign-in link: %w", err)
+	}
+	if used.RowsAffected() == 0 {
 		return fault.Unauthenticated.New("this link was used already or has expired; paste a token from `gatehouse token`, or restart the server for a new link")
 	}
-	return err
+	return nil
 }
 
 func hashOf(code string) []byte {
