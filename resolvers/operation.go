@@ -9,7 +9,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/server"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 )
 
 // Operation authenticates each operation anew, also on a socket that stays open.
@@ -43,7 +43,7 @@ func (r *Resolver) Operation(ctx context.Context, next graphql.OperationHandler)
 }
 
 func refused(ctx context.Context, err error) *graphql.Response {
-	shown := server.Public(ctx, err)
+	shown := public.Error(ctx, err)
 	return &graphql.Response{Errors: gqlerror.List{{Message: shown.Message, Extensions: map[string]any{"code": shown.Code}}}}
 }
 

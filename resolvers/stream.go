@@ -3,7 +3,7 @@ package resolvers
 import (
 	"context"
 
-	"github.com/gatehouse-agents/gatehouse/internal/server"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 )
 
 type endKey struct{}
@@ -26,7 +26,7 @@ func stream[T any](ctx context.Context, subscribe func(send func(T)) error) (<-c
 			}
 		})
 		if err != nil {
-			ctx.Value(endKey{}).(context.CancelCauseFunc)(server.Public(ctx, err))
+			ctx.Value(endKey{}).(context.CancelCauseFunc)(public.Error(ctx, err))
 		}
 	}()
 	return events, nil

@@ -23,7 +23,7 @@ func metricsRoute(a *app.App, address net.Addr) http.Handler {
 	openLocally := scraperToken == "" && isTCP && tcp.IP.IsLoopback()
 
 	admit := func(r *http.Request) error {
-		token := server.BearerToken(r.Header.Get("Authorization"))
+		token := auth.BearerToken(r.Header.Get("Authorization"))
 		switch {
 		case token == "" && openLocally && server.AddressedToLoopback(r) && !wasForwarded(r):
 			return nil

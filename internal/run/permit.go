@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/run/egress"
 	"github.com/gatehouse-agents/gatehouse/internal/run/tools"
-	"github.com/gatehouse-agents/gatehouse/internal/server"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -96,7 +96,7 @@ func (t *turn) permit(ctx context.Context, request agent.Request) (agent.Verdict
 	}
 	decisions, err := t.checkAll(ctx, inputs)
 	if err != nil {
-		return agent.Verdict{Reason: server.Public(ctx, err).Message}, nil
+		return agent.Verdict{Reason: public.Error(ctx, err).Message}, nil
 	}
 	if denied := denial(decisions); denied != nil {
 		return agent.Verdict{Reason: denied.Reason}, nil

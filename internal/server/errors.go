@@ -9,11 +9,10 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 )
 
 const (
-	internalMessage = "the server failed; its log has the details"
-
 	// Validation quotes what it refuses, once for each mistake. These keep the answer small.
 	maxRequestErrors = 10
 	maxMessageBytes  = 300
@@ -31,7 +30,7 @@ func clientError(code fault.Code, message string) *gqlerror.Error {
 
 // present shows a fault's message and hides any other error's.
 func present(ctx context.Context, err error) *gqlerror.Error {
-	known := Public(ctx, err)
+	known := public.Error(ctx, err)
 	shown := clientError(known.Code, known.Message)
 	shown.Path = graphql.GetPath(ctx)
 	return shown
@@ -40,14 +39,6 @@ func present(ctx context.Context, err error) *gqlerror.Error {
 func isFault(err error) bool {
 	_, ok := errors.AsType[*fault.Error](err)
 	return ok
-}
-
-// endOf explains why ctx ended.
-func endOf(ctx context.Context) error {
-	if cause := context.Cause(ctx); isFault(cause) {
-		return cause
-	}
-	return fault.Unavailable.New("the request ended before it had an answer; try again")
 }
 
 // endOfSession explains why a context from Connect ended.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 )
 
 // GraphQLOptions configure GraphQL. Each may be left out.
@@ -60,7 +61,7 @@ func GraphQL(schema graphql.ExecutableSchema, o GraphQLOptions) http.Handler {
 }
 
 func (g *graphQL) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	ctx := auth.WithToken(r.Context(), BearerToken(r.Header.Get("Authorization")))
+	ctx := auth.WithToken(r.Context(), auth.BearerToken(r.Header.Get("Authorization")))
 	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		g.serveSocket(ctx, w, r)
 		return
@@ -87,15 +88,6 @@ func (g *graphQL) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		g.answerOnce(ctx, w, format, operation)
 	}
-}
-
-// BearerToken returns the token in an Authorization header's value, or "".
-func BearerToken(authorization string) string {
-	scheme, token, _ := strings.Cut(strings.TrimSpace(authorization), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return ""
-	}
-	return strings.TrimSpace(token)
 }
 
 // prepare parses and validates an operation and its variables.
@@ -132,7 +124,7 @@ func (g *graphQL) answerOnce(ctx context.Context, w http.ResponseWriter, format 
 		return false
 	})
 	if !answered {
-		g.answer(w, format, failure(present(ctx, endOf(ctx))))
+		g.answer(w, format, failure(present(ctx, public.EndOf(ctx))))
 	}
 }
 
@@ -166,5 +158,5 @@ func (g *graphQL) execute(ctx context.Context, operation *graphql.OperationConte
 
 func recovered(ctx context.Context, value any) error {
 	slog.ErrorContext(ctx, "panic in a GraphQL operation", "panic", value, "stack", string(debug.Stack()))
-	return fault.Internal.New(internalMessage)
+	return fault.Internal.New(public.InternalMessage)
 }

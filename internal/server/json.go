@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 )
 
 const jsonWriteTimeout = 15 * time.Second
@@ -19,7 +21,7 @@ type Call struct {
 }
 
 // Token returns the bearer token, or "".
-func (c Call) Token() string { return BearerToken(c.Header.Get("Authorization")) }
+func (c Call) Token() string { return auth.BearerToken(c.Header.Get("Authorization")) }
 
 // Decode reads the body. Unknown fields are ignored.
 func (c Call) Decode(into any) error {
@@ -65,7 +67,7 @@ func Status(shown *fault.Error) int {
 }
 
 func writeFault(w http.ResponseWriter, r *http.Request, err error) {
-	shown := Public(r.Context(), err)
+	shown := public.Error(r.Context(), err)
 	status := Status(shown)
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		status = refused.status

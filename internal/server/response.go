@@ -13,6 +13,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 )
 
 type responseFormat int
@@ -130,6 +131,6 @@ func encodeLine(to *bytes.Buffer, value any) {
 	encoder.SetEscapeHTML(false) // It could make a response six times as large as it was measured.
 	if err := encoder.Encode(value); err != nil {
 		slog.Error("encode a GraphQL response", "error", err)
-		to.WriteString(`{"errors":[{"message":"` + internalMessage + `","extensions":{"code":"internal"}}]}` + "\n")
+		to.WriteString(`{"errors":[{"message":"` + public.InternalMessage + `","extensions":{"code":"internal"}}]}` + "\n")
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"net/http"
 	"time"
+
+	"github.com/gatehouse-agents/gatehouse/auth"
 )
 
 const readyTimeout = 3 * time.Second
@@ -53,7 +55,7 @@ func (m *Mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header[requestIDHeader] = []string{id}
 	header["X-Content-Type-Options"] = noSniffing
 	// No browser shows or keeps the answer to a POST with a bearer token, as every check is.
-	if r.Method != http.MethodPost || BearerToken(r.Header.Get("Authorization")) == "" {
+	if r.Method != http.MethodPost || auth.BearerToken(r.Header.Get("Authorization")) == "" {
 		maps.Copy(header, pageHeaders)
 	}
 	if r.TLS != nil {

@@ -185,7 +185,7 @@ func (s *socket) initialise(ctx context.Context, payload json.RawMessage) bool {
 func tokenIn(parameters map[string]any) string {
 	for name, value := range parameters {
 		if text, ok := value.(string); ok && strings.EqualFold(name, "Authorization") {
-			if token := BearerToken(text); token != "" {
+			if token := auth.BearerToken(text); token != "" {
 				return token
 			}
 			return strings.TrimSpace(text)

@@ -9,7 +9,7 @@ import (
 	"net/http/httputil"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/server"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 )
 
 // ServeHTTP is an HTTP proxy: it takes CONNECT, and requests for an absolute URL.
@@ -67,7 +67,7 @@ func (g *Guard) openTunnel(ctx context.Context, hostPort string) (net.Conn, erro
 }
 
 func refuse(w http.ResponseWriter, r *http.Request, err error) {
-	shown, status := server.Public(r.Context(), err), http.StatusForbidden
+	shown, status := public.Error(r.Context(), err), http.StatusForbidden
 	if shown.Code == fault.Unavailable || shown.Code == fault.Internal {
 		status = http.StatusBadGateway
 	}

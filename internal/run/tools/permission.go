@@ -8,9 +8,9 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/identity"
-	"github.com/gatehouse-agents/gatehouse/internal/server"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -45,12 +45,12 @@ func (s *Session) evaluate(ctx context.Context, args permissionArgs) (string, er
 // ForCallers serves the permission tool to agents that run elsewhere, which show a caller's token.
 func ForCallers(identities *identity.Service, checks *gate.Gate) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		p, err := identities.Authenticate(r.Context(), server.BearerToken(r.Header.Get("Authorization")))
+		p, err := identities.Authenticate(r.Context(), auth.BearerToken(r.Header.Get("Authorization")))
 		if err == nil && !p.IsCaller() {
 			err = fault.Unauthenticated.New("send a caller's token, from callerCreate, not a user's")
 		}
 		if err != nil {
-			shown, status := server.Public(r.Context(), err), http.StatusServiceUnavailable
+			shown, status := public.Error(r.Context(), err), http.StatusServiceUnavailable
 			if shown.Code == fault.Unauthenticated {
 				w.Header().Set("WWW-Authenticate", "Bearer")
 				status = http.StatusUnauthorized

@@ -10,8 +10,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
-	"github.com/gatehouse-agents/gatehouse/internal/server"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -43,7 +43,7 @@ func define[In any](skill, name, description string, readOnly bool, call func(*S
 			func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
 				text, err := call(s, ctx, in)
 				if err != nil {
-					return nil, nil, errors.New(server.Public(ctx, err).Message)
+					return nil, nil, errors.New(public.Error(ctx, err).Message)
 				}
 				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
 			})

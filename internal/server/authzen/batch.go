@@ -8,6 +8,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -59,7 +60,7 @@ func (a api) checkEach(ctx context.Context, p auth.Principal, items []item, last
 			answer, err = a.check(ctx, p, item.input)
 		}
 		if refusal, ok := errors.AsType[*fault.Error](err); ok && isAboutItem(refusal) {
-			answer = failureOf(server.Public(ctx, refusal))
+			answer = failureOf(public.Error(ctx, refusal))
 		} else if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,5 @@
-package server
+// Package public decides what a client may see of an error.
+package public
 
 import (
 	"context"
@@ -11,9 +12,12 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/redact"
 )
 
-// Public returns what a client of any transport may see of err, and logs the rest.
-func Public(ctx context.Context, err error) *fault.Error {
-	shown := public(ctx, err)
+// InternalMessage stands for every error that a client may not see.
+const InternalMessage = "the server failed; its log has the details"
+
+// Error returns what a client of any transport may see of err, and logs the rest.
+func Error(ctx context.Context, err error) *fault.Error {
+	shown := visible(ctx, err)
 	// A client that hangs up must not set off an alert.
 	if shown.Code != fault.Unavailable || !errors.Is(context.Cause(ctx), context.Canceled) {
 		metrics.Errors.WithLabelValues(string(shown.Code)).Inc()
@@ -21,7 +25,7 @@ func Public(ctx context.Context, err error) *fault.Error {
 	return shown
 }
 
-func public(ctx context.Context, err error) *fault.Error {
+func visible(ctx context.Context, err error) *fault.Error {
 	known, isKnown := errors.AsType[*fault.Error](err)
 	switch {
 	case isKnown && known.Cause == nil:
@@ -30,13 +34,22 @@ func public(ctx context.Context, err error) *fault.Error {
 		return &fault.Error{Code: fault.InvalidInput, Message: "text must be UTF-8 with no NUL byte"}
 	case isKnown:
 	case ctx.Err() != nil:
-		known, _ = errors.AsType[*fault.Error](endOf(ctx))
+		known, _ = errors.AsType[*fault.Error](EndOf(ctx))
 		return known
 	case postgres.IsOutage(ctx, err):
 		known = &fault.Error{Code: fault.Unavailable, Message: "the database cannot be reached, or did not answer in time; try again"}
 	default:
-		known = &fault.Error{Code: fault.Internal, Message: internalMessage}
+		known = &fault.Error{Code: fault.Internal, Message: InternalMessage}
 	}
 	slog.ErrorContext(ctx, "request failed", "code", known.Code, "error", redact.Secrets(err.Error()))
 	return &fault.Error{Code: known.Code, Message: redact.Secrets(known.Message)}
+}
+
+// EndOf explains why ctx ended.
+func EndOf(ctx context.Context) error {
+	cause := context.Cause(ctx)
+	if _, isFault := errors.AsType[*fault.Error](cause); isFault {
+		return cause
+	}
+	return fault.Unavailable.New("the request ended before it had an answer; try again")
 }

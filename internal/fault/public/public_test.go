@@ -1,4 +1,4 @@
-package server
+package public
 
 import (
 	"context"
@@ -14,12 +14,12 @@ import (
 
 func TestAClientThatHangsUpIsNoErrorOfTheServer(t *testing.T) {
 	counter := metrics.Errors.WithLabelValues("unavailable")
-	for cause, want := range map[error]float64{context.Canceled: 0, errShuttingDown: 2} {
+	for cause, want := range map[error]float64{context.Canceled: 0, fault.Unavailable.New("the server is shutting down"): 2} {
 		ctx, cancel := context.WithCancelCause(t.Context())
 		cancel(cause)
 		before := testutil.ToFloat64(counter)
-		assert.Equal(t, fault.Unavailable, Public(ctx, fmt.Errorf("check: %w", ctx.Err())).Code)
-		assert.Equal(t, fault.Unavailable, Public(ctx, endOf(ctx)).Code)
+		assert.Equal(t, fault.Unavailable, Error(ctx, fmt.Errorf("check: %w", ctx.Err())).Code)
+		assert.Equal(t, fault.Unavailable, Error(ctx, EndOf(ctx)).Code)
 		assert.InDelta(t, want, testutil.ToFloat64(counter)-before, 0, cause)
 	}
 }
