@@ -30,15 +30,70 @@ linters:
     - wastedassign
   settings:
     depguard:
+      # Imports run one way: transport, service, models, policy.
       rules:
-        policy-is-pure:
-          files: ["**/policy/*.go", "!$test"]
+        services-know-no-transport:
+          files: ["${config-path}/internal/**", "!${config-path}/internal/app/**", "!${config-path}/internal/cli/**", "!${config-path}/internal/server/**", "!$test"]
           deny:
+            - { pkg: github.com/gatehouse-agents/gatehouse/internal/server, desc: a service knows no transport }
+            - { pkg: github.com/gatehouse-agents/gatehouse/internal/cli, desc: a service knows no transport }
+            - { pkg: github.com/gatehouse-agents/gatehouse/resolvers, desc: a service knows no transport }
+            - { pkg: github.com/gatehouse-agents/gatehouse/graph, desc: a service knows no transport }
+            - { pkg: github.com/gatehouse-agents/gatehouse/internal/app, desc: app wires the services }
+        wiring-knows-no-transport:
+          files: ["${config-path}/internal/app/**", "!$test"]
+          deny:
+            - { pkg: github.com/gatehouse-agents/gatehouse/internal/server, desc: cmd/gatehouse mounts the transports }
+            - { pkg: github.com/gatehouse-agents/gatehouse/internal/cli, desc: cmd/gatehouse mounts the transports }
+            - { pkg: github.com/gatehouse-agents/gatehouse/resolvers, desc: cmd/gatehouse mounts the transports }
+            - { pkg: github.com/gatehouse-agents/gatehouse/graph, desc: cmd/gatehouse mounts the transports }
+        storage-knows-no-service:
+          files: ["${config-path}/internal/postgres/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gatehouse-agents/gatehouse/auth
+            - github.com/gatehouse-agents/gatehouse/models
+            - github.com/gatehouse-agents/gatehouse/internal/fault
+            - github.com/gatehouse-agents/gatehouse/internal/postgres
+            - github.com/gatehouse-agents/gatehouse/internal/redact
+          deny:
+            - { pkg: github.com/gatehouse-agents/gatehouse/, desc: a service calls storage }
+        models-know-no-service:
+          files: ["${config-path}/models/*.go", "${config-path}/auth/*.go", "${config-path}/seeds/*.go", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/gatehouse-agents/gatehouse/auth
+            - github.com/gatehouse-agents/gatehouse/policy
+            - github.com/gatehouse-agents/gatehouse/internal/fault$
+            - github.com/gatehouse-agents/gatehouse/internal/fault/input
+          deny:
+            - { pkg: github.com/gatehouse-agents/gatehouse/, desc: models and auth stand below the services }
+        tools-know-no-product:
+          files:
+            - "${config-path}/internal/{fault,metrics,redact,safefs,yamledit}/**"
+            - "!${config-path}/internal/fault/public/**" # It counts errors, and knows those of Postgres.
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/gatehouse-agents/gatehouse/internal/fault$
+            - github.com/gatehouse-agents/gatehouse/internal/safefs
+          deny:
+            - { pkg: github.com/gatehouse-agents/gatehouse/, desc: a small tool knows nothing of the product }
+        policy-is-pure:
+          files: ["${config-path}/policy/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/gatehouse-agents/gatehouse/policy, net/netip, net/url]
+          deny:
+            - { pkg: github.com/gatehouse-agents/gatehouse/, desc: policy stands alone }
             - { pkg: gorm.io, desc: policy does no I/O }
-            - { pkg: database/sql, desc: policy does no I/O }
-            - { pkg: net/http, desc: policy does no I/O }
+            - { pkg: github.com/jackc, desc: policy does no I/O }
+            - { pkg: database, desc: policy does no I/O }
+            - { pkg: net, desc: policy does no I/O }
+            - { pkg: os, desc: policy does no I/O }
+            - { pkg: syscall, desc: policy does no I/O }
+            - { pkg: log, desc: policy does no I/O }
         resolvers-have-no-sql:
-          files: ["**/resolvers/*.go", "!$test"]
+          files: ["${config-path}/resolvers/*.go", "!$test"]
           deny:
             - { pkg: gorm.io, desc: call a service }
             - { pkg: github.com/jackc/pgx, desc: call a service }
