@@ -86,9 +86,6 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 		return err
 	}
 	defer a.Close()
-	if os.Getenv("GOGC") == "" {
-		paceCollector(a.Gate.Answered)
-	}
 	if err := a.Profiles.Prepare(ctx); err != nil {
 		return err
 	}
@@ -112,7 +109,7 @@ func (o *serveOptions) routes(a *app.App, pages console.Options, address net.Add
 	mux.Handle("GET /metrics", metricsRoute(a, address))
 	resolver := resolvers.New(a)
 	mux.Handle("/graphql", server.GraphQL(resolver.Schema(), server.GraphQLOptions{
-		Operations: resolver.Operation, Fields: resolver.Field, Connect: resolver.Connect, AllowedOrigins: o.origins, Limits: o.limits,
+		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins, Limits: o.limits,
 	}))
 	rest.Mount(mux.ServeMux, a)
 	mux.Handle("/mcp", mux.RequireAllowedOrigin(tools.ForCallers(a.Identity, a.Gate)))

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 )
 
 // GraphQLOptions configure GraphQL. Each may be left out.
@@ -23,8 +24,6 @@ type GraphQLOptions struct {
 	// Operations wraps each valid operation; auth.TokenFrom gives its token. It refuses one with a response that has no data.
 	// If it passes on a context that ends with a fault as its cause, a subscription ends with that error.
 	Operations graphql.OperationMiddleware
-	// Fields wraps the resolver of each field.
-	Fields graphql.FieldMiddleware
 	// Connect authenticates a WebSocket or an SSE subscription, which closes when the returned context ends.
 	// The context that it is given ends when the connection does.
 	Connect func(ctx context.Context) (context.Context, error)
@@ -39,7 +38,6 @@ type graphQL struct {
 	executor *executor.Executor
 	queries  *queryGuard
 	connect  func(context.Context) (context.Context, error)
-	fields   graphql.FieldMiddleware
 	origins  origins
 	limits   Limits
 	// large has a place for each large response that is being built or sent.
@@ -48,12 +46,9 @@ type graphQL struct {
 
 // GraphQL serves schema over POST, GET, SSE and graphql-transport-ws.
 func GraphQL(schema graphql.ExecutableSchema, o GraphQLOptions) http.Handler {
-	g := &graphQL{executor: executor.New(schema), connect: o.Connect, fields: o.Fields, origins: o.AllowedOrigins, limits: o.Limits.orDefaults()}
+	g := &graphQL{executor: executor.New(schema), connect: o.Connect, origins: o.AllowedOrigins, limits: o.Limits.orDefaults()}
 	if g.connect == nil {
 		g.connect = func(ctx context.Context) (context.Context, error) { return ctx, nil }
-	}
-	if g.fields == nil {
-		g.fields = func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) }
 	}
 	g.queries = newQueryGuard(schema.Schema(), g.limits)
 	g.large = make(chan struct{}, largeAtOnce)
@@ -66,7 +61,7 @@ func GraphQL(schema graphql.ExecutableSchema, o GraphQLOptions) http.Handler {
 }
 
 func (g *graphQL) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	ctx := auth.WithToken(r.Context(), BearerToken(r.Header.Get("Authorization")))
+	ctx := auth.WithToken(r.Context(), auth.BearerToken(r.Header.Get("Authorization")))
 	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		g.serveSocket(ctx, w, r)
 		return
@@ -93,15 +88,6 @@ func (g *graphQL) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		g.answerOnce(ctx, w, format, operation)
 	}
-}
-
-// BearerToken returns the token in an Authorization header's value, or "".
-func BearerToken(authorization string) string {
-	scheme, token, _ := strings.Cut(strings.TrimSpace(authorization), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return ""
-	}
-	return strings.TrimSpace(token)
 }
 
 // prepare parses and validates an operation and its variables.
@@ -138,7 +124,7 @@ func (g *graphQL) answerOnce(ctx context.Context, w http.ResponseWriter, format 
 		return false
 	})
 	if !answered {
-		g.answer(w, format, failure(present(ctx, endOf(ctx))))
+		g.answer(w, format, failure(present(ctx, public.EndOf(ctx))))
 	}
 }
 
@@ -172,5 +158,5 @@ func (g *graphQL) execute(ctx context.Context, operation *graphql.OperationConte
 
 func recovered(ctx context.Context, value any) error {
 	slog.ErrorContext(ctx, "panic in a GraphQL operation", "panic", value, "stack", string(debug.Stack()))
-	return fault.Internal.New(internalMessage)
+	return fault.Internal.New(public.InternalMessage)
 }
