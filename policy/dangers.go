@@ -38,7 +38,7 @@ func (s *splitter) holdIfUnlisted(cause int, p *part, dir string) {
 	case here.Within(p.target.Path) || s.Machine.locate(".", s.Cwd).Within(p.target.Path):
 		command.holdCommand("moves or deletes " + shorten(p.text) + ", which holds the working folder")
 	case p.effect == program.Wipe && !isBuildOutput(p.target.Path, here):
-		command.holdCommand("deletes " + shorten(p.text) + " with all that is in it")
+		command.holdCommand("deletes " + shorten(p.text) + ", whose files cannot be listed")
 	}
 }
 

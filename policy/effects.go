@@ -55,6 +55,8 @@ func (s *splitter) effect(cause int, effect program.Effect, place shell.Place) {
 	switch effect.Kind {
 	case program.Name, program.Select, program.Task:
 		return
+	case program.Restore:
+		s.eachSpelling(effect.Target, place, func(as spelling) { s.restore(cause, as) })
 	case program.Fetch, program.Send:
 		p := networkPart(effect.Target)
 		p.sends = effect.Kind == program.Send
@@ -105,6 +107,15 @@ func (s *splitter) fileEffect(cause int, effect program.Effect, as spelling) {
 	}
 }
 
+// restore handles a word that names a revision, unless the hook saw a file of that name.
+func (s *splitter) restore(cause int, as spelling) {
+	p := s.file(as)
+	if p.role, p.access, p.bare, p.nameOnly = argument, Read, true, true; s.Machine.has(&p.target.Path) {
+		s.parts[cause].holdCommand(heldEffects[program.Loses])
+	}
+	s.parts = append(s.parts, p)
+}
+
 func accessOf(kind program.Kind) Access {
 	switch kind {
 	case program.Pathspec, program.Read, program.List, program.Tree, program.All, program.Reads:
@@ -132,7 +143,7 @@ func (p *part) isOnTree() bool {
 
 var effectVerbs = map[program.Kind]string{
 	program.Read: "reads", program.Pathspec: "reads", program.List: "lists the files in", program.Tree: "reads the files in", program.All: "reads all of",
-	program.Write: "writes", program.MayWrite: "may write", program.Rewrite: "changes the files in", program.Move: "moves or replaces",
+	program.Restore: "may restore", program.Write: "writes", program.MayWrite: "may write", program.Rewrite: "changes the files in", program.Move: "moves or replaces",
 	program.Wipe: "deletes", program.Unpack: "adds files to", program.Code: "runs the code in",
 	program.Fetch: "fetches", program.Send: "sends to", program.Reads: "reads the service", program.Changes: "changes the service",
 }

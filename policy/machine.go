@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
@@ -22,6 +23,8 @@ type Machine struct {
 	Notes []string `json:"notes,omitempty"`
 	// Secrets are the secret files that were seen in what the request reads whole.
 	Secrets []string `json:"secrets,omitempty"`
+	// Existing are the files that are there, among those that Files marks as Doubtful.
+	Existing []string `json:"existing,omitempty"`
 	// Links are those on the way to the request's files. What a link leads to needs
 	// the allow, and a rule against the link's own name holds too.
 	Links []Link `json:"links,omitempty"`
@@ -31,7 +34,7 @@ func (m *Machine) validate() (err error) {
 	if m == nil {
 		return nil
 	}
-	if max(len(m.Scratch), len(m.Notes), len(m.Secrets), len(m.Links)) > MaxMachinePaths {
+	if max(len(m.Scratch), len(m.Notes), len(m.Secrets), len(m.Existing), len(m.Links)) > MaxMachinePaths {
 		return fmt.Errorf("the machine's list of paths is %w: the limit is %d", ErrTooLarge, MaxMachinePaths)
 	}
 	check := func(path string) error {
@@ -43,7 +46,7 @@ func (m *Machine) validate() (err error) {
 	if m.Home != "" {
 		err = check(m.Home)
 	}
-	for _, path := range m.Secrets {
+	for _, path := range slices.Concat(m.Secrets, m.Existing) {
 		err = errors.Join(err, check(path))
 	}
 	for _, link := range m.Links {
@@ -80,6 +83,8 @@ func (m *Machine) expand(path string) string {
 
 func (m *Machine) isScratch(path *resource.Path) bool { return m != nil && liesIn(path, m.Scratch) }
 
+func (m *Machine) has(path *resource.Path) bool { return m != nil && liesIn(path, m.Existing) }
+
 func (m *Machine) isOwn(path *resource.Path) bool {
 	return m != nil && (liesIn(path, m.Scratch) || liesIn(path, m.Notes))
 }
@@ -96,6 +101,8 @@ type File struct {
 	Access Access
 	// Whole means that all of the tree or the glob is read, so a secret file there matters.
 	Whole bool
+	// Doubtful means that the command loses work only if this is a file, as in "git checkout api".
+	Doubtful bool
 }
 
 // Files lists the paths that a request may use by the shipped program table, so that a hook
@@ -110,7 +117,8 @@ func Files(r Request) ([]File, error) {
 		if p.of != FileAccess || whole == "" || strings.Contains(whole, resource.Expansion) {
 			continue
 		}
-		file := File{Path: resource.Readable(whole), Glob: resource.HasWildcard(whole), Access: p.access, Whole: p.role == action && p.readsEverything()}
+		file := File{Path: resource.Readable(whole), Glob: resource.HasWildcard(whole), Access: p.access}
+		file.Whole, file.Doubtful = p.role == action && p.readsEverything(), p.effect == program.Restore
 		if !seen[file] {
 			files, seen[file] = append(files, file), true
 		}

@@ -102,6 +102,10 @@ func (p *part) holdIfRunsLater() {
 		return
 	}
 	kind := runsLater.kindOf(&p.target.Path, true)
+	// With a HEAD, git takes any folder for a repository, and obeys the config beside it.
+	if kind == "" && p.role == action && strings.HasSuffix(p.text, "/HEAD") {
+		kind = "git's own files"
+	}
 	if kind == "" {
 		return
 	}

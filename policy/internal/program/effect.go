@@ -28,6 +28,7 @@ const (
 	Move     Kind = "move"    // takes the place of a file or of a whole folder, or empties it
 	Wipe     Kind = "wipe"    // deletes a tree
 	Unpack   Kind = "unpack"  // fills a folder with files that cannot be listed
+	Restore  Kind = "restore" // names a revision, or a file whose changes are lost
 	Code     Kind = "code"    // runs the code that is there
 )
 
@@ -53,7 +54,7 @@ const (
 const Task Kind = "task"
 
 var (
-	fileKinds = []Kind{Name, Pathspec, Read, List, Tree, All, Write, MayWrite, Rewrite, Move, Wipe, Unpack, Code}
+	fileKinds = []Kind{Name, Pathspec, Read, List, Tree, All, Write, MayWrite, Rewrite, Move, Wipe, Unpack, Restore, Code}
 	heldKinds = []Kind{Loses, Publishes, SkipsCheck, Foreign, Secrets, Reconfig}
 )
 
@@ -107,7 +108,7 @@ func (d *Description) String() string {
 		if e.OnFile() {
 			e.Target = path.Clean(e.Target)
 		}
-		if e.Kind != Name && e.Kind != Pathspec && e.Kind != MayWrite {
+		if !slices.Contains([]Kind{Name, Pathspec, MayWrite, Restore}, e.Kind) {
 			effects = append(effects, strings.TrimSpace(string(e.Kind)+" "+resource.Readable(e.Target)))
 		}
 	}

@@ -18,6 +18,7 @@ const (
 	anything role = "anything" // a name, or text, however it is computed
 	printed  role = "printed"  // text, however it is computed, which the next command may take for a name
 	edit     role = "edit"     // reads and writes it
+	remove   role = "remove"   // deletes it, or the files that a glob finds
 	format   role = "format"   // reads and rewrites a tree
 	into     role = "into"     // the file, or the folder, that receives the others
 	linked   role = "linked"   // the target of a link
@@ -42,7 +43,7 @@ const (
 const unknown Kind = "unknown"
 
 var (
-	otherRoles = []role{text, anything, printed, edit, format, into, linked, upload, cd, maybeCd, script, passed, command, self, inner, jq, yq, awk, sed, graphQL}
+	otherRoles = []role{text, anything, printed, edit, remove, format, into, linked, upload, cd, maybeCd, script, passed, command, self, inner, jq, yq, awk, sed, graphQL}
 	otherKinds = []Kind{Select, Fetch, Send, Reads, Changes, Task}
 )
 
@@ -56,7 +57,7 @@ func (r role) isName() bool { return r == text || r.isCapture() }
 
 // takesGlobs reports whether the role is the same for whatever files a glob finds.
 func (r role) takesGlobs() bool {
-	return slices.Contains(fileKinds, Kind(r)) || r == edit || r == format || r == linked || r == passed
+	return slices.Contains(fileKinds, Kind(r)) || slices.Contains([]role{edit, remove, format, linked, passed}, r)
 }
 
 // give applies a role to a word. Only where many words have that role may it become several.
@@ -91,6 +92,9 @@ func mayBeQuery(r role, word shell.Word) bool {
 	return isAddress && !strings.Contains(word.Text, resource.AnyRun) && strings.Contains(word.Text, "=")
 }
 
+// leftovers matches the files that tools leave behind.
+var leftovers = regexp.MustCompile(`(\.(log|tmp|bak|orig|rej|swp|o|pyc|class|out|test|prof|tsbuildinfo)|~)$`)
+
 // givePath reports whether the role is one of a path.
 func (a *applying) givePath(r role, name string) bool {
 	kinds := []Kind{Kind(r)}
@@ -115,6 +119,10 @@ func (a *applying) givePath(r role, name string) bool {
 		}
 	case edit:
 		kinds = []Kind{Read, Write}
+	case remove:
+		if kinds = []Kind{Write}; resource.HasWildcard(name) && !leftovers.MatchString(name) {
+			kinds = []Kind{Wipe}
+		}
 	case format:
 		kinds = []Kind{Tree, Rewrite}
 	default:

@@ -89,9 +89,11 @@ mktemp:
 rm:
   preset: coding
   flags: { switch: "-d -f -i -I -r -R -v -x --force --interactive? --one-file-system --preserve-root? --recursive --dir --verbose" }
-  operands: write...
+  operands: remove...
   when: [{ flag: -r -R --recursive, operands: wipe... }]
   examples:
+    rm *.log: write *.log
+    rm src/*.go: wipe src/*.go
     rm -f a.txt: write a.txt
     rm -rf dist: wipe dist
     rm $files: undescribed

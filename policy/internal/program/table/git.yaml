@@ -297,10 +297,10 @@ git:
       does: write .
     checkout:
       flags: { switch: *switching, text: -b --orphan, loses: -B -f -m -p --force --merge --patch --ours --theirs }
-      operands: text...
+      operands: restore...
       does: write .
       when:
-        # Checking out a path discards its changes. Only the repository knows if a word is one, so all that look like one count.
+        # Checking out a path discards its changes. A hook says if a word is one, and all that look like one count too.
         - { flag: --, operands: touches..., also: loses }
         - { atLeast: 2, operands: touches..., also: loses }
         - noFlag: -b -d -t --orphan --detach --track
