@@ -86,8 +86,8 @@ func compileProgram(name string, e *entry) (*root, error) {
 	if e == nil {
 		e = &entry{}
 	}
-	if !slices.Contains([]style{gnuStyle, wordStyle, tarStyle, plainStyle}, e.Style) {
-		return nil, fmt.Errorf("%s: unknown style %q: use words, tar or plain, or leave it out", name, e.Style)
+	if !slices.Contains([]style{gnuStyle, wordStyle, tarStyle, posixStyle, plainStyle}, e.Style) {
+		return nil, fmt.Errorf("%s: unknown style %q: use words, tar, posix or plain, or leave it out", name, e.Style)
 	}
 	r := &root{preset: e.Preset, style: e.Style, steeredBy: e.SteeredBy, spellings: map[string]string{}, examples: map[string]string{}}
 	for usual, others := range e.Spellings {

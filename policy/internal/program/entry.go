@@ -34,6 +34,7 @@ const (
 	gnuStyle   style = ""      // -abc is three flags
 	wordStyle  style = "words" // -abc is one flag, the same as --abc
 	tarStyle   style = "tar"   // as GNU, and the first word may be flags with no dash
+	posixStyle style = "posix" // as GNU, but on BSD the flags end at the first operand
 	plainStyle style = "plain" // no word is a flag
 )
 

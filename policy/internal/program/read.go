@@ -3,6 +3,7 @@ package program
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
@@ -176,6 +177,9 @@ func (r *reading) use(f *flag, name string, word shell.Word, value string, joine
 	for f.repeats && !joined && len(r.rest) > 0 && !strings.HasPrefix(r.rest[0].Text, "-") {
 		used.values = append(used.values, r.next())
 	}
+	if r.style == posixStyle && len(r.operands) > 0 && !joined && slices.ContainsFunc(used.values, couldNameFile) {
+		r.lose("on some systems a file follows", word)
+	}
 	if slices.Contains(f.roles, inner) {
 		r.skipInnerCommand()
 		used.values = nil
@@ -184,6 +188,11 @@ func (r *reading) use(f *flag, name string, word shell.Word, value string, joine
 		r.naming = append(r.naming, name)
 	}
 	r.flags = append(r.flags, used)
+}
+
+// couldNameFile is false for a count, a range or a separator.
+func couldNameFile(word shell.Word) bool {
+	return word.Dynamic || strings.ContainsFunc(word.Text, unicode.IsLetter) || len(word.Text) > 1 && strings.Contains(word.Text, "/")
 }
 
 // joinedValue is the x of --flag=x. A shell expands no ~ there, though many programs
