@@ -148,3 +148,9 @@ bash sh dash zsh ksh:
     bash -n +n run.sh: undescribed
     bash --version: nothing
     bash: undescribed
+
+shopt:
+  preset: coding
+  flags: { switch: -o -p -q }
+  operands: text...
+  examples: { shopt -p: nothing, shopt -s dotglob: undescribed }

@@ -4,14 +4,15 @@ file:
   steeredBy: MAGIC
   flags:
     switch: >-
-      -0 -b -E -h -i -I -k -l -L -n -N -r -s -v -z -Z --brief --mime --mime-type --mime-encoding --apple --extension --keep-going --list --dereference
-      --no-dereference --no-buffer --no-pad --print0 --raw --special-files --uncompress --uncompress-noreport
+      -0 -b -d -E -h -i -I -k -l -L -n -N -p -r -s -v -z -Z --brief --mime --mime-type --mime-encoding --apple --extension --keep-going --list --dereference
+      --no-dereference --no-buffer --no-pad --preserve-date --print0 --raw --special-files --uncompress --uncompress-noreport
     text: -e -F -P --exclude --exclude-quiet --separator --parameter
   operands: read...
   examples: { file -b --mime-type a.txt: read a.txt, file -C -m magic: undescribed, file -f names: undescribed }
 
 od:
   preset: coding
+  style: posix
   flags:
     switch: -a -b -B -c -d -D -e -f -F -h -H -i -I -l -L -o -O -s -v -x -X -w? --width? --strings? --output-duplicates --traditional
     text: -A -j -N -S -t --address-radix --endian --skip-bytes --read-bytes --format
@@ -20,6 +21,7 @@ od:
 
 hexdump hd:
   preset: coding
+  style: posix
   flags:
     switch: -b -c -C -d -o -v -x -X -L? --color? --canonical --no-squeezing --one-byte-* --two-bytes-*
     text: -e -n -s --format --length --skip
@@ -40,6 +42,7 @@ xxd:
 
 strings:
   preset: coding
+  style: posix
   flags:
     switch: "-a -d -f -o -v -V -w -# --all --data --print-file-name --include-all-whitespace"
     text: -e -n -s -t -T -U --bytes --radix --target --encoding --unicode --output-separator

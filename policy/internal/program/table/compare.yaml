@@ -32,7 +32,7 @@ diff3:
 
 sdiff:
   preset: coding
-  flags: { switch: -a -b -B -d -E -i -l -s -t -W -Z --ignore-case --left-column --suppress-common-lines --text, text: -I -w --width }
+  flags: { switch: -a -b -B -d -E -i -l -s -t -W -Z --ignore-case --left-column --suppress-common-lines --strip-trailing-cr --text, text: -I -w --width }
   operands: all all
   examples: { sdiff -s a.txt b.txt: all a.txt; all b.txt, sdiff -o c.txt a.txt b.txt: undescribed }
 

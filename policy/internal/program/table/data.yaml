@@ -24,10 +24,12 @@ yq:
     switch: >-
       -0 -c -C -e -h -i -j -M -n -N -P -r -S -v -V -y -Y --colors --no-colors --exit-status --inplace --in-place --null-input --no-doc --nul-output
       --prettyPrint --unwrapScalar? --tojson --verbose --yaml-output --yaml-roundtrip --raw-output --compact-output --sort-keys --slurp
-      --header-preprocess? --csv-auto-parse? --properties-array-brackets --string-interpolation?
+      --header-preprocess? --csv-auto-parse? --properties-array-brackets --string-interpolation? --tsv-auto-parse?
+      --lua-globals --lua-unquoted --xml-keep-namespace? --xml-raw-token? --xml-skip-directives --xml-skip-proc-inst --xml-strict-mode
+      --yaml-fix-merge-anchor-to-spec --security-disable-env-ops --security-disable-file-ops
     text: >-
       -I -o -p -w --indent --output-format --input-format --width --front-matter --csv-separator --properties-separator --xml-attribute-prefix
-      --xml-content-name
+      --xml-content-name --xml-directive-name --xml-proc-inst-prefix --lua-prefix --lua-suffix --shell-key-separator
     text text: --arg --argjson
   operands: &query yq read...
   does: &here read . # a first operand that names a file there is read, and is no query

@@ -44,7 +44,7 @@ du:
 df:
   preset: coding
   flags:
-    switch: -a -b -c -g -h -H -i -I -k -l -m -n -P -T -v -Y --all --human-readable --si --inodes --local --no-sync --output? --portability --total --print-type
+    switch: -a -b -c -g -h -H -i -I -k -l -m -n -P -T -v -Y --all --human-readable --si --inodes --local --sync --no-sync --output? --portability --total --print-type
     text: -B -t -x --block-size --type --exclude-type
   operands: name...
   examples: { df -h .: nothing }
@@ -63,6 +63,7 @@ realpath readlink grealpath greadlink pathchk:
 
 mkdir:
   preset: coding
+  style: posix
   flags: { switch: -p -v --parents --verbose, text: -m --mode }
   operands: write...
   examples: { mkdir -p a/b c: write a/b; write c }
@@ -75,6 +76,7 @@ rmdir:
 
 touch:
   preset: coding
+  style: posix
   flags: { switch: -a -c -f -h -m --no-create --no-dereference, text: -A -d -t --date --time, name: -r --reference }
   operands: write...
   examples: { touch -r a.txt b.txt: write b.txt }
@@ -83,8 +85,11 @@ mktemp:
   preset: coding
   flags: { switch: -d -q -t -u --directory --quiet --dry-run, text: --suffix, write: "-p --tmpdir?" }
   operands: write # the template; without one the file has a new name in the temporary folder
-  when: [{ flag: -t, operands: text }, { flag: -t -p --tmpdir, operand: .*/.*, also: unknown }]
-  examples: { mktemp -d: nothing, mktemp a.XXXXXX: write a.XXXXXX }
+  when:
+    - { flag: -t, operands: text }
+    - { flag: -t -p --tmpdir, operand: .*/.*, also: unknown }
+    - { noFlag: -t, notOperand: '/tmp/[\w.-]+', also: unknown } # the new name is not on the line
+  examples: { mktemp -d: nothing, mktemp a.XXXXXX: undescribed }
 
 rm:
   preset: coding
@@ -113,6 +118,7 @@ shred:
 
 truncate:
   preset: coding
+  style: posix
   flags: { switch: -c -o --no-create --io-blocks, text: -s --size, name: -r --reference }
   operands: write...
   does: loses
@@ -120,10 +126,11 @@ truncate:
 
 cp:
   preset: coding
+  style: posix
   flags:
     switch: >-
       -a -c -f -i -n -p -r -R -T -u -v -x -X --archive --force --interactive --no-clobber --preserve? --recursive --reflink?
-      --no-target-directory --update? --verbose --one-file-system
+      --no-target-directory --update? --verbose --one-file-system --strip-trailing-slashes
     text: --no-preserve --sparse
     into: &target -t --target-directory
   operands: read... into
@@ -160,7 +167,8 @@ ln link:
 
 install:
   preset: coding
-  flags: { switch: -c -C -d -D -p -v --compare --directory --preserve-timestamps --verbose, text: -m --mode, into: *target }
+  style: posix
+  flags: { switch: -c -C -d -D -p -T -v --no-target-directory --compare --directory --preserve-timestamps --verbose, text: -m --mode, into: *target }
   operands: read... into
   when:
     - { flag: *target, operands: read... }
@@ -223,6 +231,7 @@ csplit:
 
 mkfifo:
   preset: coding
+  style: posix
   flags: { text: -m --mode }
   operands: write...
   examples: { mkfifo pipe: write pipe }

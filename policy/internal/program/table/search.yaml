@@ -91,10 +91,10 @@ rg:
         --no-ignore-global --no-ignore-parent --no-ignore-vcs
       operands: text all...=.
     - { flag: *globs, notValue: '!.*', operands: text all...=. }
-    - { flag: -t --type, value: sh|all, operands: text all...=. }
+    - { flag: -t --type, value: sh|zsh|tf|all, operands: text all...=. }
     - { flag: *skipsLess, and: *given, operands: all...=. }
     - { flag: *globs, notValue: '!.*', and: *given, operands: all...=. }
-    - { flag: -t --type, value: sh|all, and: *given, operands: all...=. }
+    - { flag: -t --type, value: sh|zsh|tf|all, and: *given, operands: all...=. }
     - { flag: --files, operands: list...=. }
   examples:
     rg -n total: tree .
@@ -130,7 +130,7 @@ tree:
   flags:
     switch: >-
       -a -A -c -C -d -D -f -F -g -h -i -J -l -n -N -p -q -Q -r -s -S -t -u -U -v -x -X --gitignore --ignore-case --matchdirs --metafirst --prune
-      --info --noreport --si --du --inodes --device --dirsfirst --filesfirst --nolinks --hyperlink --condense
+      --info --noreport --si --du --inodes --device --dirsfirst --filesfirst --nolinks --hyperlink --condense --acl --selinux
     text: -H -I -L -P -T --charset --filelimit --timefmt --sort
     read: --gitfile --infofile
     write: -o

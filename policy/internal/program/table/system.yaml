@@ -20,7 +20,10 @@ env:
 
 xargs:
   preset: coding
-  flags: { switch: -0 -r -t -x --null --no-run-if-empty --verbose, text: -d -L -n -s --delimiter --max-args --max-chars, read: -a --arg-file }
+  flags:
+    switch: -0 -r -t -x --null --no-run-if-empty --verbose --exit --show-limits
+    text: -d -E -I -L -n -P -s --delimiter --max-args --max-chars --max-procs
+    read: -a --arg-file
   examples: { xargs -n 1: nothing, xargs -a a.txt: read a.txt }
 
 date gdate:
@@ -53,7 +56,7 @@ uname:
       --operating-system
   examples: { uname -sm: nothing }
 
-arch whoami logname hostid users:
+arch whoami logname hostid users nice vm_stat clear:
   preset: coding
   examples: { whoami: nothing, arch -arm64 ./run: undescribed }
 
@@ -139,7 +142,7 @@ which whereis:
 man whatis apropos:
   preset: coding
   steeredBy: MAN* !MANWIDTH
-  flags: { switch: -a -f -k -w --all --whatis --apropos --where --path }
+  flags: { switch: -a -f -i -I -k -K -w -W --regex --wildcard --names-only --location --all --whatis --apropos --where --path }
   operands: text...
   when: [{ notOperand: '\w[\w:+-]*', does: unknown }] # a file to format
   examples: { man 1 ls: nothing, man ./a.txt: undescribed, man -P ./run ls: undescribed }
@@ -149,15 +152,19 @@ ps:
   preset: coding
   steeredBy: PS_* CMD_ENV COMMAND_MODE I_WANT_A_BROKEN_PS
   flags:
-    switch: -a -A -c -d -e -f -F -h -H -j -l -L -m -M -r -S -T -v -V -w -x -y -Z --forest --headers --no-headers --no-header --no-heading --cumulative
-    text: -C -g -G -o -O -p -q -s -t -u -U --pid --ppid --quick-pid --sid --tty --user --User --group --Group --format --sort --cols --columns --width
+    switch: >-
+      -a -A -c -d -e -f -F -h -H -j -l -L -m -M -N -P -r -S -T -v -V -w -x -y -Z
+      --forest --headers --no-headers --no-header --no-heading --cumulative --context --deselect
+    text: >-
+      -C -g -G -o -O -p -q -s -t -u -U --pid --ppid --quick-pid --sid --tty --user --User --group --Group --format --sort
+      --cols --columns --width --lines --rows
     secrets: -E
   operands: text...
   when:
     - notOperand: '[acfhjlmnruvwxHSTZ]*[koOpU]?|[\d,]+|(%cpu|%mem|pid|ppid|pgid|user|uid|comm|command|cmd|args|stat|rss|vsz|pcpu|pmem)([,=:].*)?'
       also: unknown
     - { word: '(?i).*environ.*', also: secrets }
-    - { flag: -C -g -G -p -q -s -t -u -U, value: '[acfghjlmnrsuvwxHSTXZ]*e([acefghjlmnrsuvwxHSTXZ]*|.*[koOp].*[,=].*|.*[oO](args|cmd|command))', also: unknown }
+    - { flag: -C -g -G -s -t -u -U, value: '[acfghjlmnrsuvwxHSTXZ]*e([acefghjlmnrsuvwxHSTXZ]*|.*[koOp].*[,=].*|.*[oO](args|cmd|command))', also: unknown }
     - { flag: -e, and: -c -g -G -h -m -O -r -s -S -t -T -u -U -v -x -Z, also: unknown }
     - { flag: -e, atLeast: 1, also: unknown }
     - { flag: -o --format, and: -f -F -j -l, word: '-[a-zA-Z]*e[a-zA-Z]*(o.*)?', also: unknown }
@@ -178,7 +185,7 @@ pgrep pidof:
     switch: >-
       -a -A -c -f -i -l -n -o -q -s -v -w -x --list-name --list-full --inverse --lightweight --count --full --ignore-case --newest --oldest --exact
       --ignore-ancestors
-    text: -d -g -G -O -P -r -t -u -U --delimiter --pgroup --group --older --parent --session --terminal --euid --uid --runstates
+    text: -d -g -G -O -P -r -t -u -U --delimiter --pgroup --group --older --parent --session --terminal --euid --uid --runstates --cgroup
     read: -F --pidfile
   operands: text...
   examples: { pgrep -fl node: nothing, pgrep --signal 9 node: undescribed }
@@ -205,3 +212,40 @@ ss:
   preset: coding
   flags: { switch: -4 -6 -a -e -H -i -l -m -n -o -p -s -t -u -w -x --all --listening --numeric --processes --summary --tcp --udp --no-header }
   examples: { ss -ltnp: nothing, ss -K: undescribed }
+
+pstree:
+  preset: coding
+  flags: { switch: -a -A -c -g -h -l -n -p -s -t -T -u -U --arguments --ascii --long --show-pids --show-parents }
+  operands: text
+  examples: { pstree -p: nothing }
+
+lsblk:
+  preset: coding
+  flags: { switch: -a -b -d -f -J -l -m -n -p -P -r -S -t --all --bytes --fs --json --list --noheadings --paths, text: -e -I -o -x --output }
+  operands: name...
+  examples: { lsblk -o NAME: nothing }
+
+pinky:
+  preset: coding
+  flags: { switch: -f -i -q -s -w }
+  operands: text...
+  examples: { pinky -q: nothing }
+
+dircolors:
+  preset: coding
+  flags: { switch: -b -c -p --sh --bourne-shell --csh --c-shell --print-database --print-ls-colors }
+  operands: read
+  examples: { dircolors -p: nothing }
+
+stty:
+  preset: coding
+  flags: { switch: -a -g --all --save }
+  commands: { size speed: {} }
+  examples: { stty -a: nothing, stty raw: undescribed }
+
+tput:
+  preset: coding
+  commands:
+    cols lines colors bold sgr0 longname: {}
+    setaf setab: { operands: text }
+  examples: { tput cols: nothing }

@@ -8,12 +8,14 @@ cat gcat:
 
 head ghead:
   preset: coding
+  style: posix
   flags: { switch: "-q -v -z -# --quiet --silent --verbose --zero-terminated", text: -c -n --bytes --lines }
   operands: read...
-  examples: { head -20 a.txt: read a.txt, head -c 99 a.txt: read a.txt }
+  examples: { head -20 a.txt: read a.txt, head a.txt -c 99: read a.txt, head a.txt -n ../b.txt: undescribed }
 
 tail gtail:
   preset: coding
+  style: posix
   flags:
     switch: "-f -F -q -r -v -z -# --follow? --quiet --silent --retry --verbose --zero-terminated"
     text: -b -c -n -s --bytes --lines --max-unchanged-stats --pid --sleep-interval
@@ -57,6 +59,7 @@ wc:
 
 cut:
   preset: coding
+  style: posix
   flags:
     switch: -n -s -w -z --complement --only-delimited --zero-terminated
     text: -b -c -d -f --bytes --characters --delimiter --fields --output-delimiter
@@ -128,6 +131,7 @@ rev tsort:
 
 nl:
   preset: coding
+  style: posix
   flags:
     switch: -p --no-renumber
     text: >-
@@ -138,24 +142,28 @@ nl:
 
 paste:
   preset: coding
+  style: posix
   flags: { switch: -s -z --serial --zero-terminated, text: -d --delimiters }
   operands: read...
   examples: { paste -sd+ a.txt: read a.txt }
 
 join:
   preset: coding
+  style: posix
   flags: { switch: -i -z --ignore-case --check-order --nocheck-order --header --zero-terminated, text: -1 -2 -a -e -j -o -t -v }
   operands: read...
   examples: { join -1 2 a.txt b.txt: read a.txt; read b.txt }
 
 fold:
   preset: coding
+  style: posix
   flags: { switch: "-b -c -s -# --bytes --characters --spaces", text: -w --width }
   operands: read...
   examples: { fold -sw 80 a.txt: read a.txt }
 
 fmt:
   preset: coding
+  style: posix
   flags: { switch: "-c -m -n -p -s -t -u -# --crown-margin --split-only --tagged-paragraph --uniform-spacing", text: -g -w --goal --width --prefix }
   operands: read...
   when: [{ flag: -p, and: -g -w --goal --width --prefix, also: unknown }] # -p takes a value only on GNU
@@ -163,12 +171,14 @@ fmt:
 
 expand unexpand:
   preset: coding
+  style: posix
   flags: { switch: "-a -i -# --all --initial --first-only", text: -t --tabs }
   operands: read...
   examples: { expand -t 4 a.txt: read a.txt }
 
 pr:
   preset: coding
+  style: posix
   flags:
     switch: >-
       -a -c -d -f -F -J -m -r -t -T -v -# -e? -i? -n? -s? -S? --across --show-control-chars --double-space --form-feed --join-lines --merge
@@ -179,6 +189,7 @@ pr:
 
 column:
   preset: coding
+  style: posix
   flags:
     switch: -d -e -J -L -m -n -t -x --table --table-noheadings --table-header-repeat --table-maxout --keep-empty-lines --json --fillrows
     text: &valued >-
@@ -207,6 +218,7 @@ shuf:
 
 iconv:
   preset: coding
+  style: posix
   flags: { switch: -c -l -s --list --silent --verbose, text: -f -t --from-code --to-code, write: -o --output }
   operands: read...
   when: [{ flag: -f -t --from-code --to-code, notValue: '[\w:-]+(//\w*)*', also: unknown }] # a file of characters
@@ -232,7 +244,8 @@ bat batcat:
       --squeeze-blank --chop-long-lines --unbuffered --no-config
     text: >-
       -H -l -m -r --language --highlight-line --file-name --diff-context --tabs --wrap --terminal-width --color --italic-text --decorations --paging
-      --map-syntax --theme --style --line-range --nonprintable-notation --strip-ansi
+      --map-syntax --theme --style --line-range --nonprintable-notation --strip-ansi --binary --ignored-suffix
+      --theme-light --theme-dark --squeeze-limit
   operands: read...
   when: [{ first: cache, also: unknown }]
   examples: { bat -p -r 1:20 a.txt: read a.txt, bat --pager ./run a.txt: undescribed, bat cache: undescribed }
@@ -246,6 +259,12 @@ seq expr factor numfmt yes sleep:
 bc:
   preset: coding
   steeredBy: BC_ENV_ARGS
-  flags: { switch: -l -q -s -w --mathlib --quiet --standard --warn }
+  flags: { switch: -h -l -q -s -v -w --mathlib --quiet --standard --warn }
   operands: read...
   examples: { bc -l: nothing }
+
+ptx:
+  preset: coding
+  flags: { switch: -A -f -O -r -R -T --auto-reference --ignore-case --references, text: -g -S -w -W --gap-size --width, read: -b -i -o }
+  operands: read
+  examples: { ptx -w 60 a.txt: read a.txt, ptx -G a.txt b.txt: undescribed }

@@ -9,11 +9,12 @@ curl:
       --http2-prior-knowledge --http3 --http3-only --tlsv1 --tlsv1.0 --tlsv1.1 --tlsv1.2 --tlsv1.3 --create-dirs --no-clobber --no-keepalive
       --no-sessionid --no-alpn --raw --tr-encoding --retry-all-errors --retry-connrefused --styled-output --no-styled-output --tcp-nodelay
       --tcp-fastopen --trace-time --trace-ids --ca-native --cert-status --ssl-reqd --basic --digest --ignore-content-length --remove-on-error
-      --junk-session-cookies --ssl --skip-existing
+      --junk-session-cookies --crlf --no-npn --post301 --post302 --post303 --ssl --skip-existing
     text: >-
       -A -b -C -e -m -r -u -w -X -y -Y --user-agent --cookie --continue-at --referer --max-time --range --user --write-out --request --speed-time
       --speed-limit --connect-timeout --expect100-timeout --keepalive-time --limit-rate --max-filesize --max-redirs --parallel-max --rate
-      --retry --retry-delay --retry-max-time --tls-max --ciphers --noproxy --proto --pinnedpubkey --oauth2-bearer --data-raw --form-string
+      --retry --retry-delay --retry-max-time --tls-max --ciphers --tls13-ciphers --curves
+      --happy-eyeballs-timeout-ms -z --time-cond --noproxy --proto --pinnedpubkey --oauth2-bearer --data-raw --form-string
     upload: -d -F -H --data --data-ascii --data-binary --data-urlencode --json --form --header --url-query
     read: -T --upload-file --cacert --etag-compare
     write: -c -D -o --cookie-jar --dump-header --output --stderr --trace --trace-ascii --etag-save
