@@ -82,6 +82,7 @@ type applying struct {
 	folders  []string // other folders that its paths may be relative to
 	captures map[string][]string
 	sources  []string // the paths and addresses that an "into" receives
+	suffixes []string // of backups
 	links    []string
 	targets  []string
 }

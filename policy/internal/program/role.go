@@ -21,6 +21,7 @@ const (
 	remove   role = "remove"   // deletes it, or the files that a glob finds
 	format   role = "format"   // reads and rewrites a tree
 	into     role = "into"     // the file, or the folder, that receives the others
+	backup   role = "backup"   // a suffix for the copy of each file that is edited
 	linked   role = "linked"   // the target of a link
 	upload   role = "upload"   // text, or @file
 	cd       role = "cd"       // every relative path starts there
@@ -43,7 +44,7 @@ const (
 const unknown Kind = "unknown"
 
 var (
-	otherRoles = []role{text, anything, printed, edit, remove, format, into, linked, upload, cd, maybeCd, script, passed, command, self, inner, jq, yq, awk, sed, graphQL}
+	otherRoles = []role{text, anything, printed, edit, remove, format, into, backup, linked, upload, cd, maybeCd, script, passed, command, self, inner, jq, yq, awk, sed, graphQL}
 	otherKinds = []Kind{Select, Fetch, Send, Reads, Changes, Task}
 )
 
@@ -108,6 +109,9 @@ func (a *applying) givePath(r role, name string) bool {
 	case into:
 		a.targets = append(a.targets, name)
 		return true
+	case backup:
+		a.suffixes = append(a.suffixes, name)
+		return true
 	case linked:
 		a.links = append(a.links, name)
 		kinds = []Kind{Read, Move}
@@ -119,6 +123,11 @@ func (a *applying) givePath(r role, name string) bool {
 		}
 	case edit:
 		kinds = []Kind{Read, Write}
+		for _, suffix := range a.suffixes {
+			if name != "" {
+				a.add(Write, name+suffix)
+			}
+		}
 	case remove:
 		if kinds = []Kind{Write}; resource.HasWildcard(name) && !leftovers.MatchString(name) {
 			kinds = []Kind{Wipe}

@@ -76,8 +76,9 @@ sed gsed:
   preset: coding
   flags:
     switch: >-
-      -a -b -E -n -r -s -u -z -i? --in-place? --quiet --silent --debug --posix --regexp-extended --separate --sandbox --unbuffered
+      -a -b -E -n -r -s -u -z --quiet --silent --debug --posix --regexp-extended --separate --sandbox --unbuffered
       --null-data --zero-terminated --binary
+    backup: -i? --in-place?
     sed: &script -e --expression
     text: -l --line-length
   operands: sed read...
@@ -89,15 +90,14 @@ sed gsed:
     - { flag: -i, and: -n --quiet --silent, first: "", also: unknown }
     - { flag: -i, operand: '(.*[;{\n/$\dgpI!])?\s*w( +|/|\.\.?/|\.\w+/)\S+', also: unknown }
     - { flag: *inPlace, and: *script, operands: edit... }
-    # Any other suffix could turn the backup into a file that matters.
-    - { flag: *inPlace, notValue: '([._](bak|bk|backup|orig|old|tmp|save)\d*|~)?', also: unknown }
+    - { flag: *inPlace, notValue: '[\w.~-]*', also: unknown } # with * or /, it names another file
     - { flag: -l, notValue: '\d+', also: unknown } # a switch on BSD
   examples:
     sed -n 1,20p a.txt: read a.txt
     sed -e s/a/b/ -e /c/d a.txt: read a.txt
-    sed -i.bak s/old/new/ a.txt: read a.txt; write a.txt
+    sed -i.bak s/old/new/ a.txt: read a.txt; write a.txt; write a.txt.bak
     sed -i '' s/a/b/ a.txt: read a.txt; write a.txt
-    sed -i.json s/a/b/ settings: undescribed
+    sed -i'old/*' s/a/b/ a.txt: undescribed
     sed -i p 'w b.txt' a.txt: undescribed
     sed 's/a/b/w b.txt' a.txt: undescribed
     sed -f edits.sed a.txt: undescribed
