@@ -33,7 +33,7 @@ aws:
     as:profile: --profile
     # Any start of a flag stands for it.
     unknown: >-
-      --e --en --end --endp --endpo --endpoi --endpoin --endpoint --endpoint- --endpoint-u* --c --ca --ca-* --cl --cli --cli-* --no-v --no-ve*
+      --e --en --end --endp --endpo --endpoi --endpoin --endpoint --endpoint- --endpoint-u* --c --ca --ca- --ca-b* --cl --cli --cli-* --no-v --no-ve*
       --d --de --deb* --p --pr --pro --prof --profi --profil --q --qu --que --quer --*outfile --save-as --priv-launch-key
   when:
     # A value can come from a file, or in version 1 from an address.

@@ -15,9 +15,10 @@ define:
       --include-managed? --include-pending? --index? --instance? --instance-view? --interval? --ip-address? --item? --kind? --label? --latest? --linux?
       --mail? --marker? --max-events? --max-items? --maxresults? --metric? --metrics? --mi? --namespace? --next-token? --nic? --no-wait? --nsg? --num-results?
       --odata-query? --offer? --offset? --order-by? --orderby? --os? --parent? --peer? --plan? --policy? --prefix? --product? --project? --provider?
-      --publisher? --recurse? --recursive? --refresh? --registry? --replica? --repository? --resource? --result? --revision? --role? --scope? --select?
+      --publisher? --recurse? --recursive? --refresh? --registry? --replica? --repository? --resource? --revision? --role? --scope? --select?
       --server? --service? --service-objective? --show-details? --show-mine? --size? --sku? --skip? --slot? --spn? --status? --table? --tag? --tags? --tail?
-      --timespan? --to? --top? --type? --upn? --urn? --version? --vm? --vnet? --workspace? --yes? --zone?
+      --timespan? --top? --type? --upn? --urn? --version? --vm? --vnet? --workspace? --yes? --zone?
+      --connection-monitor? --definition? --file-system? --no-color? --only-latest-per-database? --path? --routeserver? --schema? --shared-to? --vendor?
     as:organization: --org --organization
   - &read { flags: *own, operands: text..., does: *reads }
   - &change { flags: *own, operands: text..., does: *changes }
@@ -106,6 +107,10 @@ az:
     - { word: '-([^=]*=|\w)\w+://.*', noFlag: --org --organization, also: unknown }
     - { flag: --org --organization, notValue: 'https://(dev\.azure\.com/[\w-]+|[\w-]+\.visualstudio\.com)/?', also: unknown }
     - { command: '.* ((log|container|source|troubleshoot) config|troubleshoot deployment|(triggered|sitecontainers) log) .+', also: unknown }
+    # Here query is a group.
+    - { command: .* query-pack query, also: unknown }
+    # A name becomes part of the endpoint's host.
+    - { command: '(keyvault|storage|acr|synapse|appconfig|batch|dls) .*', word: '(-[^=]*=)?[\w.@-]*\.[\w-]+[/#?:\\].*', also: unknown }
     # A resource's id outranks --subscription.
     - { command: '.* (list|show|get|check|exists|tail|wait|query)(-\S+)?', word: '(?i).*/subscriptions/.*', does: 'reads azure/?/{1}' }
     - { command: '.* (delete|start|stop|restart|deallocate)', word: '(?i).*/subscriptions/.*', does: 'changes azure/?/{1}' }
@@ -116,7 +121,7 @@ az:
         .* (keys|admin-key|query-key|shared-key|secrets|appsettings|connection-string|credentials|kv|nv|authsetting|variable|variable-group) \S+|(acr|appconfig) credential \S+|(eventgrid|signalr) (\S+ )*key \S+|(?:\S+ )+secret show|containerapp (job )?secret list
       also: secrets
     - command: >-
-        appconfig revision list|(web|function|logic)app (config (storage-account|container|backup)|deployment (user|container)|auth) \S+|iot .*(policy|linked-hub|endpoint) \S+|iot (hub|dps) (show|list)|network (vpn-connection|express-route (auth|peering)) show|network express-route (auth|peering) list|deployment-scripts (show|list)
+        appconfig revision list|(web|function|logic)app (config (storage-account|container|backup)|deployment (user|container)|auth) \S+|iot .*(policy|linked-hub|endpoint) \S+|iot (hub|dps) (show|list)|network (vpn-connection|express-route (auth|peering|port authorization)) (show|list)|cognitiveservices .*connection (show|list)|deployment-scripts (show|list)
       also: secrets
   commands:
     version:
@@ -129,24 +134,27 @@ az:
       commands:
         version list-versions:
     account:
-      groups: *groups
+      groups: [*groups, lock]
       commands: *verbs
+      does: unknown
       when: [{ command: account set, does: reconfigures }]
     # These have groups whose names are verbs elsewhere.
-    webapp functionapp logicapp: { groups: [*groups, config deployment log], commands: *verbs }
-    acr: { groups: [*groups, config], commands: *verbs }
-    containerapp: { groups: [*groups, logs traffic], commands: *verbs }
-    cognitiveservices: { groups: [*groups, deployment], commands: *verbs }
-    group: { groups: [*groups, lock deployment], commands: *verbs }
-    network: { groups: [*groups, link], commands: *verbs }
-    postgres mysql: { groups: [*groups, backup], commands: *verbs }
+    webapp functionapp logicapp: { groups: [*groups, config deployment log], commands: *verbs, does: unknown }
+    aks: { groups: [*groups, snapshot], commands: *verbs, does: unknown }
+    resource: { groups: [*groups, lock], commands: *verbs, does: unknown }
+    acr: { groups: [*groups, config], commands: *verbs, does: unknown }
+    containerapp: { groups: [*groups, logs traffic], commands: *verbs, does: unknown }
+    cognitiveservices: { groups: [*groups, deployment], commands: *verbs, does: unknown }
+    group: { groups: [*groups, lock deployment], commands: *verbs, does: unknown }
+    network: { groups: [*groups, link], commands: *verbs, does: unknown }
+    postgres mysql: { groups: [*groups, backup], commands: *verbs, does: unknown }
     ? >-
-      ad advisor aks ams apim appconfig appservice aro backup batch batchai billing boards bot capacity cloud compute-fleet compute-recommender connection
+      ad advisor ams apim appconfig appservice aro backup batch batchai billing boards bot capacity cloud compute-fleet compute-recommender connection
       consumption container cosmosdb data-boundary databoxedge deployment deployment-scripts devops disk disk-access disk-encryption-set dls dms eventgrid
       eventhubs extension feature hdinsight identity image iot keyvault lab lock managed-cassandra managedapp managedservices maps mariadb monitor netappfiles
-      pipelines policy ppg private-link provider redis relay repos resource resourcemanagement restore-point role search security servicebus sf sig signalr
-      snapshot sql sshkey stack stack-whatif staticwebapp storage synapse tag term ts vm vmss
-    : { groups: *groups, commands: *verbs }
+      pipelines policy ppg private-link provider redis relay repos resourcemanagement restore-point role search security servicebus sf sig signalr snapshot sql
+      sshkey stack stack-whatif staticwebapp storage synapse tag term ts vm vmss
+    : { groups: *groups, commands: *verbs, does: unknown }
   examples:
     az vm list -g shop -d -o table: reads azure/?/vm
     az network vnet subnet show -g shop --vnet-name main -n web --subscription dev: reads azure/dev/network
@@ -163,5 +171,8 @@ az:
     az vm show -n @name.txt: undescribed
     az keyvault key show --id https://example.com/keys/a: undescribed
     az storage blob list --account-key k: undescribed
+    az keyvault secret list --vault-name example.com/: undescribed
+    az webapp log config: undescribed
+    az monitor log-analytics query-pack query delete -n a: undescribed
     az vm list --debug: undescribed
     az rest --url https://example.com: undescribed

@@ -6,6 +6,7 @@ define:
   - &own
     as:value: --*?
     switch: -a -l -r
+    text: &places --region --location --zone
     unknown: --*-file --*-files --*-dir --*-path --file --destination --out* --*token* --*password* --*-keys --*endpoint-override* --additional-headers
   - &read { flags: *own, operands: text..., does: *reads }
   - &change { flags: *own, operands: text..., does: *changes }
@@ -85,7 +86,7 @@ define:
     volume-backups volume-restores volumes vpc-access vpc-flow-logs-configs vpc-peerings vpcsc-config vpn-connections vpn-gateways vpn-tunnels vulnerabilities
     vulnerability-reports waiters wasm-actions wasm-plugin-versions wasm-plugins wire-groups worker-pools workflow-templates workforce-pools workload-identity
     workload-identity-pools workloads xr yaml zones
-  - &tree { groups: *groups, commands: *verbs }
+  - &tree { groups: *groups, commands: *verbs, does: unknown }
   - &local { flags: { switch: --all --uri, text: --filter --limit --sort-by --page-size --filter-account }, operands: text }
   - &setting { operands: text..., does: reconfigures }
 
@@ -106,12 +107,14 @@ gcloud:
     - { command: '(projects|organizations|resource-manager) (\S+ )*(list|describe|get)(-\S+)?', does: 'reads gcloud/?/{1}' }
     - { command: '.* (delete|start|stop|reset|restart|resize|suspend|resume|cancel|enable|disable|\w+-iam-policy-binding)', word: '.*(projects|gs://|pkg\.dev|gcr\.io|organizations|resource-manager).*', does: 'changes gcloud/?/{1}' }
     - { operand: '(?i)(https?|s3|file)://.*', also: unknown }
+    # A place becomes part of the endpoint's host.
+    - { flag: *places, notValue: '[\w,-]*', also: unknown }
     # The token goes to the registry that is named.
     - { command: container images .*, word: '(--repository=)?([\w-]+\.)+\w+(:\d+)?(/.*)?', notOperand: '(\w+\.)?gcr\.io/.*|[\w-]+\.pkg\.dev/.*|[^.]*', also: unknown }
     - { command: container images .*, flag: --repository, notValue: '(\w+\.)?gcr\.io/.*|[\w-]+\.pkg\.dev/.*', also: unknown }
     # Answers that hold a password, a key or a program's environment.
     - command: >-
-        .* (credentials|user-creds|activationkeys|authorization-code|user-workloads-secrets|oauth-clients) \S+|parametermanager parameters versions describe|runtime-config configs variables .*
+        .* (credentials|user-creds|activationkeys|authorization-code|user-workloads-secrets|oauth-clients) \S+|parametermanager parameters versions describe|runtime-config configs variables .*|compute interconnects macsec .*
       also: secrets
     - command: &environment (functions|run (services|revisions|jobs|jobs executions|worker-pools)|app versions|composer environments) describe
       noFlag: --format
@@ -122,7 +125,8 @@ gcloud:
       also: secrets
     - { command: '(functions|run (services|revisions|jobs|jobs executions|worker-pools)) list', flag: --format, notValue: *otherFields, also: secrets }
   commands:
-    alpha beta: { ordered: true, operands: self }
+    # The flags before it do not reach the command after it.
+    alpha beta: { ordered: true, operands: self, when: [{ flag: --format, also: unknown }] }
     version cheat-sheet:
     info: { flags: { switch: --anonymize } }
     help topic: { operands: text... }
@@ -149,10 +153,10 @@ gcloud:
             activate create delete rename: *setting
     storage: *tree
     # These have groups whose names are verbs elsewhere.
-    artifacts: { groups: [*groups, docker], commands: *verbs }
-    compute: { groups: [*groups, routes], commands: *verbs }
-    logging: { groups: [*groups, metrics], commands: *verbs }
-    sql: { groups: [*groups, ssl], commands: *verbs }
+    artifacts: { groups: [*groups, docker], commands: *verbs, does: unknown }
+    compute: { groups: [*groups, routes], commands: *verbs, does: unknown }
+    logging: { groups: [*groups, metrics], commands: *verbs, does: unknown }
+    sql: { groups: [*groups, ssl], commands: *verbs, does: unknown }
     ? >-
       access-approval access-context-manager active-directory ai ai-platform alloydb api-gateway apigee app apphub asset assured audit-manager backup-dr batch
       beyondcorp bigtable billing blockchain-node-engine blockchain-validator bms bq builds certificate-manager cloudlocationfinder colab composer container
@@ -179,6 +183,7 @@ gcloud:
     gcloud config set project prod: reconfigures
     gcloud container clusters get-credentials main: reads gcloud/?/container; reconfigures
     gcloud compute instances delete list: changes gcloud/?/compute
+    gcloud ai models list --region example.com/: undescribed
     gcloud run deploy list: undescribed
     gcloud compute instances move list: undescribed
     gcloud compute instances list --uri --log-http: undescribed

@@ -84,7 +84,7 @@ kubectl:
     as:namespace: -n --namespace
   when:
     # These formats print a local file.
-    - { flag: -o --output, value: '(?i).*file(=.*)?|[\w-]*file=.*', also: unknown }
+    - { flag: -o --output, value: '(?i)[\w-]*file(=.*)?', also: unknown }
     - { flag: *files, value: '.*(://|,|").*', also: unknown }
     - { flag: -v --v, notValue: '[0-6]', also: secrets }
   commands:
