@@ -76,7 +76,7 @@ func TestDocsLinkToPagesAndNameTestsThatExist(t *testing.T) {
 		return files
 	}
 	tests := map[string]bool{}
-	for _, code := range read("../*/*_test.go", "../*/*/*_test.go") {
+	for _, code := range read("../*/*_test.go", "../*/*/*_test.go", "../internal/*/*/*_test.go", "../internal/*/*/*/*_test.go") {
 		for _, name := range regexp.MustCompile(`func (Test\w+)`).FindAllStringSubmatch(code, -1) {
 			tests[name[1]] = true
 		}

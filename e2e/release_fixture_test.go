@@ -39,6 +39,7 @@ func TestMakeThisReleasesFixture(t *testing.T) {
 		UPDATE webhooks SET enabled = false, url = 'https://hooks.example/fixture', secret = 'whsec_' || encode('fixture', 'base64');
 		UPDATE directory_grants SET path = replace(path, $dir$` + server.DataDir + `$dir$, '/var/lib/gatehouse');
 		UPDATE admin_events SET after = replace(after, $dir$` + server.DataDir + `$dir$, '/var/lib/gatehouse');
+		INSERT INTO homes_to_purge VALUES ('owner_default');
 		TRUNCATE sign_in_links, river_job, audit_links`)
 	files := map[string]string{headFile: requireIntact(t, server).Stdout, dumpFile: dumpOf(t, server), folderFile: indented(t, treeOf(t, server.DataDir))}
 
@@ -69,7 +70,7 @@ func useEveryFeature(t *testing.T, server *Server) {
 
 	admin.AddRules(Rule("DENIED", "COMMAND_LINE", "git push"), Rule("ALLOWED", "COMMAND_LINE", "make", Vars{"includeCurators": true, "description": "Builds, 构建"}),
 		Rule("ASK_USER", "FILE_ACCESS", "/srv/notes", Vars{"access": "WRITE", "userId": "owner", "expiresAt": "2999-01-01T00:00:00Z"}))
-	admin.Do(`mutation {callbackCreate(input: {name: "keep it", condition: "resource.argv == ['terraform', 'destroy']", result: DENIED}) {id}}`, nil)
+	admin.Do(`mutation {callbackCreate(idempotencyKey: "once", input: {name: "keep it", condition: "resource.argv == ['terraform', 'destroy']", result: DENIED}) {id}}`, nil)
 	admin.Do(`mutation {defaultCallbackSet(document: "{}") {edited}}`, nil)
 	project := addProject(admin, "owner")
 	setMember(admin, project, "approver", true)

@@ -4,6 +4,7 @@
 - {permissionType: NETWORK_ACCESS, resource: github.com/acme/customers, expect: DENIED, decidedBy: DEFAULT_DENY}
 - {permissionType: FILE_ACCESS, resource: /srv/payroll/2030.csv, expect: ALLOWED, decidedBy: ACL}
 - {permissionType: COMMAND_LINE, resource: ls /srv/payroll, curator: true, expect: ASK_USER}
-- {name: An argument does not ask, permissionType: COMMAND_LINE, resource: ls ./2030, cwd: /srv/payroll, curator: true, expect: ALLOWED}
-- {name: A rule for curators decides, permissionType: COMMAND_LINE, resource: cat payroll.csv, cwd: /srv, curator: true, expect: ALLOWED}
+- {name: An argument asks, permissionType: COMMAND_LINE, resource: ls ./2030, cwd: /srv/payroll, curator: true, expect: ASK_USER}
+- {name: A rule for curators decides, permissionType: COMMAND_LINE, resource: cat --customers, cwd: /srv, curator: true, expect: ALLOWED}
+- {name: It does not cover an argument, permissionType: COMMAND_LINE, resource: cat payroll.csv, cwd: /srv, curator: true, expect: ASK_USER}
 - {name: A secret among the arguments stays denied, permissionType: COMMAND_LINE, resource: cat /srv/payroll/.env, curator: true, expect: DENIED}
