@@ -51,7 +51,7 @@ func (h home) respell(check toolcall.Check) toolcall.Check {
 
 // line respells each word that starts with the home folder, quoted or not.
 func (h home) line(text string) string {
-	if h.real == "" || len(text) > maxLine || nestsTooDeep(text) {
+	if !filepath.IsAbs(h.real) || len(text) > maxLine || nestsTooDeep(text) {
 		return text
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
@@ -67,9 +67,11 @@ func (h home) line(text string) string {
 		}
 		start := word.Pos().Offset()
 		for _, quote := range []string{"", `"`, "'"} {
-			if opening := quote + h.real + "/"; strings.HasPrefix(text[start:word.End().Offset()], opening) {
-				line.WriteString(text[done:start] + "~/" + quote)
-				done = start + uint(len(opening))
+			for _, folder := range []string{h.named, h.real} {
+				if opening := quote + folder + "/"; done <= start && strings.HasPrefix(text[start:word.End().Offset()], opening) {
+					line.WriteString(text[done:start] + "~/" + quote)
+					done = start + uint(len(opening))
+				}
 			}
 		}
 	}
