@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"reflect"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -40,6 +41,8 @@ type meter struct {
 	admitted sync.Once
 	leave    func()
 	crowded  atomic.Bool
+	// paging lets one page be read at a time, since its rows take memory whichever fields are selected.
+	paging sync.Mutex
 }
 
 type meterKey struct{}
@@ -99,6 +102,10 @@ func (m *meter) admit() bool {
 
 // rootField writes a large response into one allocation, since growing by steps takes three times as much.
 func (m *meter) rootField(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
+	if at := graphql.GetRootFieldContext(ctx); at != nil && strings.HasSuffix(at.Field.Definition.Type.Name(), "Connection") {
+		m.paging.Lock()
+		defer m.paging.Unlock()
+	}
 	value := next(ctx)
 	isNull := value == graphql.Null || value == graphql.RequiredNull // gqlgen compares these by address.
 	if isNull || m.bytes.Load() <= smallResponse {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -40,4 +41,21 @@ func TestLargeResponsesTakeTurnsThatLapse(t *testing.T) {
 		assert.Len(t, admitted, 4)
 		assert.Equal(t, fault.LimitExceeded, fault.CodeOf(<-refusals))
 	})
+}
+
+func TestAnOperationReadsOnePageAtATime(t *testing.T) {
+	m := &meter{graphQL: &graphQL{limits: Limits{}.orDefaults()}, kind: ast.Query}
+	holdsTheTurn := func(typeName string) (held bool) {
+		field := &ast.Field{Definition: &ast.FieldDefinition{Type: ast.NonNullNamedType(typeName, nil)}}
+		ctx := graphql.WithRootFieldContext(t.Context(), &graphql.RootFieldContext{Field: graphql.CollectedField{Field: field}})
+		m.rootField(ctx, func(context.Context) graphql.Marshaler {
+			if held = !m.paging.TryLock(); !held {
+				m.paging.Unlock()
+			}
+			return graphql.Null
+		})
+		return held
+	}
+	assert.True(t, holdsTheTurn("RunConnection"))
+	assert.False(t, holdsTheTurn("PermissionRequest"), "a wait for a person must not hold up a page")
 }
