@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
 )
@@ -126,4 +127,25 @@ func TestADiffIsReadOnlyForWhoAsksAndThenOnce(t *testing.T) {
 	withDiffs := owner.Subscribe(`subscription {permissionRequestUpdated {diff}}`, nil)
 	assert.Equal(t, "+one", withDiffs.Next().Get("diff").Str, "the shared copy")
 	assert.Equal(t, "internal", withDiffs.End(), "nobody had read the second")
+}
+
+func TestAShortLineCannotStoreAHugeExplanation(t *testing.T) {
+	t.Parallel()
+	owner := Start(t).User("owner")
+	curator := owner.Curator()
+	const op = `query($id: ID!) {permissionRequest(id: $id) {warning parts {text result} decision {trace {part reason result decisive}}}}`
+	read := func(line string) gjson.Result {
+		id := curator.Ask(Shell(line, Vars{"cwd": strings.Repeat("/folder", 130)}))
+		owner.Deny(id)
+		return owner.Do(op, Vars{"id": id})
+	}
+	huge := read("pwd; cp x .git/{1..2000}")
+	assert.Less(t, len(huge.Raw), 200_000)
+	assert.Contains(t, huge.Get("warning").Str, "too many parts")
+	assert.Equal(t, "ASK_USER", huge.Get("parts.0.result").Str, "what asks is kept first")
+
+	small := read("pwd; cp x .git/{1..2}")
+	assert.Empty(t, small.Get("warning").Str)
+	assert.Equal(t, "pwd", small.Get("parts.0.text").Str)
+	assert.Contains(t, small.Get("parts").Raw, "/.git/2")
 }

@@ -1181,7 +1181,7 @@ type PermissionRequest {
   diff: String
   "Why the chain did not settle it."
   reason: String!
-  "Set when part of the resource could not be understood."
+  "Set when part of the resource could not be understood, or when not all parts are listed."
   warning: String
   "The commands and files that the resource consists of."
   parts: [RequestPart!]!

@@ -32,6 +32,7 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 			return err
 		}
 		var asked []*models.PermissionRequest
+		var subjects []*snapshot.Case
 		for i, it := range items {
 			if earlier := keyed[it.key()]; earlier != nil {
 				if err := replay(tx, it, earlier); err != nil {
@@ -39,7 +40,7 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 				}
 			} else if it.decision.Result == policy.AskUser {
 				it.decision.Request = g.newRequest(it)
-				asked = append(asked, it.decision.Request)
+				asked, subjects = append(asked, it.decision.Request), append(subjects, it.subject)
 				if it.in.IdempotencyKey != "" {
 					keyed[it.key()] = it.decision.Request
 				}
@@ -51,6 +52,9 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 		}
 		if err := g.checkRoom(tx, asked); err != nil {
 			return err
+		}
+		for i, request := range asked { // Only once there is room, since explaining costs more than deciding.
+			explain(request, subjects[i].Explain())
 		}
 		if err := audit.Append(tx, items.entries()...); err != nil || len(asked) == 0 {
 			return err
@@ -87,13 +91,11 @@ func (g *Gate) newRequest(it *item) *models.PermissionRequest {
 	if seconds := cmp.Or(it.in.TimeoutSeconds, it.caller.TimeoutSeconds); seconds != nil {
 		timeout = time.Duration(*seconds) * time.Second
 	}
-	explained, now := it.subject.Explain(), g.DB.NowFunc()
+	now := g.DB.NowFunc()
 	return &models.PermissionRequest{
 		ID: models.NewID(), Action: it.action, Caller: it.caller, Confinement: it.in.Confinement,
 		IdempotencyKey: it.in.IdempotencyKey, Description: it.in.Description, Diff: it.in.Diff,
-		Reason: explained.Reason, Warning: explained.Warning,
-		Explanation: models.Explanation{Trace: explained.Trace, Parts: explained.Parts, AskedBy: explained.AskedBy},
-		Status:      models.RequestPending, CreatedAt: now, ExpiresAt: now.Add(timeout),
+		Reason: it.decision.Reason, Status: models.RequestPending, CreatedAt: now, ExpiresAt: now.Add(timeout),
 	}
 }
 

@@ -32,9 +32,9 @@ func Measure(inputs []Input) (size int, err error) {
 
 // paceTrace keeps a trace, which runs the chain again after the turn has ended, within its holder's share.
 func paceTrace(turn limit.Turn, decision *models.Decision) *models.Decision {
-	explain := decision.Explain
+	trace := decision.Explain
 	decision.Explain = func() (steps []policy.Step) {
-		turn.Compute(func() { steps = explain() })
+		turn.Compute(func() { steps = trace() })
 		return steps
 	}
 	return decision
