@@ -87,12 +87,19 @@ models:
   PermissionResult: {model: github.com/gatehouse-agents/gatehouse/graph.PermissionResult}
   Access: {model: github.com/gatehouse-agents/gatehouse/graph.Access}
   Stage: {model: github.com/gatehouse-agents/gatehouse/policy.Stage}
-  PermissionInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate.Input}
+  PermissionInput: {fields: {permissionType: {fieldName: Type}}}
+  ActionInput:
+    model: github.com/gatehouse-agents/gatehouse/policy.Action
+    fields: {permissionType: {fieldName: Type}}
+  Action:
+    model: github.com/gatehouse-agents/gatehouse/policy.Action
+    fields: {permissionType: {fieldName: Type}, cwd: {resolver: true}, tool: {resolver: true}}
   TraceStep: {model: github.com/gatehouse-agents/gatehouse/policy.Step}
 
   # requests
   PermissionRequest:
     fields:
+      permissionType: {fieldName: Type}
       cwd: {resolver: true}
       tool: {resolver: true}
       description: {resolver: true}
@@ -159,7 +166,7 @@ models:
   EffectiveToolPermission: {model: github.com/gatehouse-agents/gatehouse/internal/rules/toolperm.Effective}
 
   # audit
-  AuditEntry: {fields: {cwd: {resolver: true}, tool: {resolver: true}}}
+  AuditEntry: {fields: {permissionType: {fieldName: Type}, cwd: {resolver: true}, tool: {resolver: true}}}
   AuditEntryConnection: {model: github.com/gatehouse-agents/gatehouse/graph.AuditEntryConnection}
   AuditFilter: {model: github.com/gatehouse-agents/gatehouse/internal/gate/audit.Filter}
   AuditCount: {model: github.com/gatehouse-agents/gatehouse/internal/gate/audit.Count}

@@ -239,7 +239,7 @@ func (ec *executionContext) _AdminEventConnection_pageInfo(ctx context.Context, 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpageᚐInfo(ctx, selections, v)
+			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpostgresᚋpageᚐInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -483,7 +483,7 @@ func (ec *executionContext) _AuditEntry_permissionType(ctx context.Context, fiel
 			return ec.fieldContext_AuditEntry_permissionType(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.PermissionType, nil
+			return obj.Type, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v policy.Type) graphql.Marshaler {
@@ -587,6 +587,38 @@ func (ec *executionContext) _AuditEntry_cwd(ctx context.Context, field graphql.C
 }
 func (ec *executionContext) fieldContext_AuditEntry_cwd(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("AuditEntry", field, true, true, "String")
+}
+
+func (ec *executionContext) _AuditEntry_also(ctx context.Context, field graphql.CollectedField, obj *models.AuditEntry) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AuditEntry_also(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Also, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []policy.Action) graphql.Marshaler {
+			return ec.marshalNAction2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐActionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_AuditEntry_also(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AuditEntry",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Action(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _AuditEntry_result(ctx context.Context, field graphql.CollectedField, obj *models.AuditEntry) (ret graphql.Marshaler) {
@@ -845,7 +877,7 @@ func (ec *executionContext) _AuditEntryConnection_pageInfo(ctx context.Context, 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpageᚐInfo(ctx, selections, v)
+			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpostgresᚋpageᚐInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1277,6 +1309,11 @@ func (ec *executionContext) _AuditEntry(ctx context.Context, sel ast.SelectionSe
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._AuditEntry_cwd(ctx, field, obj)
 				})
+		case "also":
+			out.Values[i] = ec._AuditEntry_also(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "result":
 			out.Values[i] = ec._AuditEntry_result(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -1408,11 +1445,11 @@ func (ec *executionContext) marshalNAdminEventConnection2ᚖgithubᚗcomᚋgateh
 	return ec._AdminEventConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNAuditCount2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋauditᚐCountᚄ(ctx context.Context, sel ast.SelectionSet, v []*audit.Count) graphql.Marshaler {
+func (ec *executionContext) marshalNAuditCount2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋauditᚐCountᚄ(ctx context.Context, sel ast.SelectionSet, v []*audit.Count) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNAuditCount2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋauditᚐCount(ctx, sel, v[i])
+		return ec.marshalNAuditCount2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋauditᚐCount(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1424,7 +1461,7 @@ func (ec *executionContext) marshalNAuditCount2ᚕᚖgithubᚗcomᚋgatehouseᚑ
 	return ret
 }
 
-func (ec *executionContext) marshalNAuditCount2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋauditᚐCount(ctx context.Context, sel ast.SelectionSet, v *audit.Count) graphql.Marshaler {
+func (ec *executionContext) marshalNAuditCount2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋauditᚐCount(ctx context.Context, sel ast.SelectionSet, v *audit.Count) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "AuditCount!")
 		return graphql.Null
@@ -1464,7 +1501,7 @@ func (ec *executionContext) marshalNAuditEntryConnection2ᚖgithubᚗcomᚋgateh
 	return ec._AuditEntryConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOAdminEventFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋauditᚐEventFilter(ctx context.Context, v any) (*audit.EventFilter, error) {
+func (ec *executionContext) unmarshalOAdminEventFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋauditᚐEventFilter(ctx context.Context, v any) (*audit.EventFilter, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -1472,7 +1509,7 @@ func (ec *executionContext) unmarshalOAdminEventFilter2ᚖgithubᚗcomᚋgatehou
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalOAuditFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋauditᚐFilter(ctx context.Context, v any) (*audit.Filter, error) {
+func (ec *executionContext) unmarshalOAuditFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋauditᚐFilter(ctx context.Context, v any) (*audit.Filter, error) {
 	if v == nil {
 		return nil, nil
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
-	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
 	"github.com/gatehouse-agents/gatehouse/internal/identity"
@@ -50,8 +49,8 @@ type MutationResolver interface {
 	CallerUpdate(ctx context.Context, input identity.CallerUpdate) (*models.Caller, error)
 	CallerTokenRotate(ctx context.Context, id string, expiresAt *time.Time) (*identity.Issued, error)
 	CallerRevoke(ctx context.Context, id string) (*models.Caller, error)
-	PermissionCheck(ctx context.Context, input gate.Input, waitSeconds *int) (*models.Decision, error)
-	PermissionCheckBatch(ctx context.Context, input []*gate.Input) ([]*models.Decision, error)
+	PermissionCheck(ctx context.Context, input models.PermissionInput, waitSeconds *int) (*models.Decision, error)
+	PermissionCheckBatch(ctx context.Context, input []*models.PermissionInput) ([]*models.Decision, error)
 	PreferencesUpdate(ctx context.Context, input PreferencesUpdateInput) (*models.Preferences, error)
 	ProfileCreate(ctx context.Context, input profile.NewProfile, idempotencyKey *string) (*profile.Access, error)
 	ProfileUpdate(ctx context.Context, input profile.Update) (*profile.Access, error)
@@ -111,7 +110,7 @@ type QueryResolver interface {
 	UsersNamed(ctx context.Context, text string) ([]*models.User, error)
 	Callers(ctx context.Context, userID *string, all bool, first *int, after *string) (*CallerConnection, error)
 	Caller(ctx context.Context, id string) (*models.Caller, error)
-	PermissionEvaluate(ctx context.Context, input gate.Input) (*models.Decision, error)
+	PermissionEvaluate(ctx context.Context, input models.PermissionInput) (*models.Decision, error)
 	AgentProfiles(ctx context.Context, agentID *string) ([]*profile.Access, error)
 	AgentProfile(ctx context.Context, profileID string) (*profile.Access, error)
 	AllAgentProfiles(ctx context.Context, ownerUserID *string, kind *models.ProfileKind, first *int, after *string) (*page.Of[profile.Access], error)
@@ -281,7 +280,7 @@ func (ec *executionContext) field_Mutation_builtinSkillPolicySet_args(ctx contex
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (skill.PolicyChange, error) {
-			return ec.unmarshalNBuiltinSkillPolicyInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐPolicyChange(ctx, v)
+			return ec.unmarshalNBuiltinSkillPolicyInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐPolicyChange(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -519,7 +518,7 @@ func (ec *executionContext) field_Mutation_directoryGrantCreate_args(ctx context
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (directory.NewGrant, error) {
-			return ec.unmarshalNDirectoryGrantCreateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋdirectoryᚐNewGrant(ctx, v)
+			return ec.unmarshalNDirectoryGrantCreateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋdirectoryᚐNewGrant(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -555,7 +554,7 @@ func (ec *executionContext) field_Mutation_directoryGrantsReplace_args(ctx conte
 	args["userId"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "grants",
 		func(ctx context.Context, v any) ([]*directory.Folder, error) {
-			return ec.unmarshalNDirectoryInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋdirectoryᚐFolderᚄ(ctx, v)
+			return ec.unmarshalNDirectoryInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋdirectoryᚐFolderᚄ(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -568,8 +567,8 @@ func (ec *executionContext) field_Mutation_permissionCheckBatch_args(ctx context
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) ([]*gate.Input, error) {
-			return ec.unmarshalNPermissionInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚐInputᚄ(ctx, v)
+		func(ctx context.Context, v any) ([]*models.PermissionInput, error) {
+			return ec.unmarshalNPermissionInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐPermissionInputᚄ(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -582,8 +581,8 @@ func (ec *executionContext) field_Mutation_permissionCheck_args(ctx context.Cont
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (gate.Input, error) {
-			return ec.unmarshalNPermissionInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚐInput(ctx, v)
+		func(ctx context.Context, v any) (models.PermissionInput, error) {
+			return ec.unmarshalNPermissionInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐPermissionInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -605,7 +604,7 @@ func (ec *executionContext) field_Mutation_permissionRequestApprove_args(ctx con
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (approval.Answer, error) {
-			return ec.unmarshalNRequestAnswerInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋapprovalᚐAnswer(ctx, v)
+			return ec.unmarshalNRequestAnswerInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐAnswer(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -633,7 +632,7 @@ func (ec *executionContext) field_Mutation_permissionRequestDeny_args(ctx contex
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (approval.Answer, error) {
-			return ec.unmarshalNRequestAnswerInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋapprovalᚐAnswer(ctx, v)
+			return ec.unmarshalNRequestAnswerInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐAnswer(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -647,7 +646,7 @@ func (ec *executionContext) field_Mutation_permissionRequestRemember_args(ctx co
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (approval.LateAnswer, error) {
-			return ec.unmarshalNRequestRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋapprovalᚐLateAnswer(ctx, v)
+			return ec.unmarshalNRequestRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐLateAnswer(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -835,7 +834,7 @@ func (ec *executionContext) field_Mutation_profileSkillSave_args(ctx context.Con
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (skill.Text, error) {
-			return ec.unmarshalNProfileSkillSaveInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐText(ctx, v)
+			return ec.unmarshalNProfileSkillSaveInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐText(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1025,7 +1024,7 @@ func (ec *executionContext) field_Mutation_rememberedAnswerCreate_args(ctx conte
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (approval.EarlyAnswer, error) {
-			return ec.unmarshalNRememberedAnswerCreateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋapprovalᚐEarlyAnswer(ctx, v)
+			return ec.unmarshalNRememberedAnswerCreateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐEarlyAnswer(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1119,7 +1118,7 @@ func (ec *executionContext) field_Mutation_toolPermissionsSet_args(ctx context.C
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (toolperm.Update, error) {
-			return ec.unmarshalNToolPermissionsSetInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐUpdate(ctx, v)
+			return ec.unmarshalNToolPermissionsSetInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐUpdate(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1133,7 +1132,7 @@ func (ec *executionContext) field_Mutation_toolTemplateApply_args(ctx context.Co
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "subject",
 		func(ctx context.Context, v any) (toolperm.Subject, error) {
-			return ec.unmarshalNToolSubjectInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐSubject(ctx, v)
+			return ec.unmarshalNToolSubjectInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐSubject(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1291,7 +1290,7 @@ func (ec *executionContext) field_Query_adminEvents_args(ctx context.Context, ra
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
 		func(ctx context.Context, v any) (*audit.EventFilter, error) {
-			return ec.unmarshalOAdminEventFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋauditᚐEventFilter(ctx, v)
+			return ec.unmarshalOAdminEventFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋauditᚐEventFilter(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1387,7 +1386,7 @@ func (ec *executionContext) field_Query_auditCounts_args(ctx context.Context, ra
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
 		func(ctx context.Context, v any) (*audit.Filter, error) {
-			return ec.unmarshalOAuditFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋauditᚐFilter(ctx, v)
+			return ec.unmarshalOAuditFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋauditᚐFilter(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1409,7 +1408,7 @@ func (ec *executionContext) field_Query_auditEntries_args(ctx context.Context, r
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
 		func(ctx context.Context, v any) (*audit.Filter, error) {
-			return ec.unmarshalOAuditFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋauditᚐFilter(ctx, v)
+			return ec.unmarshalOAuditFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋauditᚐFilter(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1439,7 +1438,7 @@ func (ec *executionContext) field_Query_auditFeed_args(ctx context.Context, rawA
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "filter",
 		func(ctx context.Context, v any) (*audit.Filter, error) {
-			return ec.unmarshalOAuditFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋauditᚐFilter(ctx, v)
+			return ec.unmarshalOAuditFilter2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋauditᚐFilter(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1578,8 +1577,8 @@ func (ec *executionContext) field_Query_permissionEvaluate_args(ctx context.Cont
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (gate.Input, error) {
-			return ec.unmarshalNPermissionInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚐInput(ctx, v)
+		func(ctx context.Context, v any) (models.PermissionInput, error) {
+			return ec.unmarshalNPermissionInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐPermissionInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -1827,7 +1826,7 @@ func (ec *executionContext) field_Query_toolPermissions_args(ctx context.Context
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "subject",
 		func(ctx context.Context, v any) (toolperm.Subject, error) {
-			return ec.unmarshalNToolSubjectInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐSubject(ctx, v)
+			return ec.unmarshalNToolSubjectInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐSubject(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2826,7 +2825,7 @@ func (ec *executionContext) _Mutation_permissionCheck(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().PermissionCheck(ctx, fc.Args["input"].(gate.Input), fc.Args["waitSeconds"].(*int))
+			return ec.Resolvers.Mutation().PermissionCheck(ctx, fc.Args["input"].(models.PermissionInput), fc.Args["waitSeconds"].(*int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *models.Decision) graphql.Marshaler {
@@ -2870,7 +2869,7 @@ func (ec *executionContext) _Mutation_permissionCheckBatch(ctx context.Context, 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().PermissionCheckBatch(ctx, fc.Args["input"].([]*gate.Input))
+			return ec.Resolvers.Mutation().PermissionCheckBatch(ctx, fc.Args["input"].([]*models.PermissionInput))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*models.Decision) graphql.Marshaler {
@@ -3133,7 +3132,7 @@ func (ec *executionContext) _Mutation_profileConfigUpdate(ctx context.Context, f
 			return next
 		},
 		func(ctx context.Context, selections ast.SelectionSet, v *hermes.Config) graphql.Marshaler {
-			return ec.marshalNProfileConfig2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐConfig(ctx, selections, v)
+			return ec.marshalNProfileConfig2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐConfig(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3720,7 +3719,7 @@ func (ec *executionContext) _Mutation_toolPermissionsSet(ctx context.Context, fi
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *toolperm.Permissions) graphql.Marshaler {
-			return ec.marshalNToolPermissions2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐPermissions(ctx, selections, v)
+			return ec.marshalNToolPermissions2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐPermissions(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3764,7 +3763,7 @@ func (ec *executionContext) _Mutation_toolTemplateApply(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *toolperm.Permissions) graphql.Marshaler {
-			return ec.marshalNToolPermissions2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐPermissions(ctx, selections, v)
+			return ec.marshalNToolPermissions2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐPermissions(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4696,7 +4695,7 @@ func (ec *executionContext) _Mutation_profileSkillSet(ctx context.Context, field
 			return next
 		},
 		func(ctx context.Context, selections ast.SelectionSet, v *skill.Skill) graphql.Marshaler {
-			return ec.marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐSkill(ctx, selections, v)
+			return ec.marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐSkill(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4753,7 +4752,7 @@ func (ec *executionContext) _Mutation_profileSkillSave(ctx context.Context, fiel
 			return next
 		},
 		func(ctx context.Context, selections ast.SelectionSet, v *skill.Skill) graphql.Marshaler {
-			return ec.marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐSkill(ctx, selections, v)
+			return ec.marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐSkill(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4810,7 +4809,7 @@ func (ec *executionContext) _Mutation_profileSkillRemove(ctx context.Context, fi
 			return next
 		},
 		func(ctx context.Context, selections ast.SelectionSet, v *skill.Skill) graphql.Marshaler {
-			return ec.marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐSkill(ctx, selections, v)
+			return ec.marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐSkill(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4854,7 +4853,7 @@ func (ec *executionContext) _Mutation_builtinSkillSet(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *skill.Skill) graphql.Marshaler {
-			return ec.marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐSkill(ctx, selections, v)
+			return ec.marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐSkill(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5342,7 +5341,7 @@ func (ec *executionContext) _Query_auditCounts(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*audit.Count) graphql.Marshaler {
-			return ec.marshalNAuditCount2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋauditᚐCountᚄ(ctx, selections, v)
+			return ec.marshalNAuditCount2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋauditᚐCountᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6018,7 +6017,7 @@ func (ec *executionContext) _Query_permissionEvaluate(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().PermissionEvaluate(ctx, fc.Args["input"].(gate.Input))
+			return ec.Resolvers.Query().PermissionEvaluate(ctx, fc.Args["input"].(models.PermissionInput))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *models.Decision) graphql.Marshaler {
@@ -6172,7 +6171,7 @@ func (ec *executionContext) _Query_allAgentProfiles(ctx context.Context, field g
 			return next
 		},
 		func(ctx context.Context, selections ast.SelectionSet, v *page.Of[profile.Access]) graphql.Marshaler {
-			return ec.marshalNAgentProfileConnection2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpageᚐOf(ctx, selections, v)
+			return ec.marshalNAgentProfileConnection2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpostgresᚋpageᚐOf(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6335,7 +6334,7 @@ func (ec *executionContext) _Query_toolTemplates(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*toolperm.Template) graphql.Marshaler {
-			return ec.marshalNToolTemplate2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐTemplateᚄ(ctx, selections, v)
+			return ec.marshalNToolTemplate2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐTemplateᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6368,7 +6367,7 @@ func (ec *executionContext) _Query_toolPermissions(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *toolperm.Permissions) graphql.Marshaler {
-			return ec.marshalNToolPermissions2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐPermissions(ctx, selections, v)
+			return ec.marshalNToolPermissions2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐPermissions(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6412,7 +6411,7 @@ func (ec *executionContext) _Query_effectiveToolPermissions(ctx context.Context,
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*toolperm.Effective) graphql.Marshaler {
-			return ec.marshalNEffectiveToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐEffectiveᚄ(ctx, selections, v)
+			return ec.marshalNEffectiveToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐEffectiveᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6864,7 +6863,7 @@ func (ec *executionContext) _Query_skills(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*skill.Skill) graphql.Marshaler {
-			return ec.marshalNSkill2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐSkillᚄ(ctx, selections, v)
+			return ec.marshalNSkill2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐSkillᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -8134,7 +8133,7 @@ func (ec *executionContext) marshalNDateTime2timeᚐTime(ctx context.Context, se
 	return res
 }
 
-func (ec *executionContext) marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpageᚐInfo(ctx context.Context, sel ast.SelectionSet, v page.Info) graphql.Marshaler {
+func (ec *executionContext) marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpostgresᚋpageᚐInfo(ctx context.Context, sel ast.SelectionSet, v page.Info) graphql.Marshaler {
 	return ec._PageInfo(ctx, sel, &v)
 }
 

@@ -381,18 +381,18 @@ func (ec *executionContext) marshalNDirectoryGrant2ᚖgithubᚗcomᚋgatehouse�
 	return ec._DirectoryGrant(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNDirectoryGrantCreateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋdirectoryᚐNewGrant(ctx context.Context, v any) (directory.NewGrant, error) {
+func (ec *executionContext) unmarshalNDirectoryGrantCreateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋdirectoryᚐNewGrant(ctx context.Context, v any) (directory.NewGrant, error) {
 	res, err := ec.unmarshalInputDirectoryGrantCreateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNDirectoryInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋdirectoryᚐFolderᚄ(ctx context.Context, v any) ([]*directory.Folder, error) {
+func (ec *executionContext) unmarshalNDirectoryInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋdirectoryᚐFolderᚄ(ctx context.Context, v any) ([]*directory.Folder, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
 	res := make([]*directory.Folder, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNDirectoryInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋdirectoryᚐFolder(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNDirectoryInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋdirectoryᚐFolder(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -400,7 +400,7 @@ func (ec *executionContext) unmarshalNDirectoryInput2ᚕᚖgithubᚗcomᚋgateho
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalNDirectoryInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋdirectoryᚐFolder(ctx context.Context, v any) (*directory.Folder, error) {
+func (ec *executionContext) unmarshalNDirectoryInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋdirectoryᚐFolder(ctx context.Context, v any) (*directory.Folder, error) {
 	res, err := ec.unmarshalInputDirectoryInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }

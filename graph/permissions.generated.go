@@ -10,13 +10,17 @@ import (
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
 // region    ************************** generated!.gotpl **************************
+
+type ActionResolver interface {
+	Tool(ctx context.Context, obj *policy.Action) (*string, error)
+	Cwd(ctx context.Context, obj *policy.Action) (*string, error)
+}
 
 // endregion ************************** generated!.gotpl **************************
 
@@ -25,6 +29,121 @@ import (
 // endregion ***************************** args.gotpl *****************************
 
 // region    **************************** field.gotpl *****************************
+
+func (ec *executionContext) _Action_permissionType(ctx context.Context, field graphql.CollectedField, obj *policy.Action) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Action_permissionType(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Type, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v policy.Type) graphql.Marshaler {
+			return ec.marshalNPermissionType2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐType(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Action_permissionType(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Action", field, false, false, "PermissionType")
+}
+
+func (ec *executionContext) _Action_resource(ctx context.Context, field graphql.CollectedField, obj *policy.Action) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Action_resource(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Resource, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Action_resource(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Action", field, false, false, "String")
+}
+
+func (ec *executionContext) _Action_access(ctx context.Context, field graphql.CollectedField, obj *policy.Action) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Action_access(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Access, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v policy.Access) graphql.Marshaler {
+			return ec.marshalOAccess2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAccess(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Action_access(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Action", field, false, false, "Access")
+}
+
+func (ec *executionContext) _Action_tool(ctx context.Context, field graphql.CollectedField, obj *policy.Action) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Action_tool(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Action().Tool(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Action_tool(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Action", field, true, true, "String")
+}
+
+func (ec *executionContext) _Action_cwd(ctx context.Context, field graphql.CollectedField, obj *policy.Action) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Action_cwd(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Action().Cwd(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Action_cwd(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Action", field, true, true, "String")
+}
 
 func (ec *executionContext) _Decision_result(ctx context.Context, field graphql.CollectedField, obj *models.Decision) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
@@ -374,8 +493,8 @@ func (ec *executionContext) fieldContext_TraceStep_decisive(_ context.Context, f
 
 // region    **************************** input.gotpl *****************************
 
-func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, obj any) (gate.Input, error) {
-	var it gate.Input
+func (ec *executionContext) unmarshalInputActionInput(ctx context.Context, obj any) (policy.Action, error) {
+	var it policy.Action
 	if obj == nil {
 		return it, nil
 	}
@@ -385,7 +504,77 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"callerId", "permissionType", "resource", "access", "tool", "projectId", "cwd", "idempotencyKey", "timeoutSeconds", "conversationId", "description", "diff"}
+	fieldsInOrder := [...]string{"permissionType", "resource", "access", "tool", "cwd"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "permissionType":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("permissionType"))
+			data, err := ec.unmarshalNPermissionType2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐType(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Type = data
+		case "resource":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("resource"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Resource = data
+		case "access":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("access"))
+			data, err := ec.unmarshalOAccess2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAccess(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Access = data
+		case "tool":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tool"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Tool = data
+		case "cwd":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("cwd"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Cwd = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalActionInput unmarshals raw into the ActionInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalActionInput(ctx context.Context, raw any) (policy.Action, error) {
+	var out policy.Action
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ActionInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, obj any) (models.PermissionInput, error) {
+	var it models.PermissionInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"callerId", "permissionType", "resource", "access", "tool", "projectId", "cwd", "also", "idempotencyKey", "timeoutSeconds", "conversationId", "description", "diff"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -405,7 +594,7 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 			if err != nil {
 				return it, err
 			}
-			it.PermissionType = data
+			it.Type = data
 		case "resource":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("resource"))
 			data, err := ec.unmarshalNString2string(ctx, v)
@@ -441,6 +630,13 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 				return it, err
 			}
 			it.Cwd = data
+		case "also":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("also"))
+			data, err := ec.unmarshalOActionInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐActionᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Also = data
 		case "idempotencyKey":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
 			data, err := ec.unmarshalOString2string(ctx, v)
@@ -487,8 +683,8 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalPermissionInput(ctx context.Context, raw any) (gate.Input, error) {
-	var out gate.Input
+func UnmarshalPermissionInput(ctx context.Context, raw any) (models.PermissionInput, error) {
+	var out models.PermissionInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "PermissionInput", raw, &out)
 	return out, err
 }
@@ -500,6 +696,61 @@ func UnmarshalPermissionInput(ctx context.Context, raw any) (gate.Input, error) 
 // endregion ************************** interface.gotpl ***************************
 
 // region    **************************** object.gotpl ****************************
+
+var actionImplementors = []string{"Action"}
+
+func (ec *executionContext) _Action(ctx context.Context, sel ast.SelectionSet, obj *policy.Action) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, actionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Action")
+		case "permissionType":
+			out.Values[i] = ec._Action_permissionType(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "resource":
+			out.Values[i] = ec._Action_resource(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "access":
+			out.Values[i] = ec._Action_access(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "tool":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Action_tool(ctx, field, obj)
+				})
+		case "cwd":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Action_cwd(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
 
 var decisionImplementors = []string{"Decision"}
 
@@ -640,6 +891,31 @@ func (ec *executionContext) marshalNAccess2githubᚗcomᚋgatehouseᚑagentsᚋg
 	return res
 }
 
+func (ec *executionContext) marshalNAction2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAction(ctx context.Context, sel ast.SelectionSet, v policy.Action) graphql.Marshaler {
+	return ec._Action(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNAction2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐActionᚄ(ctx context.Context, sel ast.SelectionSet, v []policy.Action) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNAction2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAction(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNActionInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAction(ctx context.Context, v any) (policy.Action, error) {
+	res, err := ec.unmarshalInputActionInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNDecision2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐDecisionᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.Decision) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -664,18 +940,18 @@ func (ec *executionContext) marshalNDecision2ᚖgithubᚗcomᚋgatehouseᚑagent
 	return ec._Decision(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNPermissionInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚐInput(ctx context.Context, v any) (gate.Input, error) {
+func (ec *executionContext) unmarshalNPermissionInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐPermissionInput(ctx context.Context, v any) (models.PermissionInput, error) {
 	res, err := ec.unmarshalInputPermissionInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNPermissionInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚐInputᚄ(ctx context.Context, v any) ([]*gate.Input, error) {
+func (ec *executionContext) unmarshalNPermissionInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐPermissionInputᚄ(ctx context.Context, v any) ([]*models.PermissionInput, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
-	res := make([]*gate.Input, len(vSlice))
+	res := make([]*models.PermissionInput, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNPermissionInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚐInput(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNPermissionInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐPermissionInput(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -683,7 +959,7 @@ func (ec *executionContext) unmarshalNPermissionInput2ᚕᚖgithubᚗcomᚋgateh
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalNPermissionInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚐInput(ctx context.Context, v any) (*gate.Input, error) {
+func (ec *executionContext) unmarshalNPermissionInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐPermissionInput(ctx context.Context, v any) (*models.PermissionInput, error) {
 	res, err := ec.unmarshalInputPermissionInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
@@ -780,6 +1056,23 @@ func (ec *executionContext) marshalOAccess2ᚖgithubᚗcomᚋgatehouseᚑagents�
 	_ = ctx
 	res := MarshalAccess(*v)
 	return res
+}
+
+func (ec *executionContext) unmarshalOActionInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐActionᚄ(ctx context.Context, v any) ([]policy.Action, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]policy.Action, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNActionInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAction(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
 }
 
 func (ec *executionContext) marshalODecision2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐDecision(ctx context.Context, sel ast.SelectionSet, v *models.Decision) graphql.Marshaler {

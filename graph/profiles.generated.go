@@ -440,7 +440,7 @@ func (ec *executionContext) _AgentProfile_config(ctx context.Context, field grap
 			return next
 		},
 		func(ctx context.Context, selections ast.SelectionSet, v *hermes.Config) graphql.Marshaler {
-			return ec.marshalOProfileConfig2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐConfig(ctx, selections, v)
+			return ec.marshalOProfileConfig2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐConfig(ctx, selections, v)
 		},
 		true,
 		false,
@@ -504,7 +504,7 @@ func (ec *executionContext) _AgentProfileConnection_pageInfo(ctx context.Context
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpageᚐInfo(ctx, selections, v)
+			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpostgresᚋpageᚐInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -674,7 +674,7 @@ func (ec *executionContext) _ProfileConfig_settings(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []hermes.Setting) graphql.Marshaler {
-			return ec.marshalNProfileSetting2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSettingᚄ(ctx, selections, v)
+			return ec.marshalNProfileSetting2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐSettingᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -945,14 +945,14 @@ func (ec *executionContext) unmarshalInputProfileConfigUpdateInput(ctx context.C
 			it.ExpectedSoul = data
 		case "settings":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("settings"))
-			data, err := ec.unmarshalOProfileSettingInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSettingᚄ(ctx, v)
+			data, err := ec.unmarshalOProfileSettingInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐSettingᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Settings = data
 		case "apiKeys":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("apiKeys"))
-			data, err := ec.unmarshalOProfileSettingInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSettingᚄ(ctx, v)
+			data, err := ec.unmarshalOProfileSettingInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐSettingᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -1686,7 +1686,7 @@ func (ec *executionContext) marshalNAgentProfile2ᚖgithubᚗcomᚋgatehouseᚑa
 	return ec._AgentProfile(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNAgentProfileConnection2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpageᚐOf(ctx context.Context, sel ast.SelectionSet, v *page.Of[profile.Access]) graphql.Marshaler {
+func (ec *executionContext) marshalNAgentProfileConnection2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpostgresᚋpageᚐOf(ctx context.Context, sel ast.SelectionSet, v *page.Of[profile.Access]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "AgentProfileConnection!")
 		return graphql.Null
@@ -1713,7 +1713,7 @@ func (ec *executionContext) marshalNGrantRole2githubᚗcomᚋgatehouseᚑagents�
 	return res
 }
 
-func (ec *executionContext) marshalNProfileConfig2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐConfig(ctx context.Context, sel ast.SelectionSet, v *hermes.Config) graphql.Marshaler {
+func (ec *executionContext) marshalNProfileConfig2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐConfig(ctx context.Context, sel ast.SelectionSet, v *hermes.Config) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ProfileConfig!")
 		return graphql.Null
@@ -1764,15 +1764,15 @@ func (ec *executionContext) marshalNProfileKind2githubᚗcomᚋgatehouseᚑagent
 	return res
 }
 
-func (ec *executionContext) marshalNProfileSetting2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSetting(ctx context.Context, sel ast.SelectionSet, v hermes.Setting) graphql.Marshaler {
+func (ec *executionContext) marshalNProfileSetting2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐSetting(ctx context.Context, sel ast.SelectionSet, v hermes.Setting) graphql.Marshaler {
 	return ec._ProfileSetting(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNProfileSetting2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSettingᚄ(ctx context.Context, sel ast.SelectionSet, v []hermes.Setting) graphql.Marshaler {
+func (ec *executionContext) marshalNProfileSetting2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐSettingᚄ(ctx context.Context, sel ast.SelectionSet, v []hermes.Setting) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNProfileSetting2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSetting(ctx, sel, v[i])
+		return ec.marshalNProfileSetting2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐSetting(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1784,7 +1784,7 @@ func (ec *executionContext) marshalNProfileSetting2ᚕgithubᚗcomᚋgatehouse�
 	return ret
 }
 
-func (ec *executionContext) unmarshalNProfileSettingInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSetting(ctx context.Context, v any) (hermes.Setting, error) {
+func (ec *executionContext) unmarshalNProfileSettingInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐSetting(ctx context.Context, v any) (hermes.Setting, error) {
 	res, err := ec.unmarshalInputProfileSettingInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -1809,7 +1809,7 @@ func (ec *executionContext) unmarshalNProfileUpdateInput2githubᚗcomᚋgatehous
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOProfileConfig2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐConfig(ctx context.Context, sel ast.SelectionSet, v *hermes.Config) graphql.Marshaler {
+func (ec *executionContext) marshalOProfileConfig2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐConfig(ctx context.Context, sel ast.SelectionSet, v *hermes.Config) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -1854,7 +1854,7 @@ func (ec *executionContext) marshalOProfileKind2ᚖgithubᚗcomᚋgatehouseᚑag
 	return res
 }
 
-func (ec *executionContext) unmarshalOProfileSettingInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSettingᚄ(ctx context.Context, v any) ([]hermes.Setting, error) {
+func (ec *executionContext) unmarshalOProfileSettingInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐSettingᚄ(ctx context.Context, v any) ([]hermes.Setting, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -1863,7 +1863,7 @@ func (ec *executionContext) unmarshalOProfileSettingInput2ᚕgithubᚗcomᚋgate
 	res := make([]hermes.Setting, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNProfileSettingInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋhermesᚐSetting(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNProfileSettingInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋagentᚋhermesᚐSetting(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}

@@ -218,7 +218,7 @@ func (ec *executionContext) _ProjectConnection_pageInfo(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpageᚐInfo(ctx, selections, v)
+			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpostgresᚋpageᚐInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -411,7 +411,7 @@ func (ec *executionContext) _ToolPermissions_actions(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*toolperm.Action) graphql.Marshaler {
-			return ec.marshalNToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐActionᚄ(ctx, selections, v)
+			return ec.marshalNToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐActionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -558,7 +558,7 @@ func (ec *executionContext) _ToolTemplate_actions(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*toolperm.Action) graphql.Marshaler {
-			return ec.marshalNToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐActionᚄ(ctx, selections, v)
+			return ec.marshalNToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐActionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -650,7 +650,7 @@ func (ec *executionContext) unmarshalInputToolPermissionsSetInput(ctx context.Co
 		switch k {
 		case "subject":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("subject"))
-			data, err := ec.unmarshalNToolSubjectInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐSubject(ctx, v)
+			data, err := ec.unmarshalNToolSubjectInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐSubject(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -664,7 +664,7 @@ func (ec *executionContext) unmarshalInputToolPermissionsSetInput(ctx context.Co
 			it.AllowUnlisted = data
 		case "actions":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("actions"))
-			data, err := ec.unmarshalOToolPermissionInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐActionUpdateᚄ(ctx, v)
+			data, err := ec.unmarshalOToolPermissionInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐActionUpdateᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -706,7 +706,7 @@ func (ec *executionContext) unmarshalInputToolSubjectInput(ctx context.Context, 
 		switch k {
 		case "kind":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kind"))
-			data, err := ec.unmarshalNToolSubjectKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐKind(ctx, v)
+			data, err := ec.unmarshalNToolSubjectKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐKind(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -1081,11 +1081,11 @@ func (ec *executionContext) _ToolTemplate(ctx context.Context, sel ast.Selection
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNEffectiveToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐEffectiveᚄ(ctx context.Context, sel ast.SelectionSet, v []*toolperm.Effective) graphql.Marshaler {
+func (ec *executionContext) marshalNEffectiveToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐEffectiveᚄ(ctx context.Context, sel ast.SelectionSet, v []*toolperm.Effective) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNEffectiveToolPermission2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐEffective(ctx, sel, v[i])
+		return ec.marshalNEffectiveToolPermission2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐEffective(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1097,7 +1097,7 @@ func (ec *executionContext) marshalNEffectiveToolPermission2ᚕᚖgithubᚗcom�
 	return ret
 }
 
-func (ec *executionContext) marshalNEffectiveToolPermission2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐEffective(ctx context.Context, sel ast.SelectionSet, v *toolperm.Effective) graphql.Marshaler {
+func (ec *executionContext) marshalNEffectiveToolPermission2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐEffective(ctx context.Context, sel ast.SelectionSet, v *toolperm.Effective) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "EffectiveToolPermission!")
 		return graphql.Null
@@ -1185,11 +1185,11 @@ func (ec *executionContext) marshalNToolAction2ᚖgithubᚗcomᚋgatehouseᚑage
 	return ec._ToolAction(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐActionᚄ(ctx context.Context, sel ast.SelectionSet, v []*toolperm.Action) graphql.Marshaler {
+func (ec *executionContext) marshalNToolPermission2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐActionᚄ(ctx context.Context, sel ast.SelectionSet, v []*toolperm.Action) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNToolPermission2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐAction(ctx, sel, v[i])
+		return ec.marshalNToolPermission2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐAction(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1201,7 +1201,7 @@ func (ec *executionContext) marshalNToolPermission2ᚕᚖgithubᚗcomᚋgatehous
 	return ret
 }
 
-func (ec *executionContext) marshalNToolPermission2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐAction(ctx context.Context, sel ast.SelectionSet, v *toolperm.Action) graphql.Marshaler {
+func (ec *executionContext) marshalNToolPermission2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐAction(ctx context.Context, sel ast.SelectionSet, v *toolperm.Action) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ToolPermission!")
 		return graphql.Null
@@ -1209,12 +1209,12 @@ func (ec *executionContext) marshalNToolPermission2ᚖgithubᚗcomᚋgatehouse�
 	return ec._ToolPermission(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNToolPermissionInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐActionUpdate(ctx context.Context, v any) (*toolperm.ActionUpdate, error) {
+func (ec *executionContext) unmarshalNToolPermissionInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐActionUpdate(ctx context.Context, v any) (*toolperm.ActionUpdate, error) {
 	res, err := ec.unmarshalInputToolPermissionInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNToolPermissions2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐPermissions(ctx context.Context, sel ast.SelectionSet, v *toolperm.Permissions) graphql.Marshaler {
+func (ec *executionContext) marshalNToolPermissions2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐPermissions(ctx context.Context, sel ast.SelectionSet, v *toolperm.Permissions) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ToolPermissions!")
 		return graphql.Null
@@ -1222,23 +1222,23 @@ func (ec *executionContext) marshalNToolPermissions2ᚖgithubᚗcomᚋgatehouse�
 	return ec._ToolPermissions(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNToolPermissionsSetInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐUpdate(ctx context.Context, v any) (toolperm.Update, error) {
+func (ec *executionContext) unmarshalNToolPermissionsSetInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐUpdate(ctx context.Context, v any) (toolperm.Update, error) {
 	res, err := ec.unmarshalInputToolPermissionsSetInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNToolSubjectInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐSubject(ctx context.Context, v any) (toolperm.Subject, error) {
+func (ec *executionContext) unmarshalNToolSubjectInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐSubject(ctx context.Context, v any) (toolperm.Subject, error) {
 	res, err := ec.unmarshalInputToolSubjectInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNToolSubjectKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐKind(ctx context.Context, v any) (toolperm.Kind, error) {
+func (ec *executionContext) unmarshalNToolSubjectKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐKind(ctx context.Context, v any) (toolperm.Kind, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := toolperm.Kind(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNToolSubjectKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐKind(ctx context.Context, sel ast.SelectionSet, v toolperm.Kind) graphql.Marshaler {
+func (ec *executionContext) marshalNToolSubjectKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐKind(ctx context.Context, sel ast.SelectionSet, v toolperm.Kind) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -1247,11 +1247,11 @@ func (ec *executionContext) marshalNToolSubjectKind2githubᚗcomᚋgatehouseᚑa
 	return res
 }
 
-func (ec *executionContext) marshalNToolTemplate2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐTemplateᚄ(ctx context.Context, sel ast.SelectionSet, v []*toolperm.Template) graphql.Marshaler {
+func (ec *executionContext) marshalNToolTemplate2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐTemplateᚄ(ctx context.Context, sel ast.SelectionSet, v []*toolperm.Template) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNToolTemplate2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐTemplate(ctx, sel, v[i])
+		return ec.marshalNToolTemplate2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐTemplate(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1263,7 +1263,7 @@ func (ec *executionContext) marshalNToolTemplate2ᚕᚖgithubᚗcomᚋgatehouse�
 	return ret
 }
 
-func (ec *executionContext) marshalNToolTemplate2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐTemplate(ctx context.Context, sel ast.SelectionSet, v *toolperm.Template) graphql.Marshaler {
+func (ec *executionContext) marshalNToolTemplate2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐTemplate(ctx context.Context, sel ast.SelectionSet, v *toolperm.Template) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ToolTemplate!")
 		return graphql.Null
@@ -1271,7 +1271,7 @@ func (ec *executionContext) marshalNToolTemplate2ᚖgithubᚗcomᚋgatehouseᚑa
 	return ec._ToolTemplate(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOToolPermissionInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐActionUpdateᚄ(ctx context.Context, v any) ([]*toolperm.ActionUpdate, error) {
+func (ec *executionContext) unmarshalOToolPermissionInput2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐActionUpdateᚄ(ctx context.Context, v any) ([]*toolperm.ActionUpdate, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -1280,7 +1280,7 @@ func (ec *executionContext) unmarshalOToolPermissionInput2ᚕᚖgithubᚗcomᚋg
 	res := make([]*toolperm.ActionUpdate, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNToolPermissionInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋtoolpermᚐActionUpdate(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNToolPermissionInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚋtoolpermᚐActionUpdate(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}

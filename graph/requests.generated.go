@@ -106,7 +106,7 @@ func (ec *executionContext) _PermissionRequest_permissionType(ctx context.Contex
 			return ec.fieldContext_PermissionRequest_permissionType(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.PermissionType, nil
+			return obj.Type, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v policy.Type) graphql.Marshaler {
@@ -210,6 +210,38 @@ func (ec *executionContext) _PermissionRequest_tool(ctx context.Context, field g
 }
 func (ec *executionContext) fieldContext_PermissionRequest_tool(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("PermissionRequest", field, true, true, "String")
+}
+
+func (ec *executionContext) _PermissionRequest_also(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_also(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Also, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []policy.Action) graphql.Marshaler {
+			return ec.marshalNAction2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐActionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_also(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PermissionRequest",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Action(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _PermissionRequest_projectId(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
@@ -652,7 +684,7 @@ func (ec *executionContext) _PermissionRequestConnection_pageInfo(ctx context.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpageᚐInfo(ctx, selections, v)
+			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpostgresᚋpageᚐInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1116,7 +1148,7 @@ func (ec *executionContext) _RememberedAnswerConnection_pageInfo(ctx context.Con
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpageᚐInfo(ctx, selections, v)
+			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpostgresᚋpageᚐInfo(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1476,7 +1508,7 @@ func (ec *executionContext) unmarshalInputRequestAnswerInput(ctx context.Context
 			it.ID = data
 		case "remember":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("remember"))
-			data, err := ec.unmarshalORememberInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋapprovalᚐRemember(ctx, v)
+			data, err := ec.unmarshalORememberInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐRemember(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -1539,7 +1571,7 @@ func (ec *executionContext) unmarshalInputRequestRememberInput(ctx context.Conte
 			it.Result = data
 		case "remember":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("remember"))
-			data, err := ec.unmarshalNRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋapprovalᚐRemember(ctx, v)
+			data, err := ec.unmarshalNRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐRemember(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -1617,6 +1649,11 @@ func (ec *executionContext) _PermissionRequest(ctx context.Context, sel ast.Sele
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._PermissionRequest_tool(ctx, field, obj)
 				})
+		case "also":
+			out.Values[i] = ec._PermissionRequest_also(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "projectId":
 			out.Values[i] = ec._PermissionRequest_projectId(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -2050,7 +2087,7 @@ func (ec *executionContext) unmarshalNPrefixInput2githubᚗcomᚋgatehouseᚑage
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋapprovalᚐRemember(ctx context.Context, v any) (approval.Remember, error) {
+func (ec *executionContext) unmarshalNRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐRemember(ctx context.Context, v any) (approval.Remember, error) {
 	res, err := ec.unmarshalInputRememberInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -2102,12 +2139,12 @@ func (ec *executionContext) marshalNRememberedAnswerConnection2ᚖgithubᚗcom�
 	return ec._RememberedAnswerConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNRememberedAnswerCreateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋapprovalᚐEarlyAnswer(ctx context.Context, v any) (approval.EarlyAnswer, error) {
+func (ec *executionContext) unmarshalNRememberedAnswerCreateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐEarlyAnswer(ctx context.Context, v any) (approval.EarlyAnswer, error) {
 	res, err := ec.unmarshalInputRememberedAnswerCreateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNRequestAnswerInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋapprovalᚐAnswer(ctx context.Context, v any) (approval.Answer, error) {
+func (ec *executionContext) unmarshalNRequestAnswerInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐAnswer(ctx context.Context, v any) (approval.Answer, error) {
 	res, err := ec.unmarshalInputRequestAnswerInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -2132,7 +2169,7 @@ func (ec *executionContext) marshalNRequestPart2ᚕgithubᚗcomᚋgatehouseᚑag
 	return ret
 }
 
-func (ec *executionContext) unmarshalNRequestRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋapprovalᚐLateAnswer(ctx context.Context, v any) (approval.LateAnswer, error) {
+func (ec *executionContext) unmarshalNRequestRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐLateAnswer(ctx context.Context, v any) (approval.LateAnswer, error) {
 	res, err := ec.unmarshalInputRequestRememberInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -2176,7 +2213,7 @@ func (ec *executionContext) unmarshalOPrefixInput2ᚕgithubᚗcomᚋgatehouseᚑ
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalORememberInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋapprovalᚐRemember(ctx context.Context, v any) (*approval.Remember, error) {
+func (ec *executionContext) unmarshalORememberInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐRemember(ctx context.Context, v any) (*approval.Remember, error) {
 	if v == nil {
 		return nil, nil
 	}

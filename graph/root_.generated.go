@@ -22,6 +22,7 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	Action() ActionResolver
 	AgentProfile() AgentProfileResolver
 	AuditEntry() AuditEntryResolver
 	Caller() CallerResolver
@@ -66,6 +67,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("AclRuleInput", ec.unmarshalInputAclRuleInput),
 			graphql.NewInputUnmarshaler("AclRulePatchInput", ec.unmarshalInputAclRulePatchInput),
+			graphql.NewInputUnmarshaler("ActionInput", ec.unmarshalInputActionInput),
 			graphql.NewInputUnmarshaler("AdminEventFilter", ec.unmarshalInputAdminEventFilter),
 			graphql.NewInputUnmarshaler("AuditFilter", ec.unmarshalInputAuditFilter),
 			graphql.NewInputUnmarshaler("BuiltinSkillPolicyInput", ec.unmarshalInputBuiltinSkillPolicyInput),
@@ -216,6 +218,8 @@ type AuditEntry {
   access: Access
   tool: String
   cwd: String
+  "The further things that the same tool call does. The result is for all of them."
+  also: [Action!]!
   result: PermissionResult!
   decidedBy: Stage!
   reason: String!
@@ -727,6 +731,8 @@ input PermissionInput {
   projectId: ID
   "Resolves relative paths."
   cwd: String
+  "The further things that the same tool call does. All must be allowed, and a person is asked once. A call holds up to 1,000 actions in all."
+  also: [ActionInput!]
   "Names one operation, so that a retry finds its request instead of asking twice."
   idempotencyKey: String
   "How long a person has to answer. The server's default is 60."
@@ -737,6 +743,26 @@ input PermissionInput {
   description: String
   "The change that an edit would make, as a unified diff. Shown to the person; never part of the decision."
   diff: String
+}
+
+"A further thing that a tool call does. Its fields are as in PermissionInput."
+input ActionInput {
+  permissionType: PermissionType!
+  resource: String!
+  access: Access
+  tool: String
+  "Left out, it is that of the check."
+  cwd: String
+}
+
+"A further thing that a tool call does."
+type Action {
+  permissionType: PermissionType!
+  resource: String!
+  access: Access
+  tool: String
+  "Null means that of the check."
+  cwd: String
 }
 
 "An answer, and why it was given."
@@ -1172,6 +1198,8 @@ type PermissionRequest {
   access: Access
   cwd: String
   tool: String
+  "The further things that the same tool call does. An answer is for all of them."
+  also: [Action!]!
   projectId: ID
   conversationId: ID
   runId: ID
@@ -1183,7 +1211,7 @@ type PermissionRequest {
   reason: String!
   "Set when part of the resource could not be understood, or when not all parts are listed."
   warning: String
-  "The commands and files that the resource consists of."
+  "The commands and files that the resource and the further actions consist of."
   parts: [RequestPart!]!
   "Prefixes worth remembering, narrowest first. Never a bare shell or interpreter."
   suggestedPrefixes: [Prefix!]!
@@ -1241,7 +1269,7 @@ input RememberInput {
   "At most 30 days."
   seconds: Int!
   scope: RememberScope! = CALLER
-  "Left out, only this exact resource is remembered."
+  "Left out, each action that asked is remembered exactly."
   prefixes: [PrefixInput!]
 }
 
@@ -1978,6 +2006,22 @@ func (ec *executionContext) childFields_AclRulesCreatePayload(ctx context.Contex
 	return nil, fmt.Errorf("no field named %q was found under type AclRulesCreatePayload", field.Name)
 }
 
+func (ec *executionContext) childFields_Action(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "permissionType":
+		return ec.fieldContext_Action_permissionType(ctx, field)
+	case "resource":
+		return ec.fieldContext_Action_resource(ctx, field)
+	case "access":
+		return ec.fieldContext_Action_access(ctx, field)
+	case "tool":
+		return ec.fieldContext_Action_tool(ctx, field)
+	case "cwd":
+		return ec.fieldContext_Action_cwd(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Action", field.Name)
+}
+
 func (ec *executionContext) childFields_AdminEvent(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -2126,6 +2170,8 @@ func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field gr
 		return ec.fieldContext_AuditEntry_tool(ctx, field)
 	case "cwd":
 		return ec.fieldContext_AuditEntry_cwd(ctx, field)
+	case "also":
+		return ec.fieldContext_AuditEntry_also(ctx, field)
 	case "result":
 		return ec.fieldContext_AuditEntry_result(ctx, field)
 	case "decidedBy":
@@ -2376,6 +2422,8 @@ func (ec *executionContext) childFields_PermissionRequest(ctx context.Context, f
 		return ec.fieldContext_PermissionRequest_cwd(ctx, field)
 	case "tool":
 		return ec.fieldContext_PermissionRequest_tool(ctx, field)
+	case "also":
+		return ec.fieldContext_PermissionRequest_also(ctx, field)
 	case "projectId":
 		return ec.fieldContext_PermissionRequest_projectId(ctx, field)
 	case "conversationId":

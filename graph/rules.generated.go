@@ -394,7 +394,7 @@ func (ec *executionContext) _AclRuleConnection_pageInfo(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v page.Info) graphql.Marshaler {
-			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpageᚐInfo(ctx, selections, v)
+			return ec.marshalNPageInfo2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋpostgresᚋpageᚐInfo(ctx, selections, v)
 		},
 		true,
 		true,

@@ -198,7 +198,7 @@ func (ec *executionContext) _Skill_kind(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v skill.Kind) graphql.Marshaler {
-			return ec.marshalNSkillKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐKind(ctx, selections, v)
+			return ec.marshalNSkillKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐKind(ctx, selections, v)
 		},
 		true,
 		true,
@@ -290,7 +290,7 @@ func (ec *executionContext) _Skill_lock(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *skill.Lock) graphql.Marshaler {
-			return ec.marshalOSkillLock2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐLock(ctx, selections, v)
+			return ec.marshalOSkillLock2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐLock(ctx, selections, v)
 		},
 		true,
 		false,
@@ -313,7 +313,7 @@ func (ec *executionContext) _Skill_configScope(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v skill.Scope) graphql.Marshaler {
-			return ec.marshalNConfigScope2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐScope(ctx, selections, v)
+			return ec.marshalNConfigScope2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐScope(ctx, selections, v)
 		},
 		true,
 		true,
@@ -719,7 +719,7 @@ func (ec *executionContext) marshalNBuiltinSkillPolicy2ᚖgithubᚗcomᚋgatehou
 	return ec._BuiltinSkillPolicy(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNBuiltinSkillPolicyInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐPolicyChange(ctx context.Context, v any) (skill.PolicyChange, error) {
+func (ec *executionContext) unmarshalNBuiltinSkillPolicyInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐPolicyChange(ctx context.Context, v any) (skill.PolicyChange, error) {
 	res, err := ec.unmarshalInputBuiltinSkillPolicyInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -729,13 +729,13 @@ func (ec *executionContext) unmarshalNBuiltinSkillSetInput2githubᚗcomᚋgateho
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNConfigScope2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐScope(ctx context.Context, v any) (skill.Scope, error) {
+func (ec *executionContext) unmarshalNConfigScope2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐScope(ctx context.Context, v any) (skill.Scope, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := skill.Scope(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNConfigScope2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐScope(ctx context.Context, sel ast.SelectionSet, v skill.Scope) graphql.Marshaler {
+func (ec *executionContext) marshalNConfigScope2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐScope(ctx context.Context, sel ast.SelectionSet, v skill.Scope) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -744,7 +744,7 @@ func (ec *executionContext) marshalNConfigScope2githubᚗcomᚋgatehouseᚑagent
 	return res
 }
 
-func (ec *executionContext) unmarshalNProfileSkillSaveInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐText(ctx context.Context, v any) (skill.Text, error) {
+func (ec *executionContext) unmarshalNProfileSkillSaveInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐText(ctx context.Context, v any) (skill.Text, error) {
 	res, err := ec.unmarshalInputProfileSkillSaveInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -754,11 +754,11 @@ func (ec *executionContext) unmarshalNProfileSkillSetInput2githubᚗcomᚋgateho
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNSkill2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐSkillᚄ(ctx context.Context, sel ast.SelectionSet, v []*skill.Skill) graphql.Marshaler {
+func (ec *executionContext) marshalNSkill2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐSkillᚄ(ctx context.Context, sel ast.SelectionSet, v []*skill.Skill) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐSkill(ctx, sel, v[i])
+		return ec.marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐSkill(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -770,7 +770,7 @@ func (ec *executionContext) marshalNSkill2ᚕᚖgithubᚗcomᚋgatehouseᚑagent
 	return ret
 }
 
-func (ec *executionContext) marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐSkill(ctx context.Context, sel ast.SelectionSet, v *skill.Skill) graphql.Marshaler {
+func (ec *executionContext) marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐSkill(ctx context.Context, sel ast.SelectionSet, v *skill.Skill) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Skill!")
 		return graphql.Null
@@ -778,13 +778,13 @@ func (ec *executionContext) marshalNSkill2ᚖgithubᚗcomᚋgatehouseᚑagents�
 	return ec._Skill(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNSkillKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐKind(ctx context.Context, v any) (skill.Kind, error) {
+func (ec *executionContext) unmarshalNSkillKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐKind(ctx context.Context, v any) (skill.Kind, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := skill.Kind(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNSkillKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐKind(ctx context.Context, sel ast.SelectionSet, v skill.Kind) graphql.Marshaler {
+func (ec *executionContext) marshalNSkillKind2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐKind(ctx context.Context, sel ast.SelectionSet, v skill.Kind) graphql.Marshaler {
 	_ = sel
 	res := graphql.MarshalString(string(v))
 	if res == graphql.Null {
@@ -793,7 +793,7 @@ func (ec *executionContext) marshalNSkillKind2githubᚗcomᚋgatehouseᚑagents�
 	return res
 }
 
-func (ec *executionContext) unmarshalOSkillLock2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐLock(ctx context.Context, v any) (*skill.Lock, error) {
+func (ec *executionContext) unmarshalOSkillLock2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐLock(ctx context.Context, v any) (*skill.Lock, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -802,7 +802,7 @@ func (ec *executionContext) unmarshalOSkillLock2ᚖgithubᚗcomᚋgatehouseᚑag
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOSkillLock2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋskillᚐLock(ctx context.Context, sel ast.SelectionSet, v *skill.Lock) graphql.Marshaler {
+func (ec *executionContext) marshalOSkillLock2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋprofileᚋskillᚐLock(ctx context.Context, sel ast.SelectionSet, v *skill.Lock) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -1,40 +1,12 @@
 package models
 
 import (
-	"net/netip"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// Action is something that a caller wants to do, and where.
-type Action struct {
-	CallerID       string
-	UserID         string
-	PermissionType policy.Type
-	Resource       string
-	Access         policy.Access
-	Tool           string
-	Cwd            string
-	ProjectID      string
-	ConversationID string
-	RunID          string
-}
-
-// Confinement is what the server adds to the actions of a hosted run, and of its own tools.
-type Confinement struct {
-	Roots []policy.Root `json:"roots"`
-	// These describe a connection, as in policy.Request.
-	PathUnseen bool       `json:"pathUnseen,omitempty"`
-	Resolved   netip.Addr `json:"resolved,omitzero"`
-	Private    bool       `json:"private,omitempty"`
-	// Settled, if set, is why the action is allowed unless something denies it.
-	Settled string `json:"settled,omitempty"`
-	// Answered adds that a person has allowed it, so that no callback has them asked again.
-	Answered bool `json:"answered,omitempty"`
-}
-
-// Decision is the answer to an Action.
+// Decision is the answer to a Check.
 type Decision struct {
 	Result    policy.Result
 	DecidedBy policy.Stage
@@ -51,8 +23,8 @@ type Decision struct {
 func (d *Decision) Trace() []policy.Step { return d.Explain() }
 
 // Entry returns the audit entry that records d.
-func (d *Decision) Entry(action Action, at time.Time) *AuditEntry {
-	entry := &AuditEntry{Timestamp: at, Action: action, Result: d.Result, DecidedBy: d.DecidedBy, Reason: d.Reason, Rule: d.Rule}
+func (d *Decision) Entry(check Check, at time.Time) *AuditEntry {
+	entry := &AuditEntry{Timestamp: at, Check: check, Result: d.Result, DecidedBy: d.DecidedBy, Reason: d.Reason, Rule: d.Rule}
 	if d.Request != nil {
 		entry.RequestID, entry.AnsweredByUserID = d.Request.ID, d.Request.AnsweredByUserID
 	}
@@ -63,7 +35,7 @@ func (d *Decision) Entry(action Action, at time.Time) *AuditEntry {
 type AuditEntry struct {
 	ID        int64
 	Timestamp time.Time
-	Action
+	Check
 	Caller           *Caller
 	Result           policy.Result
 	DecidedBy        policy.Stage

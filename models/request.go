@@ -23,16 +23,17 @@ const (
 type Explanation struct {
 	Trace []policy.Step `json:"trace"`
 	Parts []policy.Part `json:"parts"`
-	// AskedBy is as in policy.Decision.
+	// AskedBy and Asking are as in policy.Decision.
 	AskedBy []string `json:"askedBy,omitempty"`
+	Asking  []int    `json:"asking,omitempty"`
 }
 
 // PermissionRequest is a question to a person.
 type PermissionRequest struct {
 	ID string
-	Action
+	Check
+	Surroundings
 	Caller         *Caller
-	Confinement    *Confinement `gorm:"serializer:json"`
 	IdempotencyKey string
 	Description    string
 	Diff           string

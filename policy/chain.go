@@ -17,15 +17,15 @@ type Chain struct {
 
 // Decide answers a request. It returns an error only for bad input, wrapping
 // ErrTooLarge past a limit, and the Decision then denies.
-func (c Chain) Decide(r Request) (Decision, error) { return c.evaluate(r, deciding) }
+func (c Chain) Decide(r Request) (Decision, error) { return c.evaluateAll(r, deciding) }
 
 // Explain is Decide with the Trace and the Parts filled in.
-func (c Chain) Explain(r Request) (Decision, error) { return c.evaluate(r, explaining) }
+func (c Chain) Explain(r Request) (Decision, error) { return c.evaluateAll(r, explaining) }
 
 // Guard runs only the stages that outrank a person's approval: tool policy,
 // roots and enforced rules. Bad input is refused.
 func (c Chain) Guard(r Request) (d Decision, refused bool) {
-	if d, _ = c.evaluate(r, guarding); d.Result != Denied {
+	if d, _ = c.evaluateAll(r, guarding); d.Result != Denied {
 		return Decision{}, false
 	}
 	return d, true

@@ -10,6 +10,8 @@ type Decision struct {
 	RuleIDs []string // every rule that settled a part
 	// AskedBy is what raised an ask: the ids of ASK_USER rules and callbacks, and AskedAsCurator.
 	AskedBy []string
+	// Asking lists which actions ask, by their index in Request.Each. It is set only for a request with several.
+	Asking  []int
 	Warning string // set when a part was not understood
 	Trace   []Step // from Explain
 	Parts   []Part // from Explain

@@ -43,6 +43,8 @@ type Request struct {
 
 	Caller                    Caller
 	ProjectID, ConversationID string
+	// Also holds the further actions of the same tool call. All must be allowed. One with no Cwd has the request's.
+	Also []Action
 	// Now is compared with expiry times. If it is zero, what expires does not allow.
 	Now time.Time
 

@@ -28,7 +28,7 @@ func partsOf(r *Request) ([]part, error) {
 // must cover a part of the request, and not everything. It is returned
 // canonical, with the access of the parts that it covers.
 func Covers(r Request, chosen Prefix) (Prefix, error) {
-	parts, err := partsOf(&r)
+	parts, err := partsOfAll(r)
 	if err != nil {
 		return Prefix{}, err
 	}

@@ -9,18 +9,31 @@ import (
 	"context"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/gate"
+	"github.com/gatehouse-agents/gatehouse/graph"
 	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-func (r *mutationResolver) PermissionCheck(ctx context.Context, input gate.Input, waitSeconds *int) (*models.Decision, error) {
+func (r *actionResolver) Tool(ctx context.Context, obj *policy.Action) (*string, error) {
+	return orNull(obj.Tool)
+}
+
+func (r *actionResolver) Cwd(ctx context.Context, obj *policy.Action) (*string, error) {
+	return orNull(obj.Cwd)
+}
+
+func (r *mutationResolver) PermissionCheck(ctx context.Context, input models.PermissionInput, waitSeconds *int) (*models.Decision, error) {
 	return r.app.Gate.Check(ctx, auth.From(ctx), input, orZero(waitSeconds))
 }
 
-func (r *mutationResolver) PermissionCheckBatch(ctx context.Context, input []*gate.Input) ([]*models.Decision, error) {
+func (r *mutationResolver) PermissionCheckBatch(ctx context.Context, input []*models.PermissionInput) ([]*models.Decision, error) {
 	return r.app.Gate.CheckBatch(ctx, auth.From(ctx), values(input))
 }
 
-func (r *queryResolver) PermissionEvaluate(ctx context.Context, input gate.Input) (*models.Decision, error) {
+func (r *queryResolver) PermissionEvaluate(ctx context.Context, input models.PermissionInput) (*models.Decision, error) {
 	return r.app.Gate.Evaluate(ctx, auth.From(ctx), input)
 }
+
+func (r *Resolver) Action() graph.ActionResolver { return &actionResolver{r} }
+
+type actionResolver struct{ *Resolver }

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"time"
 
 	"gorm.io/gorm"
@@ -66,7 +67,7 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 
 // replay answers an item with the request that its key made earlier.
 func replay(tx *gorm.DB, it *item, earlier *models.PermissionRequest) error {
-	if earlier.Action != it.action {
+	if !reflect.DeepEqual(earlier.Check, it.check) {
 		return fault.Conflict.New("this idempotencyKey was used with another input; give each operation its own")
 	}
 	now := it.subject.Request.Now
@@ -93,7 +94,7 @@ func (g *Gate) newRequest(it *item) *models.PermissionRequest {
 	}
 	now := g.DB.NowFunc()
 	return &models.PermissionRequest{
-		ID: models.NewID(), Action: it.action, Caller: it.caller, Confinement: it.in.Confinement,
+		ID: models.NewID(), Check: it.check, Surroundings: it.in.Surroundings, Caller: it.caller,
 		IdempotencyKey: it.in.IdempotencyKey, Description: it.in.Description, Diff: it.in.Diff,
 		Reason: it.decision.Reason, Status: models.RequestPending, CreatedAt: now, ExpiresAt: now.Add(timeout),
 	}

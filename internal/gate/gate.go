@@ -1,10 +1,14 @@
 // Package gate answers checks: it runs the chain on a snapshot, and lets an
 // answer out only once its audit row is durable and the snapshot proved current.
+// This file holds the whole way of a check that asks nobody.
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
@@ -136,6 +140,47 @@ func (g *Gate) attempt(ctx context.Context, turn limit.Turn, p auth.Principal, v
 	return items, err
 }
 
+func decide(p auth.Principal, view snapshot.View, inputs []Input) (batch, error) {
+	now := time.Now()
+	if err := view.Admit(p, now); err != nil {
+		return nil, err
+	}
+	items := make(batch, len(inputs))
+	for i := range inputs {
+		var err error
+		if items[i], err = decideOne(p, view, &inputs[i], now); err != nil {
+			if len(inputs) > 1 {
+				err = about("input", i, err)
+			}
+			return nil, err
+		}
+	}
+	return items, nil
+}
+
+func decideOne(p auth.Principal, view snapshot.View, in *Input, now time.Time) (*item, error) {
+	if err := validate(in); err != nil {
+		return nil, err
+	}
+	caller, err := callerOf(p, view, in.CallerID)
+	if err != nil {
+		return nil, err
+	}
+	if caller.ProjectID != "" && in.ProjectID != "" && in.ProjectID != caller.ProjectID {
+		return nil, fault.Forbidden.New("this caller is bound to project %q, and cannot act in another", caller.ProjectID)
+	}
+	it := &item{in: in, caller: caller, check: models.Check{
+		Action: in.Action, Also: append([]policy.Action(nil), in.Also...), CallerID: caller.ID, UserID: caller.OwnerUserID,
+		ProjectID: cmp.Or(caller.ProjectID, in.ProjectID), ConversationID: in.ConversationID, RunID: in.RunID,
+	}}
+	if it.subject, err = view.Case(it.check, in.Surroundings, now); err != nil {
+		return nil, err
+	}
+	decided, err := it.subject.Chain.Decide(it.subject.Request)
+	it.decision, it.ruleIDs = it.subject.Decision(decided), decided.RuleIDs
+	return it, snapshot.Refusal(err)
+}
+
 func (g *Gate) conclude(turn limit.Turn, items batch) []*models.Decision {
 	decisions := make([]*models.Decision, len(items))
 	for i, item := range items {
@@ -147,45 +192,161 @@ func (g *Gate) conclude(turn limit.Turn, items batch) []*models.Decision {
 	return decisions
 }
 
-// Evaluate returns what Check would answer. It asks nobody and writes nothing.
-func (g *Gate) Evaluate(ctx context.Context, p auth.Principal, in Input) (*models.Decision, error) {
-	if err := p.RequireAnyone(); err != nil {
-		return nil, err
+// paceTrace keeps a trace, which runs the chain again after the turn has ended, within its holder's share.
+func paceTrace(turn limit.Turn, decision *models.Decision) *models.Decision {
+	trace := decision.Explain
+	decision.Explain = func() (steps []policy.Step) {
+		turn.Compute(func() { steps = trace() })
+		return steps
 	}
-	turn, err := g.enter(ctx, p, in)
-	if err != nil {
-		return nil, err
-	}
-	defer turn.End()
-	view, err := g.Snapshots.Confirm(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	if p.IsAdmin() && in.CallerID != "" && view.User.Callers[in.CallerID] == nil {
-		if view, err = g.viewOfOwner(ctx, in.CallerID); err != nil {
-			return nil, err
-		}
-	}
-	as := p
-	if p.IsAdmin() && in.CallerID != "" { // An admin can try any caller, a hosted one too.
-		as = auth.Principal{UserID: view.User.ID, CallerID: in.CallerID}
-	}
-	var evaluated *item
-	turn.Compute(func() { evaluated, err = decideOne(as, view, &in, time.Now()) })
-	if err != nil {
-		return nil, g.explainRefusal(ctx, p, err)
-	}
-	return paceTrace(turn, evaluated.decision), nil
+	return decision
 }
 
-func (g *Gate) viewOfOwner(ctx context.Context, callerID string) (snapshot.View, error) {
-	caller, err := postgres.ByID[models.Caller](g.DB.WithContext(ctx), "caller", callerID)
-	if err != nil {
-		return snapshot.View{}, err
+// item is one input on its way to an answer.
+type item struct {
+	in       *Input
+	caller   *models.Caller
+	check models.Check
+	subject  *snapshot.Case
+	decision *models.Decision
+	ruleIDs  []string
+	entry    *models.AuditEntry
+}
+
+func (it *item) key() approval.Key {
+	return approval.Key{CallerID: it.caller.ID, Name: it.in.IdempotencyKey}
+}
+
+type batch []*item
+
+func (b batch) until(last func(*models.Decision) bool) batch {
+	if i := slices.IndexFunc(b, func(it *item) bool { return last(it.decision) }); i >= 0 {
+		return b[:i+1]
 	}
-	view, err := g.Snapshots.Current(ctx, caller.OwnerUserID)
-	if err == nil && view.User.Disabled {
-		err = errOwnerDisabled
+	return b
+}
+
+func (b batch) asks() bool {
+	return slices.ContainsFunc(b, func(it *item) bool { return it.decision.Result == policy.AskUser })
+}
+
+func (b batch) keys() (keys []approval.Key) {
+	for _, it := range b {
+		if it.in.IdempotencyKey != "" {
+			keys = append(keys, it.key())
+		}
 	}
-	return view, err
+	return keys
+}
+
+func (b batch) entries() []*models.AuditEntry {
+	entries := make([]*models.AuditEntry, len(b))
+	for i, it := range b {
+		it.entry = it.decision.Entry(it.check, it.subject.Request.Now)
+		entries[i] = it.entry
+	}
+	return entries
+}
+
+// Input is one tool call that an agent wants to make.
+type Input = models.PermissionInput
+
+const (
+	maxCwd = 4096
+	// MaxDiff bounds the diff shown with a request, in bytes.
+	MaxDiff = 256 << 10
+)
+
+// enter waits for p's turn to decide inputs.
+func (g *Gate) enter(ctx context.Context, p auth.Principal, inputs ...Input) (limit.Turn, error) {
+	actions := len(inputs)
+	for i := range inputs {
+		actions += len(inputs[i].Also)
+	}
+	size, err := Measure(inputs)
+	if err := cmp.Or(input.Batch("the list of actions", actions), err); err != nil {
+		return limit.Turn{}, err
+	}
+	return g.Limits.Enter(ctx, p, actions, size)
+}
+
+// Measure returns the bytes to decide in inputs, and refuses more than one call may hold.
+func Measure(inputs []Input) (size int, err error) {
+	for i := range inputs {
+		in := &inputs[i]
+		size += len(in.Resource) + len(in.Cwd)
+		for _, a := range in.Also {
+			size += len(a.Resource) + len(cmp.Or(a.Cwd, in.Cwd))
+		}
+	}
+	if size > limit.MaxText {
+		err = fault.LimitExceeded.New("the resources and folders to check have %d bytes; send at most %d at a time", size, limit.MaxText)
+	}
+	return size, err
+}
+
+func validate(in *Input) error {
+	err := cmp.Or(
+		input.Text("callerId", in.CallerID, input.MaxName),
+		validateAction(in.Action),
+		input.Text("projectId", in.ProjectID, input.MaxName),
+		input.Text("idempotencyKey", in.IdempotencyKey, input.MaxName),
+		input.Text("conversationId", in.ConversationID, input.MaxName),
+		input.Text("description", in.Description, input.MaxNote),
+		input.Text("diff", in.Diff, MaxDiff),
+		approval.CheckTimeout(in.TimeoutSeconds),
+	)
+	for i, a := range in.Also {
+		err = cmp.Or(err, about("also", i, validateAction(a)))
+	}
+	return err
+}
+
+// validateAction leaves the resource's length and form to the chain.
+func validateAction(a policy.Action) error {
+	return cmp.Or(input.Text("resource", a.Resource, len(a.Resource)), input.Text("tool", a.Tool, input.MaxName), input.Text("cwd", a.Cwd, maxCwd))
+}
+
+// about says which item of a list a fault concerns.
+func about(list string, index int, err error) error {
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
+		return refusal.Code.New("%s[%d]: %s", list, index, refusal.Message)
+	}
+	return err
+}
+
+func callerOf(p auth.Principal, view snapshot.View, named string) (*models.Caller, error) {
+	id := cmp.Or(named, p.CallerID)
+	switch {
+	case id == "":
+		return nil, fault.InvalidInput.New("with a user's token, name one of your callers in callerId")
+	case p.IsCaller() && id != p.CallerID:
+		return nil, fault.Forbidden.New("a caller's token checks only for itself; leave callerId out")
+	case view.User.Callers[id] == nil:
+		return nil, unknownCallerError(id)
+	case view.User.Callers[id].Hosted() && !p.IsCaller():
+		// It is a curator whatever its owner may make, and only a run confines it.
+		return nil, fault.Forbidden.New("caller %q is hosted, and acts only in a run; register a caller for an agent that runs elsewhere", id)
+	}
+	return view.User.Callers[id], nil
+}
+
+// unknownCallerError is a caller that the snapshot lacks. Only the database knows why.
+type unknownCallerError string
+
+func (e unknownCallerError) Error() string { return fmt.Sprintf("unknown caller %q", string(e)) }
+
+func (g *Gate) explainRefusal(ctx context.Context, p auth.Principal, err error) error {
+	id, ok := errors.AsType[unknownCallerError](err)
+	if !ok {
+		return err
+	}
+	caller, err := postgres.ByID[models.Caller](g.DB.WithContext(ctx), "caller", string(id))
+	switch {
+	case err != nil:
+		return err
+	case caller.OwnerUserID != p.UserID && (!p.IsAdmin() || caller.RevokedAt == nil):
+		return fault.Forbidden.New("caller %q is another user's; name one of your own", caller.ID)
+	}
+	return fault.NotFound.New("caller %q is revoked; register a new one", caller.ID)
 }

@@ -164,7 +164,7 @@ func (s *Service) RevokeCaller(ctx context.Context, p auth.Principal, id string)
 		if err := approval.ForgetCaller(tx, p, caller); err != nil {
 			return err
 		}
-		return approval.CancelAll(tx.DB, models.Action{UserID: caller.OwnerUserID, CallerID: id}, "the caller was revoked")
+		return approval.CancelAll(tx.DB, models.Check{UserID: caller.OwnerUserID, CallerID: id}, "the caller was revoked")
 	})
 }
 

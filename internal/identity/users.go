@@ -70,7 +70,7 @@ func (s *Service) UpdateUser(ctx context.Context, p auth.Principal, update UserU
 			return err
 		}
 		if user.Disabled {
-			if err := approval.CancelAll(tx.DB, models.Action{UserID: user.ID}, "the user was disabled"); err != nil {
+			if err := approval.CancelAll(tx.DB, models.Check{UserID: user.ID}, "the user was disabled"); err != nil {
 				return err
 			}
 			if err := postgres.Notify(tx.DB, usersChannel, ""); err != nil {

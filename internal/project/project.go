@@ -90,7 +90,7 @@ func (s *Service) Delete(ctx context.Context, p auth.Principal, id string) (*mod
 		if err := tx.Delete(&models.Project{ID: id}).Error; err != nil {
 			return err
 		}
-		if err := approval.CancelAll(tx.DB, models.Action{ProjectID: id}, "the project was deleted"); err != nil {
+		if err := approval.CancelAll(tx.DB, models.Check{ProjectID: id}, "the project was deleted"); err != nil {
 			return err
 		}
 		return tx.Record("project.delete", id, project, nil)
@@ -145,7 +145,7 @@ func (s *Service) RemoveMember(ctx context.Context, p auth.Principal, id, userID
 		if err := leave(tx, member); err != nil {
 			return err
 		}
-		if err := approval.CancelAll(tx.DB, models.Action{UserID: userID, ProjectID: id}, "the user was removed from the project"); err != nil {
+		if err := approval.CancelAll(tx.DB, models.Check{UserID: userID, ProjectID: id}, "the user was removed from the project"); err != nil {
 			return err
 		}
 		return tx.Record("projectMember.remove", id, member, nil)

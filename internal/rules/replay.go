@@ -176,14 +176,14 @@ func (r *replayer) compare(ctx context.Context, entry *models.AuditEntry) error 
 		return nil
 	}
 	if r.Changed++; len(r.Changes) < maxReplayChanges {
-		r.Changes = append(r.Changes, &ReplayChange{entry, before.Result, after.Result, after.DecidedBy, after.Reason, caveat})
+		r.Changes = append(r.Changes, &ReplayChange{entry, before.Result, after.Result, after.Stage, after.Reason, caveat})
 	}
 	return nil
 }
 
 // decide returns nil for a check that could not be made today.
-func (r *replayer) decide(global *snapshot.Global, entry *models.AuditEntry) *models.Decision {
-	c, err := snapshot.View{Global: global, User: r.users[entry.UserID]}.Case(entry.Action, nil, r.now)
+func (r *replayer) decide(global *snapshot.Global, entry *models.AuditEntry) *policy.Decision {
+	c, err := snapshot.View{Global: global, User: r.users[entry.UserID]}.Case(entry.Check, models.Surroundings{}, r.now)
 	if err != nil {
 		return nil
 	}
@@ -195,13 +195,16 @@ func (r *replayer) decide(global *snapshot.Global, entry *models.AuditEntry) *mo
 			return callback.Evaluate(subject)
 		})
 	}
-	decision, _, _ := c.Decide()
-	return decision
+	decision, err := c.Chain.Decide(c.Request)
+	if err != nil {
+		return nil
+	}
+	return &decision
 }
 
 func caveatOf(entry *models.AuditEntry) *string {
 	switch {
-	case strings.Contains(entry.Resource, redact.Hidden):
+	case slices.ContainsFunc(entry.Actions(), func(a policy.Action) bool { return strings.Contains(a.Resource, redact.Hidden) }):
 		return new("a secret was masked in the log, so the masked text was decided")
 	case entry.RunID != "":
 		return new("the log does not keep a hosted run's folders or resolved addresses, so its check was decided without them")

@@ -36,7 +36,7 @@ func (s *Suggestion) Users() int { return len(s.users) }
 
 // answered is a request that a person approved or denied.
 type answered struct {
-	models.Action
+	models.Check
 	Status           models.RequestStatus
 	AnsweredByUserID string
 	Parts            []policy.Part `gorm:"serializer:json"`
@@ -62,7 +62,7 @@ func (s *Service) Suggestions(ctx context.Context, p auth.Principal, since *time
 	// Revisions order the ends of requests, and have an index.
 	newest := s.db.Model(&models.PermissionRequest{}).Where("end_stage = ?", policy.StageUser).Order("revision DESC").Limit(maxAnswersRead)
 	err := s.db.WithContext(ctx).Table("(?) AS newest", newest).
-		Select("permission_type, resource, access, cwd, status, answered_by_user_id, explanation->'parts' AS parts").
+		Select("permission_type, resource, access, cwd, also, status, answered_by_user_id, explanation->'parts' AS parts").
 		Where("ended_at >= ?", cmp.Or(since, new(time.Now().Add(-defaultSuggestionSpan)))).Find(&answers).Error
 	if err != nil {
 		return nil, err
@@ -163,9 +163,7 @@ func uncontradicted(suggestions []*Suggestion, answers []*answered, result polic
 				continue
 			}
 			// A stored request was valid, and an invalid one matches nothing.
-			decision, _ := policy.Chain{Rules: acl.Rules}.Decide(policy.Request{
-				Type: answer.PermissionType, Resource: answer.Resource, Access: answer.Access, Cwd: answer.Cwd,
-			})
+			decision, _ := policy.Chain{Rules: acl.Rules}.Decide(answer.Policy(models.Surroundings{}))
 			for _, id := range decision.RuleIDs {
 				matched[id] = true
 			}

@@ -106,7 +106,7 @@ func lockRun(tx *gorm.DB, id string) (*models.Run, error) {
 }
 
 func cancelAsks(tx *gorm.DB, run *models.Run, why string) error {
-	return approval.CancelAll(tx, models.Action{UserID: run.UserID, CallerID: run.CallerID, RunID: run.ID}, why)
+	return approval.CancelAll(tx, models.Check{UserID: run.UserID, CallerID: run.CallerID, RunID: run.ID}, why)
 }
 
 // closeEvents adds the last events, the end of each ask that was still open, and ENDED.

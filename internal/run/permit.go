@@ -31,44 +31,23 @@ func (t *turn) evaluate(ctx context.Context, in gate.Input) (*models.Decision, e
 	return t.needs.Gate.Evaluate(ctx, t.run.Caller(), t.bind(in))
 }
 
+// check decides a tool call, and waits for a person if it must.
 func (t *turn) check(ctx context.Context, in gate.Input) (*models.Decision, error) {
-	decisions, err := t.checkAll(ctx, []gate.Input{in})
-	if err != nil {
-		return nil, err
+	decision, err := t.needs.Gate.Check(ctx, t.run.Caller(), t.bind(in), 0)
+	if err != nil || decision.Result != policy.AskUser {
+		return decision, cmp.Or(err, ctx.Err())
 	}
-	return decisions[0], nil
-}
-
-// checkAll decides the parts of one action, and waits for a person until all are allowed or one is not.
-func (t *turn) checkAll(ctx context.Context, inputs []gate.Input) ([]*models.Decision, error) {
-	for i := range inputs {
-		inputs[i] = t.bind(inputs[i])
+	id := decision.Request.ID
+	t.events.add(&models.RunEvent{Kind: models.EventAsk, RequestID: &id})
+	request, err := t.needs.Gate.Approvals.Request(ctx, t.run.Caller(), id, int(approval.MaxTimeout.Seconds()))
+	if err == nil {
+		decision = request.Standing()
 	}
-	decisions, err := t.needs.Gate.CheckBatch(ctx, t.run.Caller(), inputs)
-	if err != nil {
-		return nil, err
+	if decision.Result == policy.AskUser {
+		t.withdraw(ctx, id)
 	}
-	var asks []int
-	for i, decision := range decisions {
-		if decision.Result == policy.AskUser {
-			asks = append(asks, i)
-			t.events.add(&models.RunEvent{Kind: models.EventAsk, RequestID: &decision.Request.ID})
-		}
-	}
-	for _, i := range asks {
-		id := decisions[i].Request.ID
-		if err == nil && denial(decisions) == nil {
-			var request *models.PermissionRequest
-			if request, err = t.needs.Gate.Approvals.Request(ctx, t.run.Caller(), id, int(approval.MaxTimeout.Seconds())); err == nil {
-				decisions[i] = request.Standing()
-			}
-		}
-		if decisions[i].Result == policy.AskUser {
-			t.withdraw(ctx, id)
-		}
-		t.events.add(&models.RunEvent{Kind: models.EventAsk, RequestID: &id})
-	}
-	return decisions, cmp.Or(err, ctx.Err())
+	t.events.add(&models.RunEvent{Kind: models.EventAsk, RequestID: &id})
+	return decision, cmp.Or(err, ctx.Err())
 }
 
 // withdraw cancels a request that nothing waits for any more. If it cannot, the end of the run does.
@@ -78,44 +57,45 @@ func (t *turn) withdraw(ctx context.Context, requestID string) {
 	_, _ = t.needs.Gate.Approvals.Cancel(ctx, t.run.Caller(), requestID)
 }
 
-func denial(decisions []*models.Decision) *models.Decision {
-	if i := slices.IndexFunc(decisions, func(d *models.Decision) bool { return d.Result == policy.Denied }); i >= 0 {
-		return decisions[i]
-	}
-	return nil
-}
-
 // permit answers the agent's own permission request.
 func (t *turn) permit(ctx context.Context, request agent.Request) (agent.Verdict, error) {
-	inputs := make([]gate.Input, len(request.Checks))
-	for i, c := range request.Checks {
-		inputs[i] = gate.Input{
-			PermissionType: c.Type, Resource: c.Resource, Access: c.Access, Tool: c.Tool, Cwd: c.Cwd,
-			Description: request.Title, Diff: request.Diff,
-		}
+	var actions []policy.Action
+	for _, c := range request.Checks {
+		actions = append(actions, policy.Action{Type: c.Type, Resource: c.Resource, Access: c.Access, Tool: c.Tool, Cwd: c.Cwd})
 	}
-	decisions, err := t.checkAll(ctx, inputs)
-	if err != nil {
+	if len(actions) == 0 {
+		return agent.Verdict{Reason: "the call names nothing to check"}, nil
+	}
+	decision, err := t.check(ctx, gate.Input{Action: actions[0], Also: actions[1:], Description: request.Title, Diff: request.Diff})
+	switch {
+	case err != nil:
 		return agent.Verdict{Reason: public.Error(ctx, err).Message}, nil
-	}
-	if denied := denial(decisions); denied != nil {
-		return agent.Verdict{Reason: denied.Reason}, nil
-	}
-	if len(decisions) == 0 || slices.ContainsFunc(decisions, func(d *models.Decision) bool { return d.Result != policy.Allowed }) {
+	case decision.Result == policy.Denied:
+		return agent.Verdict{Reason: decision.Reason}, nil
+	case decision.Result != policy.Allowed:
 		return agent.Verdict{Reason: "nobody answered"}, nil
 	}
-	for i, decision := range decisions {
-		if inputs[i].PermissionType == policy.NetworkAccess && (decision.DecidedBy == policy.StageUser || decision.DecidedBy == policy.StageRemembered) {
-			t.passes.grant(inputs[i].Resource)
+	for _, action := range actions {
+		if action.Type == policy.NetworkAccess && t.personAllowed(ctx, action, decision, len(actions)) {
+			t.passes.grant(action.Resource)
 		}
 	}
 	return agent.Verdict{Allowed: true}, nil
 }
 
+// personAllowed reports whether a person, now or earlier, allowed one of the actions that a decision allows.
+func (t *turn) personAllowed(ctx context.Context, action policy.Action, decision *models.Decision, actions int) bool {
+	if actions > 1 && decision.DecidedBy != policy.StageUser { // The stage is that of the first action only.
+		alone, err := t.evaluate(ctx, gate.Input{Action: action})
+		return err == nil && alone.Result == policy.Allowed && alone.DecidedBy == policy.StageRemembered
+	}
+	return decision.DecidedBy == policy.StageUser || decision.DecidedBy == policy.StageRemembered
+}
+
 func (t *turn) permitConnection(ctx context.Context, c egress.Connection) error {
 	in := gate.Input{
-		PermissionType: policy.NetworkAccess, Resource: c.Resource, Tool: c.Tool,
-		Confinement: &models.Confinement{PathUnseen: c.PathUnseen, Resolved: c.Resolved, Private: c.Private},
+		Action:       policy.Action{Type: policy.NetworkAccess, Resource: c.Resource, Tool: c.Tool},
+		Surroundings: models.Surroundings{Confinement: &models.Confinement{PathUnseen: c.PathUnseen, Resolved: c.Resolved, Private: c.Private}},
 	}
 	if c.DenialOnly {
 		if decision, err := t.evaluate(ctx, in); err != nil || decision.Result != policy.Denied {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
 	"github.com/gatehouse-agents/gatehouse/internal/redact"
 	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -22,16 +23,25 @@ var verbs = map[policy.Type]string{
 	policy.CommandLine: "run", policy.NetworkAccess: "connect to", policy.Function: "call", policy.FileAccess: "access", policy.DataAccess: "access",
 }
 
+func verbOf(a policy.Action) string { return cmp.Or(strings.ToLower(string(a.Access)), verbs[a.Type]) }
+
 func requestMessage(r *models.PermissionRequest) models.WebhookMessage {
 	who := fmt.Sprintf("%s (%s)", r.Caller.Name, cmp.Or(r.Caller.Owner.Name, r.UserID))
-	verb := cmp.Or(strings.ToLower(string(r.Access)), verbs[r.PermissionType])
+	verb := verbOf(r.Action)
 	message := models.WebhookMessage{
 		At: r.CreatedAt, Headline: who + " asks to " + verb + ":", Quote: redact.Secrets(r.Resource), Path: "/inbox?request=" + r.ID,
 		Data: map[string]any{
 			"id": r.ID, "status": r.Status, "userId": r.UserID, "callerId": r.CallerID, "callerName": r.Caller.Name,
-			"permissionType": r.PermissionType, "resource": redact.Secrets(r.Resource), "reason": redact.Secrets(r.Standing().Reason),
+			"permissionType": r.Type, "resource": redact.Secrets(r.Resource), "reason": redact.Secrets(r.Standing().Reason),
 			"createdAt": r.CreatedAt, "expiresAt": r.ExpiresAt,
 		},
+	}
+	also := audit.Masked(r.Also)
+	for _, a := range also {
+		message.Quote += "\nand " + verbOf(a) + ": " + a.Resource
+	}
+	if len(also) > 0 {
+		message.Data["also"] = also
 	}
 	for name, value := range map[string]string{
 		"access": string(r.Access), "cwd": r.Cwd, "tool": r.Tool, "projectId": r.ProjectID, "runId": r.RunID,

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -21,19 +22,7 @@ const (
 )
 
 // Check is a PermissionInput.
-type Check struct {
-	Type           policy.Type   `json:"permissionType"`
-	Resource       string        `json:"resource"`
-	Access         policy.Access `json:"access,omitempty"`
-	Tool           string        `json:"tool,omitempty"`
-	Cwd            string        `json:"cwd,omitempty"`
-	CallerID       string        `json:"callerId,omitempty"`
-	ProjectID      string        `json:"projectId,omitempty"`
-	ConversationID string        `json:"conversationId,omitempty"`
-	Description    string        `json:"description,omitempty"`
-	Diff           string        `json:"diff,omitempty"`
-	IdempotencyKey string        `json:"idempotencyKey,omitempty"`
-}
+type Check = models.PermissionInput
 
 // Decision is the server's answer to a Check.
 type Decision struct {

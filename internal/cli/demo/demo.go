@@ -119,10 +119,10 @@ func ask(ctx context.Context, a *app.App, callerToken string) (*models.Permissio
 		}
 	}
 	decisions, err := a.Gate.CheckBatch(ctx, caller, []gate.Input{
-		{PermissionType: policy.CommandLine, Resource: "git status --short"},
-		{PermissionType: policy.FileAccess, Resource: "/srv/handbook/../payroll/2026.csv", Access: policy.Read},
+		{Action: policy.Action{Type: policy.CommandLine, Resource: "git status --short"}},
+		{Action: policy.Action{Type: policy.FileAccess, Resource: "/srv/handbook/../payroll/2026.csv", Access: policy.Read}},
 		{
-			PermissionType: policy.CommandLine, Resource: "npm test && npm run release", Cwd: "/srv/app",
+			Action:      policy.Action{Type: policy.CommandLine, Resource: "npm test && npm run release", Cwd: "/srv/app"},
 			Description: "Run the tests, then cut a release", TimeoutSeconds: new(askSeconds),
 		},
 	})

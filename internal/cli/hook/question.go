@@ -123,5 +123,5 @@ func objects(decision *client.Decision) bool {
 }
 
 func (c call) check(check toolcall.Check) client.Check {
-	return client.Check{Type: check.Type, Resource: check.Resource, Access: check.Access, Tool: check.Tool, Cwd: check.Cwd, ConversationID: c.session}
+	return client.Check{Action: policy.Action{Type: check.Type, Resource: check.Resource, Access: check.Access, Tool: check.Tool, Cwd: check.Cwd}, ConversationID: c.session}
 }

@@ -89,7 +89,7 @@ func repeats(request *models.PermissionRequest, status models.RequestStatus) boo
 
 // guard returns the denial that an approval cannot outrank, or nil.
 func guard(view snapshot.View, request *models.PermissionRequest, l *ledger) *models.Decision {
-	c, err := view.Case(request.Action, request.Confinement, l.now)
+	c, err := view.Case(request.Check, request.Surroundings, l.now)
 	if err != nil {
 		return &models.Decision{Result: policy.Denied, DecidedBy: policy.StageToolPolicy, Reason: err.Error()}
 	}

@@ -50,7 +50,7 @@ func requireNoDeny(tx change.Tx, view snapshot.View, request *models.PermissionR
 	if view.User, err = snapshot.LoadUser(tx.DB, request.UserID); err != nil {
 		return fmt.Errorf("read the remaining answers: %w", err)
 	}
-	if is := redecide(view, request, time.Now()); is.Result == policy.Denied && is.DecidedBy == policy.StageRemembered {
+	if is := redecide(view, request, time.Now()); is.Result == policy.Denied && is.Stage == policy.StageRemembered {
 		return fault.Conflict.New("another remembered answer denies this, and a deny outranks an allow; that answer must be forgotten first")
 	}
 	return nil

@@ -59,7 +59,7 @@ func Open(tx *gorm.DB, requests []*models.PermissionRequest) error {
 func (l *ledger) end(request *models.PermissionRequest, status models.RequestStatus, ending models.Ending) error {
 	request.Status, request.Revision, request.Ending = status, l.revision, ending
 	request.EndedAt = &l.now
-	entry := request.Standing().Entry(request.Action, l.now)
+	entry := request.Standing().Entry(request.Check, l.now)
 	if err := audit.Append(l.tx, entry); err != nil {
 		return err
 	}
@@ -101,9 +101,9 @@ func endUnanswered(tx *gorm.DB, status models.RequestStatus, reason string, quer
 
 const expiredReason = "nobody answered in time"
 
-// CancelAll cancels the pending requests whose action has the fields that are set in like.
-func CancelAll(tx *gorm.DB, like models.Action, why string) error {
-	return endUnanswered(tx, models.RequestCancelled, "cancelled: "+why, &models.PermissionRequest{Action: like})
+// CancelAll cancels the pending requests whose check has the fields that are set in like.
+func CancelAll(tx *gorm.DB, like models.Check, why string) error {
+	return endUnanswered(tx, models.RequestCancelled, "cancelled: "+why, &models.PermissionRequest{Check: like})
 }
 
 // Expire ends an overdue request, unless something else just did, and reloads it.

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"slices"
 	"time"
 
 	"gorm.io/gorm/clause"
@@ -24,7 +25,7 @@ const (
 type Remember struct {
 	Seconds int
 	Scope   models.RememberScope
-	// Prefixes each cover a part of the request. With none, the exact resource is remembered.
+	// Prefixes each cover a part of the request. With none, each action that asked is remembered exactly.
 	Prefixes []policy.Prefix
 }
 
@@ -57,25 +58,41 @@ func (r *Remember) answers(p auth.Principal, request *models.PermissionRequest, 
 	default:
 		base.CallerID = request.CallerID
 	}
-	if len(r.Prefixes) == 0 {
-		base.PermissionType, base.Resource, base.Access, base.Cwd, base.Exact = request.PermissionType, request.Resource, request.Access, request.Cwd, true
-		return []*models.RememberedAnswer{base}, snapshot.Refusal(base.Policy().Validate())
+	answers, err := r.about(request, result)
+	if err != nil {
+		return nil, snapshot.Refusal(err)
 	}
-	asked := policy.Request{Type: request.PermissionType, Resource: request.Resource, Access: request.Access, Cwd: request.Cwd}
-	rows := make([]*models.RememberedAnswer, len(r.Prefixes))
-	for i, chosen := range r.Prefixes {
-		prefix, err := policy.Covers(asked, chosen)
-		if err != nil {
-			return nil, snapshot.Refusal(err)
-		}
+	rows := make([]*models.RememberedAnswer, len(answers))
+	for i, a := range answers {
 		row := *base
-		row.ID, row.PermissionType, row.Resource, row.Access = models.NewID(), prefix.Type, prefix.Prefix, prefix.Access
+		row.ID, row.PermissionType, row.Resource, row.Access, row.Cwd, row.Exact = models.NewID(), a.Type, a.Resource, a.Access, a.Cwd, a.Exact
 		if err := row.Policy().Validate(); err != nil {
 			return nil, snapshot.Refusal(err)
 		}
 		rows[i] = &row
 	}
 	return rows, nil
+}
+
+// about returns what is remembered: each chosen prefix or, with none, exactly each action that asked.
+func (r *Remember) about(request *models.PermissionRequest, result policy.Result) (answers []policy.Answer, err error) {
+	asked := request.Policy(request.Surroundings)
+	for _, chosen := range r.Prefixes {
+		prefix, err := policy.Covers(asked, chosen)
+		if err != nil {
+			return nil, err
+		}
+		answers = append(answers, policy.Answer{Type: prefix.Type, Resource: prefix.Prefix, Access: prefix.Access, Result: result})
+	}
+	if len(r.Prefixes) > 0 {
+		return answers, nil
+	}
+	for i, one := range asked.Each() {
+		if len(request.Also) == 0 || slices.Contains(request.Explanation.Asking, i) {
+			answers = append(answers, policy.Answer{Type: one.Type, Resource: one.Resource, Access: one.Access, Cwd: one.Cwd, Exact: true, Result: result})
+		}
+	}
+	return answers, nil
 }
 
 func newAnswer(p auth.Principal, userID string, result policy.Result, seconds int) (*models.RememberedAnswer, error) {
@@ -167,11 +184,12 @@ func settle(tx change.Tx, l *ledger, before snapshot.View) error {
 }
 
 // redecide leaves a request that can no longer be decided as it is.
-func redecide(view snapshot.View, request *models.PermissionRequest, now time.Time) *models.Decision {
-	if c, err := view.Case(request.Action, request.Confinement, now); err == nil {
-		if decision, _, err := c.Decide(); err == nil {
+func redecide(view snapshot.View, request *models.PermissionRequest, now time.Time) policy.Decision {
+	if c, err := view.Case(request.Check, request.Surroundings, now); err == nil {
+		if decision, err := c.Chain.Decide(c.Request); err == nil {
 			return decision
 		}
 	}
-	return request.Standing()
+	standing := request.Standing()
+	return policy.Decision{Result: standing.Result, Stage: standing.DecidedBy, Reason: standing.Reason}
 }

@@ -23,10 +23,11 @@ import (
 const insertFreshSQL = `
 WITH written AS (
     INSERT INTO audit_entries ("timestamp", user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
-                               conversation_id, run_id, result, decided_by, reason, rule, answered_by_user_id, request_id)
+                               conversation_id, run_id, result, decided_by, reason, rule, also, answered_by_user_id, request_id)
     SELECT unnest($4::timestamptz[]), unnest($5::text[]), unnest($6::text[]), unnest($7::text[]), unnest($8::text[]),
            unnest($9::text[]), unnest($10::text[]), unnest($11::text[]), unnest($12::text[]), unnest($13::text[]),
-           unnest($14::text[]), unnest($15::text[]), unnest($16::text[]), unnest($17::text[]), unnest($18::text[]), '', ''
+           unnest($14::text[]), unnest($15::text[]), unnest($16::text[]), unnest($17::text[]), unnest($18::text[]),
+           unnest($19::text[])::json, '', ''
     WHERE (SELECT version FROM policy_state) = ALL ($1::bigint[])
       AND ARRAY(SELECT version FROM users WHERE id = ANY ($2::text[]) ORDER BY id LIMIT cardinality($2)) = $3::bigint[]
     RETURNING id
@@ -77,6 +78,7 @@ func (l *lane) arguments(group []*submission, count int) ([]any, error) {
 	}
 
 	times, rules := make([]time.Time, 0, count), make([]pgtype.Text, 0, count)
+	also := make([]pgtype.Text, 0, count)
 	var columns [textColumns][]string
 	for i := range columns {
 		columns[i] = make([]string, 0, count)
@@ -88,6 +90,7 @@ func (l *lane) arguments(group []*submission, count int) ([]any, error) {
 				return nil, err
 			}
 			times, rules = append(times, e.Timestamp), append(rules, pgtype.Text{String: rule, Valid: rule != ""})
+			also = append(also, alsoOf(e))
 			for i, text := range textsOf(e) {
 				columns[i] = append(columns[i], text)
 			}
@@ -97,7 +100,7 @@ func (l *lane) arguments(group []*submission, count int) ([]any, error) {
 	for _, column := range columns {
 		args = append(args, column)
 	}
-	return append(args, rules), nil
+	return append(args, rules, also), nil
 }
 
 const textColumns = 13
@@ -105,9 +108,18 @@ const textColumns = 13
 // textsOf lists the columns between the time and the rule, as the statement does.
 func textsOf(e *models.AuditEntry) [textColumns]string {
 	return [...]string{
-		e.UserID, e.CallerID, string(e.PermissionType), e.Resource, string(e.Access), e.Tool, e.Cwd,
+		e.UserID, e.CallerID, string(e.Type), e.Resource, string(e.Access), e.Tool, e.Cwd,
 		e.ProjectID, e.ConversationID, e.RunID, string(e.Result), string(e.DecidedBy), e.Reason,
 	}
+}
+
+// alsoOf is NULL for a check of one action.
+func alsoOf(e *models.AuditEntry) pgtype.Text {
+	if len(e.Also) == 0 {
+		return pgtype.Text{}
+	}
+	text, _ := json.Marshal(e.Also) // Texts always encode.
+	return pgtype.Text{String: string(text), Valid: true}
 }
 
 // ruleCopies keeps the JSON of each rule of the newest snapshot, since most checks meet the same few.

@@ -20,7 +20,7 @@ func TestAGroupLosesOnlyItsStaleAndBadSubmissions(t *testing.T) {
 	submit := func(user string, version, global int64, resources ...string) *submission {
 		s := &submission{versions: snapshot.Versions{UserID: user, User: version, Global: global}, done: make(chan error, 1)}
 		for _, resource := range resources {
-			s.entries = append(s.entries, &models.AuditEntry{Timestamp: time.Now(), Action: models.Action{UserID: user, Resource: resource}})
+			s.entries = append(s.entries, &models.AuditEntry{Timestamp: time.Now(), Check: models.Check{UserID: user, Resource: resource}})
 		}
 		return s
 	}
@@ -58,7 +58,7 @@ func TestRowsThatFailOnlyAtCommitAreNotAnswered(t *testing.T) {
 	c.exec(`INSERT INTO users (id, version) VALUES ('a', 2); UPDATE policy_state SET version = 7;
 		CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN RAISE 'no'; END$$;
 		CREATE CONSTRAINT TRIGGER refuse AFTER INSERT ON audit_entries INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION refuse()`)
-	entry := &models.AuditEntry{Timestamp: time.Now(), Action: models.Action{UserID: "a"}}
+	entry := &models.AuditEntry{Timestamp: time.Now(), Check: models.Check{UserID: "a"}}
 	s := &submission{versions: snapshot.Versions{UserID: "a", User: 2, Global: 7}, entries: []*models.AuditEntry{entry}, done: make(chan error, 1)}
 
 	(&lane{db: c.db}).commit(t.Context(), []*submission{s})

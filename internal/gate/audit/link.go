@@ -12,14 +12,15 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// What is hashed here is a stored format. A further column needs a new kind of link.
+// What is hashed here is a stored format. A column that was added later comes last, and counts only where
+// it is not NULL, so that earlier rows keep their hashes. A second such column needs a new kind of link.
 
 // table is a log that the chain covers. Its first two columns are the id and the time.
 type table struct{ kind, name, noun, columns string }
 
 var (
 	entriesTable = table{"entries", "audit_entries", "audit entry", `id, "timestamp", user_id, caller_id, permission_type, resource, access,
-		tool, cwd, project_id, conversation_id, run_id, result, decided_by, reason, rule, answered_by_user_id, request_id`}
+		tool, cwd, project_id, conversation_id, run_id, result, decided_by, reason, rule, answered_by_user_id, request_id, also`}
 	eventsTable = table{"events", "admin_events", "admin event", `id, "timestamp", actor_user_id, action, target, before, after`}
 	tables      = []table{entriesTable, eventsTable}
 )
@@ -86,6 +87,9 @@ func (t table) digest(ctx context.Context, tx pgx.Tx, after, last int64, limit i
 		values := rows.RawValues()
 		if len(values[0]) != 8 || len(values[1]) != 8 {
 			return link{}, fmt.Errorf("%s has a row with no id or no time", t.name)
+		}
+		if last := len(values) - 1; t == entriesTable && values[last] == nil {
+			values = values[:last]
 		}
 		encoded = encoded[:0]
 		for _, value := range values {

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"time"
 
@@ -104,7 +105,7 @@ func (l *Log) matchingByTime(ctx context.Context, p auth.Principal, filter *Filt
 	if err := l.db.WithContext(ctx).Model(&models.Caller{}).Where("id = ?", filter.CallerID).Pluck("owner_user_id", &owner).Error; err != nil {
 		return nil, fmt.Errorf("find the caller's owner: %w", err)
 	}
-	return query.Where(&models.AuditEntry{Action: models.Action{UserID: owner}}), nil
+	return query.Where(&models.AuditEntry{Check: models.Check{UserID: owner}}), nil
 }
 
 func (l *Log) matching(ctx context.Context, p auth.Principal, filter *Filter) (*gorm.DB, error) {
@@ -120,19 +121,25 @@ func (l *Log) matching(ctx context.Context, p auth.Principal, filter *Filter) (*
 	}
 	// gorm leaves a struct's empty fields out of the condition.
 	query = query.Where(&models.AuditEntry{
-		Action: models.Action{UserID: filter.UserID, CallerID: filter.CallerID, ProjectID: filter.ProjectID, RunID: filter.RunID},
+		Check:  models.Check{UserID: filter.UserID, CallerID: filter.CallerID, ProjectID: filter.ProjectID, RunID: filter.RunID},
 		Result: filter.Result, AnsweredByUserID: filter.AnsweredByUserID, RequestID: filter.RequestID,
 	})
 	if filter.PermissionType != nil {
-		query = query.Where("permission_type = ?", *filter.PermissionType)
+		query = query.Where(ofAnyAction("permission_type = @type", "a->>'permissionType' = @type"), sql.Named("type", *filter.PermissionType))
 	}
 	if filter.DecidedBy != nil {
 		query = query.Where("decided_by = ?", *filter.DecidedBy)
 	}
 	if filter.ResourceContains != "" {
-		query = query.Where("strpos(lower(resource), lower(?)) > 0", filter.ResourceContains)
+		query = query.Where(ofAnyAction("strpos(lower(resource), lower(@text)) > 0", "strpos(lower(a->>'resource'), lower(@text)) > 0"),
+			sql.Named("text", filter.ResourceContains))
 	}
 	return between(query, filter.Since, filter.Until), nil
+}
+
+// ofAnyAction is a condition that an entry's own action meets, or a further action a.
+func ofAnyAction(own, further string) string {
+	return "(" + own + " OR (also IS NOT NULL AND EXISTS (SELECT FROM json_array_elements(also) a WHERE " + further + ")))"
 }
 
 // EventFilter keeps the changes that meet every field that is set.

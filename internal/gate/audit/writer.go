@@ -14,6 +14,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/redact"
 	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 const (
@@ -141,7 +142,17 @@ func unwritten(cause error) error {
 func maskAll(entries []*models.AuditEntry) {
 	for _, entry := range entries {
 		entry.Resource, entry.Reason, entry.Cwd = redact.Secrets(entry.Resource), redact.Secrets(entry.Reason), redact.Secrets(entry.Cwd)
+		entry.Also = Masked(entry.Also)
 	}
+}
+
+// Masked returns a copy of actions with no passwords or tokens in it, or nil for none.
+func Masked(actions []policy.Action) (masked []policy.Action) {
+	for _, a := range actions {
+		a.Resource, a.Cwd = redact.Secrets(a.Resource), redact.Secrets(a.Cwd)
+		masked = append(masked, a)
+	}
+	return masked
 }
 
 func masked(rule *models.ACLRule) *models.ACLRule {

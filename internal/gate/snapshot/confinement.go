@@ -11,7 +11,6 @@ import (
 // grants here, so that a revoked one is refused by the very next check.
 func (c *Case) confine(user *User, known *models.Confinement) {
 	c.Chain.Confined, c.Chain.Roots = true, user.Confine(known.Roots, c.Request.Now)
-	c.Request.PathUnseen, c.Request.Resolved, c.Request.Private = known.PathUnseen, known.Resolved, known.Private
 	if known.Settled == "" {
 		return
 	}

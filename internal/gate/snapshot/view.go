@@ -48,41 +48,38 @@ func (v View) Admit(p auth.Principal, now time.Time) error {
 	return nil
 }
 
-// Case is one action, set before the chain that decides it.
+// Case is one check, set before the chain that decides it.
 type Case struct {
 	Chain   policy.Chain
 	Request policy.Request
 	acl     ACL
 }
 
-// Case prepares an action of one of the user's callers. It fails if the caller
-// is revoked, or if the user is not a member of the action's project.
-func (v View) Case(action models.Action, confinement *models.Confinement, now time.Time) (*Case, error) {
-	caller := v.User.Callers[action.CallerID]
+// Case prepares a check of one of the user's callers. It fails if the caller
+// is revoked, or if the user is not a member of the check's project.
+func (v View) Case(check models.Check, around models.Surroundings, now time.Time) (*Case, error) {
+	caller := v.User.Callers[check.CallerID]
 	if caller == nil {
-		return nil, fault.NotFound.New("caller %q is unknown or revoked", action.CallerID)
+		return nil, fault.NotFound.New("caller %q is unknown or revoked", check.CallerID)
 	}
-	tools, err := v.ToolPolicies(caller, action.ProjectID)
+	tools, err := v.ToolPolicies(caller, check.ProjectID)
 	if err != nil {
 		return nil, err
 	}
 	c := &Case{
 		acl: v.Global.ACL,
 		Chain: policy.Chain{
-			Tools: tools, Rules: v.Global.Rules, Memory: v.User.memoryIn(action.ProjectID),
+			Tools: tools, Rules: v.Global.Rules, Memory: v.User.memoryIn(check.ProjectID),
 			Callbacks: v.Global.Callbacks, CallbackIDs: v.Global.CallbackIDs, Default: v.Global.DefaultCallback,
 		},
-		Request: policy.Request{
-			Type: action.PermissionType, Resource: action.Resource, Access: action.Access, Tool: action.Tool, Cwd: action.Cwd,
-			ProjectID: action.ProjectID, ConversationID: action.ConversationID, Now: now,
-			Caller: policy.Caller{
-				ID: caller.ID, Name: caller.Name, UserID: v.User.ID, UseDefaultCallback: caller.UseDefaultCallback,
-				Curator: caller.IsCurator && (caller.Hosted() || v.User.CanCreateCurators),
-			},
-		},
+		Request: check.Policy(around),
 	}
-	if confinement != nil {
-		c.confine(v.User, confinement)
+	c.Request.Now, c.Request.Caller = now, policy.Caller{
+		ID: caller.ID, Name: caller.Name, UserID: v.User.ID, UseDefaultCallback: caller.UseDefaultCallback,
+		Curator: caller.IsCurator && (caller.Hosted() || v.User.CanCreateCurators),
+	}
+	if around.Confinement != nil {
+		c.confine(v.User, around.Confinement)
 	}
 	return c, nil
 }
@@ -105,19 +102,10 @@ func (v View) ToolPolicies(caller *models.Caller, projectID string) ([]policy.To
 	return append(tools, project.Tools.Policy("the project")), nil
 }
 
-// Decide runs the chain. The ids are those of the rules that settled a part.
-func (c *Case) Decide() (decision *models.Decision, ruleIDs []string, err error) {
-	decided, err := c.Chain.Decide(c.Request)
-	if err != nil {
-		return nil, nil, Refusal(err)
-	}
-	return c.decision(decided), decided.RuleIDs, nil
-}
-
 // Guard runs the stages that no approval outranks, and returns their denial or nil.
 func (c *Case) Guard() *models.Decision {
 	if decided, refused := c.Chain.Guard(c.Request); refused {
-		return c.decision(decided)
+		return c.Decision(decided)
 	}
 	return nil
 }
@@ -128,7 +116,8 @@ func (c *Case) Explain() policy.Decision {
 	return explained
 }
 
-func (c *Case) decision(decided policy.Decision) *models.Decision {
+// Decision adds its rule's row and its trace to what the chain decided.
+func (c *Case) Decision(decided policy.Decision) *models.Decision {
 	return &models.Decision{
 		Result: decided.Result, DecidedBy: decided.Stage, Reason: decided.Reason, Rule: c.acl.row(decided.Rule),
 		Explain: func() []policy.Step { return c.Explain().Trace },

@@ -31,7 +31,7 @@ type place struct {
 }
 
 func fileInput(tool, path string, access policy.Access) gate.Input {
-	return gate.Input{PermissionType: policy.FileAccess, Resource: path, Access: access, Tool: tool}
+	return gate.Input{Action: policy.Action{Type: policy.FileAccess, Resource: path, Access: access, Tool: tool}}
 }
 
 // reach checks a path, of which a relative one is in the first root.

@@ -25,8 +25,8 @@ func (s *Session) readPage(ctx context.Context, args pageArgs) (string, error) {
 		return "", fault.NotFound.New("no page or selection with that ref is attached to this run")
 	}
 	_, err := s.require(ctx, gate.Input{
-		PermissionType: policy.Function, Resource: "page.read/" + args.Ref, Tool: "page:read",
-		Confinement: &models.Confinement{Settled: "the user attached it to this run"},
+		Action:       policy.Action{Type: policy.Function, Resource: "page.read/" + args.Ref, Tool: "page:read"},
+		Surroundings: models.Surroundings{Confinement: &models.Confinement{Settled: "the user attached it to this run"}},
 	})
 	return joined(parts, ""), err
 }

@@ -25,15 +25,14 @@ type permissionArgs struct {
 
 func (s *Session) evaluate(ctx context.Context, args permissionArgs) (string, error) {
 	_, err := s.require(ctx, gate.Input{
-		PermissionType: policy.Function, Resource: "permission.evaluate", Tool: "permission:evaluate",
-		Confinement: &models.Confinement{Settled: "an evaluation changes nothing"},
+		Action:       policy.Action{Type: policy.Function, Resource: "permission.evaluate", Tool: "permission:evaluate"},
+		Surroundings: models.Surroundings{Confinement: &models.Confinement{Settled: "an evaluation changes nothing"}},
 	})
 	if err != nil {
 		return "", err
 	}
 	decision, err := s.Evaluate(ctx, gate.Input{
-		PermissionType: policy.Type(strings.ToUpper(args.PermissionType)), Resource: args.Resource,
-		Access: policy.Access(strings.ToUpper(args.Access)), Tool: args.Tool, Cwd: args.Cwd,
+		Action: policy.Action{Type: policy.Type(strings.ToUpper(args.PermissionType)), Resource: args.Resource, Access: policy.Access(strings.ToUpper(args.Access)), Tool: args.Tool, Cwd: args.Cwd},
 	})
 	if err != nil {
 		return "", err

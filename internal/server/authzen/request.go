@@ -67,8 +67,8 @@ func (q question) input(defaults question) (gate.Input, error) {
 	}
 	c := cmp.Or(q.Context, defaults.Context, &circumstances{})
 	return gate.Input{
-		CallerID: subject.ID, PermissionType: policy.Type(resource.Type), Resource: resource.ID, Access: accessOf[strings.ToLower(action.Name)],
-		Tool: c.Tool, Cwd: c.Cwd, ProjectID: c.ProjectID, ConversationID: c.ConversationID,
+		Action:   policy.Action{Type: policy.Type(resource.Type), Resource: resource.ID, Access: accessOf[strings.ToLower(action.Name)], Tool: c.Tool, Cwd: c.Cwd},
+		CallerID: subject.ID, ProjectID: c.ProjectID, ConversationID: c.ConversationID,
 		IdempotencyKey: c.IdempotencyKey, TimeoutSeconds: c.TimeoutSeconds, Description: c.Description,
 	}, nil
 }

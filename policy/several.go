@@ -1,0 +1,118 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// The bounds of a request with several actions. Commands have their own, since a short one can have thousands of parts.
+const (
+	MaxActions       = 1000
+	maxCommands      = 32
+	maxActionsLength = 1 << 20
+)
+
+// Action is one thing that a caller wants to do. Its fields are as in Request.
+// The tags are its form in the API and in the database.
+type Action struct {
+	Type     Type   `json:"permissionType" gorm:"column:permission_type"`
+	Resource string `json:"resource"`
+	Access   Access `json:"access,omitempty"`
+	Tool     string `json:"tool,omitempty"`
+	Cwd      string `json:"cwd,omitempty"`
+}
+
+// Each returns a request for each of r's actions: its own, then those in Also.
+func (r Request) Each() []Request {
+	also := r.Also
+	r.Also = nil
+	each := append(make([]Request, 0, 1+len(also)), r)
+	for _, a := range also {
+		one := r
+		one.Type, one.Resource, one.Access, one.Tool, one.Cwd = a.Type, a.Resource, a.Access, a.Tool, cmp.Or(a.Cwd, r.Cwd)
+		each = append(each, one)
+	}
+	return each
+}
+
+// visit calls do with a request for each of r's actions. An error says which action it is about.
+func (r Request) visit(do func(index int, one Request) error) error {
+	if len(r.Also) >= MaxActions {
+		return fmt.Errorf("the request is %w: it has %d actions, and the limit is %d", ErrTooLarge, 1+len(r.Also), MaxActions)
+	}
+	each, commands, length := r.Each(), 0, 0
+	for _, one := range each {
+		if length += len(one.Resource); one.Type == CommandLine {
+			commands++
+		}
+	}
+	if len(each) > 1 && (commands > maxCommands || length > maxActionsLength) {
+		return fmt.Errorf("the request is %w: its actions can hold %d commands and %d bytes", ErrTooLarge, maxCommands, maxActionsLength)
+	}
+	for i, one := range each {
+		if err := do(i, one); err != nil && i > 0 {
+			return fmt.Errorf("also[%d]: %w", i-1, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// evaluateAll sends each action through the chain by itself. The strictest answer wins.
+func (c Chain) evaluateAll(r Request, m mode) (all Decision, err error) {
+	if len(r.Also) == 0 {
+		return c.evaluate(r, m)
+	}
+	err = r.visit(func(i int, one Request) error {
+		d, err := c.evaluate(one, m)
+		if d.Result == AskUser {
+			all.Asking = append(all.Asking, i)
+		}
+		all.join(d)
+		return err
+	})
+	if err != nil {
+		return Decision{Result: Denied, Stage: StageDefaultDeny, Reason: err.Error()}, err
+	}
+	if all.Result != AskUser {
+		all.AskedBy, all.Asking = nil, nil
+	}
+	return all, nil
+}
+
+func (d *Decision) join(next Decision) {
+	outranked := next.Trace
+	if next.strictness() > d.strictness() {
+		outranked = d.Trace
+		d.Result, d.Stage, d.Reason, d.Rule, d.Part = next.Result, next.Stage, next.Reason, next.Rule, next.Part
+	}
+	for i := range outranked {
+		outranked[i].Decisive = false
+	}
+	d.Trace, d.Parts = append(d.Trace, next.Trace...), append(d.Parts, next.Parts...)
+	d.RuleIDs, d.AskedBy = appendNew(d.RuleIDs, next.RuleIDs), appendNew(d.AskedBy, next.AskedBy)
+	d.Warning = cmp.Or(d.Warning, next.Warning)
+}
+
+func (d *Decision) strictness() int { return verdict{result: d.Result, stage: d.Stage}.strictness() }
+
+func appendNew(ids, more []string) []string {
+	for _, id := range more {
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// partsOfAll takes all of a request's actions apart.
+func partsOfAll(r Request) (all []part, err error) {
+	err = r.visit(func(_ int, one Request) error {
+		parts, err := partsOf(&one)
+		all = append(all, parts...)
+		return err
+	})
+	return all, err
+}
