@@ -12,7 +12,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 )
 
-const requestFields = `{id status caller {id name ownerUserId} permissionType resource access cwd projectId conversationId description diff
+const requestFields = `{id status caller {id name ownerUserId} ` + actionFields + ` projectId conversationId description diff
 	reason warning suggestedPrefixes {permissionType prefix} createdAt expiresAt answeredByUserId comment decision {reason}}`
 
 // shownRequest is a PermissionRequest, as --json prints it.
@@ -24,10 +24,7 @@ type shownRequest struct {
 		Name        string `json:"name"`
 		OwnerUserID string `json:"ownerUserId"`
 	} `json:"caller"`
-	PermissionType    string        `json:"permissionType"`
-	Resource          string        `json:"resource"`
-	Access            string        `json:"access,omitempty"`
-	Cwd               string        `json:"cwd,omitempty"`
+	shownActions
 	ProjectID         string        `json:"projectId,omitempty"`
 	ConversationID    string        `json:"conversationId,omitempty"`
 	Description       string        `json:"description,omitempty"`
@@ -52,7 +49,7 @@ type shownPrefix struct {
 // typed gives each prefix the type that it was suggested with, or else the request's.
 func (r shownRequest) typed(texts []string) (prefixes []shownPrefix) {
 	for _, text := range texts {
-		prefix := shownPrefix{r.PermissionType, text}
+		prefix := shownPrefix{string(r.Type), text}
 		if i := slices.IndexFunc(r.SuggestedPrefixes, func(p shownPrefix) bool { return p.Prefix == text }); i >= 0 {
 			prefix = r.SuggestedPrefixes[i]
 		}
@@ -67,9 +64,8 @@ func (v requestView) print(command *cobra.Command, r shownRequest) error {
 	if v.asJSON {
 		return sayJSON(command, r)
 	}
-	action := describeAction(r.PermissionType, r.Access, r.Resource)
 	if r.Status != "PENDING" {
-		return say(command, "%s  %s  %s\n", terminal.Line(r.ID+"  "+r.Status), action, terminal.Line("("+r.Decision.Reason+")"))
+		return say(command, "%s  %s  %s\n", terminal.Line(r.ID+"  "+r.Status), r.describe("  "), terminal.Line("("+r.Decision.Reason+")"))
 	}
 	var prefixes []string
 	for _, suggested := range r.SuggestedPrefixes {
@@ -82,7 +78,7 @@ func (v requestView) print(command *cobra.Command, r shownRequest) error {
 	if said := strings.TrimSpace(r.Description + "\n" + r.Diff); said != "" {
 		fmt.Fprintln(&text, "  | "+terminal.Lines(strings.ReplaceAll(said, "\t", "    "), "  | "))
 	}
-	fmt.Fprintln(&text, "  "+action)
+	fmt.Fprintln(&text, "  "+r.describe("\n  "))
 	for _, field := range [][2]string{{"in", r.Cwd}, {"why", r.Reason}, {"warning", r.Warning}, {"prefixes", strings.Join(prefixes, " ")}} {
 		if field[1] != "" {
 			fmt.Fprintf(&text, "  %s: %s\n", field[0], terminal.Line(field[1]))

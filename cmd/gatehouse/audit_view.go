@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/csv"
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 )
 
-const entryFields = `{id timestamp userId callerId caller {name} permissionType resource access tool cwd result decidedBy reason
+const entryFields = `{id timestamp userId callerId caller {name} ` + actionFields + ` result decidedBy reason
 	rule {id resourcePrefix} answeredByUserId requestId projectId runId}`
 
 // shownEntry is an AuditEntry, as JSON Lines hold it.
@@ -23,11 +24,7 @@ type shownEntry struct {
 	Caller    struct {
 		Name string `json:"name"`
 	} `json:"caller,omitzero"`
-	PermissionType string `json:"permissionType"`
-	Resource       string `json:"resource"`
-	Access         string `json:"access,omitempty"`
-	Tool           string `json:"tool,omitempty"`
-	Cwd            string `json:"cwd,omitempty"`
+	shownActions
 	Result         string `json:"result"`
 	DecidedBy      string `json:"decidedBy"`
 	Reason         string `json:"reason"`
@@ -43,14 +40,18 @@ type shownEntry struct {
 
 var entryColumns = []string{
 	"id", "timestamp", "userId", "callerId", "callerName", "permissionType", "resource", "access", "tool", "cwd",
-	"result", "decidedBy", "reason", "ruleId", "answeredByUserId", "requestId", "projectId", "runId",
+	"result", "decidedBy", "reason", "ruleId", "answeredByUserId", "requestId", "projectId", "runId", "also",
 }
 
 func (e shownEntry) row() []string {
+	var also []byte
+	if len(e.Also) > 0 {
+		also, _ = json.Marshal(e.Also) // Texts always encode.
+	}
 	row := []string{e.ID, e.Timestamp.UTC().Format(time.RFC3339Nano)}
 	for _, text := range []string{
-		e.UserID, e.CallerID, e.Caller.Name, e.PermissionType, e.Resource, e.Access, e.Tool, e.Cwd,
-		e.Result, e.DecidedBy, e.Reason, e.Rule.ID, e.AnsweredByUserID, e.RequestID, e.ProjectID, e.RunID,
+		e.UserID, e.CallerID, e.Caller.Name, string(e.Type), e.Resource, string(e.Access), e.Tool, e.Cwd,
+		e.Result, e.DecidedBy, e.Reason, e.Rule.ID, e.AnsweredByUserID, e.RequestID, e.ProjectID, e.RunID, string(also),
 	} {
 		row = append(row, terminal.Cell(text))
 	}
@@ -59,7 +60,7 @@ func (e shownEntry) row() []string {
 
 func (e shownEntry) line() string {
 	return terminal.Line(fmt.Sprintf("%s  %-8s  %-13s  %s/%s  %s  (%s)", e.Timestamp.Local().Format(time.DateTime),
-		e.Result, e.DecidedBy, e.UserID, cmp.Or(e.Caller.Name, e.CallerID), describeAction(e.PermissionType, e.Access, e.Resource), e.Reason))
+		e.Result, e.DecidedBy, e.UserID, cmp.Or(e.Caller.Name, e.CallerID), e.describe("  "), e.Reason))
 }
 
 // entryPrinter returns a function that prints one page after another.

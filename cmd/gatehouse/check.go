@@ -87,11 +87,10 @@ func (o checkOptions) decide(command *cobra.Command, server *client.Client) (*cl
 		}
 		return decision, err
 	}
-	decisions, err := server.Decide(ctx, []client.Check{o.check}, o.explain)
+	decision, err := server.Decide(ctx, o.check, o.explain)
 	if err != nil {
 		return nil, err
 	}
-	decision := decisions[0]
 	if !o.wait || !decision.Pending() {
 		return decision, nil
 	}

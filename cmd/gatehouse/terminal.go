@@ -12,6 +12,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // callTimeout bounds one call that waits for nobody.
@@ -116,11 +117,31 @@ func parseSpan(text string) (time.Duration, error) {
 	return span, nil
 }
 
-// describeAction names a resource and what is done to it, on one line.
-func describeAction(permissionType, access, resource string) string {
-	kind := strings.ToLower(firstWord(permissionType))
-	if access != "" && permissionType != "NETWORK_ACCESS" {
-		kind += " " + strings.ToLower(access)
+const actionFields = `permissionType resource access tool cwd also {permissionType resource access tool cwd}`
+
+// shownActions is what a request or an audit entry is about.
+type shownActions struct {
+	policy.Action
+	Also []policy.Action `json:"also,omitempty"`
+}
+
+// describe names each action and what it is done to, with a separator between them.
+func (s shownActions) describe(separator string) string {
+	texts := []string{describeAction(s.Action)}
+	for _, action := range s.Also {
+		text := "and " + describeAction(action)
+		if action.Cwd != "" && action.Cwd != s.Cwd {
+			text += terminal.Line(" (in " + action.Cwd + ")")
+		}
+		texts = append(texts, text)
 	}
-	return terminal.Line(kind + ": " + resource)
+	return strings.Join(texts, separator)
+}
+
+func describeAction(action policy.Action) string {
+	kind := strings.ToLower(firstWord(string(action.Type)))
+	if action.Access != policy.AnyAccess && action.Type != policy.NetworkAccess {
+		kind += " " + strings.ToLower(string(action.Access))
+	}
+	return terminal.Line(kind + ": " + action.Resource)
 }

@@ -31,11 +31,7 @@ func (g *gate) hermesChecks(session, name string, input json.RawMessage) ([]tool
 	if len(moved) > 0 && !bytes.Contains(input, []byte("..")) {
 		shell.Folders = moved
 	}
-	checks, err := shell.Checks(name, input)
-	if hermes.HasElsewhere(checks) {
-		return nil, hermes.ErrFolderUnknown
-	}
-	return checks, err
+	return shell.CertainChecks(name, input)
 }
 
 // follow notes where an allowed call may leave the shell.

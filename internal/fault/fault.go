@@ -74,3 +74,10 @@ func CodeOf(err error) Code {
 
 // ErrTokenExpired is the same wherever a token is found to have expired.
 var ErrTokenExpired = Unauthenticated.New("the token has expired; get a new one")
+
+// While, deferred, makes an error say what was being done. A fault says so already, in the client's terms.
+func While(doing string, err *error) {
+	if _, isFault := errors.AsType[*Error](*err); *err != nil && !isFault {
+		*err = fmt.Errorf("%s: %w", doing, *err)
+	}
+}

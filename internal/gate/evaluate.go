@@ -14,7 +14,8 @@ import (
 var errOwnerDisabled = fault.Conflict.New("this caller's owner is disabled, so it can make no check")
 
 // Evaluate returns what Check would answer. It asks nobody and writes nothing.
-func (g *Gate) Evaluate(ctx context.Context, p auth.Principal, in Input) (*models.Decision, error) {
+func (g *Gate) Evaluate(ctx context.Context, p auth.Principal, in Input) (_ *models.Decision, err error) {
+	defer fault.While("evaluate a check", &err)
 	if err := p.RequireAnyone(); err != nil {
 		return nil, err
 	}

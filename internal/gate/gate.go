@@ -72,7 +72,8 @@ func (g *Gate) CheckBatch(ctx context.Context, p auth.Principal, inputs []Input)
 
 // CheckUntil is CheckBatch that ends with the first decision that is last. The
 // inputs after it must be valid, but nobody is asked about them and they leave no audit.
-func (g *Gate) CheckUntil(ctx context.Context, p auth.Principal, inputs []Input, last func(*models.Decision) bool) ([]*models.Decision, error) {
+func (g *Gate) CheckUntil(ctx context.Context, p auth.Principal, inputs []Input, last func(*models.Decision) bool) (_ []*models.Decision, err error) {
+	defer fault.While("decide a check", &err)
 	if !p.IsCaller() {
 		if err := p.RequireWriter(); err != nil {
 			return nil, err

@@ -59,10 +59,7 @@ func (t *turn) withdraw(ctx context.Context, requestID string) {
 
 // permit answers the agent's own permission request.
 func (t *turn) permit(ctx context.Context, request agent.Request) (agent.Verdict, error) {
-	var actions []policy.Action
-	for _, c := range request.Checks {
-		actions = append(actions, policy.Action{Type: c.Type, Resource: c.Resource, Access: c.Access, Tool: c.Tool, Cwd: c.Cwd})
-	}
+	actions := request.Checks
 	if len(actions) == 0 {
 		return agent.Verdict{Reason: "the call names nothing to check"}, nil
 	}

@@ -29,43 +29,50 @@ type Shell struct {
 }
 
 // Checks judges a call in each folder that the shell may be in.
-func (s Shell) Checks(name string, input json.RawMessage) ([]toolcall.Check, error) {
+func (s Shell) Checks(name string, input json.RawMessage) ([]policy.Action, error) {
 	if len(s.Folders) == 0 {
 		s.Folders = []string{"/one", "/another"}
-		if checks, err := s.Checks(name, input); err != nil {
+		if _, err := s.CertainChecks(name, input); err != nil {
 			return nil, err
-		} else if HasElsewhere(checks) {
-			return nil, ErrFolderUnknown
 		}
 		s.Folders = []string{""}
 	}
+	checks, _, err := s.inEachFolder(name, input)
+	return checks, err
+}
+
+// CertainChecks is Checks for a call that does the same in all of those folders. Any other is ErrFolderUnknown.
+func (s Shell) CertainChecks(name string, input json.RawMessage) ([]policy.Action, error) {
+	if len(s.Folders) == 0 {
+		return s.Checks(name, input)
+	}
+	checks, differs, err := s.inEachFolder(name, input)
+	if differs {
+		return nil, ErrFolderUnknown
+	}
+	return checks, err
+}
+
+func (s Shell) inEachFolder(name string, input json.RawMessage) (checks []policy.Action, differs bool, err error) {
 	onePath := s.searchesOnePath(name, input)
 	readings := make([][]toolcall.Check, len(s.Folders))
 	for i, folder := range s.Folders {
-		var err error
 		if readings[i], err = Checks(name, input, folder); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		if onePath != "" {
 			readings[i] = toolcall.Files(policy.Read, folder, onePath)
 		}
 	}
-	var checks []toolcall.Check
 	for i, check := range readings[0] {
 		checks = append(checks, check)
 		for _, reading := range readings[1:] {
 			if other := reading[i]; differ(check, other) {
-				other.Elsewhere = true
-				checks = append(checks, other)
+				checks, differs = append(checks, other), true
 			}
 		}
 	}
-	return checks, nil
-}
-
-// HasElsewhere reports whether a call does different things in the folders that it may run in.
-func HasElsewhere(checks []toolcall.Check) bool {
-	return slices.ContainsFunc(checks, func(check toolcall.Check) bool { return check.Elsewhere })
+	return checks, differs, nil
 }
 
 func differ(check, other toolcall.Check) bool {

@@ -15,17 +15,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// Check is one question for the chain.
-type Check struct {
-	Type     policy.Type
-	Resource string
-	Access   policy.Access
-	// Tool is the tool:action that tool permissions are tested for, if any.
-	Tool string
-	Cwd  string
-	// Elsewhere marks a repeat of the check before it, for another folder that the call may run in.
-	Elsewhere bool
-}
+// Check is one action of a tool call.
+type Check = policy.Action
 
 // Arguments is a map because a struct would match keys in any letter case, and
 // so could read another value than the agent does.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -64,21 +63,18 @@ func (c *Client) Evaluate(ctx context.Context, check Check) (*Decision, error) {
 	return &data.Decision, err
 }
 
-// Decide makes checks. Each gets a key of its own, so that a retry asks nobody twice.
-func (c *Client) Decide(ctx context.Context, checks []Check, trace bool) ([]*Decision, error) {
-	checks = slices.Clone(checks)
-	for i := range checks {
-		checks[i].IdempotencyKey = rand.Text()
-	}
-	var data struct{ Decisions []*Decision }
-	// It is seen through, since only its answer names the requests to cancel.
+// Decide makes a check. It gets a key of its own, so that a retry asks nobody twice.
+func (c *Client) Decide(ctx context.Context, check Check, trace bool) (*Decision, error) {
+	check.IdempotencyKey = rand.Text()
+	var data struct{ Decision *Decision }
+	// It is seen through, since only its answer names the request to cancel.
 	err := c.contact(context.WithoutCancel(ctx),
-		`mutation($input: [PermissionInput!]!, $trace: Boolean!) {decisions: permissionCheckBatch(input: $input) `+decisionFields+`}`,
-		Vars{"input": checks, "trace": trace}, &data)
-	if err == nil && (len(data.Decisions) != len(checks) || slices.Contains(data.Decisions, nil)) {
-		err = fault.Internal.New("the server did not answer every check")
+		`mutation($input: PermissionInput!, $trace: Boolean!) {decision: permissionCheck(input: $input) `+decisionFields+`}`,
+		Vars{"input": check, "trace": trace}, &data)
+	if err == nil && data.Decision == nil {
+		err = fault.Internal.New("the server did not answer the check")
 	}
-	return data.Decisions, err
+	return data.Decision, err
 }
 
 func (c *Client) contact(ctx context.Context, query string, vars Vars, out any) error {
@@ -118,13 +114,11 @@ func (c *Client) Await(ctx context.Context, decision *Decision, trace bool) erro
 	}
 }
 
-// Withdraw cancels the requests that are still pending, even if ctx has ended. One that it cannot cancel expires.
-func (c *Client) Withdraw(ctx context.Context, decisions ...*Decision) {
+// Withdraw cancels a request that is still pending, even if ctx has ended. One that it cannot cancel expires.
+func (c *Client) Withdraw(ctx context.Context, decision *Decision) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cancelTimeout)
 	defer cancel()
-	for _, decision := range decisions {
-		if decision.Pending() {
-			_ = c.Do(ctx, `mutation($id: ID!) {permissionRequestCancel(id: $id) {id}}`, Vars{"id": decision.Request.ID}, nil)
-		}
+	if decision.Pending() {
+		_ = c.Do(ctx, `mutation($id: ID!) {permissionRequestCancel(id: $id) {id}}`, Vars{"id": decision.Request.ID}, nil)
 	}
 }

@@ -79,18 +79,18 @@ func (h home) line(text string) string {
 }
 
 // evaluate decides a reading as it is spelt or, if it only lacks an allow that it has with ~, so.
-func (c call) evaluate(ctx context.Context, server *client.Client, h home, reading toolcall.Check) (client.Check, *client.Decision, error) {
-	check, respelt := c.check(reading), h.respell(reading)
-	decision, err := server.Evaluate(ctx, check)
+func (c call) evaluate(ctx context.Context, server *client.Client, h home, reading toolcall.Check) (policy.Action, *client.Decision, error) {
+	respelt := h.respell(reading)
+	decision, err := server.Evaluate(ctx, c.check(reading))
 	if err != nil || decision.Result == policy.Allowed || respelt == reading || singlesOut(decision) {
-		return check, decision, err
+		return reading, decision, err
 	}
 	other, err := server.Evaluate(ctx, c.check(respelt))
 	// A callback compares text, so one that allows all but a folder would be misled by ~.
 	if err == nil && other.Result == policy.Allowed && allowedByCallbacks(other) <= allowedByCallbacks(decision) {
-		return c.check(respelt), other, nil
+		return respelt, other, nil
 	}
-	return check, decision, err
+	return reading, decision, err
 }
 
 // singlesOut reports whether anything in a trace is against this spelling in particular.

@@ -58,27 +58,19 @@ func (c call) decide(ctx context.Context, server *client.Client, checks []toolca
 	if err != nil {
 		return verdict{}, err
 	}
-	needed := slices.Concat(p.asks, p.settled)
-	c.explain(needed, asked.links)
-	decisions, err := server.Decide(ctx, needed, false)
+	decision, err := server.Decide(ctx, c.explain(c.check(p.actions()...), asked.links), false)
 	if err != nil {
 		return verdict{}, err
 	}
-	defer server.Withdraw(ctx, decisions...)
-	if i := slices.IndexFunc(decisions, func(d *client.Decision) bool { return d.Result == policy.Denied }); i >= 0 {
-		return verdictOf(decisions[i], asked.links), nil
+	defer server.Withdraw(ctx, decision)
+	if err := server.Await(ctx, decision, false); err != nil {
+		return verdict{}, err
 	}
-	stale := p.denied // The rest of the call was never checked.
-	for i, decision := range decisions {
-		if err := server.Await(ctx, decision, false); err != nil {
-			return verdict{}, err
-		}
-		if decision.Result != policy.Allowed {
-			return verdictOf(decision, asked.links), nil
-		}
-		// An answer that was remembered on another request says nothing about the rest of this call.
-		stale = stale || p.covers && i < len(p.asks) && decision.DecidedBy != policy.StageUser
+	if decision.Result != policy.Allowed {
+		return verdictOf(decision, asked.links), nil
 	}
+	// After a denial the rest of the call was never checked, and an answer that was remembered on another request says nothing about it.
+	stale := p.denied || p.covers && decision.DecidedBy != policy.StageUser
 	now, err := locate(ctx, checks)
 	if err != nil {
 		return verdict{}, err
@@ -94,7 +86,7 @@ func (c call) decide(ctx context.Context, server *client.Client, checks []toolca
 	if stale || p.denied {
 		return c.decide(ctx, server, checks, rounds-1)
 	}
-	return verdictOf(decisions[0], nil), nil
+	return verdictOf(decision, nil), nil
 }
 
 func verdictOf(decision *client.Decision, links []string) verdict {
@@ -111,22 +103,21 @@ func verdictOf(decision *client.Decision, links []string) verdict {
 }
 
 // explain adds what a person needs in order to answer.
-func (c call) explain(checks []client.Check, links []string) {
+func (c call) explain(check client.Check, links []string) client.Check {
 	var args map[string]any
 	_ = json.Unmarshal(c.input, &args) // It has been read once already.
-	said, _ := args["description"].(string)
-	diff := toolcall.Diff(c.input)
-	for i := range checks {
-		check, detail := &checks[i], said
-		if check.Type == policy.Function || args["command"] != nil && check.Type != policy.CommandLine { // The resource does not tell all.
+	detail, _ := args["description"].(string)
+	for _, action := range check.Actions() {
+		if action.Type == policy.Function || args["command"] != nil && action.Type != policy.CommandLine { // The resource does not tell all.
 			detail = string(c.input)
 		}
-		lines := append(slices.Clip(links), strings.TrimSuffix(c.tool+": "+detail, ": "))
-		check.Description = cut(strings.Join(lines, "\n"), input.MaxNote)
-		if check.Access == policy.Write || check.Tool == "disk:write" && check.Type == policy.CommandLine { // Even escaped as JSON, the diffs must fit in one request.
-			check.Diff = cut(diff, gate.MaxDiff/2/len(checks))
+		if action.Access == policy.Write && check.Diff == "" { // Even escaped as JSON, the diff must fit in the request.
+			check.Diff = cut(toolcall.Diff(c.input), gate.MaxDiff/2)
 		}
 	}
+	lines := append(slices.Clip(links), strings.TrimSuffix(c.tool+": "+detail, ": "))
+	check.Description = cut(strings.Join(lines, "\n"), input.MaxNote)
+	return check
 }
 
 // cut makes text that is only shown fit the server's limits, and says so if some is left out.

@@ -47,11 +47,6 @@ func (l *located) add(check toolcall.Check) (err error) {
 		last.effects = append(last.effects, check)
 		return nil
 	}
-	if check.Elsewhere { // One answer covers the call in whichever folder it runs.
-		last := &l.questions[len(l.questions)-1]
-		last.effects, last.aliases = slices.Concat(last.effects, []toolcall.Check{q.Check}, q.effects), append(last.aliases, q.aliases...)
-		return err
-	}
 	l.questions = append(l.questions, q)
 	return err
 }

@@ -3,16 +3,13 @@ package hook
 import (
 	"context"
 	"slices"
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// question is one thing that a tool call does. A person is asked about it at most once.
+// question is one thing that a tool call does.
 type question struct {
 	toolcall.Check
 	// effects must be allowed too, though a person's answer to the question covers them.
@@ -35,70 +32,53 @@ func (q *question) addEffect(effect toolcall.Check) {
 	}
 }
 
-// plan is the checks to make for a call.
+// plan is the actions of the one check that is made for a call.
 type plan struct {
-	// asks wait for a person. The settled ones are made for their audit entries.
-	settled, asks []client.Check
-	// denied means that settled holds only the check that is denied.
+	// asks wait for a person. The settled ones are there for the audit entry.
+	settled, asks []policy.Action
+	// denied means that settled holds only the action that is denied.
 	denied bool
 	// covers means that a reading was left out, because the answer to an ask stands for it.
 	covers bool
 }
 
-// narrow evaluates first where there is more than one reading, so that nobody
-// is asked twice, or about a call that is denied anyway.
+// actions lists each once, with what asks first.
+func (p plan) actions() (actions []policy.Action) {
+	for _, action := range slices.Concat(p.asks, p.settled) {
+		if !slices.Contains(actions, action) {
+			actions = append(actions, action)
+		}
+	}
+	return actions
+}
+
+// narrow evaluates first where there is more than one reading, to choose the readings that the check holds.
 func (c call) narrow(ctx context.Context, server *client.Client, l *located) (p plan, err error) {
 	if q := l.questions[0]; len(l.questions) == 1 && len(q.effects)+len(q.aliases) == 0 && l.home.respell(q.Check) == q.Check {
-		return plan{settled: []client.Check{c.check(q.Check)}}, nil
+		return plan{settled: []policy.Action{q.Check}}, nil
 	}
 	for _, q := range l.questions {
 		asksBefore, coversEffects := len(p.asks), false
-		for i, reading := range slices.Concat([]toolcall.Check{q.Check}, q.effects, q.aliases) {
+		for i, reading := range slices.Concat([]policy.Action{q.Check}, q.effects, q.aliases) {
 			isAlias := i > len(q.effects)
-			check, decision, err := c.evaluate(ctx, server, l.home, reading)
+			action, decision, err := c.evaluate(ctx, server, l.home, reading)
 			switch {
 			case err != nil:
 				return p, err
 			case i == 0 && decision.Result == policy.Allowed:
-				p.settled = append(p.settled, check)
+				p.settled = append(p.settled, action)
 			case decision.Result == policy.Allowed:
 			case isAlias && !q.heeds(decision):
 			case decision.Result == policy.Denied:
-				return plan{settled: []client.Check{check}, denied: true}, nil
+				return plan{settled: []policy.Action{action}, denied: true}, nil
 			case coversEffects || isAlias && len(p.asks) > asksBefore:
 				p.covers = true
 			default:
-				p.asks, coversEffects = append(p.asks, check), i == 0
+				p.asks, coversEffects = append(p.asks, action), i == 0
 			}
 		}
 	}
-	p.asks, err = joinWrites(ctx, server, p.asks)
-	return p, err
-}
-
-// joinWrites makes one ask of several for files, as a line of redirects. The server takes each
-// for a write to its file, so the request names every file, offers its prefixes, and is audited whole.
-func joinWrites(ctx context.Context, server *client.Client, asks []client.Check) ([]client.Check, error) {
-	var others []client.Check
-	var joined client.Check
-	var redirects []string
-	for _, ask := range asks {
-		if path, err := syntax.Quote(ask.Resource, syntax.LangBash); err == nil && ask.Type == policy.FileAccess && ask.Access == policy.Write {
-			joined, redirects = ask, append(redirects, "> "+path)
-		} else {
-			others = append(others, ask)
-		}
-	}
-	if len(redirects) < 2 {
-		return asks, nil
-	}
-	joined.Type, joined.Access, joined.Resource = policy.CommandLine, policy.AnyAccess, strings.Join(redirects, " ")
-	// What is set for commands must not decide about files.
-	decision, err := server.Evaluate(ctx, joined)
-	if err != nil || decision.Result != policy.AskUser && decision.DecidedBy != policy.StageRemembered {
-		return asks, err
-	}
-	return append(others, joined), nil
+	return p, nil
 }
 
 // heeds reports whether the decision on an alias counts.
@@ -122,6 +102,6 @@ func objects(decision *client.Decision) bool {
 	})
 }
 
-func (c call) check(check toolcall.Check) client.Check {
-	return client.Check{Action: policy.Action{Type: check.Type, Resource: check.Resource, Access: check.Access, Tool: check.Tool, Cwd: check.Cwd}, ConversationID: c.session}
+func (c call) check(actions ...policy.Action) client.Check {
+	return client.Check{Action: actions[0], Also: actions[1:], ConversationID: c.session}
 }

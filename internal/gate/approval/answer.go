@@ -33,7 +33,8 @@ func (s *Service) Deny(ctx context.Context, p auth.Principal, answer Answer) (*m
 	return s.answer(ctx, p, answer, models.RequestDenied, policy.Denied)
 }
 
-func (s *Service) answer(ctx context.Context, p auth.Principal, answer Answer, status models.RequestStatus, result policy.Result) (*models.PermissionRequest, error) {
+func (s *Service) answer(ctx context.Context, p auth.Principal, answer Answer, status models.RequestStatus, result policy.Result) (_ *models.PermissionRequest, err error) {
+	defer fault.While("answer a request", &err)
 	request, err := s.answerable(ctx, p, answer.ID)
 	if err := cmp.Or(err, input.Text("comment", answer.Comment, input.MaxNote)); err != nil {
 		return nil, err
@@ -104,7 +105,8 @@ func (s *Service) answerable(ctx context.Context, p auth.Principal, id string) (
 }
 
 // Cancel withdraws a request. It is for the caller, its owner and admins.
-func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (*models.PermissionRequest, error) {
+func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (_ *models.PermissionRequest, err error) {
+	defer fault.While("cancel a request", &err)
 	request, err := s.Request(ctx, p, id, 0)
 	if err != nil {
 		return nil, err

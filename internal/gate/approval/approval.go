@@ -36,7 +36,8 @@ type Service struct {
 }
 
 // New returns a Service. Expiry, waiting and subscriptions need Run.
-func New(ctx context.Context, db *postgres.DB, listener *postgres.Listener, snapshots *snapshot.Store) (*Service, error) {
+func New(ctx context.Context, db *postgres.DB, listener *postgres.Listener, snapshots *snapshot.Store) (_ *Service, err error) {
+	defer fault.While("start to follow requests", &err)
 	feed, err := newFeed(ctx, db)
 	if err != nil {
 		return nil, err
@@ -69,7 +70,8 @@ func CheckTimeout(seconds *int) error {
 func CheckWait(seconds int) error { return input.Seconds("waitSeconds", seconds, 0, MaxTimeout) }
 
 // Request returns a request that p may see, as soon as it has ended or waitSeconds have passed.
-func (s *Service) Request(ctx context.Context, p auth.Principal, id string, waitSeconds int) (*models.PermissionRequest, error) {
+func (s *Service) Request(ctx context.Context, p auth.Principal, id string, waitSeconds int) (_ *models.PermissionRequest, err error) {
+	defer fault.While("read a request", &err)
 	if err := cmp.Or(p.RequireAnyone(), CheckWait(waitSeconds)); err != nil {
 		return nil, err
 	}
@@ -105,7 +107,8 @@ func (s *Service) Request(ctx context.Context, p auth.Principal, id string, wait
 }
 
 // Requests lists those that p may see, newest first.
-func (s *Service) Requests(ctx context.Context, p auth.Principal, status *models.RequestStatus, request page.Request) (*page.Of[models.PermissionRequest], error) {
+func (s *Service) Requests(ctx context.Context, p auth.Principal, status *models.RequestStatus, request page.Request) (_ *page.Of[models.PermissionRequest], err error) {
+	defer fault.While("list requests", &err)
 	if err := p.RequireAnyone(); err != nil {
 		return nil, err
 	}

@@ -119,7 +119,8 @@ func WithdrawAllows(tx change.Tx, answererID, projectID string) error {
 
 // ForgetCaller ends the answers of a caller that p revokes. Unless p is an admin, the denies that
 // others imposed pass to all of the owner's callers, so that a replacement does not escape them.
-func ForgetCaller(tx change.Tx, p auth.Principal, caller *models.Caller) error {
+func ForgetCaller(tx change.Tx, p auth.Principal, caller *models.Caller) (err error) {
+	defer fault.While("forget a caller's answers", &err)
 	const ofCaller = "user_id = ? AND caller_id = ?"
 	var widened []*models.RememberedAnswer
 	if !p.IsAdmin() {

@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -33,6 +34,7 @@ func openLedger(tx *gorm.DB) (*ledger, error) {
 
 // Revision returns the number of the last change of a request that db can see.
 func Revision(db *gorm.DB) (revision int64, err error) {
+	defer fault.While("read the request clock", &err)
 	err = db.Raw("SELECT revision FROM request_clock").Row().Scan(&revision)
 	return revision, err
 }
@@ -44,7 +46,8 @@ func ChangedAfter(db *gorm.DB, revision int64) *gorm.DB {
 }
 
 // Open stores new requests. Their audit entries belong in the same transaction.
-func Open(tx *gorm.DB, requests []*models.PermissionRequest) error {
+func Open(tx *gorm.DB, requests []*models.PermissionRequest) (err error) {
+	defer fault.While("store requests", &err)
 	l, err := openLedger(tx)
 	if err != nil {
 		return err
@@ -82,7 +85,8 @@ func (l *ledger) pending(query any, args ...any) (requests []*models.PermissionR
 const isPending = "status = 'PENDING'"
 
 // endUnanswered ends the pending requests that match, never as a person's refusal.
-func endUnanswered(tx *gorm.DB, status models.RequestStatus, reason string, query any, args ...any) error {
+func endUnanswered(tx *gorm.DB, status models.RequestStatus, reason string, query any, args ...any) (err error) {
+	defer fault.While("end unanswered requests", &err)
 	l, err := openLedger(tx)
 	if err != nil {
 		return err
@@ -107,7 +111,8 @@ func CancelAll(tx *gorm.DB, like models.Check, why string) error {
 }
 
 // Expire ends an overdue request, unless something else just did, and reloads it.
-func Expire(tx *gorm.DB, request *models.PermissionRequest) error {
+func Expire(tx *gorm.DB, request *models.PermissionRequest) (err error) {
+	defer fault.While("expire a request", &err)
 	if err := endUnanswered(tx, models.RequestExpired, expiredReason, "id = ?", request.ID); err != nil {
 		return err
 	}
@@ -134,9 +139,10 @@ func (s *Service) expireOverdue(ctx context.Context) error {
 }
 
 // CountPending returns how many of a caller's requests still wait for a person.
-func CountPending(tx *gorm.DB, caller *models.Caller) (int, error) {
+func CountPending(tx *gorm.DB, caller *models.Caller) (_ int, err error) {
+	defer fault.While("count pending requests", &err)
 	var count int64
-	err := tx.Model(&models.PermissionRequest{}).Where(isPending).
+	err = tx.Model(&models.PermissionRequest{}).Where(isPending).
 		Where("user_id = ? AND caller_id = ? AND expires_at > ?", caller.OwnerUserID, caller.ID, time.Now()).Count(&count).Error
 	return int(count), err
 }
@@ -145,7 +151,8 @@ func CountPending(tx *gorm.DB, caller *models.Caller) (int, error) {
 type Key struct{ CallerID, Name string }
 
 // WithKeys returns the requests that were made with these keys.
-func WithKeys(db *gorm.DB, keys []Key) (map[Key]*models.PermissionRequest, error) {
+func WithKeys(db *gorm.DB, keys []Key) (_ map[Key]*models.PermissionRequest, err error) {
+	defer fault.While("find requests by their keys", &err)
 	found := map[Key]*models.PermissionRequest{}
 	if len(keys) == 0 {
 		return found, nil
@@ -155,7 +162,7 @@ func WithKeys(db *gorm.DB, keys []Key) (map[Key]*models.PermissionRequest, error
 		pairs[i] = []any{key.CallerID, key.Name}
 	}
 	var requests []*models.PermissionRequest
-	err := withCaller(db).Find(&requests, "idempotency_key <> '' AND (caller_id, idempotency_key) IN ?", pairs).Error
+	err = withCaller(db).Find(&requests, "idempotency_key <> '' AND (caller_id, idempotency_key) IN ?", pairs).Error
 	for _, request := range requests {
 		found[Key{request.CallerID, request.IdempotencyKey}] = request
 	}

@@ -82,7 +82,8 @@ func (s *Service) RememberEarly(ctx context.Context, p auth.Principal, early Ear
 	})
 }
 
-func (s *Service) store(ctx context.Context, p auth.Principal, answers []*models.RememberedAnswer, prepare func(change.Tx, snapshot.View) error) error {
+func (s *Service) store(ctx context.Context, p auth.Principal, answers []*models.RememberedAnswer, prepare func(change.Tx, snapshot.View) error) (err error) {
+	defer fault.While("remember an answer", &err)
 	return s.snapshots.Locked(ctx, answers[0].UserID, func(db *gorm.DB, view snapshot.View) error {
 		tx := change.Tx{DB: db, ActorUserID: p.UserID}
 		if id := answers[0].CallerID; id != "" && view.User.Callers[id] == nil {
@@ -100,7 +101,8 @@ func (s *Service) store(ctx context.Context, p auth.Principal, answers []*models
 }
 
 // Remembered lists the answers that hold for a user, by default p, newest first.
-func (s *Service) Remembered(ctx context.Context, p auth.Principal, userID string, request page.Request) (*page.Of[models.RememberedAnswer], error) {
+func (s *Service) Remembered(ctx context.Context, p auth.Principal, userID string, request page.Request) (_ *page.Of[models.RememberedAnswer], err error) {
+	defer fault.While("list remembered answers", &err)
 	userID = cmp.Or(userID, p.UserID)
 	if err := p.RequireReader(userID); err != nil {
 		return nil, err
@@ -110,7 +112,8 @@ func (s *Service) Remembered(ctx context.Context, p auth.Principal, userID strin
 }
 
 // Forget removes a remembered answer, and returns it as it was.
-func (s *Service) Forget(ctx context.Context, p auth.Principal, id string) (*models.RememberedAnswer, error) {
+func (s *Service) Forget(ctx context.Context, p auth.Principal, id string) (_ *models.RememberedAnswer, err error) {
+	defer fault.While("forget an answer", &err)
 	if err := p.RequireWriter(); err != nil {
 		return nil, err
 	}

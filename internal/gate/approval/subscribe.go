@@ -12,7 +12,8 @@ import (
 
 // Subscribe sends every pending request that p may answer, then each new one and
 // each change of status. It returns when ctx ends, or with the reason that it cannot go on.
-func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*models.PermissionRequest)) error {
+func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*models.PermissionRequest)) (err error) {
+	defer fault.While("follow requests", &err)
 	if err := p.RequireWriter(); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/pgtest"
 	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 func TestAGroupLosesOnlyItsStaleAndBadSubmissions(t *testing.T) {
@@ -20,7 +21,7 @@ func TestAGroupLosesOnlyItsStaleAndBadSubmissions(t *testing.T) {
 	submit := func(user string, version, global int64, resources ...string) *submission {
 		s := &submission{versions: snapshot.Versions{UserID: user, User: version, Global: global}, done: make(chan error, 1)}
 		for _, resource := range resources {
-			s.entries = append(s.entries, &models.AuditEntry{Timestamp: time.Now(), Check: models.Check{UserID: user, Resource: resource}})
+			s.entries = append(s.entries, &models.AuditEntry{Timestamp: time.Now(), Check: models.Check{UserID: user, Action: policy.Action{Resource: resource}}})
 		}
 		return s
 	}
@@ -44,7 +45,7 @@ func TestAGroupLosesOnlyItsStaleAndBadSubmissions(t *testing.T) {
 		for _, s := range good {
 			require.NoError(t, <-s.done, name)
 			for _, entry := range s.entries {
-				want = append(want, &models.AuditEntry{ID: entry.ID, Action: entry.Action})
+				want = append(want, &models.AuditEntry{ID: entry.ID, Check: entry.Check})
 			}
 		}
 		require.NoError(t, c.db.Select("id", "user_id", "resource", "rule").Order("resource").Find(&rows).Error)
