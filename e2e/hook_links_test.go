@@ -77,7 +77,6 @@ func TestHookAsksOnceAboutALink(t *testing.T) {
 		{"Bash", Vars{"command": "cat review"}, "cat " + h.Path("review/file")},
 		{"Write", Vars{"file_path": ".claude/settings.local.json"}, h.Path("work/.claude/settings.local.json")},
 		{"Bash", Vars{"command": "echo '{}' > .claude/settings.json"}, "echo '{}' > .claude/settings.json"},
-		{"Bash", Vars{"command": "echo hi > out > review"}, "> " + h.Path("other/file") + " > " + h.Path("review/file")},
 		{"Bash", Vars{"command": "cat key # " + strings.Repeat("(", 5000)}, "hook.unresolved"},
 		{"PowerShell", Vars{"command": "make"}, "make"},
 		{"PowerShell", Vars{"command": `echo a\; make`}, "claude-code.PowerShell"},
@@ -92,7 +91,15 @@ func TestHookAsksOnceAboutALink(t *testing.T) {
 	}
 	assert.Len(t, h.statuses(), len(calls))
 
-	running := h.claude("work", "Write", Vars{"file_path": "out"})
+	running := h.claude("shortcut", "Bash", Vars{"command": "echo hi > out > review"})
+	ask := h.nextAsk()
+	assert.Equal(t, []string{h.Path("other/file"), h.Path("review/file"), "echo hi > out > review"}, resourcesOf(ask))
+	assert.Contains(t, ask.Get("description").Str, " leads to "+h.Home)
+	h.owner.Approve(ask.Get("id").Str)
+	assert.Regexp(t, "^allow", claudeSays(t, running.Finish()))
+	assert.Len(t, h.statuses(), len(calls)+1)
+
+	running = h.claude("work", "Write", Vars{"file_path": "out"})
 	id := h.nextAsk().Get("id").Str
 	require.NoError(t, os.Remove(h.Path("work/out")))
 	h.link("work/out", "../vault/key")
@@ -106,7 +113,7 @@ func TestHookAsksOnceAboutAPatch(t *testing.T) {
 	const patch = "*** Update File: plain\n*** Update File: out\n*** Add File: ../new $file\n"
 	running := h.Start(hookInput(h.Path("work"), "patch", Vars{"patch": patch}), "hook", "hermes")
 	ask := h.nextAsk()
-	assert.Equal(t, "> '"+h.Path("new $file")+"' > "+h.Path("other/file"), ask.Get("resource").Str)
+	assert.Equal(t, []string{h.Path("new $file"), h.Path("other/file"), h.Path("work/plain")}, resourcesOf(ask))
 	assert.Equal(t, patch, ask.Get("diff").Str)
 	h.owner.Approve(ask.Get("id").Str)
 	assert.Equal(t, Output{Stdout: "{}\n"}, running.Finish())

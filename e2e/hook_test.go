@@ -48,7 +48,7 @@ func (h *hooked) claude(cwd, tool string, input Vars) *Running {
 func (h *hooked) nextAsk() gjson.Result {
 	for {
 		if event := h.asks.Next(); event.Get("status").Str == "PENDING" {
-			return h.owner.Do(`query($id: ID!) {permissionRequest(id: $id) {id permissionType resource cwd conversationId description diff}}`, Vars{"id": event.Get("id").Str})
+			return h.owner.Do(`query($id: ID!) {permissionRequest(id: $id) {id permissionType resource also {resource} cwd conversationId description diff}}`, Vars{"id": event.Get("id").Str})
 		}
 	}
 }

@@ -25,10 +25,10 @@ type shownEntry struct {
 		Name string `json:"name"`
 	} `json:"caller,omitzero"`
 	shownActions
-	Result         string `json:"result"`
-	DecidedBy      string `json:"decidedBy"`
-	Reason         string `json:"reason"`
-	Rule           struct {
+	Result    string `json:"result"`
+	DecidedBy string `json:"decidedBy"`
+	Reason    string `json:"reason"`
+	Rule      struct {
 		ID             string `json:"id"`
 		ResourcePrefix string `json:"resourcePrefix"`
 	} `json:"rule,omitzero"`

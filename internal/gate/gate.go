@@ -207,7 +207,7 @@ func paceTrace(turn limit.Turn, decision *models.Decision) *models.Decision {
 type item struct {
 	in       *Input
 	caller   *models.Caller
-	check models.Check
+	check    models.Check
 	subject  *snapshot.Case
 	decision *models.Decision
 	ruleIDs  []string

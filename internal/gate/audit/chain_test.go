@@ -48,11 +48,22 @@ func copyEntryTo(id string) string {
 	return "CREATE TEMP TABLE copied AS SELECT * FROM audit_entries ORDER BY id LIMIT 1; UPDATE copied SET id = " + id + "; INSERT INTO audit_entries TABLE copied"
 }
 
+func TestTheChainCoversFurtherActions(t *testing.T) {
+	t.Parallel()
+	c := newTestChain(t)
+	c.exec(addEntriesSQL, 3, time.Now())
+	c.exec(`UPDATE audit_entries SET also = '[{"resource": "a"}]'`)
+	require.NoError(t, c.Seal(t.Context()))
+	c.exec(`UPDATE audit_entries SET also = NULL WHERE id = 1; UPDATE audit_entries SET also = '[{"resource": "b"}]' WHERE id = 2`)
+	assert.Equal(t, []string{"audit entry 1 was edited", "audit entry 2 was edited"}, c.report(Head{}).Problems)
+}
+
 func TestVerifyNamesWhatWasChanged(t *testing.T) {
 	t.Parallel()
 	for statement, want := range map[string]string{
 		"SELECT": "",
 		"UPDATE audit_entries SET result = 'ALLOWED' WHERE id = 2":                        "audit entry 2 was edited",
+		"UPDATE audit_entries SET also = '[]' WHERE id = 2": "audit entry 2 was edited",
 		"UPDATE audit_entries SET rule = 'null' WHERE id = 2":                             "audit entry 2 was edited",
 		"UPDATE audit_entries SET resource = 'f', access = '2' WHERE id = 2":              "audit entry 2 was edited",
 		`UPDATE audit_entries SET "timestamp" = "timestamp" + '1 microsecond' WHERE id=1`: "audit entry 1 was edited",

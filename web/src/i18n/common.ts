@@ -39,6 +39,8 @@ export const common = defineMessages({
     },
     result: { ALLOWED: "Allowed", DENIED: "Denied", ASK_USER: "Ask" },
     access: { READ: "Read", WRITE: "Write" },
+    also: "Also",
+    andMore: (count: number) => `and ${count} more`,
     role: { USER: "User", AUDITOR: "Auditor", ADMIN: "Admin" },
     stage: {
       TOOL_POLICY: "Tool policy",
@@ -89,6 +91,8 @@ export const common = defineMessages({
     },
     result: { ALLOWED: "允许", DENIED: "拒绝", ASK_USER: "询问" },
     access: { READ: "读取", WRITE: "写入" },
+    also: "以及",
+    andMore: (count) => `另有 ${count} 项`,
     role: { USER: "用户", AUDITOR: "审计员", ADMIN: "管理员" },
     stage: {
       TOOL_POLICY: "工具策略",

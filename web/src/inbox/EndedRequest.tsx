@@ -4,7 +4,7 @@ import { useMutation } from "../api";
 import type { RequestStatus } from "../gql/graphql";
 import { useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
-import { Badge, Button, CodeBlock, FormDialog, optionsOf, revealed, SafeText, SelectField, type Tone } from "../ui";
+import { Badge, Button, CodeBlock, FormDialog, FurtherActions, optionsOf, revealed, SafeText, SelectField, type Tone } from "../ui";
 import { messages } from "./messages";
 import { rememberMutation, type Request } from "./operations";
 import { DurationField, justOnce, ReachFields, type Remembering, rememberInput } from "./RememberFields";
@@ -30,6 +30,7 @@ export function EndedRequest({ request }: { request: Request }): ReactNode {
         <Badge tone={tones[status]}>{t.status[status]}</Badge>
       </RequestHeading>
       <CodeBlock text={request.resource} />
+      <FurtherActions of={request} />
       {request.answeredByUserId && (
         <p className="hint">
           <Ending request={request} />

@@ -5,7 +5,7 @@ import { useSearchParams } from "react-router";
 import { usePaged, useQuery } from "../api";
 import { useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
-import { Await, Badge, Button, Empty, ErrorNotice, Loading, Notice, Page, SafeText, Tabs } from "../ui";
+import { Await, Badge, Button, Empty, ErrorNotice, Loading, MoreActions, Notice, Page, SafeText, Tabs } from "../ui";
 import { useNotificationChoice } from "./attention";
 import { useChoice } from "./choice";
 import { EndedRequest } from "./EndedRequest";
@@ -108,6 +108,7 @@ function Waiting({ pending, linkedId }: { pending: Pending; linkedId: string | n
           miss ? (
             <MissNotice key={request.id} miss={miss} onClose={() => dismiss(request)}>
               <SafeText code text={request.resource} limit={300} />
+              <MoreActions of={request} />
             </MissNotice>
           ) : (
             <RequestCard

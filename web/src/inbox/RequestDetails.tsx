@@ -6,7 +6,7 @@ import type { PermissionType } from "../gql/graphql";
 import { useFormat, useMessages } from "../i18n";
 import { common } from "../i18n/common";
 import { useViewer } from "../session/viewer";
-import { Badge, CodeBlock, Diff, Facts, Notice, ResultBadge, revealed, SafeText } from "../ui";
+import { Badge, CodeBlock, Diff, Facts, FurtherActions, Notice, ResultBadge, revealed, SafeText } from "../ui";
 import { messages } from "./messages";
 import type { Request } from "./operations";
 
@@ -59,17 +59,19 @@ export function RequestDetails({ request }: { request: Request }): ReactNode {
   const t = useMessages(messages);
   const words = useMessages(common);
   const { parts } = request;
+  const shown = new Set([request, ...request.also].map(({ resource }) => resource));
   const code = (text: string | null | undefined): ReactNode => (text ? <SafeText code text={text} /> : null);
   return (
     <>
       <CodeBlock text={request.resource} />
+      <FurtherActions of={request} />
       {request.warning && (
         <Notice tone="warning">
           <SafeText text={request.warning} />
         </Notice>
       )}
-      {/* A lone part is worth showing when it reads differently, such as a path made absolute. */}
-      {parts.some((part) => part.text !== request.resource) && (
+      {/* Parts are worth showing when one reads differently, such as a path made absolute, or does not ask. */}
+      {parts.some((part) => !shown.has(part.text) || (shown.size > 1 && part.result !== "ASK_USER")) && (
         <ul className="plain-list request-parts" aria-label={t.parts}>
           {parts.map((part, index) => (
             <li key={index}>

@@ -11,6 +11,13 @@ graphql(`
     access
     cwd
     tool
+    also {
+      permissionType
+      resource
+      access
+      tool
+      cwd
+    }
     projectId
     conversationId
     runId

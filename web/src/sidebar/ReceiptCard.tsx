@@ -4,7 +4,7 @@ import { usePaged } from "../api";
 import { useFormat, useMessages } from "../i18n";
 import { common } from "../i18n/common";
 import { messages as skillMessages } from "../skills/messages";
-import { Await, Badge, Facts, Notice, ResultBadge, revealed, SafeText } from "../ui";
+import { Await, Badge, Facts, MoreActions, Notice, ResultBadge, revealed, SafeText } from "../ui";
 import { messages } from "./messages";
 import { decisionsQuery, type Receipt } from "./operations";
 
@@ -82,6 +82,7 @@ function Particulars({ receipt }: { receipt: Receipt }): ReactNode {
               <li key={entry.id} className="step">
                 <span className="grow">
                   <SafeText code text={entry.resource} limit={200} />
+                  <MoreActions of={entry} />
                   <p className="hint safe-text">
                     {words.stage[entry.decidedBy]}
                     {entry.answeredByUserId && ` · ${revealed(entry.answeredByUserId)}`}

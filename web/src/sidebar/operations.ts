@@ -110,6 +110,9 @@ export const decisionsQuery = graphql(`
           nodes {
             id
             resource
+            also {
+              permissionType
+            }
             result
             decidedBy
             answeredByUserId

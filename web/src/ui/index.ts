@@ -3,6 +3,7 @@ export * from "./Button";
 export * from "./CodeBlock";
 export * from "./Dialog";
 export * from "./fields";
+export * from "./FurtherActions";
 export * from "./layout";
 export * from "./SafeText";
 export * from "./states";

@@ -6,18 +6,7 @@ import { graphql } from "../../gql";
 import type { PermissionInput } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
-import {
-  Await,
-  Button,
-  Empty,
-  optionsOf,
-  Page,
-  ResultBadge,
-  SafeText,
-  SelectField,
-  TextArea,
-  TextField,
-} from "../../ui";
+import { Await, Button, Empty, FurtherActions, optionsOf, Page, ResultBadge, SafeText, SelectField, TextArea, TextField } from "../../ui";
 import { messages as shared } from "../messages";
 import { RulePattern, RuleResult } from "../rules/RuleSummary";
 import { CallerField, OptionalSelect, ProjectField } from "../parts/pickers";
@@ -114,8 +103,9 @@ export function EvaluatePage(): ReactNode {
           label={a.resource}
           placeholder={examples[type]}
           value={input.resource}
-          onChange={(resource) => set({ resource })}
+          onChange={(resource) => set({ resource, also: undefined })}
         />
+        <FurtherActions of={input} />
         <div className="filters">
           {(type === "FILE_ACCESS" || type === "DATA_ACCESS") && (
             <OptionalSelect

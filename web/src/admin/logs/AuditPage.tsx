@@ -5,7 +5,7 @@ import { graphql } from "../../gql";
 import type { AuditFilter } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
-import { Await, Button, Empty, Page, ResultBadge, SafeText, Table, TextField } from "../../ui";
+import { Await, Button, Empty, MoreActions, Page, ResultBadge, SafeText, Table, TextField } from "../../ui";
 import { messages as shared } from "../messages";
 import { RowAction } from "../parts/dialogs";
 import { type Filters, keyOf, useFilters } from "../parts/filters";
@@ -109,6 +109,7 @@ export function AuditPage(): ReactNode {
                 cell: (entry) => (
                   <>
                     <SafeText code text={entry.resource} limit={160} />
+                    <MoreActions of={entry} />
                     <p className="hint">
                       {words.permissionType[entry.permissionType]}
                       {entry.access && ` · ${words.access[entry.access]}`}

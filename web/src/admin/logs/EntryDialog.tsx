@@ -5,7 +5,7 @@ import type { AdminAuditEntryFragment, PermissionInput } from "../../gql/graphql
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { useViewer } from "../../session/viewer";
-import { CodeBlock, Dialog, Facts, ResultBadge, SafeText } from "../../ui";
+import { CodeBlock, Dialog, Facts, FurtherActions, ResultBadge, SafeText } from "../../ui";
 import { messages as shared } from "../messages";
 import { RulePattern, RuleResult } from "../rules/RuleSummary";
 import type { Closable } from "../parts/dialogs";
@@ -28,6 +28,13 @@ graphql(`
     access
     tool
     cwd
+    also {
+      permissionType
+      resource
+      access
+      tool
+      cwd
+    }
     result
     decidedBy
     reason
@@ -47,7 +54,9 @@ export function EntryDialog({ entry, onClose }: Closable & { entry: AdminAuditEn
   const words = useMessages(common);
   const { role } = useViewer();
   const { callerId, permissionType, resource, access, tool, cwd, projectId } = entry;
-  const check: PermissionInput = { callerId, permissionType, resource, access, tool, cwd, projectId };
+  // An answer's __typename is not input.
+  const also = entry.also.map((one) => ({ ...one, __typename: undefined }));
+  const check: PermissionInput = { callerId, permissionType, resource, access, tool, cwd, also, projectId };
   const related = (key: string, id: string | null | undefined): ReactNode =>
     id && (
       <Link to={linkTo("audit", { [key]: id, period: "all" })} onClick={onClose}>
@@ -63,6 +72,7 @@ export function EntryDialog({ entry, onClose }: Closable & { entry: AdminAuditEn
   return (
     <Dialog wide title={t.entry(entry.id)} onClose={onClose}>
       <CodeBlock copy text={resource} />
+      <FurtherActions of={entry} />
       <Facts
         facts={[
           [a.result, <ResultBadge result={entry.result} />],

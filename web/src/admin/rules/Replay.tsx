@@ -4,7 +4,7 @@ import { type Api, readPages, useApi } from "../../api";
 import { graphql } from "../../gql";
 import type { AclRuleInput, AdminReplayQuery, AdminRulesQueryVariables, DraftPlacement } from "../../gql/graphql";
 import { useFormat, useMessages } from "../../i18n";
-import { Button, ErrorNotice, Notice, optionsOf, ResultBadge, SafeText, SelectField, Table } from "../../ui";
+import { Button, ErrorNotice, MoreActions, Notice, optionsOf, ResultBadge, SafeText, SelectField, Table } from "../../ui";
 import { messages as shared } from "../messages";
 import { Name } from "../parts/names";
 import { isoTime, spanMs } from "../parts/time";
@@ -28,6 +28,9 @@ const replayQuery = graphql(`
           id
           timestamp
           resource
+          also {
+            permissionType
+          }
           userId
         }
       }
@@ -158,6 +161,7 @@ function Changes({
                 cell: ({ entry, caveat }) => (
                   <>
                     <SafeText code text={entry.resource} limit={160} />
+                    <MoreActions of={entry} />
                     {caveat && (
                       <p className="hint">
                         <SafeText text={caveat} />
