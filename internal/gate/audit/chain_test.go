@@ -63,7 +63,7 @@ func TestVerifyNamesWhatWasChanged(t *testing.T) {
 	for statement, want := range map[string]string{
 		"SELECT": "",
 		"UPDATE audit_entries SET result = 'ALLOWED' WHERE id = 2":                        "audit entry 2 was edited",
-		"UPDATE audit_entries SET also = '[]' WHERE id = 2": "audit entry 2 was edited",
+		"UPDATE audit_entries SET also = '[]' WHERE id = 2":                               "audit entry 2 was edited",
 		"UPDATE audit_entries SET rule = 'null' WHERE id = 2":                             "audit entry 2 was edited",
 		"UPDATE audit_entries SET resource = 'f', access = '2' WHERE id = 2":              "audit entry 2 was edited",
 		`UPDATE audit_entries SET "timestamp" = "timestamp" + '1 microsecond' WHERE id=1`: "audit entry 1 was edited",
