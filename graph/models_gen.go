@@ -46,6 +46,8 @@ type PreferencesUpdateInput struct {
 	ReasonixMemoryEnabled *bool                      `json:"reasonixMemoryEnabled,omitempty"`
 	DefaultContextKinds   []models.ContextKind       `json:"defaultContextKinds,omitempty"`
 	ChatInstructions      *string                    `json:"chatInstructions,omitempty"`
+	// The text that was edited. If the chat instructions are another by now, the answer is conflict.
+	ExpectedChatInstructions *string `json:"expectedChatInstructions,omitempty"`
 }
 
 // The switch of a Hermes skill.

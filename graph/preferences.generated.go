@@ -153,7 +153,7 @@ func (ec *executionContext) unmarshalInputPreferencesUpdateInput(ctx context.Con
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"defaultProfileId", "hideBuiltinSkills", "reasonixMemoryEnabled", "defaultContextKinds", "chatInstructions"}
+	fieldsInOrder := [...]string{"defaultProfileId", "hideBuiltinSkills", "reasonixMemoryEnabled", "defaultContextKinds", "chatInstructions", "expectedChatInstructions"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -195,6 +195,13 @@ func (ec *executionContext) unmarshalInputPreferencesUpdateInput(ctx context.Con
 				return it, err
 			}
 			it.ChatInstructions = data
+		case "expectedChatInstructions":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedChatInstructions"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpectedChatInstructions = data
 		}
 	}
 	return it, nil

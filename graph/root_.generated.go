@@ -828,6 +828,8 @@ input PreferencesUpdateInput {
   reasonixMemoryEnabled: Boolean
   defaultContextKinds: [ContextKind!]
   chatInstructions: String
+  "The text that was edited. If the chat instructions are another by now, the answer is conflict."
+  expectedChatInstructions: String
 }
 `, BuiltIn: false},
 	{Name: "../schema/profiles.graphql", Input: `"Needs the right to run the profile. A refusal is an error on a root field, and null on a field of an object."

@@ -18,6 +18,7 @@ func (r *mutationResolver) PreferencesUpdate(ctx context.Context, input graph.Pr
 	edit := profile.PreferencesChange{
 		HideBuiltinSkills: input.HideBuiltinSkills, ReasonixMemoryEnabled: input.ReasonixMemoryEnabled,
 		DefaultContextKinds: input.DefaultContextKinds, ChatInstructions: input.ChatInstructions,
+		ExpectedChatInstructions: input.ExpectedChatInstructions,
 	}
 	if profileID, named := input.DefaultProfileID.ValueOK(); named {
 		edit.DefaultProfileID = new(orZero(profileID))

@@ -48,6 +48,8 @@ type PreferencesChange struct {
 	ReasonixMemoryEnabled *bool
 	DefaultContextKinds   []models.ContextKind
 	ChatInstructions      *string
+	// ExpectedChatInstructions, if given, must be the saved chat instructions.
+	ExpectedChatInstructions *string
 }
 
 // UpdatePreferences changes p's own preferences.
@@ -65,6 +67,9 @@ func (s *Service) UpdatePreferences(ctx context.Context, p auth.Principal, edit 
 		before, err := loadPreferences(tx.DB, p.UserID)
 		if err != nil {
 			return err
+		}
+		if edit.ExpectedChatInstructions != nil && *edit.ExpectedChatInstructions != before.ChatInstructions {
+			return fault.Conflict.New("the chat instructions were changed after you began to edit them; nothing was saved")
 		}
 		after = edit.applyTo(*before)
 		if err := input.Text("chatInstructions", after.ChatInstructions, maxChatInstructions); err != nil || reflect.DeepEqual(after, *before) {
