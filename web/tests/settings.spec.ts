@@ -1,3 +1,4 @@
+import { button, field } from "./admin";
 import { expect, inspect, test } from "./harness";
 
 test("common settings and chat instructions are kept", async ({ open, server }) => {
@@ -22,6 +23,40 @@ test("common settings and chat instructions are kept", async ({ open, server }) 
   await page.getByRole("tab", { name: "通用" }).click();
   await expect(page.getByRole("heading", { name: "授权目录" })).toBeVisible();
   await inspect(page, "settings-common-zh");
+});
+
+test("a stale page keeps the context and the chat instructions that were saved elsewhere", async ({ open, server }) => {
+  const saveElsewhere = (input: string) =>
+    server.as("user-a", `mutation { preferencesUpdate(input: { ${input} }) { chatInstructions } }`);
+  const saved = async () =>
+    (await server.as("user-a", `{ viewer { preferences { defaultContextKinds chatInstructions } } }`)).viewer
+      .preferences;
+  await saveElsewhere("defaultContextKinds: []");
+  const page = await open("user-a", "/settings");
+  await field(page, "Folder").waitFor();
+  await saveElsewhere("defaultContextKinds: [FILE]");
+  await field(page, "Folder").check();
+  await expect.poll(async () => (await saved()).defaultContextKinds.sort()).toEqual(["FILE", "FOLDER"]);
+  await expect(field(page, "File")).toBeChecked();
+
+  await page.goto("/settings/chat");
+  await page.getByLabel("Instructions").waitFor();
+  await saveElsewhere(`chatInstructions: "Be kind."`);
+  await button(page, "Save").click();
+  await expect(page.getByLabel("Instructions")).toHaveValue("Be kind.");
+
+  await page.getByLabel("Instructions").fill("Be terse.");
+  await saveElsewhere(`chatInstructions: "Be thorough."`);
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toContainText("nothing was saved");
+  await expect(page.locator(".diff-added")).toHaveText([/Be thorough/]);
+  await expect(page.getByLabel("Instructions")).toHaveValue("Be terse.");
+  expect((await saved()).chatInstructions).toBe("Be thorough.");
+  await inspect(page, "settings-chat-conflict");
+  await button(page, "Let mine replace it").click();
+  await button(page, "Save").click();
+  await expect(page.getByText("Saved", { exact: true })).toBeVisible();
+  expect((await saved()).chatInstructions).toBe("Be terse.");
 });
 
 test("a personal profile is created, configured, made the default and deleted", async ({ open, server }) => {

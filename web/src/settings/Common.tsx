@@ -1,6 +1,6 @@
 import { Folder } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useQuery } from "../api";
+import { useLazyQuery, useQuery } from "../api";
 import type { ContextKind } from "../gql/graphql";
 import { useFormat, useMessages } from "../i18n";
 import { common } from "../i18n/common";
@@ -9,7 +9,7 @@ import { messages as skillMessages } from "../skills/messages";
 import { SkillList } from "../skills/SkillList";
 import { Await, Badge, Checkbox, Empty, ErrorNotice, optionsOf, SafeText, Section, SwitchRow, Table } from "../ui";
 import { messages } from "./messages";
-import { foldersQuery, type Preferences, usePreferencesUpdate } from "./preferences";
+import { foldersQuery, type Preferences, preferencesQuery, usePreferencesUpdate } from "./preferences";
 
 export function CommonSettings({ preferences }: { preferences: Preferences }): ReactNode {
   const t = useMessages(messages);
@@ -81,27 +81,32 @@ function DefaultContext({ saved }: { saved: ContextKind[] }): ReactNode {
   const t = useMessages(messages);
   const { contextKind } = useMessages(sidebarMessages);
   const update = usePreferencesUpdate();
-  const [kinds, setKinds] = useState(saved);
+  const reread = useLazyQuery(preferencesQuery);
+  const [ticks, setTicks] = useState<Partial<Record<ContextKind, boolean>>>({});
+  const options = optionsOf(contextKind);
 
+  // The list is saved whole, so this page's ticks are made on the list as it is now.
   async function tick(kind: ContextKind, ticked: boolean): Promise<void> {
-    const next = ticked ? [...kinds, kind] : kinds.filter((other) => other !== kind);
-    setKinds(next);
-    if (!(await update.save({ defaultContextKinds: next }))) setKinds(saved);
+    const next = { ...ticks, [kind]: ticked };
+    setTicks(next);
+    const latest = (await reread.run({}))?.viewer.preferences.defaultContextKinds;
+    const kinds = latest && options.map(({ value }) => value).filter((value) => next[value] ?? latest.includes(value));
+    if (!kinds || !(await update.save({ defaultContextKinds: kinds }))) setTicks({});
   }
 
   return (
     <Section title={t.context} description={t.contextHint}>
       <div className="columns">
-        {optionsOf(contextKind).map(({ value, label }) => (
+        {options.map(({ value, label }) => (
           <Checkbox
             key={value}
             label={label}
-            checked={kinds.includes(value)}
+            checked={ticks[value] ?? saved.includes(value)}
             onChange={(ticked) => void tick(value, ticked)}
           />
         ))}
       </div>
-      <ErrorNotice error={update.error} />
+      <ErrorNotice error={reread.error ?? update.error} />
     </Section>
   );
 }

@@ -4,7 +4,7 @@ import type { PreferencesQuery, PreferencesUpdateInput } from "../gql/graphql";
 
 export type Preferences = PreferencesQuery["viewer"]["preferences"];
 
-const preferencesQuery = graphql(`
+export const preferencesQuery = graphql(`
   query Preferences {
     viewer {
       preferences {
@@ -48,9 +48,10 @@ interface PreferencesUpdate {
   saved: boolean;
   busy: boolean;
   error: Error | undefined;
+  reset: () => void;
 }
 
 export function usePreferencesUpdate(): PreferencesUpdate {
-  const { run, data, busy, error } = useMutation(updateMutation);
-  return { save: (input) => run({ input }), saved: data !== undefined, busy, error };
+  const { run, data, busy, error, reset } = useMutation(updateMutation);
+  return { save: (input) => run({ input }), saved: data !== undefined, busy, error, reset };
 }
