@@ -4,7 +4,7 @@ import type { ComponentType, ReactNode } from "react";
 import { Link, Navigate, Route, Routes } from "react-router";
 import { useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
-import { NotFound } from "../shell/Shell";
+import { NotFound } from "../shell/NotFound";
 import { Empty, Page } from "../ui";
 import { BuiltinsPage } from "./builtins/BuiltinsPage";
 import { CallbacksPage } from "./callbacks/CallbacksPage";
@@ -16,7 +16,6 @@ import { messages } from "./messages";
 import { ProfilesPage } from "./profiles/ProfilesPage";
 import { ProjectsPage } from "./projects/ProjectsPage";
 import { RulesPage } from "./rules/RulesPage";
-import { NameCache } from "./parts/names";
 import { ToolsPage } from "./tools/ToolsPage";
 import { UsersPage } from "./users/UsersPage";
 import { WebhooksPage } from "./webhooks/WebhooksPage";
@@ -54,18 +53,16 @@ export default function Admin(): ReactNode {
   const allowed = pagesOfRole[useViewer().role];
   if (!allowed[0]) return <Refusal />;
   return (
-    <NameCache>
-      <Routes>
-        <Route index element={<Navigate to={allowed[0]} replace />} />
-        {Object.entries(pages).map(([name, Content]) => (
-          <Route
-            key={name}
-            path={`${name}/:tab?`}
-            element={allowed.includes(name as PageName) ? <Content /> : <Refusal />}
-          />
-        ))}
-        <Route path="*" element={<NotFound />} />
-      </Routes>
-    </NameCache>
+    <Routes>
+      <Route index element={<Navigate to={allowed[0]} replace />} />
+      {Object.entries(pages).map(([name, Content]) => (
+        <Route
+          key={name}
+          path={`${name}/:tab?`}
+          element={allowed.includes(name as PageName) ? <Content /> : <Refusal />}
+        />
+      ))}
+      <Route path="*" element={<NotFound />} />
+    </Routes>
   );
 }

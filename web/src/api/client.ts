@@ -1,6 +1,5 @@
 import type { DocumentTypeDecoration } from "@graphql-typed-document-node/core";
-import { Client, type CombinedError, fetchExchange, type OperationResult } from "@urql/core";
-import { authExchange } from "@urql/exchange-auth";
+import { notifyManager, QueryClient } from "@tanstack/react-query";
 import { Tokens, type TokenSupplier } from "./tokens";
 
 export type Operation<Data, Variables> = DocumentTypeDecoration<Data, Variables> & { toString(): string };
@@ -23,68 +22,61 @@ export interface ApiOptions {
   onUnauthenticated?: (error: ApiError) => void;
 }
 
-/** The GraphQL API. Nothing is cached: each mutation tells the views on screen to load again. */
+interface Answer<Data> {
+  data?: Data;
+  errors?: { message: string; extensions?: { code?: string } }[];
+}
+
+// By default a view hears of a change one timer later, and until then takes presses as if it were up to date.
+notifyManager.setScheduler((notify) => queueMicrotask(notify));
+
+/** The GraphQL API, for one user. An answer is kept only while it is on screen, and each mutation loads it again. */
 export class Api {
   readonly endpoint: string;
   readonly tokens: Tokens;
-  readonly #client: Client;
-  readonly #options: ApiOptions;
-  readonly #listeners = new Set<() => void>();
-  #revision = 0;
+  readonly views = new QueryClient({
+    // A device that calls itself offline can still reach a server of its own.
+    defaultOptions: { queries: { gcTime: 0, retry: false, networkMode: "always" } },
+  });
+  readonly #onUnauthenticated: ApiOptions["onUnauthenticated"];
   #clockOffsetMs = 0;
 
-  constructor(options: ApiOptions) {
-    const tokens = new Tokens(options.token);
-    this.#options = options;
-    this.tokens = tokens;
-    this.endpoint = `${options.url.replace(/\/+$/, "")}/graphql`;
-    this.#client = new Client({
-      url: this.endpoint,
-      preferGetMethod: false,
-      fetchOptions: { headers: { accept: "application/graphql-response+json, application/json" } },
-      fetch: async (input, init) => this.#readClock(await fetch(input, init)),
-      exchanges: [
-        authExchange((utilities) =>
-          Promise.resolve({
-            addAuthToOperation: (operation) =>
-              utilities.appendHeaders(operation, { Authorization: `Bearer ${tokens.current}` }),
-            willAuthError: () => tokens.stale,
-            didAuthError: (error) => toApiError(error).code === "unauthenticated",
-            refreshAuth: async () => void (await tokens.renew()),
-          }),
-        ),
-        fetchExchange,
-      ],
-    });
+  constructor({ url, token, onUnauthenticated }: ApiOptions) {
+    this.endpoint = `${url.replace(/\/+$/, "")}/graphql`;
+    this.tokens = new Tokens(token);
+    this.#onUnauthenticated = onUnauthenticated;
   }
 
-  /** Throws an ApiError. An aborted query never settles. */
-  query<Data, Variables>(
+  /** Throws an ApiError. A refused token is renewed once. */
+  async query<Data, Variables>(
     operation: Operation<Data, Variables>,
     variables: Variables,
     signal?: AbortSignal,
   ): Promise<Data> {
-    return new Promise<OperationResult<Data>>((resolve) => {
-      const subscription = this.#client.query<Data>(operation.toString(), variables ?? {}).subscribe((result) => {
-        queueMicrotask(() => {
-          subscription.unsubscribe();
-          resolve(result);
-        });
+    const body = JSON.stringify({ query: operation.toString(), variables });
+    try {
+      const token = await this.tokens.fresh();
+      return await this.#post<Data>(body, token, signal).catch(async (error: unknown) => {
+        if (!isRefusal(error)) throw error;
+        return this.#post<Data>(body, await this.tokens.fresh(token), signal);
       });
-      signal?.addEventListener("abort", () => subscription.unsubscribe());
-    }).then((result) => this.#unwrap(result));
+    } catch (error) {
+      if (isRefusal(error)) this.#onUnauthenticated?.(error);
+      throw error instanceof ApiError ? error : new ApiError("unreachable", String(error));
+    }
   }
 
   /** Throws an ApiError. */
   async mutate<Data, Variables>(operation: Operation<Data, Variables>, variables: Variables): Promise<Data> {
-    const data = this.#unwrap(await this.#client.mutation<Data>(operation.toString(), variables ?? {}));
+    const data = await this.query(operation, variables);
     this.reloadViews();
     return data;
   }
 
   reloadViews(): void {
-    this.#revision++;
-    this.#listeners.forEach((listener) => listener());
+    // Invalidating leaves a first load running, and its answer may be from before the change.
+    void this.views.cancelQueries({ predicate: ({ state }) => state.data === undefined });
+    void this.views.invalidateQueries();
   }
 
   /** The server's time, so that a wrong clock on this device does not close a request early. */
@@ -92,32 +84,25 @@ export class Api {
     return Date.now() + this.#clockOffsetMs;
   }
 
-  readonly revision = (): number => this.#revision;
-
-  readonly onRevision = (listener: () => void): (() => void) => {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
-  };
-
-  #readClock(response: Response): Response {
+  async #post<Data>(body: string, token: string, signal: AbortSignal | undefined): Promise<Data> {
+    const headers = {
+      accept: "application/graphql-response+json, application/json",
+      authorization: `Bearer ${token}`,
+      "content-type": "application/json",
+    };
+    const response = await fetch(this.endpoint, { method: "POST", headers, body, signal });
     const offset = Date.parse(response.headers.get("date") ?? "") - Date.now();
     // The header counts whole seconds, so a small difference says nothing.
     this.#clockOffsetMs = Math.abs(offset) > 3000 ? offset : 0;
-    return response;
-  }
 
-  #unwrap<Data>(result: OperationResult<Data>): Data {
-    if (!result.error) return result.data as Data;
-    const error = toApiError(result.error);
-    if (error.code === "unauthenticated") this.#options.onUnauthenticated?.(error);
-    throw error;
+    const { data, errors } = (await response.json().catch(() => ({}))) as Answer<Data>;
+    if (errors?.[0]) throw new ApiError(errors[0].extensions?.code ?? "internal", errors[0].message);
+    if (!data)
+      throw new ApiError(response.status === 401 ? "unauthenticated" : "unreachable", `HTTP ${response.status}`);
+    return data;
   }
 }
 
-function toApiError(error: CombinedError): ApiError {
-  const first = error.graphQLErrors[0];
-  if (first)
-    return new ApiError(typeof first.extensions.code === "string" ? first.extensions.code : "internal", first.message);
-  const status = (error.response as Response | undefined)?.status;
-  return new ApiError(status === 401 ? "unauthenticated" : "unreachable", error.networkError?.message ?? error.message);
+function isRefusal(error: unknown): error is ApiError {
+  return error instanceof ApiError && error.code === "unauthenticated";
 }

@@ -1,12 +1,5 @@
-import {
-  createContext,
-  useCallback,
-  useContext,
-  useEffect,
-  useEffectEvent,
-  useState,
-  useSyncExternalStore,
-} from "react";
+import { useInfiniteQuery, useQuery as useView } from "@tanstack/react-query";
+import { createContext, useContext, useState } from "react";
 import type { Api, Operation } from "./client";
 
 export const ApiContext = createContext<Api | undefined>(undefined);
@@ -25,41 +18,17 @@ export interface Loaded<Data> {
   reload: () => void;
 }
 
-function useLoad<Data>(
-  key: string,
-  extent: number,
-  load: (signal: AbortSignal) => Promise<Data | undefined>,
-): Loaded<Data> {
-  const api = useApi();
-  const revision = useSyncExternalStore(api.onRevision, api.revision);
-  const [attempt, setAttempt] = useState(0);
-  const [answer, setAnswer] = useState<{ key: string; round: string; data?: Data; error?: Error }>();
-  const round = `${revision}/${attempt}/${extent}`;
-  const start = useEffectEvent(load);
-
-  useEffect(() => {
-    const abort = new AbortController();
-    start(abort.signal).then(
-      (data) => abort.signal.aborted || setAnswer({ key, round, data }),
-      (error: Error) =>
-        abort.signal.aborted ||
-        setAnswer((last) => ({ key, round, error, data: last?.key === key ? last.data : undefined })),
-    );
-    return () => abort.abort();
-  }, [api, key, round]);
-
-  const own = answer?.key === key ? answer : undefined;
-  const reload = useCallback(() => setAttempt((count) => count + 1), []);
-  return { data: own?.data, error: own?.error, loading: own?.round !== round, reload };
-}
-
 /** Runs a query now, when its variables change, and after every mutation. */
 export function useQuery<Data, Variables>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables>,
 ): Loaded<Data> {
   const api = useApi();
-  return useLoad(JSON.stringify([operation, variables]), 1, (signal) => api.query(operation, variables, signal));
+  const { data, error, isFetching, refetch } = useView(
+    { queryKey: [operation, variables], queryFn: ({ signal }) => api.query(operation, variables, signal) },
+    api.views,
+  );
+  return { data, error: error ?? undefined, loading: isFetching, reload: () => void refetch() };
 }
 
 export interface Connection<Item> {
@@ -72,46 +41,56 @@ export interface Paged<Item> extends Loaded<Item[]> {
   loadMore: () => void;
 }
 
-/** Reads up to `pages` pages of a query that takes `$after`. */
-export async function readPages<Data, Variables, Item>(
-  read: (variables: Variables) => Promise<Data>,
-  variables: Variables,
-  select: (data: Data) => Connection<Item>,
-  pages: number,
-): Promise<{ items: Item[]; hasMore: boolean }> {
-  let page = select(await read(variables));
-  const items = [...page.nodes];
-  for (let count = 1; count < pages && page.pageInfo.hasNextPage; count++) {
-    page = select(await read({ ...variables, after: page.pageInfo.endCursor }));
-    items.push(...page.nodes);
-  }
-  return { items, hasMore: page.pageInfo.hasNextPage };
+/** Reads pages of a connection as one: up to `pages` of them, from the cursor `after`. */
+export async function readPages<Item>(
+  read: (after: string | undefined) => Promise<Connection<Item>>,
+  pages = Infinity,
+  after?: string,
+): Promise<Connection<Item>> {
+  const page = await read(after);
+  if (pages <= 1 || !page.pageInfo.hasNextPage) return page;
+  const rest = await readPages(read, pages - 1, page.pageInfo.endCursor ?? undefined);
+  return { nodes: [...page.nodes, ...rest.nodes], pageInfo: rest.pageInfo };
 }
 
 /**
- * Like useQuery, for a connection. Each load starts at the first page, so a reordered list has no gaps.
- * Without variables it loads nothing.
+ * Like useQuery, for a connection whose query takes `$after`. Without variables it loads nothing.
+ * Load more reads only what follows. A reload starts at the first page, so that a reordered list has no gaps.
  */
-export function usePaged<Data, Variables, Item>(
+export function usePaged<Data, Variables, Item extends object>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Variables> | undefined,
   select: (data: Data) => Connection<Item>,
   pagesAtOnce = 1,
 ): Paged<Item> {
   const api = useApi();
-  const key = JSON.stringify([operation, variables]);
-  const [wanted, setWanted] = useState({ key, pages: pagesAtOnce });
-  const pages = wanted.key === key ? wanted.pages : pagesAtOnce;
-  const loaded = useLoad(key, pages, async (signal) =>
-    variables === undefined
-      ? undefined
-      : readPages((page: Variables) => api.query(operation, page, signal), variables, select, pages),
+  const view = useInfiniteQuery(
+    {
+      queryKey: [operation, variables, pagesAtOnce],
+      enabled: variables !== undefined,
+      initialPageParam: undefined as string | undefined,
+      queryFn: ({ pageParam, signal }) =>
+        readPages(
+          (after) => api.query(operation, { ...variables, after } as Variables, signal).then(select),
+          pagesAtOnce,
+          pageParam,
+        ),
+      getNextPageParam: ({ pageInfo }) => (pageInfo.hasNextPage ? pageInfo.endCursor : undefined),
+    },
+    api.views,
+  );
+  const loadMore = (): void => void view.fetchNextPage({ cancelRefetch: false });
+  // An item that someone has moved down since its page was read comes again in a later one.
+  const items = view.data?.pages.flatMap(({ nodes }) =>
+    nodes.map((item) => ["id" in item ? item.id : item, item] as const),
   );
   return {
-    ...loaded,
-    data: loaded.data?.items,
-    hasMore: loaded.data?.hasMore ?? false,
-    loadMore: () => setWanted({ key, pages: pages + pagesAtOnce }),
+    data: items && [...new Map(items).values()],
+    error: view.error ?? undefined,
+    loading: view.isFetching,
+    reload: view.isFetchNextPageError ? loadMore : () => void view.refetch(),
+    hasMore: view.hasNextPage,
+    loadMore,
   };
 }
 

@@ -12,19 +12,10 @@ export class Tokens {
     this.#supplier = supplier;
   }
 
-  get current(): string {
-    return this.#current;
-  }
-
-  get stale(): boolean {
-    return this.#current === "" || expiryOf(this.#current) - expiryMarginMs < Date.now();
-  }
-
-  async fresh(): Promise<string> {
-    return this.stale ? this.renew() : this.#current;
-  }
-
-  renew(): Promise<string> {
+  /** Requests that were all refused one token share one renewal. */
+  async fresh(refused?: string): Promise<string> {
+    const expiring = expiryOf(this.#current) - expiryMarginMs < Date.now();
+    if (this.#current !== "" && this.#current !== refused && !expiring) return this.#current;
     this.#renewal ??= Promise.resolve()
       .then(this.#supplier)
       .then((token) => (this.#current = token))

@@ -40,13 +40,10 @@ export function usePending(): Pending {
     async function dropEnded(): Promise<void> {
       const sinceUp = (heard = new Set<string>());
       const listed = await readPages(
-        (page: { after?: string }) => api.query(pendingIdsQuery, page, abort.signal),
-        {},
-        (data) => data.permissionRequests,
-        Infinity,
-      ).catch(() => ({ items: [] }));
-      if (sinceUp !== heard) return;
-      const pending = new Set(listed.items.map(({ id }) => id));
+        async (after) => (await api.query(pendingIdsQuery, { after }, abort.signal)).permissionRequests,
+      ).catch(() => ({ nodes: [] }));
+      if (sinceUp !== heard || abort.signal.aborted) return;
+      const pending = new Set(listed.nodes.map(({ id }) => id));
       setRequests((held) => held.filter(({ id }) => pending.has(id) || sinceUp.has(id)));
       setConnection("live");
     }

@@ -1,4 +1,4 @@
-import { Compass, Menu, X } from "lucide-react";
+import { Menu, X } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { Link, Navigate, Route, Routes, useLocation } from "react-router";
 import { useMessages } from "../i18n";
@@ -6,24 +6,16 @@ import { useAttention } from "../inbox/attention";
 import { InboxPage } from "../inbox/InboxPage";
 import { usePending } from "../inbox/pending";
 import type { ConsoleConfig } from "../session/config";
-import { Empty, IconButton, Loading } from "../ui";
+import { IconButton, Loading } from "../ui";
 import { CrashBoundary } from "./CrashBoundary";
 import { messages } from "./messages";
 import { Account, Navigation } from "./Navigation";
+import { NotFound } from "./NotFound";
 
 const Admin = lazy(() => import("../admin/Admin"));
 const Playground = lazy(() => import("../playground/Playground"));
 const SettingsPage = lazy(() => import("../settings/SettingsPage"));
 const SidebarPage = lazy(() => import("../sidebar/SidebarPage"));
-
-export function NotFound(): ReactNode {
-  const t = useMessages(messages);
-  return (
-    <Empty icon={Compass} title={t.notFound}>
-      <Link to="/inbox">{t.toInbox}</Link>
-    </Empty>
-  );
-}
 
 export function Shell({ config }: { config: ConsoleConfig }): ReactNode {
   const t = useMessages(messages);

@@ -1,4 +1,5 @@
-import { createContext, type ReactNode, useContext, useEffect, useState } from "react";
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { type Api, useApi } from "../../api";
 import { graphql } from "../../gql";
 import { revealed, SafeText } from "../../ui";
@@ -44,35 +45,12 @@ const lookUps: Record<Kind, (api: Api, id: string) => Promise<string | null | un
       .catch(() => lookUps.user(api, id)),
 };
 
-type Names = Map<string, Promise<string>>;
-const NamesContext = createContext<Names>(new Map());
-
-/** Lets a page of rows ask for each name once. */
-export function NameCache({ children }: { children: ReactNode }): ReactNode {
-  const [names] = useState<Names>(() => new Map());
-  return <NamesContext value={names}>{children}</NamesContext>;
-}
-
 /** The name behind an id. The id stands in while it loads, and when there is none, as for something since deleted. */
 function useName(kind: Kind, id: string): string {
   const api = useApi();
-  const names = useContext(NamesContext);
-  const [found, setFound] = useState<{ id: string; name: string }>();
-  useEffect(() => {
-    // Any mutation may have renamed it.
-    const key = `${api.revision()}/${kind}/${id}`;
-    const name =
-      names.get(key) ??
-      lookUps[kind](api, id).then(
-        (text) => text || id,
-        () => id,
-      );
-    names.set(key, name);
-    let wanted = true;
-    void name.then((text) => wanted && setFound({ id, name: text }));
-    return () => void (wanted = false);
-  }, [api, names, kind, id]);
-  return found?.id === id ? found.name : id;
+  const queryFn = async (): Promise<string> => (await lookUps[kind](api, id).catch(() => undefined)) || id;
+  // Static, or each mutation would cost a request for every name on screen.
+  return useQuery({ queryKey: ["name", kind, id], queryFn, staleTime: "static" }, api.views).data ?? id;
 }
 
 export function Name({ kind, id }: { kind: Kind; id: string }): ReactNode {

@@ -2,7 +2,7 @@ import { ArrowRight, History } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Api, readPages, useApi } from "../../api";
 import { graphql } from "../../gql";
-import type { AclRuleInput, AdminReplayQuery, AdminRulesQueryVariables, DraftPlacement } from "../../gql/graphql";
+import type { AclRuleInput, AdminReplayQuery, DraftPlacement } from "../../gql/graphql";
 import { useFormat, useMessages } from "../../i18n";
 import { Button, ErrorNotice, MoreActions, Notice, optionsOf, ResultBadge, SafeText, SelectField, Table } from "../../ui";
 import { messages as shared } from "../messages";
@@ -42,13 +42,8 @@ type Replayed = AdminReplayQuery["policyReplay"];
 
 /** An edit keeps its place among the other rules, so the whole list is replayed with that one swapped. */
 async function rulesWith(api: Api, id: string, draft: AclRuleInput): Promise<AclRuleInput[]> {
-  const { items } = await readPages(
-    (page: AdminRulesQueryVariables) => api.query(rulesQuery, page),
-    {},
-    (data) => data.aclRules,
-    Infinity,
-  );
-  return items.flatMap((rule) => (rule.id === id ? [draft] : hasExpired(rule, api.now()) ? [] : [inputOf(rule)]));
+  const { nodes } = await readPages(async (after) => (await api.query(rulesQuery, { after })).aclRules);
+  return nodes.flatMap((rule) => (rule.id === id ? [draft] : hasExpired(rule, api.now()) ? [] : [inputOf(rule)]));
 }
 
 function reveal(element: HTMLElement | null): void {

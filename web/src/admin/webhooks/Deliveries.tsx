@@ -1,5 +1,5 @@
 import { RefreshCw, Send } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { usePaged } from "../../api";
 import { graphql } from "../../gql";
 import type { DeliveryStatus } from "../../gql/graphql";
@@ -46,11 +46,12 @@ export function Deliveries({ webhooks }: { webhooks: Webhook[] }): ReactNode {
   const { reload } = deliveries;
   const waiting =
     !deliveries.loading && !deliveries.error && deliveries.data?.some((delivery) => delivery.status === "PENDING");
+  const poll = useEffectEvent(reload);
   useEffect(() => {
     if (!waiting) return;
-    const timer = setTimeout(reload, pollMs);
+    const timer = setTimeout(() => poll(), pollMs);
     return () => clearTimeout(timer);
-  }, [waiting, reload]);
+  }, [waiting]);
 
   return (
     <Section
