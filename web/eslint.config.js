@@ -3,6 +3,7 @@ import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import ts from "typescript-eslint";
+import noImportCircle from "./no-import-circle.js";
 
 export default defineConfig(
   globalIgnores(["**/dist", "**/src/gql", "**/test-results"]),
@@ -13,7 +14,9 @@ export default defineConfig(
     files: ["**/src/**/*.{ts,tsx}"],
     extends: [ts.configs.recommendedTypeChecked, reactHooks.configs.flat.recommended],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    plugins: { local: { rules: { "no-import-circle": noImportCircle } } },
     rules: {
+      "local/no-import-circle": "error",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "no-restricted-syntax": [
         "error",

@@ -15,8 +15,13 @@ import {
 import type { Role } from "../gql/graphql";
 import { useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
-import type { NavigationLink } from "../shell/Navigation";
 import { messages } from "./messages";
+
+export interface NavigationLink {
+  to: string;
+  label: string;
+  icon: LucideIcon;
+}
 
 export type PageName = keyof typeof messages.en.pages;
 

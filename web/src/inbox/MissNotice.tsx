@@ -5,20 +5,10 @@ import { useMessages } from "../i18n";
 import { common } from "../i18n/common";
 import { useViewer } from "../session/viewer";
 import { IconButton, Notice, TextField } from "../ui";
-import type { Verdict } from "./answer";
+import type { Miss } from "./answer";
 import { Ending, isOverruled } from "./EndedRequest";
 import { messages } from "./messages";
-import { type Request, requestQuery } from "./operations";
-
-/** A request that ended otherwise than the person said, or while they were still at its card. */
-export interface Miss {
-  request: Request;
-  /** What they said, and what came of it. */
-  verdict?: Verdict;
-  ended?: Request;
-  /** Set if they were typing. */
-  typed?: string;
-}
+import { requestQuery } from "./operations";
 
 interface Props {
   miss: Miss;

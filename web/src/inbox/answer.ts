@@ -2,10 +2,19 @@ import { useState } from "react";
 import { useApi } from "../api";
 import type { RequestAnswerInput } from "../gql/graphql";
 import { useViewer } from "../session/viewer";
-import type { Miss } from "./MissNotice";
 import { approveMutation, denyMutation, type Request, requestQuery } from "./operations";
 
 export type Verdict = "APPROVED" | "DENIED";
+
+/** A request that ended otherwise than the person said, or while they were still at its card. */
+export interface Miss {
+  request: Request;
+  /** What they said, and what came of it. */
+  verdict?: Verdict;
+  ended?: Request;
+  /** Set if they were typing. */
+  typed?: string;
+}
 
 export interface Outcomes {
   /** The request as it stands after an answer, whoever's answer it took. */

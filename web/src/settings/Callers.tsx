@@ -2,11 +2,10 @@ import { Ban, Bot, KeyRound, Pencil, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApi, usePaged } from "../api";
 import { graphql } from "../gql";
-import type { MyCallersQuery } from "../gql/graphql";
 import { useFormat, useMessages } from "../i18n";
 import { common } from "../i18n/common";
 import { Await, Badge, Button, Empty, IconButton, SafeText, Section, Table } from "../ui";
-import { CreateCaller, EditCaller, RevokeCaller, RotateToken } from "./callerDialogs";
+import { type Caller, CreateCaller, EditCaller, RevokeCaller, RotateToken } from "./callerDialogs";
 import { CallerSetUp } from "./CallerSetUp";
 import { callerMessages } from "./messages";
 
@@ -29,8 +28,6 @@ const callersQuery = graphql(`
     }
   }
 `);
-
-export type Caller = MyCallersQuery["callers"]["nodes"][number];
 
 export function Callers(): ReactNode {
   const t = useMessages(callerMessages);

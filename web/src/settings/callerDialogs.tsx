@@ -1,13 +1,15 @@
 import { type ReactNode, useState } from "react";
 import { useCreation, useMutation, useQuery } from "../api";
 import { graphql } from "../gql";
+import type { MyCallersQuery } from "../gql/graphql";
 import { useMessages } from "../i18n";
 import { common } from "../i18n/common";
 import { useViewer } from "../session/viewer";
 import { changedFrom } from "../shell/changed";
 import { Checkbox, FormDialog, optionsOf, revealed, SelectField, TextField } from "../ui";
-import type { Caller } from "./Callers";
 import { callerMessages } from "./messages";
+
+export type Caller = MyCallersQuery["callers"]["nodes"][number];
 
 const projectsQuery = graphql(`
   query MyProjects {

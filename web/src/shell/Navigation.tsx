@@ -1,7 +1,7 @@
-import { Inbox, LogOut, type LucideIcon, Settings, Sparkles, SquareTerminal } from "lucide-react";
+import { Inbox, LogOut, Settings, Sparkles, SquareTerminal } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { NavLink } from "react-router";
-import { useAdminLinks } from "../admin/links";
+import { type NavigationLink, useAdminLinks } from "../admin/links";
 import { useMessages } from "../i18n";
 import { common } from "../i18n/common";
 import type { DemoUser } from "../session/config";
@@ -11,12 +11,6 @@ import { ErrorNotice, IconButton, revealed, SelectField } from "../ui";
 import { AppearanceControls } from "./AppearanceControls";
 import { messages } from "./messages";
 import { useLeave } from "./unsaved";
-
-export interface NavigationLink {
-  to: string;
-  label: string;
-  icon: LucideIcon;
-}
 
 function Item({ to, label, icon: Icon, children }: NavigationLink & { children?: ReactNode }): ReactNode {
   return (
