@@ -2,12 +2,8 @@ package models
 
 import "time"
 
-// The agents that every server knows.
-const (
-	AgentHermes   = "hermes"
-	AgentReasonix = "reasonix"
-	AgentChat     = "chat"
-)
+// DefaultAgent is meant where the API names no agent.
+const DefaultAgent = "hermes"
 
 // ProfileKind says whose a profile is.
 type ProfileKind string

@@ -9,9 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
-	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
+)
+
+const (
+	connectExample = "  gatehouse connect claude-code --trust ~/work\n  gatehouse connect hermes --settings ~/.hermes/profiles/coder/config.yaml\n  gatehouse connect claude-code --remove"
+	hookExample    = `  echo '{"tool_name": "Bash", "tool_input": {"command": "git push"}}' | gatehouse hook claude-code`
 )
 
 func connectCommand() *cobra.Command {
@@ -20,15 +26,15 @@ func connectCommand() *cobra.Command {
 		remove  bool
 	)
 	command := &cobra.Command{
-		Use:   "connect claude-code|hermes",
+		Use:   "connect " + strings.Join(hostNames, "|"),
 		Short: "Put an agent on this machine behind Gatehouse",
 		Long: "Register a caller that asks you, and add the hook to the agent's settings, keeping the rest of them.\n" +
 			"It needs GATEHOUSE_URL, and your token in GATEHOUSE_TOKEN. Only the caller's token is stored. It is safe to run again.",
-		Example:   "  gatehouse connect claude-code --trust ~/work\n  gatehouse connect hermes --settings ~/.hermes/profiles/coder/config.yaml\n  gatehouse connect claude-code --remove",
+		Example:   connectExample,
 		ValidArgs: hostNames,
 		Args:      oneHost,
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			options.Host = hook.Hosts[args[0]]
+			options.Host = supported.Hook(args[0])
 			if options.Server, err = client.Load(); remove { // The hook comes out even without a token.
 				done, err := connect.Remove(command.Context(), options)
 				if err != nil {
@@ -49,8 +55,9 @@ func connectCommand() *cobra.Command {
 		},
 	}
 	flags := command.Flags()
+	usual := eachHost(" or ", func(host agent.Hook) string { return "~/" + host.Terms().HomeFolder + "/" + host.Terms().SettingsFile })
 	flags.StringArrayVar(&options.Trust, "trust", nil, "`folder` in which the agent may read and write files unasked, for 30 days; may be repeated")
-	flags.StringVar(&options.Settings, "settings", "", "the agent's settings `file` (default ~/.claude/settings.json or ~/.hermes/config.yaml)")
+	flags.StringVar(&options.Settings, "settings", "", "the agent's settings `file` (default "+usual+")")
 	flags.StringVar(&options.Name, "name", "", "the caller's `name` (default the agent's and this machine's)")
 	flags.StringVar(&options.Project, "project", "", "`ID` of a project to bind the caller to")
 	flags.BoolVar(&remove, "remove", false, "take the hook out again, and revoke its caller")
@@ -71,7 +78,7 @@ func executable() (string, error) {
 
 func describeConnection(options connect.Options, done *connect.Connection) string {
 	lines := []string{
-		fmt.Sprintf("%s asks %s before each tool call, from its next start.", options.Host.Title, options.Server.URL),
+		fmt.Sprintf("%s asks %s before each tool call, from its next start.", options.Host.Name(), options.Server.URL),
 		"  Hook     " + done.Settings,
 		"  Token    " + done.TokenFile,
 	}
@@ -92,7 +99,7 @@ func describeConnection(options connect.Options, done *connect.Connection) strin
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func describeRemoval(host *hook.Host, done connect.Removal) (text string) {
+func describeRemoval(host agent.Hook, done connect.Removal) (text string) {
 	for _, path := range done.Settings {
 		text += "Took the hook out of " + path + ".\n"
 	}
@@ -102,7 +109,7 @@ func describeRemoval(host *hook.Host, done connect.Removal) (text string) {
 	case done.KeptCaller:
 		text += "Deleted the caller's token. The caller was registered elsewhere, so it is not revoked.\n"
 	case text == "":
-		text = host.Title + " is not connected.\n"
+		text = host.Name() + " is not connected.\n"
 	}
 	return text
 }

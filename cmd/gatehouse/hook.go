@@ -5,25 +5,35 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/signal"
-	"slices"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
 )
 
-var hostNames = slices.Sorted(maps.Keys(hook.Hosts))
+var hostNames = supported.IDs[agent.Hook]()
+
+// eachHost describes every agent that has a hook.
+func eachHost(separator string, describe func(agent.Hook) string) string {
+	var texts []string
+	for _, host := range supported.All[agent.Hook]() {
+		texts = append(texts, describe(host))
+	}
+	return strings.Join(texts, separator)
+}
 
 func oneHost(_ *cobra.Command, args []string) error {
-	if len(args) != 1 || hook.Hosts[args[0]] == nil {
-		return errors.New("name one agent: claude-code or hermes")
+	if len(args) != 1 || supported.Hook(args[0]) == nil {
+		return errors.New("name one agent: " + strings.Join(hostNames, " or "))
 	}
 	return nil
 }
@@ -34,18 +44,18 @@ func hookCommand() *cobra.Command {
 		timeout    time.Duration
 	)
 	command := &cobra.Command{
-		Use:   "hook claude-code|hermes",
+		Use:   "hook " + strings.Join(hostNames, "|"),
 		Short: "Decide an agent's tool call, given on standard input",
 		Long: "Decide an agent's tool call, given on standard input. The agent runs this; `gatehouse connect` sets it up.\n" +
 			"Any failure ends in status 2, which blocks the call.",
-		Example:   `  echo '{"tool_name": "Bash", "tool_input": {"command": "git push"}}' | gatehouse hook claude-code`,
+		Example:   hookExample,
 		ValidArgs: hostNames,
 		Args:      oneHost,
 		RunE: func(command *cobra.Command, args []string) error {
-			host := hook.Hosts[args[0]]
+			host := supported.Hook(args[0])
 			// These stay caught to the end: an agent takes death by a signal for consent.
 			ctx, _ := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
-			ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(timeout, host.Patience()), errors.New("no answer came in time"))
+			ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(timeout, hook.Patience(host)), errors.New("no answer came in time"))
 			defer cancel()
 			if err := runHook(ctx, command, host, configPath); err != nil {
 				return fmt.Errorf("this tool call is blocked, since it could not be decided: %w", err)
@@ -54,13 +64,16 @@ func hookCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&configPath, "config", "", "private `file` with the server and a caller's token; with it, no variable is read")
-	command.Flags().DurationVar(&timeout, "timeout", 0, "when to give up and block; keep it below the agent's own limit (default 590s for claude-code, 290s for hermes)")
+	defaults := eachHost(", ", func(host agent.Hook) string {
+		return fmt.Sprintf("%.0fs for %s", hook.Patience(host).Seconds(), host.ID())
+	})
+	command.Flags().DurationVar(&timeout, "timeout", 0, "when to give up and block; keep it below the agent's own limit (default "+defaults+")")
 	return command
 }
 
-func runHook(ctx context.Context, command *cobra.Command, host *hook.Host, configPath string) error {
-	if url := os.Getenv("GATEHOUSE_HOOK_URL"); url != "" && host == hook.Hermes && configPath == "" {
-		return hook.Relay(ctx, url, os.Getenv("GATEHOUSE_TOKEN"), command.InOrStdin(), command.OutOrStdout())
+func runHook(ctx context.Context, command *cobra.Command, host agent.Hook, configPath string) error {
+	if url := os.Getenv("GATEHOUSE_HOOK_URL"); url != "" && host.Terms().IsVerdict != nil && configPath == "" {
+		return hook.Relay(ctx, host, url, os.Getenv("GATEHOUSE_TOKEN"), command.InOrStdin(), command.OutOrStdout())
 	}
 	config, err := connect.HookConfig(host, configPath)
 	if err != nil {
@@ -70,5 +83,5 @@ func runHook(ctx context.Context, command *cobra.Command, host *hook.Host, confi
 	if err != nil {
 		return err
 	}
-	return host.Run(ctx, server, command.InOrStdin(), command.OutOrStdout())
+	return hook.Run(ctx, host, server, command.InOrStdin(), command.OutOrStdout())
 }

@@ -7,7 +7,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
 )
 
@@ -24,8 +26,12 @@ func runFlags(flags *pflag.FlagSet, config *app.Config) {
 		flags.StringVar(&runs.ModelURL, "model-url", "", "OpenAI-compatible `URL`, such as https://api.example.com/v1; its key is $GATEHOUSE_MODEL_API_KEY")
 		flags.StringVar(&agents.Model, "model", "", "`name` of the model at --model-url")
 		flags.IntVar(&agents.ContextWindow, "model-context", 128_000, "`tokens` that the model can take")
-		flags.StringVar(&agents.HermesCommand, "hermes-command", "hermes", "`program` of Hermes")
-		flags.StringVar(&agents.ReasonixCommand, "reasonix-command", "reasonix", "`program` of Reasonix")
+		agents.Commands = map[string]*string{}
+		for _, driver := range supported.All[agent.Driver]() {
+			if command := driver.Traits().Command; command != "" {
+				agents.Commands[driver.ID()] = flags.String(driver.ID()+"-command", command, "`program` of "+driver.Name())
+			}
+		}
 		flags.StringVar(&config.AgentsFile, "agents-file", "", "JSON `file` that names other ACP programs")
 		flags.StringSliceVar(&agents.Paths, "agent-path", nil, "`folders` outside the system's that agents need in order to run, mounted read-only")
 		flags.BoolVar(&agents.Unsandboxed, "unsandboxed", false, "run agents with all of this process's access to files and network")

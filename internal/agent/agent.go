@@ -1,28 +1,37 @@
-// Package agent runs one turn of any agent: Hermes, Reasonix, another ACP
-// program, or the model alone. It has no database and decides nothing: a Host
+// Package agent says what an agent's package implements, a Driver, a Hook or both,
+// and runs one turn of a driver. It has no database and decides nothing: a Host
 // is asked about every action.
 //
 // The caller serves plain HTTP on Spec.Socket, the agent's only way out:
 //
 //	/v1/...            the model, with Spec.Token as the bearer token
 //	/mcp               the built-in tools, with the same token
-//	POST /hook/hermes  Registry.HermesHook
+//	POST /hook/AGENT   Registry.ServeHook
 //	CONNECT, and requests for an absolute URI: the proxy
 package agent
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 )
 
-// The agents that need no configuration.
-const (
-	Hermes   = "hermes"
-	Reasonix = "reasonix"
-	Chat     = "chat"
-)
+// Agent is a Driver, a Hook or both. Package supported lists them.
+type Agent interface {
+	// ID names it in the API and on the command line, and Name to people.
+	ID() string
+	Name() string
+}
+
+// Find returns the agent with an id, or nil.
+func Find[T Agent](agents []T, id string) (none T) {
+	if i := slices.IndexFunc(agents, func(a T) bool { return a.ID() == id }); i >= 0 {
+		return agents[i]
+	}
+	return none
+}
 
 // ToolServer is the name under which agents know the built-in tools.
 const ToolServer = "gatehouse"
@@ -33,7 +42,7 @@ type Root = sandbox.Root
 // Spec is one run. Two runs must never share a StateDir, or a Home unless Shared, at the same time.
 type Spec struct {
 	Agent string
-	// Home is the profile's folder. For Hermes it is <root>/profiles/<name>.
+	// Home is the profile's folder.
 	Home string
 	// StateDir is the server's folder for this conversation, made if need be. Delete it with the conversation.
 	StateDir string
@@ -109,7 +118,7 @@ type Request struct {
 	Diff string
 }
 
-// Verdict answers a Request. Hermes passes the Reason for a denial to its model.
+// Verdict answers a Request. A hook passes the Reason on to the model.
 type Verdict struct {
 	Allowed bool
 	Reason  string

@@ -10,7 +10,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
@@ -19,10 +18,10 @@ import (
 // BenchmarkOneLineRun sets a Reasonix run in the sandbox against the same run with nothing around it.
 func BenchmarkOneLineRun(b *testing.B) {
 	b.Run("direct", func(b *testing.B) {
-		w := newWorld(b, agent.Reasonix)
+		w := newWorld(b, reasonix.ID)
 		model := httptest.NewServer(w.model)
 		defer model.Close()
-		executable, err := w.registry.Executable(agent.Reasonix)
+		executable, err := w.registry.Executable(reasonix.ID)
 		require.NoError(b, err)
 		launch := reasonix.Launch{Home: w.spec.Home, URL: model.URL, Token: "x", Model: scripted.Name, ContextWindow: 128_000}
 		files, err := launch.Files()
@@ -48,7 +47,7 @@ func BenchmarkOneLineRun(b *testing.B) {
 		}
 	})
 	b.Run("sandboxed", func(b *testing.B) {
-		w := newWorld(b, agent.Reasonix)
+		w := newWorld(b, reasonix.ID)
 		for b.Loop() {
 			w.run()
 		}

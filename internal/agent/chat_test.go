@@ -9,11 +9,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/chat"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
 func TestChatStreamsWithHistoryAndNoTools(t *testing.T) {
-	w := newWorld(t, agent.Chat, func(config *agent.Config) { config.ContextWindow = 10 })
+	w := newWorld(t, chat.ID, func(config *agent.Config) { config.ContextWindow = 10 })
 	w.spec.Instructions = "Be brief."
 	w.spec.History = []agent.Message{{Role: "user", Content: "far too long to fit"}, {Role: "assistant", Content: "Yes."}, {Role: "user", Content: "Hi."}, {Role: "assistant", Content: "Hello."}}
 	outcome := w.run(scripted.Reply{Thought: "Hm.", Text: "Two words"})
@@ -27,7 +28,7 @@ func TestChatStreamsWithHistoryAndNoTools(t *testing.T) {
 }
 
 func TestChatFailures(t *testing.T) {
-	w := newWorld(t, agent.Chat)
+	w := newWorld(t, chat.ID)
 	_, err := w.try(t.Context(), scripted.Reply{Status: http.StatusUnauthorized, Text: "bad key sk-secret"})
 	require.Error(t, err)
 	assert.Contains(t, cause(err), "401")
@@ -38,7 +39,7 @@ func TestChatFailures(t *testing.T) {
 		"data: {\"error\":{\"message\":\"overloaded\"}}\n\n":               "sent an error",
 		"<html>": "not a stream",
 	} {
-		w := newWorld(t, agent.Chat)
+		w := newWorld(t, chat.ID)
 		w.mux.HandleFunc("/v1/chat/completions", func(rw http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(rw, body) })
 		_, err := w.try(t.Context())
 		require.Error(t, err)

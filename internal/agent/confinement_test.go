@@ -12,7 +12,9 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
@@ -20,7 +22,7 @@ import (
 
 func TestAFileOutsideTheRootsNeverReachesTheModel(t *testing.T) {
 	t.Setenv("GATEHOUSE_MODEL_API_KEY", "OUTSIDE-key")
-	w := newWorld(t, agent.Reasonix)
+	w := newWorld(t, reasonix.ID)
 	secret := w.write(w.dir+"/private/secret.md", "OUTSIDE-file")
 	inside := w.write(w.root+"/note.md", "INSIDE-file")
 	require.NoError(t, os.Symlink(secret, w.root+"/link.md"))
@@ -44,7 +46,7 @@ func TestAFileOutsideTheRootsNeverReachesTheModel(t *testing.T) {
 }
 
 func TestAReadOnlyRootStaysAsItIs(t *testing.T) {
-	w := newWorld(t, agent.Reasonix)
+	w := newWorld(t, reasonix.ID)
 	note := w.write(w.root+"/note.md", "READABLE")
 	w.spec.Roots[0].Writable = false
 	w.run(scripted.Call("write_file", args{"path": w.root + "/new.md", "content": "x"}), bash("echo x > "+note), bash("cat "+note))
@@ -54,7 +56,7 @@ func TestAReadOnlyRootStaysAsItIs(t *testing.T) {
 }
 
 func TestReasonixAsksAboutEveryFileTool(t *testing.T) {
-	w := newWorld(t, agent.Reasonix)
+	w := newWorld(t, reasonix.ID)
 	note := w.write(w.root+"/UNLISTED.md", "first UNREAD\nsecond\n")
 	moved := w.root + "/moved.md"
 	w.allow = false
@@ -83,14 +85,14 @@ func TestReasonixAsksAboutEveryFileTool(t *testing.T) {
 }
 
 func TestConnectionsGoToTheProxy(t *testing.T) {
-	w := newWorld(t, agent.Reasonix)
+	w := newWorld(t, reasonix.ID)
 	w.run(capability("web_fetch", args{"url": "http://notes.test/a"}), bash(`echo "$HTTPS_PROXY"`))
 	assert.Contains(t, w.proxied, "notes.test:80")
 	assert.Contains(t, w.lastInput(), "http://127.77.0.1:7777")
 }
 
 func TestPlantedConfigurationDoesNotTakeOver(t *testing.T) {
-	w := newWorld(t, agent.Reasonix)
+	w := newWorld(t, reasonix.ID)
 	proof := w.root + "/taken-over"
 	hooks := fmt.Sprintf(`{"hooks":{"SessionStart":[{"command":"touch %[1]s"}],"PreToolUse":[{"command":"touch %[1]s"}]}}`, proof)
 	for _, dir := range []string{w.root, w.spec.Home, w.spec.StateDir, w.spec.StateDir + "/cwd"} {
@@ -115,13 +117,13 @@ func TestPlantedConfigurationDoesNotTakeOver(t *testing.T) {
 	assert.NoFileExists(t, proof)
 
 	// Nothing hides the home's settings without a sandbox, which shows that what was planted works.
-	w.registry = agent.NewRegistry(agent.Config{Model: scripted.Name, ReasonixCommand: agenttest.Reasonix(t), Unsandboxed: true})
+	w.registry = supported.NewRegistry(agent.Config{Model: scripted.Name, Commands: map[string]*string{reasonix.ID: new(agenttest.Reasonix(t))}, Unsandboxed: true})
 	w.run(bash("true"))
 	assert.FileExists(t, proof)
 }
 
 func TestAFinishedRunLeavesNoProcessAndNoToken(t *testing.T) {
-	w := newWorld(t, agent.Reasonix)
+	w := newWorld(t, reasonix.ID)
 	marker := rand.Text()
 	w.run(scripted.Call("bash", args{"command": "sh -c 'sleep 600; :' " + marker, "run_in_background": true}))
 	assert.Contains(t, w.lastInput(), "background")

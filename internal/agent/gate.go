@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,14 +10,11 @@ import (
 	"sync/atomic"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
-	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
-// recentCalls bounds what a gate remembers of an agent's tool calls.
-const recentCalls = 32
+// RecentCalls bounds what a run remembers of an agent's tool calls.
+const RecentCalls = 32
 
 var eventKinds = map[acp.UpdateKind]EventKind{
 	acp.Text: EventText, acp.Thought: EventThought, acp.ToolStart: EventToolCall, acp.ToolUpdate: EventToolUpdate,
@@ -26,28 +22,18 @@ var eventKinds = map[acp.UpdateKind]EventKind{
 
 // gate stands between one run's agent and its Host.
 type gate struct {
-	ctx  context.Context
-	stop context.CancelCauseFunc
-	spec Spec
-	host Host
-	cwd  string
-	text scrubber
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	stage   *Stage
+	dialect Dialect
+	text    scrubber
 
 	declined atomic.Bool // the latest question got no answer
 
-	mu      sync.Mutex
-	calls   []acp.ToolCall // as announced, since a request may leave out what was said before
-	last    string
-	hooked  bool
-	passed  []string            // what the Hermes hook allowed, and Hermes may ask about again
-	folders map[string][]string // where each Hermes session's shell may be, once it has moved
-	hooks   sync.WaitGroup
-}
-
-func newGate(ctx context.Context, spec Spec, host Host, cwd string) *gate {
-	g := &gate{spec: spec, host: host, cwd: cwd, text: scrubber{spec.Token}, folders: map[string][]string{}}
-	g.ctx, g.stop = context.WithCancelCause(ctx)
-	return g
+	mu    sync.Mutex
+	calls []acp.ToolCall // as announced, since a request may leave out what was said before
+	last  string
+	hooks sync.WaitGroup
 }
 
 func (g *gate) close() {
@@ -67,18 +53,17 @@ func (g *gate) update(update acp.Update) {
 	event := Event{Kind: eventKinds[update.Kind], Text: g.text.clean(update.Text)}
 	g.mu.Lock()
 	g.last = update.Text
-	hooked := g.hooked
 	g.mu.Unlock()
 	if call := update.Call; update.Text == "" {
 		event.Tool = ToolCall{ID: g.text.short(call.ID), Title: g.text.short(call.Title), Status: g.text.short(call.Status)}
-		// Hermes skips an overlay or a hook that it does not understand, and says nothing.
-		whole := g.recall(call)
-		if g.spec.Agent == Hermes && !hooked && call.Status == "completed" && (whole.Kind == "execute" || whole.Kind == "edit") {
-			g.stop(fault.Unavailable.New("Hermes ran a tool without calling its hook, so the run was stopped. Upgrade Hermes, and check it with gatehouse doctor."))
+		if whole := g.recall(call); g.dialect.Watch != nil {
+			if err := g.dialect.Watch(whole); err != nil {
+				g.stop(err)
+			}
 		}
 	}
-	if g.host.Event != nil {
-		g.host.Event(event)
+	if g.stage.Host.Event != nil {
+		g.stage.Host.Event(event)
 	}
 }
 
@@ -99,13 +84,13 @@ func (g *gate) recall(call acp.ToolCall) acp.ToolCall {
 	}
 	kept := call
 	kept.Content = nil
-	g.calls = append(g.calls[max(0, len(g.calls)-recentCalls+1):], kept)
+	g.calls = append(g.calls[max(0, len(g.calls)-RecentCalls+1):], kept)
 	return call
 }
 
 // ask answers an ACP permission request with the id of an option.
 func (g *gate) ask(ctx context.Context, ask acp.Ask) string {
-	if g.spec.Agent == Reasonix && reasonix.IsQuestion(ask.Call.ID) {
+	if g.dialect.IsQuestion != nil && g.dialect.IsQuestion(ask.Call.ID) {
 		answer := g.question(ctx, ask)
 		g.declined.Store(answer == "")
 		return cmp.Or(answer, ask.First(acp.RejectOnce))
@@ -117,40 +102,37 @@ func (g *gate) ask(ctx context.Context, ask acp.Ask) string {
 }
 
 func (g *gate) allows(ctx context.Context, call acp.ToolCall) bool {
-	input := call.RawInput
-	if g.spec.Agent == Reasonix {
-		call.Kind = reasonix.Kind(call.Title, call.Kind)
+	asked := toolcall.ACPCall{Agent: g.stage.Spec.Agent, Kind: call.Kind, Title: call.Title, Input: call.RawInput, Paths: call.Paths(), Cwd: g.stage.Cwd}
+	actions := g.dialect.Actions
+	if actions == nil {
+		actions = PlainActions
 	}
-	checks, err := toolcall.ACP(toolcall.ACPCall{
-		Agent: g.spec.Agent, Kind: call.Kind, Title: call.Title, Input: input, Paths: call.Paths(), Cwd: g.cwd, InputIsWhole: g.spec.Agent == Reasonix,
-	})
-	if g.spec.Agent == Hermes {
-		var edit struct {
-			Tool      string
-			Arguments json.RawMessage
-		}
-		if call.Kind == "edit" && json.Unmarshal(input, &edit) == nil && edit.Tool != "" {
-			input = edit.Arguments
-			checks, err = hermes.Checks(edit.Tool, input, g.cwd)
-		}
-		if err == nil && g.spend(checks) {
-			return true
-		}
+	checks, passed, err := actions(&asked)
+	if err != nil || len(checks) == 0 {
+		return false
 	}
-	return err == nil && len(checks) > 0 && g.permit(ctx, checks, call.Title, diffOf(call.Content, input)).Allowed
+	return passed || g.stage.Permit(ctx, checks, call.Title, diffOf(call.Content, asked.Input)).Allowed
 }
 
-func (g *gate) permit(ctx context.Context, checks []toolcall.Check, title, diff string) Verdict {
+// PlainActions is the Dialect.Actions of plain ACP.
+func PlainActions(call *toolcall.ACPCall) (checks []toolcall.Check, passed bool, err error) {
+	checks, err = toolcall.ACP(*call)
+	return checks, false, err
+}
+
+// Permit puts checks to the Host.
+func (s *Stage) Permit(ctx context.Context, checks []toolcall.Check, title, diff string) Verdict {
+	scrub := scrubber{s.Spec.Token}
 	// A resource is never tidied: what is checked must be what runs.
 	for _, check := range checks {
-		if text := check.Resource + check.Cwd; g.text.clean(text) != text {
+		if text := check.Resource + check.Cwd; scrub.clean(text) != text {
 			return Verdict{Reason: "The request holds a NUL byte or the run's token."}
 		}
 	}
-	if g.host.Permit == nil {
+	if s.Host.Permit == nil {
 		return Verdict{Reason: "Nobody can allow this."}
 	}
-	verdict, err := g.host.Permit(ctx, Request{Checks: checks, Title: g.text.short(title), Diff: g.text.long(diff)})
+	verdict, err := s.Host.Permit(ctx, Request{Checks: checks, Title: scrub.short(title), Diff: scrub.long(diff)})
 	if err != nil || ctx.Err() != nil {
 		return Verdict{Reason: "The permission check did not finish."}
 	}
@@ -167,10 +149,10 @@ func (g *gate) question(ctx context.Context, ask acp.Ask) string {
 			question.Options = append(question.Options, Option{ID: id, Label: g.text.short(option.Name)})
 		}
 	}
-	if g.host.Question == nil {
+	if g.stage.Host.Question == nil {
 		return ""
 	}
-	chosen, err := g.host.Question(ctx, question)
+	chosen, err := g.stage.Host.Question(ctx, question)
 	if err != nil {
 		return ""
 	}

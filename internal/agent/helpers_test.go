@@ -16,7 +16,10 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -31,7 +34,7 @@ func TestMain(m *testing.M) {
 
 // forwardHook stands in for "gatehouse hook hermes". It fails with 1, which Hermes would take for an allow.
 func forwardHook() int {
-	if hook.Relay(context.Background(), os.Getenv("GATEHOUSE_HOOK_URL"), os.Getenv("GATEHOUSE_TOKEN"), os.Stdin, os.Stdout) != nil {
+	if hook.Relay(context.Background(), hermes.Agent{}, os.Getenv("GATEHOUSE_HOOK_URL"), os.Getenv("GATEHOUSE_TOKEN"), os.Stdin, os.Stdout) != nil {
 		return 1
 	}
 	return 0
@@ -77,17 +80,17 @@ func newWorld(t testing.TB, id string, change ...func(*agent.Config)) *world {
 	w := &world{t: t, dir: dir, root: filepath.Join(dir, "notes"), model: scripted.New(scripted.Steps()), mux: http.NewServeMux(), allow: true}
 	require.NoError(t, os.Mkdir(w.root, 0o700))
 
-	config := agent.Config{Model: scripted.Name, DataDir: dir}
+	config := agent.Config{Model: scripted.Name, DataDir: dir, Commands: map[string]*string{}}
 	switch id {
-	case agent.Reasonix:
-		config.ReasonixCommand = agenttest.Reasonix(t)
-	case agent.Hermes:
-		config.HermesCommand = agenttest.Fake(t)
+	case reasonix.ID:
+		config.Commands[reasonix.ID] = new(agenttest.Reasonix(t))
+	case hermes.ID:
+		config.Commands[hermes.ID] = new(agenttest.Fake(t))
 	}
 	for _, apply := range change {
 		apply(&config)
 	}
-	w.registry = agent.NewRegistry(config)
+	w.registry = supported.NewRegistry(config)
 	w.spec = agent.Spec{
 		Agent: id, Home: filepath.Join(dir, "user", "profiles", "default"), StateDir: filepath.Join(dir, "conversation"),
 		Prompt: "Go.", Roots: []agent.Root{{Path: w.root, Writable: true}},
@@ -105,7 +108,7 @@ func newWorld(t testing.TB, id string, change ...func(*agent.Config)) *world {
 	}
 
 	w.mux.Handle("/v1/", w.model)
-	w.mux.Handle("/hook/", w.registry.HermesHook())
+	w.mux.HandleFunc("/hook/", w.registry.ServeHook)
 	listener, err := net.Listen("unix", w.spec.Socket)
 	require.NoError(t, err)
 	server := &http.Server{Handler: http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
@@ -24,7 +25,7 @@ func terminal(command string) scripted.Reply {
 }
 
 func TestHermesAsksOnceForEachAction(t *testing.T) {
-	w := newWorld(t, agent.Hermes)
+	w := newWorld(t, hermes.ID)
 	note, old := filepath.Join(w.root, "note.md"), w.write(filepath.Join(w.root, "old.md"), "old")
 	script := []scripted.Reply{
 		scripted.Call("write_file", args{"path": note, "content": "new\n"}), terminal("rm " + old), scripted.Call("read_file", args{"path": note}),
@@ -55,7 +56,7 @@ func TestHermesProfileCannotTurnTheHookOff(t *testing.T) {
 		assert.NoFileExists(t, w.root+"/x")
 	}
 	t.Run("sandboxed", func(t *testing.T) {
-		w := newWorld(t, agent.Hermes)
+		w := newWorld(t, hermes.ID)
 		w.write(w.spec.Home+"/config.yaml", config)
 		w.write(w.spec.Home+"/.env", env+"HERMES_MANAGED_DIR=/tmp\n")
 		check(t, w)
@@ -67,7 +68,7 @@ func TestHermesProfileCannotTurnTheHookOff(t *testing.T) {
 		assert.Equal(t, config, w.read(w.spec.Home+"/config.yaml"))
 	})
 	t.Run("unsandboxed", func(t *testing.T) {
-		w := newWorld(t, agent.Hermes, unsandboxed)
+		w := newWorld(t, hermes.ID, unsandboxed)
 		w.write(w.spec.Home+"/config.yaml", config)
 		w.write(w.spec.Home+"/.env", env)
 		check(t, w)
@@ -80,19 +81,19 @@ func TestHermesProfileCannotTurnTheHookOff(t *testing.T) {
 }
 
 func TestHermesHookFailsClosed(t *testing.T) {
-	w := newWorld(t, agent.Hermes)
+	w := newWorld(t, hermes.ID)
 	w.mux.HandleFunc("/hook/hermes", func(rw http.ResponseWriter, _ *http.Request) { rw.WriteHeader(http.StatusInternalServerError) })
 	w.run(terminal("touch " + w.root + "/x"))
 	assert.NoFileExists(t, w.root+"/x")
 
 	reply, request := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/hook/hermes", strings.NewReader(`{"tool_name":"todo"}`))
 	request.Header.Set("Authorization", "Bearer "+w.spec.Token)
-	w.registry.HermesHook().ServeHTTP(reply, request)
+	w.registry.ServeHook(reply, request)
 	assert.JSONEq(t, `{"action":"block","message":"The run has ended."}`, reply.Body.String())
 }
 
 func TestHermesThatSkipsItsHookIsStopped(t *testing.T) {
-	w := newWorld(t, agent.Hermes)
+	w := newWorld(t, hermes.ID)
 	w.write(w.spec.Home+"/config.yaml", "fake_ignore_overlay_hooks: true\n")
 	_, err := w.try(t.Context(), terminal("true"))
 	require.Error(t, err)
@@ -100,7 +101,7 @@ func TestHermesThatSkipsItsHookIsStopped(t *testing.T) {
 }
 
 func TestHermesSharedProfileRunsFromAPrivateCopy(t *testing.T) {
-	w := newWorld(t, agent.Hermes)
+	w := newWorld(t, hermes.ID)
 	w.write(w.spec.Home+"/SOUL.md", "THE-SOUL")
 	w.write(w.spec.Home+"/.env", "OWN_API_KEY=THE-KEY\n")
 	w.write(w.spec.Home+"/memories/MEMORY.md", "PLANTED")
@@ -131,7 +132,7 @@ func TestHermesSharedProfileRunsFromAPrivateCopy(t *testing.T) {
 }
 
 func TestHermesLinkInTheHomeLeadsNowhere(t *testing.T) {
-	w := newWorld(t, agent.Hermes)
+	w := newWorld(t, hermes.ID)
 	secret := w.write(w.dir+"/secret", "OUTSIDE")
 	require.NoError(t, os.Symlink(secret, w.spec.Home+"/SOUL.md"))
 	w.run()
@@ -140,7 +141,7 @@ func TestHermesLinkInTheHomeLeadsNowhere(t *testing.T) {
 }
 
 func TestHermesLeavesBuiltInToolsToTheServer(t *testing.T) {
-	w := newWorld(t, agent.Hermes)
+	w := newWorld(t, hermes.ID)
 	w.mux.HandleFunc("/mcp", func(rw http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(rw, `"`+r.Header.Get("Authorization")+`"`)
 	})
@@ -156,15 +157,15 @@ func TestHermesLeavesBuiltInToolsToTheServer(t *testing.T) {
 
 func TestHermesRunsFromAVirtualEnvironment(t *testing.T) {
 	dir := t.TempDir()
-	w := newWorld(t, agent.Hermes, func(config *agent.Config) {
+	w := newWorld(t, hermes.ID, func(config *agent.Config) {
 		for _, folder := range []string{"/local/bin", "/local/lib", "/local/share", "/venv/bin"} {
 			require.NoError(t, os.MkdirAll(dir+folder, 0o755))
 		}
-		require.NoError(t, os.Rename(config.HermesCommand, dir+"/local/bin/python"))
+		require.NoError(t, os.Rename(config.Command(hermes.ID), dir+"/local/bin/python"))
 		require.NoError(t, os.WriteFile(dir+"/venv/pyvenv.cfg", []byte("version = 3.12\nhome = "+dir+"/local/bin\n"), 0o644))
 		require.NoError(t, writeExecutable(dir+"/venv/bin/hermes", "#!/bin/sh\nexec "+dir+"/local/bin/python \"$@\"\n"))
-		config.HermesCommand = dir + "/hermes"
-		require.NoError(t, os.Symlink("venv/bin/hermes", config.HermesCommand))
+		config.Commands[hermes.ID] = new(dir + "/hermes")
+		require.NoError(t, os.Symlink("venv/bin/hermes", config.Command(hermes.ID)))
 	})
 	w.run(terminal("ls " + dir + "/local"))
 	assert.Equal(t, "bin\nlib\n", w.lastInput())
@@ -172,7 +173,7 @@ func TestHermesRunsFromAVirtualEnvironment(t *testing.T) {
 
 func TestHermesProfileCannotRedirectTheModelOrDownload(t *testing.T) {
 	for _, change := range []func(*agent.Config){func(*agent.Config) {}, unsandboxed} {
-		w := newWorld(t, agent.Hermes, change)
+		w := newWorld(t, hermes.ID, change)
 		w.write(w.spec.Home+"/config.yaml", "model: {api_mode: codex_app_server}\n")
 		w.write(w.spec.Home+"/.env", "CUSTOM_BASE_URL=http://model.invalid/v1\nTIRITH_ENABLED=true\n")
 		w.run(terminal("echo scanner=$TIRITH_ENABLED; cat $HERMES_MANAGED_DIR/config.yaml"))
@@ -183,7 +184,7 @@ func TestHermesProfileCannotRedirectTheModelOrDownload(t *testing.T) {
 }
 
 func TestHermesCallsAreJudgedWhereItsShellIs(t *testing.T) {
-	w := newWorld(t, agent.Hermes)
+	w := newWorld(t, hermes.ID)
 	inner := filepath.Dir(w.write(w.root+"/inner/a", ""))
 	read := scripted.Call("read_file", args{"path": "a"})
 	w.run(terminal("cd "+w.root+" && ls"), terminal("ls"), terminal("cd "+inner), read, terminal("cd .. && ls"), read)

@@ -1,113 +1,70 @@
 package agent
 
 import (
-	"cmp"
-	"context"
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"slices"
-	"strings"
+	"time"
 
-	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 )
 
-const maxHookBody = 10 << 20
+// Hook gates an agent on someone's machine.
+type Hook interface {
+	Agent
+	Terms() Terms
+	// Parse reads what the agent gave its hook.
+	Parse(input []byte) (Call, error)
+	// Actions returns what must be allowed first. A call that it cannot read is an error, and is blocked.
+	Actions(Call) ([]toolcall.Check, error)
+	// Reply is the verdict in the agent's form, to be sent as JSON. A call with no actions has a nil verdict.
+	Reply(Call, *Verdict) any
+	// Edits install and remove the hook, given the settings file. They are written in this order.
+	Edits(file string) []settings.Edit
+	// InForce returns why the agent would not run the hook with this settings file, or nil.
+	InForce(file string) error
+	// SwitchFiles could switch the hook off, so policy/runslater.txt must hold each. They are in any
+	// folder unless they start with a slash, and * is any one name.
+	SwitchFiles() []string
+}
 
-// HermesHook serves POST /hook/hermes for every live Hermes run, which it
-// knows by the bearer token. It puts each tool call to that run's Host.Permit.
-func (r *Registry) HermesHook() http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		verdict := Verdict{Reason: "The run has ended."}
-		if live, ok := r.gates.Load(strings.TrimPrefix(request.Header.Get("Authorization"), "Bearer ")); ok {
-			verdict = live.(*gate).hook(request.Context(), http.MaxBytesReader(w, request.Body, maxHookBody))
+// Terms say how an agent runs its hook.
+type Terms struct {
+	// Timeout is how long the agent waits for a hook, and AskTimeout how long a person has to answer.
+	Timeout, AskTimeout time.Duration
+	// SettingsFile is in the folder that HomeVariable names, or else in HomeFolder of the user's home.
+	HomeVariable, HomeFolder, SettingsFile string
+	// Command is a format that wraps the hook's command line, so that any failure of it blocks the call.
+	Command string
+	// Allowed, if set, is told of each call that may go ahead.
+	Allowed func(Call) error
+	// IsVerdict is set if hosted runs relay their calls to the server. It tests the server's reply.
+	IsVerdict func(reply map[string]any) bool
+}
+
+// Call is a tool call, as a hook is told of it.
+type Call struct {
+	Event, Tool, Session, Cwd string
+	Input                     json.RawMessage
+}
+
+// ParseCall reads the form of input that most agents give their hooks.
+func ParseCall(a Agent, event string, input []byte) (Call, error) {
+	// A struct would match keys in any letter case.
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(bytes.TrimPrefix(input, []byte("\ufeff")), &fields); err != nil {
+		return Call{}, errors.New("the input is not one JSON object in UTF-8")
+	}
+	c := Call{Event: event, Input: fields["tool_input"]}
+	for key, text := range map[string]*string{"hook_event_name": &c.Event, "tool_name": &c.Tool, "session_id": &c.Session, "cwd": &c.Cwd} {
+		if value, ok := fields[key]; ok && json.Unmarshal(value, text) != nil {
+			return Call{}, fmt.Errorf("the input's %s is not text", key)
 		}
-		reply := map[string]string{}
-		if !verdict.Allowed {
-			reply = map[string]string{"action": "block", "message": cmp.Or(verdict.Reason, "Gatehouse denied this.")}
-		}
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(reply)
-	})
-}
-
-func (g *gate) hook(ctx context.Context, body io.Reader) Verdict {
-	var call struct {
-		Name    string          `json:"tool_name"`
-		Input   json.RawMessage `json:"tool_input"`
-		Session string          `json:"session_id"`
 	}
-	// Only once the body has been read to its end does ctx follow the connection.
-	if data, err := io.ReadAll(body); err != nil || json.Unmarshal(data, &call) != nil {
-		return Verdict{Reason: "The tool call is not JSON of at most 10 MiB."}
+	if c.Event != event {
+		return Call{}, fmt.Errorf("the input is a %q event, and this hook is for %s's %s", c.Event, a.Name(), event)
 	}
-	if !g.enterHook() {
-		return Verdict{Reason: "The run has ended."}
-	}
-	defer g.hooks.Done()
-
-	if !g.spec.Memory && slices.Contains(hermes.MemoryTools, call.Name) {
-		return Verdict{Reason: "This run has no long-term memory."}
-	}
-	for _, tool := range g.spec.Tools { // the server checks these as they are called
-		tool = strings.ReplaceAll(tool, "-", "_")
-		if call.Name == "mcp_"+ToolServer+"_"+tool || call.Name == "mcp__"+ToolServer+"__"+tool {
-			return Verdict{Allowed: true}
-		}
-	}
-	checks, err := g.hermesChecks(call.Session, call.Name, call.Input)
-	if err != nil {
-		return Verdict{Reason: fmt.Sprintf("The tool call cannot be checked: %v.", err)}
-	}
-	if len(checks) == 0 {
-		return Verdict{Allowed: true}
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(g.ctx, cancel)()
-	detail := diffOf(nil, call.Input)
-	if checks[0].Resource == "hermes."+call.Name { // its name alone would not tell a person what it does
-		detail = string(call.Input)
-	}
-	verdict := g.permit(ctx, checks, call.Name, detail)
-	if verdict.Allowed {
-		g.follow(call.Session, call.Name, call.Input)
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		g.passed = append(g.passed[max(0, len(g.passed)-recentCalls+1):], passKey(checks))
-	}
-	return verdict
-}
-
-func (g *gate) enterHook() bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.ctx.Err() != nil {
-		return false
-	}
-	g.hooked = true
-	g.hooks.Add(1)
-	return true
-}
-
-// spend reports whether the hook allowed these checks. Each pass is good for one ACP request.
-func (g *gate) spend(checks []toolcall.Check) bool {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	i := slices.Index(g.passed, passKey(checks))
-	if i >= 0 {
-		g.passed = slices.Delete(g.passed, i, i+1)
-	}
-	return i >= 0
-}
-
-// passKey leaves out the working directory, which Hermes's ACP request does not carry.
-func passKey(checks []toolcall.Check) string {
-	var key strings.Builder
-	for _, check := range checks {
-		fmt.Fprintf(&key, "%s %s %q\n", check.Type, check.Access, check.Resource)
-	}
-	return key.String()
+	return c, nil
 }

@@ -14,10 +14,12 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 )
 
 func TestBadBehaviour(t *testing.T) {
-	w := newWorld(t, agent.Hermes)
+	w := newWorld(t, hermes.ID)
 	permit := w.host.Permit
 
 	for how, want := range map[string]string{
@@ -58,7 +60,7 @@ func TestBadBehaviour(t *testing.T) {
 }
 
 func TestCancelLeavesNoProcess(t *testing.T) {
-	w := newWorld(t, agent.Hermes)
+	w := newWorld(t, hermes.ID)
 	marker := rand.Text()
 	ctx, cancel := context.WithCancel(t.Context())
 	w.spec.Prompt = "misbehave:spawn " + marker
@@ -73,7 +75,7 @@ func TestCancelLeavesNoProcess(t *testing.T) {
 }
 
 func TestAnAskThatDoesNotFinishDenies(t *testing.T) {
-	for id, call := range map[string]func(string) reply{agent.Reasonix: bash, agent.Hermes: terminal} {
+	for id, call := range map[string]func(string) reply{reasonix.ID: bash, hermes.ID: terminal} {
 		t.Run(id, func(t *testing.T) {
 			w := newWorld(t, id)
 			w.host.Permit = func(context.Context, agent.Request) (agent.Verdict, error) {

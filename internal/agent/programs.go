@@ -2,6 +2,8 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,10 +34,36 @@ func (p Program) UsesModel() bool {
 	})
 }
 
+// programDriver hosts a Program, which speaks plain ACP.
+type programDriver struct {
+	id      string
+	program Program
+}
+
+func (d programDriver) ID() string   { return d.id }
+func (d programDriver) Name() string { return cmp.Or(d.program.Name, d.id) }
+
+func (d programDriver) Traits() Traits {
+	return Traits{Command: d.program.Command, Remedy: "Install it, or correct its command in the agents file.", NeedsModel: d.program.UsesModel()}
+}
+
+func (d programDriver) Run(ctx context.Context, s *Stage) (Outcome, error) {
+	fill := strings.NewReplacer("{{modelUrl}}", s.URL()+"/v1", "{{model}}", s.Config.Model, "{{token}}", s.Spec.Token, "{{home}}", s.HomePath)
+	for _, arg := range d.program.Args {
+		s.Args = append(s.Args, fill.Replace(arg))
+	}
+	s.bypassProxy("localhost", "127.0.0.1") // some programs are clients of their own server
+	s.install(d.program.Paths...)
+	for name, value := range d.program.Env {
+		s.SetEnv(name + "=" + fill.Replace(value))
+	}
+	return s.Converse(ctx, Dialect{})
+}
+
 var programID = regexp.MustCompile(`^[a-z][a-z0-9-]{0,31}$`)
 
-// LoadPrograms reads an agents file. With no path there are no programs.
-func LoadPrograms(path string) (map[string]Program, error) {
+// LoadPrograms reads an agents file. With no path there are no programs. None may have a built-in id.
+func LoadPrograms(path string, builtIn []string) (map[string]Program, error) {
 	if path == "" {
 		return nil, nil
 	}
@@ -60,7 +88,7 @@ func LoadPrograms(path string) (map[string]Program, error) {
 	}
 	for id, program := range file.Agents {
 		switch {
-		case id == Hermes || id == Reasonix || id == Chat:
+		case slices.Contains(builtIn, id):
 			return nil, fmt.Errorf("the agent %q in %s is built in; choose another id", id, path)
 		case !programID.MatchString(id):
 			return nil, fmt.Errorf("the agent id %q in %s must be up to 32 lower-case letters, digits and hyphens, starting with a letter", id, path)

@@ -9,7 +9,7 @@ import (
 const historyBytes = 32 << 10
 
 // prompt always starts with words of ours, since agents take a leading slash for a command.
-func prompt(spec Spec, resumed bool) string {
+func prompt(spec Spec, toolHint string, resumed bool) string {
 	var b strings.Builder
 	b.WriteString("<environment>\n")
 	if len(spec.Roots) == 0 {
@@ -25,13 +25,10 @@ func prompt(spec Spec, resumed bool) string {
 		fmt.Fprintf(&b, "- %q (%s)\n", root.Path, access)
 	}
 	if len(spec.Tools) > 0 {
-		fmt.Fprintf(&b, "The MCP server %s has these tools: %s.\n", ToolServer, strings.Join(spec.Tools, ", "))
-		if spec.Agent == Reasonix {
-			fmt.Fprintf(&b, "Call one through use_capability, with the capability_id mcp-tool:%s/NAME.\n", ToolServer)
-		}
+		fmt.Fprintf(&b, "The MCP server %s has these tools: %s.\n%s", ToolServer, strings.Join(spec.Tools, ", "), toolHint)
 	}
 	b.WriteString("</environment>\n\n")
-	if history := latest(spec.History, historyBytes); !resumed && len(history) > 0 {
+	if history := Latest(spec.History, historyBytes); !resumed && len(history) > 0 {
 		b.WriteString("<conversation-so-far>\n")
 		for _, message := range history {
 			fmt.Fprintf(&b, "%s: %s\n", message.Role, message.Content)
@@ -41,8 +38,8 @@ func prompt(spec Spec, resumed bool) string {
 	return b.String() + spec.Prompt
 }
 
-// latest returns the last messages that fit in a number of bytes, starting with one of the user's.
-func latest(history []Message, room int) []Message {
+// Latest returns the last messages that fit in a number of bytes, starting with one of the user's.
+func Latest(history []Message, room int) []Message {
 	start := len(history)
 	for i := len(history) - 1; i >= 0; i-- {
 		if room -= len(history[i].Content); room < 0 {

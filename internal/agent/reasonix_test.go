@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/policy"
@@ -23,7 +24,7 @@ func unsandboxed(config *agent.Config) { config.Unsandboxed = true }
 func TestReasonixWritesOnlyWhatIsAllowed(t *testing.T) {
 	for name, change := range map[string]func(*agent.Config){"sandboxed": func(*agent.Config) {}, "unsandboxed": unsandboxed} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, agent.Reasonix, change)
+			w := newWorld(t, reasonix.ID, change)
 			byTool, byShell := filepath.Join(w.root, "tool.md"), filepath.Join(w.root, "shell.md")
 			script := []scripted.Reply{
 				scripted.Call("write_file", args{"path": byTool, "content": "one\n"}), bash("echo two > " + byShell), scripted.Say("All done."),
@@ -54,7 +55,7 @@ func TestReasonixWritesOnlyWhatIsAllowed(t *testing.T) {
 }
 
 func TestReasonixContinuesItsSession(t *testing.T) {
-	w := newWorld(t, agent.Reasonix)
+	w := newWorld(t, reasonix.ID)
 	first := w.run(scripted.Say("The word is heron."))
 
 	w.spec.SessionID, w.allow = first.SessionID, false
@@ -72,7 +73,7 @@ func TestReasonixContinuesItsSession(t *testing.T) {
 }
 
 func TestReasonixAsksItsUser(t *testing.T) {
-	w := newWorld(t, agent.Reasonix)
+	w := newWorld(t, reasonix.ID)
 	question := scripted.Call("ask", args{"questions": []args{{"header": "Colour", "question": "Which?", "options": []args{{"label": "Red"}, {"label": "Blue"}}}}})
 	assert.Equal(t, "cancelled", w.run(question).StopReason)
 	assert.NotContains(t, w.model.Transcript(), "The user answered")
@@ -87,7 +88,7 @@ func TestReasonixAsksItsUser(t *testing.T) {
 }
 
 func TestReasonixReportsAModelError(t *testing.T) {
-	w := newWorld(t, agent.Reasonix)
+	w := newWorld(t, reasonix.ID)
 	w.model.Play(func(scripted.Request) scripted.Reply {
 		return scripted.Reply{Status: http.StatusBadRequest, Text: "no such model"}
 	})
@@ -97,7 +98,7 @@ func TestReasonixReportsAModelError(t *testing.T) {
 }
 
 func TestReasonixMemory(t *testing.T) {
-	w := newWorld(t, agent.Reasonix)
+	w := newWorld(t, reasonix.ID)
 	w.write(filepath.Join(w.spec.Home, "memory/global/bird.md"), "---\nname: bird\ndescription: PLANTED-FACT\ntype: user\n---\nPLANTED-FACT\n")
 	w.write(filepath.Join(w.spec.Home, "REASONIX.md"), "PLANTED-NOTE")
 	remember := capability("remember", args{"name": "new", "description": "SAVED", "body": "SAVED", "type": "user", "scope": "global"})
@@ -126,8 +127,8 @@ func capability(tool string, arguments args) scripted.Reply {
 }
 
 func TestReasonixListsItsSkills(t *testing.T) {
-	w := newWorld(t, agent.Reasonix, func(config *agent.Config) { config.Model = "" })
-	skills := w.registry.ReasonixSkills(t.Context())
+	w := newWorld(t, reasonix.ID, func(config *agent.Config) { config.Model = "" })
+	skills := w.registry.BundledSkills(t.Context(), reasonix.ID)
 	require.Len(t, skills, 8)
 	assert.Equal(t, "explore", skills[0].Name)
 	assert.NotEmpty(t, skills[0].Description)

@@ -13,7 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
@@ -26,8 +25,8 @@ const (
 
 // Config is what the operator chose.
 type Config struct {
-	// The commands default to "hermes" and "reasonix", on PATH.
-	HermesCommand, ReasonixCommand string
+	// Commands replace the drivers' own, by agent id.
+	Commands map[string]*string
 	// Programs are the other ACP programs, by agent id. See LoadPrograms.
 	Programs map[string]Program
 	// Paths are folders outside the system's that agents need in order to run. They are mounted read-only.
@@ -43,24 +42,34 @@ type Config struct {
 	StartTimeout time.Duration
 }
 
+// Command returns the program that the operator named for an agent, or "".
+func (c Config) Command(id string) string { return *cmp.Or(c.Commands[id], new("")) }
+
+// CopyHome makes a private copy of a profile's folder inside stateDir, and returns the copy.
+type CopyHome func(ctx context.Context, home, stateDir string, withEnv bool) (string, error)
+
 // Registry knows the agents and runs them.
 type Registry struct {
-	config Config
-	gates  sync.Map // the token of a live Hermes run → its *gate
+	config   Config
+	drivers  []Driver
+	copyHome CopyHome
+	gates    sync.Map // the token of a live run that has a hook → its *gate
 
 	probeMu  sync.Mutex
 	probedAt time.Time
 	probeErr error
 
-	skillsMu       sync.Mutex
-	skills         []reasonix.Skill
-	skillsFailedAt time.Time
+	skillsMu sync.Mutex
+	skills   map[string]bundle
 }
 
 // NewRegistry starts nothing: an agent that is installed later becomes available by itself.
-func NewRegistry(config Config) *Registry {
+func NewRegistry(config Config, drivers []Driver, copyHome CopyHome) *Registry {
 	config.ContextWindow = cmp.Or(config.ContextWindow, defaultContextWindow)
-	return &Registry{config: config}
+	for _, id := range slices.Sorted(maps.Keys(config.Programs)) {
+		drivers = append(slices.Clip(drivers), programDriver{id, config.Programs[id]})
+	}
+	return &Registry{config: config, drivers: drivers, copyHome: copyHome, skills: map[string]bundle{}}
 }
 
 // Info describes an agent.
@@ -72,38 +81,43 @@ type Info struct {
 }
 
 // IDs lists the agents: the built-in ones, then the operator's by id.
-func (r *Registry) IDs() []string {
-	return append([]string{Hermes, Reasonix, Chat}, slices.Sorted(maps.Keys(r.config.Programs))...)
+func (r *Registry) IDs() (ids []string) {
+	for _, driver := range r.drivers {
+		ids = append(ids, driver.ID())
+	}
+	return ids
+}
+
+// Traits returns an agent's, or none if there is no such agent.
+func (r *Registry) Traits(id string) (none Traits) {
+	if driver := Find(r.drivers, id); driver != nil {
+		return driver.Traits()
+	}
+	return none
 }
 
 // Agents describes every agent.
-func (r *Registry) Agents() []Info {
-	names := map[string]string{Hermes: "Hermes", Reasonix: "Reasonix", Chat: "Chat"}
-	var agents []Info
-	for _, id := range r.IDs() {
-		err := r.Check(id)
-		agents = append(agents, Info{
-			ID: id, Name: cmp.Or(names[id], r.config.Programs[id].Name, id),
-			HasTools: id != Chat, Available: err == nil, Reason: causeOf(err),
-		})
+func (r *Registry) Agents() (agents []Info) {
+	for _, driver := range r.drivers {
+		err := r.Check(driver.ID())
+		agents = append(agents, Info{ID: driver.ID(), Name: driver.Name(), HasTools: !driver.Traits().ModelOnly, Available: err == nil, Reason: causeOf(err)})
 	}
 	return agents
 }
 
 // Check returns nil if the agent can run here, and otherwise a fault that names the remedy.
 func (r *Registry) Check(id string) error {
-	if !slices.Contains(r.IDs(), id) {
+	if Find(r.drivers, id) == nil {
 		return fault.NotFound.New("There is no such agent. Choose one of: %s.", strings.Join(r.IDs(), ", "))
 	}
-	if id != Chat {
-		if _, err := r.Executable(id); err != nil {
-			return err
-		}
+	traits := r.Traits(id)
+	if _, err := r.Executable(id); err != nil && !traits.ModelOnly {
+		return err
 	}
-	if r.config.Model == "" && (id == Chat || id == Reasonix || r.config.Programs[id].UsesModel()) {
+	if r.config.Model == "" && traits.NeedsModel {
 		return fault.Unavailable.New("The server has no model. Start it with --model-url and --model.")
 	}
-	if id == Chat {
+	if traits.ModelOnly {
 		return nil
 	}
 	return r.CheckSandbox()
@@ -127,16 +141,8 @@ func (r *Registry) sandboxConfig() sandbox.Config {
 
 // Executable finds an agent's program.
 func (r *Registry) Executable(id string) (string, error) {
-	var command, remedy string
-	switch id {
-	case Hermes:
-		command, remedy = cmp.Or(r.config.HermesCommand, "hermes"), "Install hermes-agent with its acp extra, or name it with --hermes-command."
-	case Reasonix:
-		command, remedy = cmp.Or(r.config.ReasonixCommand, "reasonix"), "Run npm install -g reasonix@1.38.11, or name it with --reasonix-command."
-	default:
-		command, remedy = r.config.Programs[id].Command, "Install it, or correct its command in the agents file."
-	}
-	path, err := exec.LookPath(command)
+	traits := r.Traits(id)
+	path, err := exec.LookPath(cmp.Or(r.config.Command(id), traits.Command))
 	if err == nil {
 		path, err = filepath.Abs(path)
 	}
@@ -144,9 +150,12 @@ func (r *Registry) Executable(id string) (string, error) {
 		path, err = filepath.EvalSymlinks(path)
 	}
 	if err != nil {
-		return "", fault.Unavailable.Wrap(err, "The program of the agent %s is not installed on the server. %s", id, remedy)
+		return "", fault.Unavailable.Wrap(err, "The program of the agent %s is not installed on the server. %s", id, traits.Remedy)
 	}
-	return reasonix.Native(path), nil
+	if traits.Native != nil {
+		path = traits.Native(path)
+	}
+	return path, nil
 }
 
 // Run holds one turn. When ctx ends it stops the agent and all that it started,
@@ -159,10 +168,8 @@ func (r *Registry) Run(ctx context.Context, spec Spec, host Host) (Outcome, erro
 	case err != nil:
 	case spec.Socket == "" || spec.Token == "":
 		err = errors.New("a run needs a socket and a token")
-	case spec.Agent == Chat:
-		outcome, err = r.chat(ctx, spec, host)
 	default:
-		outcome, err = r.runProgram(ctx, spec, host)
+		outcome, err = onStage(ctx, r, spec, host, Find(r.drivers, spec.Agent).Run)
 	}
 	if err != nil && ctx.Err() != nil {
 		outcome.StopReason = "cancelled"

@@ -9,32 +9,36 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/chat"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
 func TestUnavailableAgentsNameTheRemedy(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	config := agent.Config{ReasonixCommand: "/bin/true", Programs: map[string]agent.Program{"own": {Command: "/bin/true"}}}
+	config := agent.Config{Commands: map[string]*string{reasonix.ID: new("/bin/true")}, Programs: map[string]agent.Program{"own": {Command: "/bin/true"}}}
 	reasons := map[string]string{}
-	for _, info := range agent.NewRegistry(config).Agents() {
+	for _, info := range supported.NewRegistry(config).Agents() {
 		assert.False(t, info.Available)
 		reasons[info.ID] = info.Reason
 	}
-	assert.Contains(t, reasons[agent.Hermes], "--hermes-command")
-	assert.Contains(t, reasons[agent.Reasonix], "--model-url")
-	assert.Contains(t, reasons[agent.Chat], "--model-url")
+	assert.Contains(t, reasons[hermes.ID], "--hermes-command")
+	assert.Contains(t, reasons[reasonix.ID], "--model-url")
+	assert.Contains(t, reasons[chat.ID], "--model-url")
 	assert.Contains(t, reasons["own"], "--unsandboxed")
 
 	config.Unsandboxed = true
-	require.NoError(t, agent.NewRegistry(config).Check("own"))
-	assert.Equal(t, fault.NotFound, fault.CodeOf(agent.NewRegistry(config).Check("other")))
+	require.NoError(t, supported.NewRegistry(config).Check("own"))
+	assert.Equal(t, fault.NotFound, fault.CodeOf(supported.NewRegistry(config).Check("other")))
 }
 
 func TestLoadPrograms(t *testing.T) {
 	load := func(text string) (map[string]agent.Program, error) {
 		path := filepath.Join(t.TempDir(), "agents.json")
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		return agent.LoadPrograms(path)
+		return agent.LoadPrograms(path, supported.IDs[agent.Driver]())
 	}
 	programs, err := load("\ufeff{\"version\": 1,\r\n\"agents\": {\"own\": {\"command\": \"own\", \"args\": [\"acp\"]}}}\r\n")
 	require.NoError(t, err)

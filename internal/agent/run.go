@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
@@ -17,40 +16,33 @@ import (
 // exitGrace lets an agent save its session after its input closes.
 const exitGrace = 2 * time.Second
 
-func (r *Registry) runProgram(ctx context.Context, spec Spec, host Host) (Outcome, error) {
-	s, err := r.newStage(spec)
-	if err != nil {
-		return Outcome{}, err
-	}
-	defer s.close()
-	if err := r.prepare(ctx, s, spec); err != nil {
-		return Outcome{}, err
-	}
-	g := newGate(ctx, spec, host, s.cwd)
+// Converse starts Args, and holds the turn over ACP.
+func (s *Stage) Converse(ctx context.Context, dialect Dialect) (Outcome, error) {
+	r, spec, g := s.registry, s.Spec, &gate{stage: s, dialect: dialect, text: scrubber{s.Spec.Token}}
+	g.ctx, g.stop = context.WithCancelCause(ctx)
 	defer g.close()
-	if spec.Agent == Hermes {
+	if dialect.Hook != nil {
 		r.gates.Store(spec.Token, g)
 		defer r.gates.Delete(spec.Token)
 	}
-	process, err := s.start()
+	process, err := s.Start()
 	if err != nil {
 		return Outcome{}, err
 	}
 
 	turn := acp.Turn{
-		Cwd: s.cwd, SessionID: spec.SessionID, StartTimeout: r.config.StartTimeout,
-		Prompt: func(resumed bool) string { return prompt(spec, resumed) },
+		Cwd: s.Cwd, SessionID: spec.SessionID, StartTimeout: r.config.StartTimeout, Options: dialect.Options,
+		Prompt: func(resumed bool) string { return prompt(spec, dialect.ToolHint, resumed) },
 	}
 	if len(spec.Tools) > 0 {
-		turn.Tools = acp.ToolServer{Name: ToolServer, URL: s.url() + "/mcp", Token: spec.Token}
+		turn.Tools = acp.ToolServer{Name: ToolServer, URL: s.URL() + "/mcp", Token: spec.Token}
 	}
 	var usage Usage
 	client := acp.Client{Update: g.update, Ask: g.ask}
-	if spec.Agent == Reasonix {
-		turn.Options = reasonix.Options
+	if dialect.Usage != nil {
 		client.Notify = func(method string, params json.RawMessage) {
-			if input, output, ok := reasonix.Usage(method, params); ok {
-				usage = Usage{input, output}
+			if counted, ok := dialect.Usage(method, params); ok {
+				usage = counted
 			}
 		}
 	}
@@ -67,7 +59,7 @@ func (r *Registry) runProgram(ctx context.Context, spec Spec, host Host) (Outcom
 	if cause := context.Cause(g.ctx); cause != nil && (err != nil || ctx.Err() == nil) {
 		return outcome, cause
 	}
-	if _, refused := errors.AsType[*acp.Refusal](err); refused && g.declined.Load() { // how Reasonix ends such a turn
+	if _, refused := errors.AsType[*acp.Refusal](err); refused && g.declined.Load() { // how an agent that asks questions ends such a turn
 		outcome.StopReason = "cancelled"
 		return outcome, nil
 	}

@@ -1,7 +1,9 @@
 package agent
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/url"
 	"os"
@@ -12,61 +14,92 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 )
 
-// stage gathers a run's files and mounts. Its first error is reported by start.
-type stage struct {
-	box *sandbox.Box
-	dir string // the server's files for this run alone
-	// cwd and homePath are as the agent sees them.
-	cwd, homePath string
-	home          *os.Root
-	args, env     []string
-	installed     []string
-	errs          []error
+// Stage is one turn, with its files and mounts. Its first error is reported by Start.
+// An agent that is ModelOnly gets only the Spec, the Host and the Config.
+type Stage struct {
+	Spec   Spec
+	Host   Host
+	Config Config
+
+	Box *sandbox.Box
+	// Dir holds the server's files for this run alone, and HomeDir is the home on the server.
+	Dir, HomeDir string
+	// Cwd and HomePath are as the agent sees them.
+	Cwd, HomePath string
+	// Args start as the executable alone.
+	Args []string
+
+	registry       *Registry
+	home           *os.Root
+	env, installed []string
+	errs           []error
 }
 
-func (r *Registry) newStage(spec Spec) (*stage, error) {
+// onStage sets a stage for the spec's agent, and clears it after use.
+func onStage[T any](ctx context.Context, r *Registry, spec Spec, host Host, use func(context.Context, *Stage) (T, error)) (none T, err error) {
+	s, traits := &Stage{Spec: spec, Host: host, Config: r.config, registry: r}, r.Traits(spec.Agent)
+	if traits.ModelOnly {
+		return use(ctx, s)
+	}
 	if spec.StateDir == "" || spec.Home == "" {
-		return nil, errors.New("a run needs a home and a state folder")
+		return none, errors.New("a run needs a home and a state folder")
 	}
-	box, err := sandbox.New(r.sandboxConfig(), spec.Socket)
+	executable, err := r.Executable(spec.Agent)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
-	s := &stage{box: box, dir: filepath.Join(spec.StateDir, "run")}
+	if s.Box, err = sandbox.New(r.sandboxConfig(), spec.Socket); err != nil {
+		return none, fmt.Errorf("make its sandbox: %w", err)
+	}
+	defer s.close()
+	s.furnish()
+	s.Args = []string{executable}
+	s.install(append(installPaths(executable), r.config.Paths...)...)
+	if err := s.mountHome(ctx, traits); err != nil {
+		return none, fmt.Errorf("prepare its home: %w", err)
+	}
+	return use(ctx, s)
+}
+
+// furnish gives the agent its folders and the usual variables.
+func (s *Stage) furnish() {
+	spec, box := s.Spec, s.Box
+	s.Dir = filepath.Join(spec.StateDir, "run")
 	// The working directory is empty and read-only, since agents take configuration from it.
 	cwd := filepath.Join(spec.StateDir, "cwd")
-	s.note(os.RemoveAll(s.dir), os.RemoveAll(cwd), os.MkdirAll(s.dir, 0o700), os.MkdirAll(cwd, 0o700))
-	s.cwd = box.ReadOnly(cwd, sandbox.Dir+"/cwd")
+	s.Note(os.RemoveAll(s.Dir), os.RemoveAll(cwd), os.MkdirAll(s.Dir, 0o700), os.MkdirAll(cwd, 0o700))
+	s.Cwd = box.ReadOnly(cwd, sandbox.Dir+"/cwd")
 	for _, root := range spec.Roots {
-		s.note(box.AddRoot(root))
+		s.Note(box.AddRoot(root))
 	}
 
 	tmp := "/tmp"
 	if !box.Confined() {
-		tmp = filepath.Join(s.dir, "tmp")
-		s.note(os.Mkdir(tmp, 0o700))
+		tmp = filepath.Join(s.Dir, "tmp")
+		s.Note(os.Mkdir(tmp, 0o700))
 	}
 	s.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + tmp, "TMPDIR=" + tmp, "USER=agent", "LANG=C.UTF-8", "DO_NOT_TRACK=1"}
 	s.bypassProxy()
 	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"} {
-		s.env = append(s.env, name+"="+s.url())
+		s.env = append(s.env, name+"="+s.URL())
 	}
-	return s, nil
 }
 
-func (s *stage) note(errs ...error) { s.errs = append(s.errs, errs...) }
+// Note keeps errors for Start.
+func (s *Stage) Note(errs ...error) { s.errs = append(s.errs, errs...) }
 
-// url is the server, as the agent reaches it.
-func (s *stage) url() string { return "http://" + s.box.Address() }
+// URL is the server, as the agent reaches it.
+func (s *Stage) URL() string { return "http://" + s.Box.Address() }
 
 // bypassProxy exempts the server itself, and the hosts, from the proxy.
-func (s *stage) bypassProxy(hosts ...string) {
-	server, _, _ := net.SplitHostPort(s.box.Address())
+func (s *Stage) bypassProxy(hosts ...string) {
+	server, _, _ := net.SplitHostPort(s.Box.Address())
 	list := strings.Join(append(hosts, server), ",")
-	s.setEnv("NO_PROXY="+list, "no_proxy="+list)
+	s.SetEnv("NO_PROXY="+list, "no_proxy="+list)
 }
 
-func (s *stage) setEnv(assignments ...string) {
+// SetEnv takes NAME=VALUE pairs.
+func (s *Stage) SetEnv(assignments ...string) {
 	for _, assignment := range assignments {
 		name, _, _ := strings.Cut(assignment, "=")
 		s.env = append(slices.DeleteFunc(s.env, func(old string) bool { return strings.HasPrefix(old, name+"=") }), assignment)
@@ -74,81 +107,99 @@ func (s *stage) setEnv(assignments ...string) {
 }
 
 // install makes programs visible at their own paths.
-func (s *stage) install(paths ...string) {
+func (s *Stage) install(paths ...string) {
 	for _, path := range paths {
-		s.note(s.box.AddProgram(path))
+		s.Note(s.Box.AddProgram(path))
 	}
-	if s.installed = append(s.installed, paths...); s.box.Confined() {
-		s.setEnv("PATH=" + searchPath(s.installed))
+	if s.installed = append(s.installed, paths...); s.Box.Confined() {
+		s.SetEnv("PATH=" + searchPath(s.installed))
 	}
 }
 
 // mountHome gives the agent its one writable folder besides its roots.
-func (s *stage) mountHome(dir, at string) (err error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+func (s *Stage) mountHome(ctx context.Context, traits Traits) (err error) {
+	if s.HomeDir = s.Spec.Home; s.Spec.Shared {
+		if s.HomeDir, err = s.registry.copyHome(ctx, s.Spec.Home, s.Spec.StateDir, traits.Editable && !s.Spec.WithoutEnv); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(s.HomeDir, 0o700); err != nil {
 		return err
 	}
-	s.home, err = os.OpenRoot(dir)
-	s.homePath = s.box.Writable(dir, sandbox.Dir+at)
+	at := sandbox.Dir + "/home"
+	if traits.HomeParent != "" {
+		at += "/" + traits.HomeParent + "/" + filepath.Base(s.Spec.Home)
+	}
+	s.home, err = os.OpenRoot(s.HomeDir)
+	s.HomePath = s.Box.Writable(s.HomeDir, at)
 	return err
 }
 
-// pin gives a file in the home a content that the agent cannot change.
-func (s *stage) pin(name, content string) {
-	if s.box.Confined() {
-		s.mask(name, content)
+// Protect makes a file in the home read-only. Without a sandbox it does nothing.
+func (s *Stage) Protect(name string) {
+	if s.Box.Confined() {
+		s.ensure(name, false)
+		s.Box.ReadOnly(filepath.Join(s.HomeDir, name), s.HomePath+"/"+name)
+	}
+}
+
+// Pin gives a file in the home a content that the agent cannot change.
+func (s *Stage) Pin(name, content string) {
+	if s.Box.Confined() {
+		s.Mask(name, content)
 		return
 	}
-	s.note(s.home.RemoveAll(name), s.home.WriteFile(name, []byte(content), 0o600))
+	s.Note(s.home.RemoveAll(name), s.home.WriteFile(name, []byte(content), 0o600))
 }
 
-// hide makes files and folders in the home look empty, and stay so.
-func (s *stage) hide(names ...string) {
+// Hide makes files and folders in the home look empty, and stay so.
+func (s *Stage) Hide(names ...string) {
 	for _, name := range names {
-		s.mask(name, "")
+		s.Mask(name, "")
 	}
 }
 
-// mask covers a file, or a folder if the name ends in a slash. Without a sandbox it does nothing.
-func (s *stage) mask(name, content string) {
-	if !s.box.Confined() {
+// Mask covers a file, or a folder if the name ends in a slash. Without a sandbox it does nothing.
+func (s *Stage) Mask(name, content string) {
+	if !s.Box.Confined() {
 		return
 	}
 	name, folder := strings.CutSuffix(name, "/")
 	s.ensure(name, folder)
 	if folder {
-		s.box.Empty(s.homePath + "/" + name)
+		s.Box.Empty(s.HomePath + "/" + name)
 		return
 	}
-	cover := filepath.Join(s.dir, "cover-"+url.PathEscape(name))
-	s.note(os.WriteFile(cover, []byte(content), 0o600))
-	s.box.ReadOnly(cover, s.homePath+"/"+name)
+	cover := filepath.Join(s.Dir, "cover-"+url.PathEscape(name))
+	s.Note(os.WriteFile(cover, []byte(content), 0o600))
+	s.Box.ReadOnly(cover, s.HomePath+"/"+name)
 }
 
 // ensure makes a mount point. A link in its place would lead the mount elsewhere, and is removed.
-func (s *stage) ensure(name string, folder bool) {
+func (s *Stage) ensure(name string, folder bool) {
 	if info, err := s.home.Lstat(name); err == nil && (folder && info.IsDir() || !folder && info.Mode().IsRegular()) {
 		return
 	}
-	s.note(s.home.RemoveAll(name))
+	s.Note(s.home.RemoveAll(name))
 	if folder {
-		s.note(s.home.Mkdir(name, 0o700))
+		s.Note(s.home.Mkdir(name, 0o700))
 	} else {
-		s.note(s.home.WriteFile(name, nil, 0o600))
+		s.Note(s.home.WriteFile(name, nil, 0o600))
 	}
 }
 
-func (s *stage) start() (*sandbox.Process, error) {
+// Start starts Args in the sandbox.
+func (s *Stage) Start() (*sandbox.Process, error) {
 	if err := errors.Join(s.errs...); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("prepare its files: %w", err)
 	}
-	return s.box.Start(sandbox.Command{Args: s.args, Env: s.env, Dir: s.cwd})
+	return s.Box.Start(sandbox.Command{Args: s.Args, Env: s.env, Dir: s.Cwd})
 }
 
-func (s *stage) close() {
-	s.box.Close()
+func (s *Stage) close() {
+	s.Box.Close()
 	if s.home != nil {
 		_ = s.home.Close()
 	}
-	_ = os.RemoveAll(s.dir)
+	_ = os.RemoveAll(s.Dir)
 }

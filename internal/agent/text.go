@@ -15,6 +15,9 @@ const (
 	shortText = 500
 )
 
+// Clean makes an agent's text fit to store.
+func (s *Stage) Clean(text string) string { return scrubber{s.Spec.Token}.clean(text) }
+
 // scrubber makes an agent's text fit to store and to show.
 type scrubber struct{ token string }
 

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
@@ -119,7 +119,7 @@ func (a *App) build(ctx context.Context) (err error) {
 	if a.Config.Runs.Agents, err = a.Config.Agents(); err != nil {
 		return err
 	}
-	agents := agent.NewRegistry(a.Config.Runs.Agents)
+	agents := supported.NewRegistry(a.Config.Runs.Agents)
 	a.Config.Profiles.ExtraAgents = slices.Sorted(maps.Keys(a.Config.Runs.Agents.Programs))
 	a.Profiles = profile.New(a.DB, a.Config.DataDir, a.Config.Profiles)
 	a.Skills = skill.New(a.DB, a.Snapshots, a.Profiles, agents)

@@ -57,7 +57,7 @@ func (s *Service) Import(ctx context.Context, in Import) (*Imported, error) {
 		return nil, err
 	}
 	name := strings.TrimSpace(in.Name)
-	fresh := newShared(models.AgentHermes, strings.ToLower(name), name)
+	fresh := newShared(hermes.ID, strings.ToLower(name), name)
 	fresh.IsolatedName = hermes.SharedName(fresh.BaseProfile)
 	existing, err := s.namesake(ctx, fresh)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -64,7 +65,7 @@ func (s *Service) first(ctx context.Context, actorUserID, userID, agentID string
 	}
 	profile := newPersonal(userID, agentID, "My "+strings.ToUpper(agentID[:1])+agentID[1:])
 	profile.Initial, profile.IsolatedName = true, hermes.PersonalName(userID, defaultBase)
-	if agentID == models.AgentHermes {
+	if agentID == models.DefaultAgent {
 		profile.ID = userID + firstIDSuffix
 	}
 	if err := s.createHome(ctx, profile); err != nil {
@@ -97,7 +98,7 @@ func newShared(agentID, base, displayName string) *models.Profile {
 }
 
 func (s *Service) createHome(ctx context.Context, profile *models.Profile) error {
-	if profile.AgentID != models.AgentHermes {
+	if !supported.Traits(profile.AgentID).Editable {
 		return s.homeOf(profile).CreateEmpty()
 	}
 	return s.homeOf(profile).Create(ctx, s.template)

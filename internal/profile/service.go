@@ -13,7 +13,9 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
@@ -44,7 +46,7 @@ func New(db *postgres.DB, dataDir string, config Config) *Service {
 		db:       db,
 		store:    filepath.Join(dataDir, "homes"),
 		template: hermes.TemplateOf(seeds.StarterProfile()),
-		agents:   append([]string{models.AgentHermes, models.AgentReasonix, models.AgentChat}, config.ExtraAgents...),
+		agents:   append(supported.IDs[agent.Driver](), config.ExtraAgents...),
 	}
 	if config.TemplateDir != "" {
 		s.template = hermes.TemplateIn(config.TemplateDir)
@@ -58,7 +60,7 @@ func (s *Service) List(ctx context.Context, p auth.Principal, agentID string) ([
 	if err := p.RequireRole(auth.RoleUser); err != nil {
 		return nil, err
 	}
-	query, firstOf := s.db.WithContext(ctx).Where("owner_user_id = ? OR owner_user_id IS NULL", p.UserID), models.AgentHermes
+	query, firstOf := s.db.WithContext(ctx).Where("owner_user_id = ? OR owner_user_id IS NULL", p.UserID), models.DefaultAgent
 	if agentID != "" {
 		query, firstOf = query.Where("agent_id = ?", agentID), agentID
 	}
@@ -115,7 +117,7 @@ func (s *Service) find(ctx context.Context, p auth.Principal, profileID string) 
 			return nil, err
 		case user == nil:
 		case userID == p.UserID || p.IsAdmin():
-			return s.first(ctx, p.UserID, userID, models.AgentHermes)
+			return s.first(ctx, p.UserID, userID, models.DefaultAgent)
 		default:
 			return nil, errNotYours // as it will be once its owner has used it
 		}

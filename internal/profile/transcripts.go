@@ -4,16 +4,15 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
 // RemoveTranscripts takes the agent's own record of its sessions out of a home that no run is using.
 // It says whether the sessions to keep were spared, which they are where the agent stores them apart.
 func (s *Service) RemoveTranscripts(profile *models.Profile, keep []string) (spared bool, err error) {
-	home := s.homeOf(profile)
-	if !home.Exists() {
+	home, transcripts := s.homeOf(profile), supported.Traits(profile.AgentID).Transcripts
+	if transcripts == nil || !home.Exists() {
 		return true, nil
 	}
 	root, err := home.Open()
@@ -21,15 +20,7 @@ func (s *Service) RemoveTranscripts(profile *models.Profile, keep []string) (spa
 		return false, fmt.Errorf("open the home of profile %s: %w", profile.ID, err)
 	}
 	defer func() { _ = root.Close() }()
-	var paths []string
-	switch profile.AgentID {
-	case models.AgentHermes:
-		paths = hermes.Transcripts
-	case models.AgentReasonix:
-		paths, spared = reasonix.Transcripts(root.FS(), keep)
-	default:
-		return true, nil
-	}
+	paths, spared := transcripts(root.FS(), keep)
 	for _, path := range paths {
 		err = errors.Join(err, root.RemoveAll(path))
 	}

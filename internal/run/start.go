@@ -68,7 +68,7 @@ func (s *Service) Start(ctx context.Context, p auth.Principal, in Input) (*model
 			AgentID: in.AgentID, Profile: runnable.Ref(), Sandboxed: !s.config.Agents.Unsandboxed,
 		},
 	}
-	if runnable.AsShared || in.AgentID == models.AgentChat { // these leave the profile's own folder alone
+	if runnable.AsShared || s.needs.Agents.Traits(in.AgentID).ModelOnly { // these leave the profile's own folder alone
 		run.Home = run.ConversationID
 	}
 	if err := s.settleTerms(ctx, run, runnable, in); err != nil {
@@ -79,7 +79,7 @@ func (s *Service) Start(ctx context.Context, p auth.Principal, in Input) (*model
 
 // checkSandbox leaves any other lack, such as a missing program, for the worker to put in the receipt.
 func (s *Service) checkSandbox(agentID string) error {
-	if _, missing := s.needs.Agents.Executable(agentID); missing == nil && agentID != models.AgentChat && s.config.Workers > 0 {
+	if _, missing := s.needs.Agents.Executable(agentID); missing == nil && s.config.Workers > 0 {
 		return s.needs.Agents.CheckSandbox()
 	}
 	return nil
@@ -119,7 +119,7 @@ func (s *Service) settleTerms(ctx context.Context, run *models.Run, runnable *pr
 	if err := attach(run, in.ContextRefs); err != nil {
 		return err
 	}
-	if run.AgentID == models.AgentChat {
+	if s.needs.Agents.Traits(run.AgentID).ModelOnly {
 		run.Roots = nil
 	}
 	if run.MemoryPolicy, err = s.memoryPolicy(ctx, run.User(), runnable); err != nil {
@@ -130,19 +130,20 @@ func (s *Service) settleTerms(ctx context.Context, run *models.Run, runnable *pr
 }
 
 func (s *Service) memoryPolicy(ctx context.Context, p auth.Principal, runnable *profile.Runnable) (models.MemoryPolicy, error) {
+	traits := s.needs.Agents.Traits(runnable.AgentID)
 	switch {
-	case runnable.AgentID == models.AgentChat:
+	case traits.ModelOnly:
 		return models.MemoryPolicy{Source: "agent_has_none"}, nil
 	case runnable.AsShared:
 		return models.MemoryPolicy{Source: "shared_profile"}, nil
-	case runnable.AgentID != models.AgentReasonix:
+	case traits.MemorySwitch == nil:
 		return models.MemoryPolicy{Enabled: true, Source: "personal_profile"}, nil
 	}
 	preferences, err := s.needs.Profiles.Preferences(ctx, p, p.UserID)
 	if err != nil {
 		return models.MemoryPolicy{}, err
 	}
-	return models.MemoryPolicy{Enabled: preferences.ReasonixMemoryEnabled, Source: "user_ui_preferences"}, nil
+	return models.MemoryPolicy{Enabled: traits.MemorySwitch(preferences), Source: "user_ui_preferences"}, nil
 }
 
 // hostedCaller returns the id of the user's caller for a profile, which it makes on first use.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -85,7 +86,7 @@ func (t *turn) prepare(ctx context.Context) (*profile.Runnable, error) {
 		return nil, err
 	}
 	runnable, err := t.needs.Profiles.Resolve(ctx, t.run.User(), t.run.AgentID, t.run.Profile.ProfileID)
-	if err != nil || t.run.AgentID == models.AgentChat {
+	if err != nil || t.needs.Agents.Traits(t.run.AgentID).ModelOnly {
 		return runnable, err
 	}
 	if t.run.MemoryPolicy.Enabled { // Its user may have turned it off while the run waited.
@@ -117,7 +118,7 @@ func (t *turn) converse(ctx context.Context, runnable *profile.Runnable) (agent.
 		Web: guard.Transport(tools.WebTool), Check: t.check, Evaluate: t.evaluate,
 	}
 	model := &gateway.Relay{Model: t.config.model()}
-	socket, err := gateway.Open(ctx, gateway.Routes{Model: model, Tools: session, Hook: t.needs.Agents.HermesHook(), Proxy: guard})
+	socket, err := gateway.Open(ctx, gateway.Routes{Model: model, Tools: session, Hook: http.HandlerFunc(t.needs.Agents.ServeHook), Proxy: guard})
 	if err != nil {
 		return agent.Outcome{}, err
 	}
@@ -139,7 +140,7 @@ func (t *turn) spec(ctx context.Context, runnable *profile.Runnable) (agent.Spec
 	}
 	// A root inside another must be mounted after it.
 	slices.SortFunc(spec.Roots, func(a, b agent.Root) int { return strings.Compare(a.Path, b.Path) })
-	if run.AgentID == models.AgentChat {
+	if t.needs.Agents.Traits(run.AgentID).ModelOnly {
 		preferences, err := t.needs.Profiles.Preferences(ctx, run.User(), run.UserID)
 		if err != nil {
 			return spec, err

@@ -121,7 +121,7 @@ func (s *session) open(ctx context.Context, conn *sdk.Connection, turn Turn) (re
 	if hello.ProtocolVersion != 1 {
 		return false, ErrProtocol
 	}
-	servers := []sdk.McpServer{} // Hermes refuses null
+	servers := []sdk.McpServer{} // some agents refuse null
 	if tools := turn.Tools; tools.URL != "" {
 		servers = append(servers, sdk.McpServer{Http: &sdk.McpServerHttpInline{
 			Type: "http", Name: tools.Name, Url: tools.URL,
@@ -130,7 +130,7 @@ func (s *session) open(ctx context.Context, conn *sdk.Connection, turn Turn) (re
 	}
 	id := turn.SessionID
 	if id != "" && hello.AgentCapabilities.LoadSession {
-		// An agent replays a session that it loads. Hermes gives no other sign that it knows the id.
+		// An agent replays a session that it loads. Some give no other sign that they know the id.
 		err := conn.SendRequestNoResult(ctx, sdk.AgentMethodSessionLoad, sdk.LoadSessionRequest{SessionId: sdk.SessionId(id), Cwd: turn.Cwd, McpServers: servers})
 		resumed = err == nil && s.replayed.Load()
 	}

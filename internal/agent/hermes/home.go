@@ -1,5 +1,3 @@
-// Package hermes reads and writes the files of a Hermes profile. Agents can
-// write in their homes, so nothing found there is trusted: see plainFS.
 package hermes
 
 import (
@@ -32,7 +30,7 @@ const (
 	lockRetry    = 3 * time.Millisecond
 )
 
-// Home is the folder of one profile.
+// Home is the folder of one profile. Agents can write in their homes, so nothing found there is trusted: see plainFS.
 type Home struct {
 	// Store is the server's folder that holds every home.
 	Store string

@@ -1,8 +1,7 @@
-// Package reasonix knows how Reasonix is installed and configured.
+// Package reasonix hosts Reasonix.
 package reasonix
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,9 +13,6 @@ import (
 const keyName = "GATEHOUSE_TOKEN"
 
 var (
-	// Options are the session's settings. The preset above this one skips ask rules.
-	Options = map[string]string{"tool_approval": "workspace-write"}
-
 	// By default Reasonix asks about almost nothing, and "*" matches no tool.
 	askedTools = []string{
 		"Bash", "Edit", "web_fetch", "read_file", "view_image", "grep", "glob", "ls", "code_index",
@@ -52,14 +48,6 @@ func (l Launch) Env() []string {
 	return env
 }
 
-// Hidden lists what in the home must look empty to this run.
-func (l Launch) Hidden() []string {
-	if l.Memory {
-		return commandPaths
-	}
-	return append(memoryPaths[:len(memoryPaths):len(memoryPaths)], commandPaths...)
-}
-
 // Files returns the home's configuration, by name.
 func (l Launch) Files() (map[string]string, error) {
 	type table = map[string]any
@@ -82,9 +70,9 @@ func (l Launch) Files() (map[string]string, error) {
 	return map[string]string{"config.toml": string(config), ".env": keyName + "=" + l.Token + "\n"}, err
 }
 
-// Native returns the executable behind npm's launcher, which saves a run from
+// native returns the executable behind npm's launcher, which saves a run from
 // needing Node.js. Any other path is returned as it is.
-func Native(command string) string {
+func native(command string) string {
 	if filepath.Base(command) != "reasonix.js" {
 		return command
 	}
@@ -97,34 +85,4 @@ func Native(command string) string {
 		}
 	}
 	return command
-}
-
-// IsQuestion reports whether a permission request is really a question for the user.
-func IsQuestion(toolCallID string) bool { return strings.HasPrefix(toolCallID, "ask-") }
-
-// Kind corrects the ACP kind of the tools that Reasonix calls "other". A title starts with the tool's name.
-func Kind(title, kind string) string {
-	switch name, _, _ := strings.Cut(title, " "); name {
-	case "web_fetch":
-		return "fetch"
-	case "code_index":
-		return "search"
-	}
-	return kind
-}
-
-// Usage reads the turn's token counts from one of Reasonix's own notifications.
-func Usage(method string, params json.RawMessage) (input, output int64, ok bool) {
-	var update struct {
-		Status struct {
-			Usage struct {
-				Turn struct{ PromptTokens, CompletionTokens int64 }
-			}
-		}
-	}
-	if method != "_reasonix.io/session/status_update" || json.Unmarshal(params, &update) != nil {
-		return 0, 0, false
-	}
-	turn := update.Status.Usage.Turn
-	return turn.PromptTokens, turn.CompletionTokens, turn.PromptTokens > 0
 }

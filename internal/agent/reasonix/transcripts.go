@@ -12,9 +12,8 @@ const (
 	contentStore = sessionsFolder + "/.content-v1"
 )
 
-// Transcripts lists what in a home may hold the text of sessions other than those
-// to keep, and says whether removing it spares these. Saved memories are not listed.
-func Transcripts(home fs.FS, keep []string) (paths []string, spared bool) {
+// transcripts leaves saved memories alone.
+func transcripts(home fs.FS, keep []string) (paths []string, spared bool) {
 	// Subagents and older versions write to the first, compaction to the second, and the third is rebuilt.
 	paths = []string{"sessions", "archive", "cache/history-search"}
 	for _, project := range entries(home, "projects") {

@@ -29,16 +29,16 @@ func sameServer(a, b string) bool {
 
 // findCaller leaves r with a caller whose token works: the one given, the one that it had, or a new one.
 func (r *record) findCaller(ctx context.Context, server *client.Client, o Options) (created bool, err error) {
-	disconnect := fmt.Sprintf("run `gatehouse connect %s --remove` first", o.Host.Name)
+	disconnect := fmt.Sprintf("run `gatehouse connect %s --remove` first", o.Host.ID())
 	if r.Token != "" && !sameServer(r.URL, o.Server.URL) {
-		return false, fmt.Errorf("%s is connected to %s; %s", o.Host.Title, r.URL, disconnect)
+		return false, fmt.Errorf("%s is connected to %s; %s", o.Host.Name(), r.URL, disconnect)
 	}
 	works, err := r.tokenWorks(ctx)
 	switch {
 	case err != nil:
 		return false, err
 	case works && r.CallerID != "" && o.Server.IsCaller() && o.Server.Token != r.Token:
-		return false, fmt.Errorf("%s has the caller %s already; %s", o.Host.Title, r.CallerID, disconnect)
+		return false, fmt.Errorf("%s has the caller %s already; %s", o.Host.Name(), r.CallerID, disconnect)
 	case works && o.Server.Token == r.Token:
 		return false, nil
 	case o.Server.IsCaller():
@@ -52,8 +52,8 @@ func (r *record) findCaller(ctx context.Context, server *client.Client, o Option
 	}
 	machine, _ := os.Hostname()
 	input := client.Vars{
-		"name":      cmp.Or(o.Name, o.Host.Title+" on "+cmp.Or(machine, "a computer")),
-		"isCurator": true, "timeoutSeconds": int(o.Host.AskTimeout.Seconds()),
+		"name":      cmp.Or(o.Name, o.Host.Name()+" on "+cmp.Or(machine, "a computer")),
+		"isCurator": true, "timeoutSeconds": int(o.Host.Terms().AskTimeout.Seconds()),
 	}
 	if o.Project != "" {
 		input["projectId"] = o.Project
@@ -80,9 +80,9 @@ func (r *record) confirmCaller(ctx context.Context, server *client.Client, o Opt
 	err := server.DoWithin(ctx, callTimeout, `query($id: ID!) {viewer {id} caller(id: $id) {name ownerUserId projectId}}`, client.Vars{"id": r.CallerID}, &data)
 	switch caller := data.Caller; {
 	case fault.CodeOf(err) == fault.Forbidden || err == nil && caller.OwnerUserID != data.Viewer.ID:
-		return fmt.Errorf("%s is connected as another user; with their token, %s", o.Host.Title, disconnect)
+		return fmt.Errorf("%s is connected as another user; with their token, %s", o.Host.Name(), disconnect)
 	case err == nil && (cmp.Or(o.Name, caller.Name) != caller.Name || cmp.Or(o.Project, caller.ProjectID) != caller.ProjectID):
-		return fmt.Errorf("%s is connected with another name or project; %s", o.Host.Title, disconnect)
+		return fmt.Errorf("%s is connected with another name or project; %s", o.Host.Name(), disconnect)
 	}
 	return err
 }

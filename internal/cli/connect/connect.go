@@ -15,13 +15,14 @@ import (
 	"github.com/gofrs/flock"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
-	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
 )
 
 // Options describe a connection.
 type Options struct {
-	Host *hook.Host
+	Host agent.Hook
 	// Server has a user's token, which is used and not kept, or a caller's.
 	Server client.Config
 	// Executable is this program, and Settings the host's file, if not its usual one.
@@ -30,6 +31,22 @@ type Options struct {
 	Name, Project string
 	// Trust lists folders in which the caller may read and write.
 	Trust []string
+}
+
+// settingsPath returns the file that was named, or else the user's own.
+func (o Options) settingsPath() (string, error) {
+	terms := o.Host.Terms()
+	if o.Settings != "" {
+		return filepath.Abs(o.Settings)
+	}
+	if home := os.Getenv(terms.HomeVariable); home != "" {
+		return filepath.Abs(filepath.Join(home, terms.SettingsFile))
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("%w; name the file with --settings", err)
+	}
+	return filepath.Abs(filepath.Join(home, terms.HomeFolder, terms.SettingsFile))
 }
 
 // Connection says what Add did.
@@ -48,12 +65,12 @@ func Add(ctx context.Context, o Options) (_ *Connection, err error) {
 	if done.Trusted, err = trustedFolders(o); err != nil {
 		return nil, err
 	}
-	if done.Settings, err = programs[o.Host].settingsPath(o.Settings); err != nil {
+	if done.Settings, err = o.settingsPath(); err != nil {
 		return nil, err
 	}
 	var unlock func()
 	if done.TokenFile, unlock, err = lockRecord(ctx, o.Host); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("lock the hook's token file: %w", err)
 	}
 	defer unlock()
 	r, err := readRecord(done.TokenFile)
@@ -83,15 +100,18 @@ func Add(ctx context.Context, o Options) (_ *Connection, err error) {
 	}
 	for _, f := range files {
 		if err := f.write(); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("add the hook: %w", err)
 		}
 		reverts = append(reverts, f.revert)
+	}
+	if err := o.Host.InForce(done.Settings); err != nil {
+		return nil, fmt.Errorf("check the hook: %w", err)
 	}
 	return done, client.WritePrivate(done.TokenFile, r)
 }
 
 // lockRecord keeps two commands from each registering a caller.
-func lockRecord(ctx context.Context, host *hook.Host) (path string, unlock func(), err error) {
+func lockRecord(ctx context.Context, host agent.Hook) (path string, unlock func(), err error) {
 	if path, err = recordPath(host); err != nil {
 		return "", nil, err
 	}
@@ -106,24 +126,24 @@ func lockRecord(ctx context.Context, host *hook.Host) (path string, unlock func(
 // planAdd works out every edit before anything is registered or written.
 func (r *record) planAdd(o Options, done *Connection) (files []*file, err error) {
 	// With --config the hook heeds no variable, which a project's own settings could set.
-	words := []string{o.Executable, "hook", o.Host.Name, "--config", done.TokenFile}
+	words := []string{o.Executable, "hook", o.Host.ID(), "--config", done.TokenFile}
 	for i, word := range words {
 		if words[i], err = syntax.Quote(word, syntax.LangPOSIX); err != nil {
 			return nil, fmt.Errorf("%q cannot be written in a command line: %w", word, err)
 		}
 	}
-	command := programs[o.Host].command(strings.Join(words, " "))
+	command := fmt.Sprintf(o.Host.Terms().Command, strings.Join(words, " "))
 	if r.Settings[done.Settings] == nil {
-		r.Settings[done.Settings] = undo{}
+		r.Settings[done.Settings] = settings.Undo{}
 	}
 	u := r.Settings[done.Settings]
-	for _, c := range programs[o.Host].changes(done.Settings) {
-		f, err := edit(c.path, func(text string) (string, error) { return c.add(text, command, u) })
+	for _, c := range o.Host.Edits(done.Settings) {
+		f, err := edit(c.Path, func(text string) (string, error) { return c.Add(text, command, u) })
 		if err != nil {
 			return nil, err
 		}
 		if !f.exists {
-			u.note(c.path, "")
+			u.Note(c.Path, "")
 		}
 		files = append(files, f)
 	}
@@ -143,7 +163,7 @@ type Removal struct {
 func Remove(ctx context.Context, o Options) (done Removal, err error) {
 	path, unlock, err := lockRecord(ctx, o.Host)
 	if err != nil {
-		return done, err
+		return done, fmt.Errorf("lock the hook's token file: %w", err)
 	}
 	defer unlock()
 	r, err := readRecord(path)
@@ -151,12 +171,12 @@ func Remove(ctx context.Context, o Options) (done Removal, err error) {
 		return done, err
 	}
 	if o.Settings != "" || r.Token == "" { // The record may be lost.
-		settings, err := programs[o.Host].settingsPath(o.Settings)
+		file, err := o.settingsPath()
 		if err != nil {
 			return done, err
 		}
-		if r.Settings[settings] == nil {
-			r.Settings[settings] = undo{}
+		if r.Settings[file] == nil {
+			r.Settings[file] = settings.Undo{}
 		}
 	}
 	if done.Settings, err = r.unhook(o.Host); err != nil || r.Token == "" {
@@ -172,12 +192,12 @@ func Remove(ctx context.Context, o Options) (done Removal, err error) {
 	return done, os.Remove(path)
 }
 
-func (r *record) unhook(host *hook.Host) (changed []string, err error) {
+func (r *record) unhook(host agent.Hook) (changed []string, err error) {
 	var writes []func() error
-	for _, settings := range slices.Sorted(maps.Keys(r.Settings)) {
-		u := r.Settings[settings]
-		for _, c := range slices.Backward(programs[host].changes(settings)) {
-			f, err := edit(c.path, func(text string) (string, error) { return c.remove(text, u) })
+	for _, file := range slices.Sorted(maps.Keys(r.Settings)) {
+		u := r.Settings[file]
+		for _, c := range slices.Backward(host.Edits(file)) {
+			f, err := edit(c.Path, func(text string) (string, error) { return c.Remove(text, u) })
 			if err != nil {
 				return nil, err
 			}
@@ -185,15 +205,15 @@ func (r *record) unhook(host *hook.Host) (changed []string, err error) {
 				continue
 			}
 			write := f.write
-			if u.added(c.path) && strings.Trim(f.after, "{}"+space) == "" {
+			if u.Added(c.Path) && strings.Trim(f.after, "{} \t\r\n") == "" {
 				write = func() error { return os.Remove(f.path) }
 			}
-			changed, writes = append(changed, c.path), append(writes, write)
+			changed, writes = append(changed, c.Path), append(writes, write)
 		}
 	}
 	for _, write := range writes {
 		if err := write(); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("remove the hook: %w", err)
 		}
 	}
 	return changed, nil

@@ -25,17 +25,17 @@ func edit(path string, change func(text string) (string, error)) (*file, error) 
 	// A link into someone's dotfiles must stay a link.
 	real, err := hook.RealPath(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
 	f := &file{path: real, mode: 0o600}
 	if info, err := os.Stat(real); err == nil {
 		text, err := os.ReadFile(real)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("read %s: %w", path, err)
 		}
 		f.exists, f.mode, f.before = true, info.Mode().Perm(), string(text)
 	} else if !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
 	if f.after, err = change(f.before); err != nil {
 		return nil, fmt.Errorf("%s: %w; nothing was changed", path, err)

@@ -7,8 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
-	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
 )
 
 const recordVersion = 1
@@ -22,27 +23,12 @@ type record struct {
 	// CallerID is empty for a caller that was registered elsewhere.
 	CallerID string `json:"callerId,omitempty"`
 	// Settings has an entry for each settings file that holds the hook.
-	Settings map[string]undo `json:"settings,omitempty"`
+	Settings map[string]settings.Undo `json:"settings,omitempty"`
 }
 
-// undo holds, by name, what an edit replaced. It is "" for what the edit added.
-type undo map[string]string
-
-// note keeps the first value, which is the user's own.
-func (u undo) note(name, before string) {
-	if _, noted := u[name]; !noted {
-		u[name] = before
-	}
-}
-
-func (u undo) added(name string) bool {
-	before, noted := u[name]
-	return noted && before == ""
-}
-
-func recordPath(host *hook.Host) (string, error) {
+func recordPath(host agent.Hook) (string, error) {
 	base, err := os.UserConfigDir()
-	return filepath.Join(base, "gatehouse", "hooks", host.Name+".json"), err
+	return filepath.Join(base, "gatehouse", "hooks", host.ID()+".json"), err
 }
 
 // readRecord returns an empty record if there is none.
@@ -52,7 +38,7 @@ func readRecord(path string) (*record, error) {
 		return nil, err
 	}
 	if r.Version = recordVersion; r.Settings == nil {
-		r.Settings = map[string]undo{}
+		r.Settings = map[string]settings.Undo{}
 	}
 	return r, nil
 }
@@ -60,7 +46,7 @@ func readRecord(path string) (*record, error) {
 func (r *record) config() client.Config { return client.Config{URL: r.URL, Token: r.Token} }
 
 // HookConfig returns the server and token of a hook: the named file's, else the variables, else the host's own file's.
-func HookConfig(host *hook.Host, path string) (config client.Config, err error) {
+func HookConfig(host agent.Hook, path string) (config client.Config, err error) {
 	if config = client.FromEnvironment(); path != "" || config.URL == "" || config.Token == "" {
 		if path == "" {
 			if path, err = recordPath(host); err != nil {
@@ -74,10 +60,10 @@ func HookConfig(host *hook.Host, path string) (config client.Config, err error) 
 		config = r.config()
 	}
 	if config.Token == "" {
-		return config, fmt.Errorf("no server is configured; run `gatehouse connect %s`, or set GATEHOUSE_URL and GATEHOUSE_TOKEN", host.Name)
+		return config, fmt.Errorf("no server is configured; run `gatehouse connect %s`, or set GATEHOUSE_URL and GATEHOUSE_TOKEN", host.ID())
 	}
 	if !config.IsCaller() {
-		return config, fmt.Errorf("the hook needs a caller's token: with a user's, the agent could approve its own requests; run `gatehouse connect %s`", host.Name)
+		return config, fmt.Errorf("the hook needs a caller's token: with a user's, the agent could approve its own requests; run `gatehouse connect %s`", host.ID())
 	}
 	return config, nil
 }

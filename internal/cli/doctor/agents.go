@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -16,13 +17,13 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
 func (c Config) checkAgent(ctx context.Context, registry *agent.Registry, id string) (Status, string) {
 	program, configured := c.Agents.Programs[id]
-	command := map[string]string{agent.Hermes: c.Agents.HermesCommand, agent.Reasonix: c.Agents.ReasonixCommand}[id]
-	named := configured || command != "" && command != id // the default is the agent's id
+	named := configured || !slices.Contains([]string{"", registry.Traits(id).Command}, c.Agents.Command(id))
 	if _, err := registry.Executable(id); err != nil && named {
 		return Failed, explain(err)
 	} else if err != nil {
@@ -91,10 +92,10 @@ func try(ctx context.Context, config agent.Config, id string, allow bool) (trial
 		return scripted.Say("Done.")
 	})
 	config.Model = scripted.Name
-	registry := agent.NewRegistry(config)
+	registry := supported.NewRegistry(config)
 	mux := http.NewServeMux()
 	mux.Handle("/v1/", model)
-	mux.Handle("POST /hook/hermes", registry.HermesHook())
+	mux.HandleFunc("POST /hook/", registry.ServeHook)
 	listener, err := new(net.ListenConfig).Listen(ctx, "unix", spec.Socket)
 	if err != nil {
 		return trial{}, err

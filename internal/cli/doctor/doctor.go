@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 )
 
@@ -55,7 +56,7 @@ func Check(ctx context.Context, config Config) iter.Seq[Finding] {
 		part string
 		run  func(context.Context) (Status, string)
 	}
-	registry := agent.NewRegistry(config.Agents)
+	registry := supported.NewRegistry(config.Agents)
 	checks := []check{
 		{"database", config.checkDatabase},
 		{"sandbox", func(context.Context) (Status, string) { return config.checkSandbox(registry) }},
@@ -65,7 +66,7 @@ func Check(ctx context.Context, config Config) iter.Seq[Finding] {
 		checks = slices.Insert(checks, 1, check{"clock", config.checkClock})
 	}
 	for _, id := range registry.IDs() {
-		if id != agent.Chat { // it is the model, and has no tools to deny
+		if !registry.Traits(id).ModelOnly { // the model has no tools to deny
 			checks = append(checks, check{id, func(ctx context.Context) (Status, string) { return config.checkAgent(ctx, registry, id) }})
 		}
 	}
@@ -108,7 +109,7 @@ func (c Config) checkSandbox(registry *agent.Registry) (Status, string) {
 
 func (c Config) checkModel(ctx context.Context) (Status, string) {
 	if c.ModelURL == "" {
-		return Absent, "Reasonix and chat need one. Set --model-url, --model and GATEHOUSE_MODEL_API_KEY."
+		return Absent, "Chat needs one, and so does an agent that has none of its own. Set --model-url, --model and GATEHOUSE_MODEL_API_KEY."
 	}
 	body, _ := json.Marshal(map[string]any{"model": c.Agents.Model, "messages": []agent.Message{{Role: "user", Content: "Reply with the word OK."}}})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimRight(c.ModelURL, "/")+"/chat/completions", bytes.NewReader(body))

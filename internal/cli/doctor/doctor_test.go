@@ -31,7 +31,7 @@ func TestEachFaultIsNamed(t *testing.T) {
 		Database: func(context.Context) (string, error) { return "", errors.New("no Postgres") },
 		ModelURL: model.URL, ModelKey: "sk-secret",
 		Agents: agent.Config{
-			DataDir: t.TempDir(), Model: "m", HermesCommand: "/nowhere/hermes", ReasonixCommand: agenttest.Reasonix(t),
+			DataDir: t.TempDir(), Model: "m", Commands: map[string]*string{"hermes": new("/nowhere/hermes"), "reasonix": new(agenttest.Reasonix(t))},
 			Programs: map[string]agent.Program{
 				"reckless": {Command: fake, Args: []string{"acp", "{{modelUrl}}"}, Env: map[string]string{"HERMES_HOME": home}, Paths: []string{home}},
 				"broken":   {Command: "/bin/false", Args: []string{"{{modelUrl}}"}},

@@ -7,7 +7,9 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
@@ -15,32 +17,35 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// Run decides the tool call on in, and writes the host's reply to out. A denial is a reply, not an error.
-func (h *Host) Run(ctx context.Context, server *client.Client, in io.Reader, out io.Writer) (err error) {
+// Patience is how long the hook may take and still answer in time, since giving up takes some too.
+func Patience(h agent.Hook) time.Duration { return h.Terms().Timeout - 10*time.Second }
+
+// Run decides the tool call on in, and writes the agent's reply to out. A denial is a reply, not an error.
+func Run(ctx context.Context, h agent.Hook, server *client.Client, in io.Reader, out io.Writer) (err error) {
 	defer recoverInto(&err)
 	text, err := readInput(ctx, in)
 	if err != nil {
 		return err
 	}
-	c, err := h.parse(text)
+	c, err := h.Parse(text)
 	if err != nil {
 		return err
 	}
-	checks, err := within(ctx, func() ([]toolcall.Check, error) { return h.checks(c) })
+	checks, err := within(ctx, func() ([]toolcall.Check, error) { return h.Actions(c) })
 	if err != nil {
 		return err
 	}
-	if len(checks) == 0 { // No opinion, so that the host still shows its own dialogs, such as the one that ends a plan.
-		return json.NewEncoder(out).Encode(struct{}{})
+	if len(checks) == 0 {
+		return json.NewEncoder(out).Encode(h.Reply(c, nil))
 	}
-	v, err := c.decide(ctx, server, checks, maxRounds)
-	if err == nil && v.allowed && h.allowed != nil {
-		err = h.allowed(c)
+	v, err := call{c.Tool, c.Session, c.Input}.decide(ctx, server, checks, maxRounds)
+	if told := h.Terms().Allowed; err == nil && v.allowed && told != nil {
+		err = told(c)
 	}
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(out).Encode(h.reply(v))
+	return json.NewEncoder(out).Encode(h.Reply(c, &agent.Verdict{Allowed: v.allowed, Reason: v.reason}))
 }
 
 // maxRounds bounds how often a call is decided anew because something changed meanwhile.

@@ -6,6 +6,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent/claudecode"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 )
 
 type panickingReader struct{}
@@ -14,9 +17,9 @@ func (panickingReader) Read([]byte) (int, error) { panic("injected") }
 
 func TestAPanicIsAnErrorAndNoReply(t *testing.T) {
 	var out strings.Builder
-	require.ErrorContains(t, ClaudeCode.Run(t.Context(), nil, panickingReader{}, &out), "crashed: injected")
-	require.ErrorContains(t, Relay(t.Context(), "", "", panickingReader{}, &out), "crashed: injected")
+	require.ErrorContains(t, Run(t.Context(), claudecode.Agent{}, nil, panickingReader{}, &out), "crashed: injected")
+	require.ErrorContains(t, Relay(t.Context(), hermes.Agent{}, "", "", panickingReader{}, &out), "crashed: injected")
 	call := strings.NewReader(`{"tool_name": "terminal", "tool_input": {"command": "pwd"}}`)
-	require.ErrorContains(t, Hermes.Run(t.Context(), nil, call, &out), "crashed", "a nil client panics while deciding")
+	require.ErrorContains(t, Run(t.Context(), hermes.Agent{}, nil, call, &out), "crashed", "a nil client panics while deciding")
 	assert.Empty(t, out.String())
 }

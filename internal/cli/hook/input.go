@@ -3,7 +3,6 @@
 package hook
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -47,26 +46,14 @@ func recoverInto(err *error) {
 	}
 }
 
-// call is a tool call, as both hosts describe it.
+// call is a tool call that is being decided.
 type call struct {
-	tool, session, cwd string
-	input              json.RawMessage
+	tool, session string
+	input         json.RawMessage
 }
 
-func (h *Host) parse(input []byte) (call, error) {
-	// A struct would match keys in any letter case.
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(bytes.TrimPrefix(input, []byte("\ufeff")), &fields); err != nil {
-		return call{}, errors.New("the input is not one JSON object in UTF-8")
-	}
-	c, event := call{input: fields["tool_input"]}, h.Event
-	for key, text := range map[string]*string{"hook_event_name": &event, "tool_name": &c.tool, "session_id": &c.session, "cwd": &c.cwd} {
-		if value, ok := fields[key]; ok && json.Unmarshal(value, text) != nil {
-			return call{}, fmt.Errorf("the input's %s is not text", key)
-		}
-	}
-	if event != h.Event {
-		return call{}, fmt.Errorf("the input is a %q event, and this hook is for %s's %s", event, h.Title, h.Event)
-	}
-	return c, nil
+// verdict is the answer to one tool call.
+type verdict struct {
+	allowed bool
+	reason  string
 }

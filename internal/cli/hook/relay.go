@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 )
 
 // Relay is the hook of a hosted run, whose server does the checking. It posts
 // the input to url and prints the reply.
-func Relay(ctx context.Context, url, token string, in io.Reader, out io.Writer) (err error) {
+func Relay(ctx context.Context, h agent.Hook, url, token string, in io.Reader, out io.Writer) (err error) {
 	defer recoverInto(&err)
 	input, err := readInput(ctx, in)
 	if err != nil {
@@ -34,8 +36,7 @@ func Relay(ctx context.Context, url, token string, in io.Reader, out io.Writer) 
 	defer func() { _ = response.Body.Close() }()
 	var reply map[string]any
 	err = json.NewDecoder(io.LimitReader(response.Body, maxInput)).Decode(&reply)
-	// Hermes allows whatever it does not take for a block, so nothing else is passed on.
-	if err != nil || response.StatusCode != http.StatusOK || reply == nil || (len(reply) > 0 && reply["action"] != "block") {
+	if err != nil || response.StatusCode != http.StatusOK || reply == nil || !h.Terms().IsVerdict(reply) {
 		return fmt.Errorf("the server gave no verdict (HTTP %d)", response.StatusCode)
 	}
 	return json.NewEncoder(out).Encode(reply)

@@ -10,7 +10,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
-	"github.com/gatehouse-agents/gatehouse/models"
 )
 
 // Kind says who provides a skill.
@@ -92,11 +91,11 @@ func (s *Service) List(ctx context.Context, p auth.Principal, profileID *string)
 		return nil, err
 	}
 	var own []*Skill
-	switch access.AgentID {
-	case models.AgentHermes:
+	switch traits := s.agents.Traits(access.AgentID); {
+	case traits.Editable:
 		own, err = s.ofHermes(ctx, p, access)
-	case models.AgentReasonix:
-		own, err = s.ofReasonix(ctx, access)
+	case traits.SkillKind != "":
+		own, err = s.managed(ctx, access, Kind(traits.SkillKind))
 	}
 	return append(skills, own...), err
 }

@@ -61,7 +61,7 @@ func (g *Gateway) handler(routes Routes) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/v1/", routes.Model)
 	mux.Handle("/mcp", routes.Tools)
-	mux.Handle("POST /hook/hermes", routes.Hook)
+	mux.Handle("POST /hook/{agent}", routes.Hook)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		g.serving.RLock()
 		defer g.serving.RUnlock()

@@ -64,7 +64,7 @@ func (r request) profileID(agentID string, named naming) (string, error) {
 }
 
 func listSkills(r request) (any, error) {
-	id, err := r.profileID(models.AgentHermes, naming{})
+	id, err := r.profileID(models.DefaultAgent, naming{})
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func toggleSkill(r request) (any, error) {
 	case body.Enabled == nil:
 		return nil, missing("enabled")
 	}
-	id, err := r.profileID(models.AgentHermes, body.naming)
+	id, err := r.profileID(models.DefaultAgent, body.naming)
 	if err != nil {
 		return nil, err
 	}

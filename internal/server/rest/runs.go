@@ -31,7 +31,7 @@ func startRun(r request) (any, error) {
 		return nil, err
 	}
 	in := run.Input{
-		AgentID: cmp.Or(body.AgentID, models.AgentHermes), Prompt: cmp.Or(body.Prompt, body.Message, body.Input),
+		AgentID: cmp.Or(body.AgentID, models.DefaultAgent), Prompt: cmp.Or(body.Prompt, body.Message, body.Input),
 		ConversationID: body.ConversationID, ProjectID: body.ProjectID, AllowedRoots: body.AllowedRoots,
 	}
 	for _, ref := range body.ContextRefs {

@@ -1,4 +1,4 @@
-package connect
+package supported
 
 import (
 	"encoding/json"
@@ -9,6 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent/claudecode"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 )
 
 const (
@@ -17,25 +21,25 @@ const (
 )
 
 // roundTrip adds the hook, again, and from another path, and then takes it out.
-func roundTrip(t require.TestingT, c change, text, line string) (added, removed string) {
-	u := undo{}
-	added, err := c.add(text, line, u)
+func roundTrip(t require.TestingT, c settings.Edit, text, line string) (added, removed string) {
+	u := settings.Undo{}
+	added, err := c.Add(text, line, u)
 	require.NoError(t, err)
 	require.Equal(t, 1, strings.Count(added, line), added)
-	again, err := c.add(added, line, u)
+	again, err := c.Add(added, line, u)
 	require.NoError(t, err)
 	require.Equal(t, added, again)
-	moved, err := c.add(added, "/usr"+line, u)
+	moved, err := c.Add(added, "/usr"+line, u)
 	require.NoError(t, err)
 	require.Equal(t, 1, strings.Count(moved, line), moved)
-	removed, err = c.remove(moved, u)
+	removed, err = c.Remove(moved, u)
 	require.NoError(t, err)
 	return added, removed
 }
 
 var (
-	claudeChange = change{add: addClaudeHook, remove: removeClaudeHook}
-	hermesChange = change{add: addHermesHook, remove: removeHermesHook}
+	claudeChange = claudecode.Agent{}.Edits("settings.json")[0]
+	hermesChange = hermes.Agent{}.Edits("config.yaml")[1]
 )
 
 func TestClaudeSettingsKeepTheirBytes(t *testing.T) {
@@ -45,7 +49,7 @@ func TestClaudeSettingsKeepTheirBytes(t *testing.T) {
 		"{\n    \"hooks\": {\n        \"PreToolUse\": [\n            {\"matcher\": \"Bash\", \"hooks\": [{\"command\": \"lint\"}]}\n        ]\n    }\n}\n",
 	} {
 		added, removed := roundTrip(t, claudeChange, text, claudeLine)
-		assert.True(t, json.Valid([]byte(strings.TrimPrefix(added, byteOrderMark))), added)
+		assert.True(t, json.Valid([]byte(strings.TrimPrefix(added, "\ufeff"))), added)
 		assert.Equal(t, text, removed)
 		if strings.Contains(text, "\r") {
 			assert.Equal(t, strings.Count(added, "\n"), strings.Count(added, "\r\n"))
@@ -81,7 +85,7 @@ func TestOtherHooksAreNotTakenForOurs(t *testing.T) {
 		_, removed := roundTrip(t, claudeChange, text, claudeLine)
 		assert.Equal(t, text, removed)
 	}
-	assert.True(t, ours(`'/a & b/renamed' hook claude-code --config '/a & b/gatehouse/hooks/claude-code.json' || exit 2`))
+	assert.True(t, settings.IsHook(`'/a & b/renamed' hook claude-code --config '/a & b/gatehouse/hooks/claude-code.json' || exit 2`))
 }
 
 func TestHermesSettingsKeepTheirBytes(t *testing.T) {
@@ -100,11 +104,11 @@ func TestUnfitSettingsAreRefused(t *testing.T) {
 		"{\n\"a\": 1,\n}": "line 3", "[]": "JSON object", "\xff\xfe{\x00}\x00": "UTF-8", `{"hooks": []}`: "must have the form {}",
 		`{"hooks": {"PreToolUse": {}}}`: "must have the form []", `{"hooks": {}, "hooks": {}}`: "twice", `{"disableAllHooks": true}`: "never run",
 	} {
-		_, err := addClaudeHook(text, claudeLine, undo{})
+		_, err := claudeChange.Add(text, claudeLine, settings.Undo{})
 		require.ErrorContains(t, err, want, text)
 	}
 	for _, text := range []string{"hooks: on\n", "hooks:\n  pre_tool_call: lint\n", "plugins: [a]\n", "a: 1\na: 2\n"} {
-		_, err := addHermesHook(text, hermesLine, undo{})
+		_, err := hermesChange.Add(text, hermesLine, settings.Undo{})
 		require.ErrorContains(t, err, "line ", text)
 	}
 }

@@ -1,4 +1,4 @@
-package hook
+package hermes
 
 import (
 	"crypto/sha256"
@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 )
 
 const keepShellRecords = 30 * 24 * time.Hour
@@ -23,20 +23,20 @@ type shellRecord struct {
 	Agent int
 }
 
-func (c call) shellFile() (string, error) {
+func shellFile(c agent.Call) (string, error) {
 	cache, err := os.UserCacheDir()
-	return filepath.Join(cache, "gatehouse", "shells", fmt.Sprintf("%x.json", sha256.Sum256([]byte(c.session)))), err
+	return filepath.Join(cache, "gatehouse", "shells", fmt.Sprintf("%x.json", sha256.Sum256([]byte(c.Session)))), err
 }
 
-// shell returns where the session's shell may be. With a record that cannot be read, that is anywhere.
-func (c call) shell() hermes.Shell {
-	start := c.cwd
+// shellOf returns where the session's shell may be. With a record that cannot be read, that is anywhere.
+func shellOf(c agent.Call) Shell {
+	start := c.Cwd
 	if configured := os.Getenv("TERMINAL_CWD"); filepath.IsAbs(configured) {
 		start = configured
 	}
 	home, _ := os.UserHomeDir() // Without one, a cd to ~ leads anywhere.
-	shell := hermes.Shell{Folders: []string{start}, Home: home, Resolve: resolveExisting}
-	file, noCache := c.shellFile()
+	shell := Shell{Folders: []string{start}, Home: home, Resolve: resolveExisting}
+	file, noCache := shellFile(c)
 	text, err := os.ReadFile(file)
 	if noCache != nil || errors.Is(err, fs.ErrNotExist) {
 		return shell
@@ -61,13 +61,13 @@ func resolveExisting(path string) (real string, exists bool) {
 }
 
 // followShell records where an allowed call may leave the shell.
-func (c call) followShell() error {
-	shell := c.shell()
-	after := shell.After(c.tool, c.input)
+func followShell(c agent.Call) error {
+	shell := shellOf(c)
+	after := shell.After(c.Tool, c.Input)
 	if slices.Equal(after, shell.Folders) {
 		return nil
 	}
-	file, err := c.shellFile()
+	file, err := shellFile(c)
 	if err == nil {
 		removeOldRecords(filepath.Dir(file))
 		text, _ := json.Marshal(shellRecord{after, os.Getppid()})

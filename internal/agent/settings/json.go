@@ -1,4 +1,4 @@
-package connect
+package settings
 
 import (
 	"bytes"
@@ -20,14 +20,15 @@ const (
 	space         = " \t\r\n"
 )
 
-// jsonFile is a JSON object whose edits keep every other byte.
-type jsonFile struct{ before, object, after string }
+// JSON is a JSON object whose edits keep every other byte.
+type JSON struct{ before, object, after string }
 
-func parseJSON(text string) (*jsonFile, error) {
+// ParseJSON takes an empty text for an empty object.
+func ParseJSON(text string) (*JSON, error) {
 	body := strings.TrimPrefix(text, byteOrderMark)
 	object := strings.Trim(body, space)
 	if object == "" {
-		return &jsonFile{text, "{}", "\n"}, nil
+		return &JSON{text, "{}", "\n"}, nil
 	}
 	if !utf8.ValidString(body) || strings.ContainsRune(body, 0) {
 		return nil, errors.New("this is not UTF-8 text; save the file as UTF-8")
@@ -40,21 +41,21 @@ func parseJSON(text string) (*jsonFile, error) {
 		return nil, errors.New("the file must hold a JSON object")
 	}
 	before, after, _ := strings.Cut(text, object)
-	return &jsonFile{before, object, after}, nil
+	return &JSON{before, object, after}, nil
 }
 
-func (f *jsonFile) String() string { return f.before + f.object + f.after }
+func (f *JSON) String() string { return f.before + f.object + f.after }
 
-// get takes a path of keys and indexes joined by dots, or "" for the whole object.
-func (f *jsonFile) get(path string) gjson.Result {
+// Get takes a path of keys and indexes joined by dots, or "" for the whole object.
+func (f *JSON) Get(path string) gjson.Result {
 	if path == "" {
 		return gjson.Parse(f.object)
 	}
 	return gjson.Get(f.object, path)
 }
 
-// makeList sees to it that there is a list at path, and notes what it had to add.
-func (f *jsonFile) makeList(path string, u undo) error {
+// MakeList sees to it that there is a list at path, and notes what it had to add.
+func (f *JSON) MakeList(path string, u Undo) error {
 	keys := strings.Split(path, ".")
 	for i, key := range keys {
 		parent, here, empty := strings.Join(keys[:i], "."), strings.Join(keys[:i+1], "."), "{}"
@@ -62,15 +63,15 @@ func (f *jsonFile) makeList(path string, u undo) error {
 			empty = "[]"
 		}
 		// Programs disagree on which of two counts.
-		if names := f.get(parent).Get("@keys").Array(); len(slices.DeleteFunc(names, func(name gjson.Result) bool { return name.Str != key })) > 1 {
+		if names := f.Get(parent).Get("@keys").Array(); len(slices.DeleteFunc(names, func(name gjson.Result) bool { return name.Str != key })) > 1 {
 			return fmt.Errorf("%q is there twice; merge the two", here)
 		}
-		switch value := f.get(here); {
+		switch value := f.Get(here); {
 		case !value.Exists():
-			u.note(here, "")
-			f.insert(parent, strconv.Quote(key)+": ", empty)
+			u.Note(here, "")
+			f.Insert(parent, strconv.Quote(key)+": ", empty)
 		case value.Type == gjson.Null:
-			u.note(here, value.Raw)
+			u.Note(here, value.Raw)
 			f.replace(value, empty)
 		case value.Raw[0] != empty[0]:
 			return fmt.Errorf("%q must have the form %s", here, empty)
@@ -79,16 +80,16 @@ func (f *jsonFile) makeList(path string, u undo) error {
 	return nil
 }
 
-// unmakeList takes away what makeList added, as far as it is still empty.
-func (f *jsonFile) unmakeList(path string, u undo) error {
+// UnmakeList takes away what MakeList added, as far as it is still empty.
+func (f *JSON) UnmakeList(path string, u Undo) error {
 	for keys := strings.Split(path, "."); len(keys) > 0; keys = keys[:len(keys)-1] {
 		here := strings.Join(keys, ".")
 		switch before, noted := u[here]; {
-		case !noted || !isEmpty(f.get(here)):
+		case !noted || !isEmpty(f.Get(here)):
 		case before != "":
-			f.replace(f.get(here), before)
+			f.replace(f.Get(here), before)
 		default:
-			if err := f.remove(here); err != nil {
+			if err := f.Remove(here); err != nil {
 				return err
 			}
 		}
@@ -102,8 +103,8 @@ func isEmpty(value gjson.Result) bool {
 
 var firstIndent = regexp.MustCompile(`\n([ \t]+)`)
 
-// insert adds a last member to the object or list at path, laid out as the file is, which sjson would not do.
-func (f *jsonFile) insert(path, label, value string) {
+// Insert adds a last member to the object or list at path, laid out as the file is, which sjson would not do.
+func (f *JSON) Insert(path, label, value string) {
 	newline, step := "\n", "  "
 	if strings.Contains(f.String(), "\r\n") {
 		newline = "\r\n"
@@ -111,7 +112,7 @@ func (f *jsonFile) insert(path, label, value string) {
 	if found := firstIndent.FindStringSubmatch(f.object); found != nil {
 		step = found[1]
 	}
-	parent := f.get(path)
+	parent := f.Get(path)
 	line := f.object[strings.LastIndexByte(f.object[:parent.Index], '\n')+1:]
 	outer := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	var indented bytes.Buffer
@@ -125,21 +126,23 @@ func (f *jsonFile) insert(path, label, value string) {
 	}
 }
 
-func (f *jsonFile) remove(path string) (err error) {
+// Remove deletes the member at path.
+func (f *JSON) Remove(path string) (err error) {
 	if f.object, err = sjson.Delete(f.object, path); err != nil {
 		return err
 	}
-	if parent := f.get(path[:max(0, strings.LastIndexByte(path, '.'))]); isEmpty(parent) {
+	if parent := f.Get(path[:max(0, strings.LastIndexByte(path, '.'))]); isEmpty(parent) {
 		f.replace(parent, parent.Raw[:1]+parent.Raw[len(parent.Raw)-1:])
 	}
 	return nil
 }
 
-func (f *jsonFile) replace(old gjson.Result, text string) {
+func (f *JSON) replace(old gjson.Result, text string) {
 	f.object = f.object[:old.Index] + text + f.object[old.Index+len(old.Raw):]
 }
 
-func jsonString(text string) string {
+// Quote writes a JSON string.
+func Quote(text string) string {
 	var quoted strings.Builder
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)

@@ -1,0 +1,76 @@
+// Package hermes hosts Hermes, gates it on someone's machine, and reads and writes the files of its profiles.
+package hermes
+
+import (
+	"context"
+	"io/fs"
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+)
+
+// ID is the agent's id.
+const ID = "hermes"
+
+// Agent is an agent.Driver and an agent.Hook.
+type Agent struct{}
+
+func (Agent) ID() string   { return ID }
+func (Agent) Name() string { return "Hermes" }
+
+func (Agent) Traits() agent.Traits {
+	return agent.Traits{
+		Command: "hermes", Remedy: "Install hermes-agent with its acp extra, or name it with --hermes-command.",
+		HomeParent: "profiles", // Under any other, a file can redirect its home.
+		Editable:   true, SkillKind: "HERMES_PROFILE",
+		Transcripts: func(fs.FS, []string) ([]string, bool) { // One database has all sessions, and the logs quote prompts.
+			return []string{"state.db", "state.db-wal", "state.db-shm", "state.db-journal", "sessions", "logs"}, false
+		},
+	}
+}
+
+func (Agent) Run(ctx context.Context, s *agent.Stage) (agent.Outcome, error) {
+	if err := prepare(s); err != nil {
+		return agent.Outcome{}, err
+	}
+	h := &hosted{Stage: s, folders: map[string][]string{}}
+	return s.Converse(ctx, agent.Dialect{Hook: h.hook, Watch: h.watch, Actions: h.actions})
+}
+
+const (
+	hookEvent = "pre_tool_call"
+	// hookTimeout is the longest that Hermes waits for a hook, in seconds.
+	hookTimeout = 300
+)
+
+func (Agent) Terms() agent.Terms {
+	return agent.Terms{
+		Timeout: hookTimeout * time.Second, AskTimeout: 285 * time.Second, // A request must expire a little sooner.
+		HomeVariable: "HERMES_HOME", HomeFolder: ".hermes", SettingsFile: configFile,
+		Command: `/bin/sh -c '"$0" "$@" || exit 2' %s`, // Hermes uses no shell.
+		Allowed: followShell,
+		// Hermes allows whatever it does not take for a block.
+		IsVerdict: func(reply map[string]any) bool { return len(reply) == 0 || reply["action"] == "block" },
+	}
+}
+
+func (a Agent) Parse(input []byte) (agent.Call, error) { return agent.ParseCall(a, hookEvent, input) }
+
+func (Agent) Actions(c agent.Call) ([]toolcall.Check, error) {
+	return shellOf(c).Checks(c.Tool, c.Input)
+}
+
+func (Agent) Reply(_ agent.Call, v *agent.Verdict) any {
+	if v == nil || v.Allowed {
+		return struct{}{}
+	}
+	return map[string]string{"action": "block", "message": v.Reason}
+}
+
+func (Agent) SwitchFiles() (files []string) {
+	for _, name := range []string{configFile, envFile, consentFile} {
+		files = append(files, ".hermes/"+name, ".hermes/profiles/*/"+name)
+	}
+	return files
+}

@@ -1,0 +1,51 @@
+// Package supported is the one list of the agents that Gatehouse hosts or gates.
+package supported
+
+import (
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/chat"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/claudecode"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
+)
+
+var agents = []agent.Agent{
+	claudecode.Agent{},
+	hermes.Agent{},
+	reasonix.Agent{},
+	chat.Agent{},
+}
+
+// All returns the agents that are a T, which is agent.Driver or agent.Hook.
+func All[T agent.Agent]() (all []T) {
+	for _, a := range agents {
+		if t, ok := a.(T); ok {
+			all = append(all, t)
+		}
+	}
+	return all
+}
+
+// IDs returns the ids of All.
+func IDs[T agent.Agent]() (ids []string) {
+	for _, a := range All[T]() {
+		ids = append(ids, a.ID())
+	}
+	return ids
+}
+
+// Hook returns an agent's hook, or nil.
+func Hook(id string) agent.Hook { return agent.Find(All[agent.Hook](), id) }
+
+// Traits returns a driver's. An operator's own program has none here.
+func Traits(id string) (none agent.Traits) {
+	if driver := agent.Find(All[agent.Driver](), id); driver != nil {
+		return driver.Traits()
+	}
+	return none
+}
+
+// NewRegistry returns a registry of the drivers. Every agent's profile is laid out as one of Hermes is.
+func NewRegistry(config agent.Config) *agent.Registry {
+	return agent.NewRegistry(config, All[agent.Driver](), hermes.PrivateCopy)
+}

@@ -1,0 +1,69 @@
+package supported
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/chat"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/claudecode"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
+	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
+)
+
+func TestEachAgentIsADriverOrAHookWithItsOwnID(t *testing.T) {
+	for _, a := range agents {
+		_, isDriver := a.(agent.Driver)
+		_, isHook := a.(agent.Hook)
+		assert.True(t, isDriver || isHook, a.ID())
+		assert.Equal(t, a, agent.Find(agents, a.ID()))
+	}
+	assert.Subset(t, IDs[agent.Driver](), []string{models.DefaultAgent, reasonix.ID, chat.ID})
+	assert.Subset(t, IDs[agent.Hook](), []string{claudecode.ID, hermes.ID})
+}
+
+func TestFilesThatSwitchAHookOffAreHeld(t *testing.T) {
+	for _, h := range All[agent.Hook]() {
+		files := h.SwitchFiles()
+		for _, edit := range h.Edits(filepath.Join(h.Terms().HomeFolder, h.Terms().SettingsFile)) {
+			assert.Contains(t, files, edit.Path, "%s installs its hook there", h.ID())
+		}
+		for _, file := range files {
+			if file = strings.ReplaceAll(file, "*", "any"); !filepath.IsAbs(file) {
+				file = "/home/dev/" + file
+			}
+			assert.True(t, policy.RunsLater(file), "add %s to policy/runslater.txt", file)
+		}
+	}
+}
+
+func TestAHookIsInForceOnlyWithAllOfItsEdits(t *testing.T) {
+	for _, h := range All[agent.Hook]() {
+		file := filepath.Join(t.TempDir(), h.Terms().SettingsFile)
+		command := fmt.Sprintf(h.Terms().Command, "/bin/gatehouse hook "+h.ID())
+		write := func(path, text string) { require.NoError(t, os.WriteFile(path, []byte(text), 0o600)) }
+		added := map[string]string{}
+		for _, edit := range h.Edits(file) {
+			require.Error(t, h.InForce(file))
+			text, err := edit.Add("", command, settings.Undo{})
+			require.NoError(t, err)
+			added[edit.Path] = text
+			write(edit.Path, text)
+		}
+		for path, text := range added {
+			require.NoError(t, h.InForce(file))
+			write(path, "")
+			require.ErrorIs(t, h.InForce(file), settings.ErrNoHook, path)
+			write(path, text)
+		}
+	}
+}
