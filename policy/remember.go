@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,42 +14,43 @@ import (
 // must cover a part of the request, and not everything. It is returned
 // canonical, with the access of the parts that it covers.
 func Covers(r Request, chosen Prefix) (Prefix, error) {
-	parts, err := Chain{}.partsOf(&r)
+	return Chain{}.cover(r, chosen, func(*evaluation, []int) {})
+}
+
+// cover also tells each of the request's actions which of its parts are covered.
+func (c Chain) cover(r Request, chosen Prefix, each func(e *evaluation, covered []int)) (canonical Prefix, err error) {
+	chosen.Type = cmp.Or(chosen.Type, r.Type)
+	pattern, err := chosen.compile(false)
 	if err != nil {
 		return Prefix{}, err
 	}
-	canonical, _, err := cover(parts, r.Type, chosen)
-	return canonical, err
-}
-
-// cover also returns the indexes of the parts that are covered.
-func cover(parts []part, of Type, chosen Prefix) (canonical Prefix, covered []int, err error) {
-	if chosen.Type == "" {
-		chosen.Type = of
-	}
-	pattern, err := chosen.compile(false)
-	if err != nil {
-		return Prefix{}, nil, err
-	}
 	if !pattern.Names() {
-		return Prefix{}, nil, errRememberAll
+		return Prefix{}, errRememberAll
 	}
-	canonical = Prefix{Type: chosen.Type, Prefix: pattern.Text}
-	for i := range parts {
-		p := &parts[i]
-		if p.of != chosen.Type || !p.isCoveredByChoice(pattern, chosen.Access) {
-			continue
+	err = r.visit(func(_ int, one Request) error {
+		e := evaluation{chain: c, request: one}
+		if err := e.prepare(); err != nil {
+			return err
 		}
-		if covered = append(covered, i); len(covered) == 1 {
-			canonical.Access = p.rememberedAccess()
-		} else if canonical.Access != p.rememberedAccess() {
-			canonical.Access = AnyAccess
+		var covered []int
+		for i := range e.parts {
+			p := &e.parts[i]
+			if p.of != chosen.Type || !p.isCoveredByChoice(pattern, chosen.Access) {
+				continue
+			}
+			if covered = append(covered, i); canonical.Type == "" {
+				canonical = Prefix{chosen.Type, pattern.Text, p.rememberedAccess()}
+			} else if canonical.Access != p.rememberedAccess() {
+				canonical.Access = AnyAccess
+			}
 		}
+		each(&e, covered)
+		return nil
+	})
+	if err == nil && canonical.Type == "" {
+		err = fmt.Errorf("the prefix %q covers no understood part of this request: choose a suggested one, or remember the exact request", chosen.Prefix)
 	}
-	if covered == nil {
-		return Prefix{}, nil, fmt.Errorf("the prefix %q covers no understood part of this request: choose a suggested one, or remember the exact request", chosen.Prefix)
-	}
-	return canonical, covered, nil
+	return canonical, err
 }
 
 func (p *part) isCoveredByChoice(pattern *match.Pattern, access Access) bool {
@@ -75,42 +77,38 @@ func (p *part) rememberedAccess() Access {
 // a host with its method, a service's read, and the folder whose code it runs.
 // Only the answers' Type, Resource, Result, Access and Cwd are set.
 func (c Chain) Remember(r Request, chosen Prefix, result Result) ([]Answer, error) {
-	e := evaluation{chain: c, request: r}
-	if err := e.prepare(); err != nil {
-		return nil, err
-	}
-	prefix, covered, err := cover(e.parts, r.Type, chosen)
+	var folders []string
+	var seen []Prefix
+	prefix, err := c.cover(r, chosen, func(e *evaluation, covered []int) {
+		if result != Allowed || len(covered) == 0 || e.parts[covered[0]].of != CommandLine {
+			return
+		}
+		asks := make([]bool, len(e.parts))
+		for i := range e.parts {
+			asks[i] = e.settle(&e.parts[i]).result == AskUser
+		}
+		for _, i := range covered {
+			command := &e.parts[i]
+			folders = appendNew(folders, e.foldersRunBy(command))
+			for j := command.effects.start; j < command.effects.end && command.held == ""; j++ {
+				if effect, ok := e.parts[j].asSeen(); ok && asks[j] && !slices.Contains(seen, effect) {
+					seen = append(seen, effect)
+				}
+			}
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
-	plain := Answer{Type: prefix.Type, Resource: prefix.Prefix, Access: prefix.Access, Result: result}
-	if result != Allowed || prefix.Type != CommandLine {
-		return []Answer{plain}, nil
-	}
-	asks := make([]bool, len(e.parts))
-	for i := range e.parts {
-		asks[i] = e.settle(&e.parts[i]).result == AskUser
+	if folders == nil {
+		folders = []string{""}
 	}
 	var answers []Answer
-	add := func(a Answer) {
-		isSame := func(b Answer) bool {
-			return a.Type == b.Type && a.Resource == b.Resource && a.Access == b.Access && a.Cwd == b.Cwd
-		}
-		if !slices.ContainsFunc(answers, isSame) {
-			answers = append(answers, a)
-		}
+	for _, folder := range folders {
+		answers = append(answers, Answer{Type: prefix.Type, Resource: prefix.Prefix, Access: prefix.Access, Cwd: folder, Result: result})
 	}
-	for _, i := range covered {
-		command := &e.parts[i]
-		for _, folder := range e.foldersRunBy(command) {
-			plain.Cwd = folder
-			add(plain)
-		}
-		for j := command.effects.start; j < command.effects.end && command.held == ""; j++ {
-			if seen, ok := e.parts[j].asSeen(); ok && asks[j] {
-				add(Answer{Type: seen.Type, Resource: seen.Prefix, Access: seen.Access, Result: Allowed})
-			}
-		}
+	for _, effect := range seen {
+		answers = append(answers, Answer{Type: effect.Type, Resource: effect.Prefix, Access: effect.Access, Result: Allowed})
 	}
 	return answers, nil
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"time"
 
 	"gorm.io/gorm"
@@ -32,6 +33,7 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 			return err
 		}
 		var asked []*models.PermissionRequest
+		var subjects []*snapshot.Case
 		for i, it := range items {
 			if earlier := keyed[it.key()]; earlier != nil {
 				if err := replay(tx, it, earlier); err != nil {
@@ -39,7 +41,7 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 				}
 			} else if it.decision.Result == policy.AskUser {
 				it.decision.Request = g.newRequest(it)
-				asked = append(asked, it.decision.Request)
+				asked, subjects = append(asked, it.decision.Request), append(subjects, it.subject)
 				if it.in.IdempotencyKey != "" {
 					keyed[it.key()] = it.decision.Request
 				}
@@ -52,6 +54,9 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 		if err := g.checkRoom(tx, asked); err != nil {
 			return err
 		}
+		for i, request := range asked { // Only once there is room, since explaining costs more than deciding.
+			explain(request, subjects[i].Explain())
+		}
 		if err := audit.Append(tx, items.entries()...); err != nil || len(asked) == 0 {
 			return err
 		}
@@ -62,7 +67,7 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 
 // replay answers an item with the request that its key made earlier.
 func replay(tx *gorm.DB, it *item, earlier *models.PermissionRequest) error {
-	if earlier.Action != it.action {
+	if !reflect.DeepEqual(earlier.Check, it.check) {
 		return fault.Conflict.New("this idempotencyKey was used with another input; give each operation its own")
 	}
 	now := it.subject.Request.Now
@@ -87,13 +92,11 @@ func (g *Gate) newRequest(it *item) *models.PermissionRequest {
 	if seconds := cmp.Or(it.in.TimeoutSeconds, it.caller.TimeoutSeconds); seconds != nil {
 		timeout = time.Duration(*seconds) * time.Second
 	}
-	explained, now := it.subject.Explain(), g.DB.NowFunc()
+	now := g.DB.NowFunc()
 	return &models.PermissionRequest{
-		ID: models.NewID(), Action: it.action, Caller: it.caller, Confinement: it.in.Confinement,
+		ID: models.NewID(), Check: it.check, Surroundings: it.in.Surroundings, Caller: it.caller,
 		IdempotencyKey: it.in.IdempotencyKey, Description: it.in.Description, Diff: it.in.Diff,
-		Reason: explained.Reason, Warning: explained.Warning,
-		Explanation: models.Explanation{Trace: explained.Trace, Parts: explained.Parts, AskedBy: explained.AskedBy},
-		Status:      models.RequestPending, CreatedAt: now, ExpiresAt: now.Add(timeout),
+		Reason: it.decision.Reason, Status: models.RequestPending, CreatedAt: now, ExpiresAt: now.Add(timeout),
 	}
 }
 

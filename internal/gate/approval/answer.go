@@ -33,7 +33,8 @@ func (s *Service) Deny(ctx context.Context, p auth.Principal, answer Answer) (*m
 	return s.answer(ctx, p, answer, models.RequestDenied, policy.Denied)
 }
 
-func (s *Service) answer(ctx context.Context, p auth.Principal, answer Answer, status models.RequestStatus, result policy.Result) (*models.PermissionRequest, error) {
+func (s *Service) answer(ctx context.Context, p auth.Principal, answer Answer, status models.RequestStatus, result policy.Result) (_ *models.PermissionRequest, err error) {
+	defer fault.While("answer a request", &err)
 	request, err := s.answerable(ctx, p, answer.ID)
 	if err := cmp.Or(err, input.Text("comment", answer.Comment, input.MaxNote)); err != nil {
 		return nil, err
@@ -89,7 +90,7 @@ func repeats(request *models.PermissionRequest, status models.RequestStatus) boo
 
 // guard returns the denial that an approval cannot outrank, or nil.
 func guard(view snapshot.View, request *models.PermissionRequest, l *ledger) *models.Decision {
-	c, err := view.Case(request.Action, request.Confinement, l.now)
+	c, err := view.Case(request.Check, request.Surroundings, l.now)
 	if err != nil {
 		return &models.Decision{Result: policy.Denied, DecidedBy: policy.StageToolPolicy, Reason: err.Error()}
 	}
@@ -104,7 +105,8 @@ func (s *Service) answerable(ctx context.Context, p auth.Principal, id string) (
 }
 
 // Cancel withdraws a request. It is for the caller, its owner and admins.
-func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (*models.PermissionRequest, error) {
+func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (_ *models.PermissionRequest, err error) {
+	defer fault.While("cancel a request", &err)
 	request, err := s.Request(ctx, p, id, 0)
 	if err != nil {
 		return nil, err

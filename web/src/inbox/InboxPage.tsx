@@ -5,12 +5,13 @@ import { useSearchParams } from "react-router";
 import { usePaged, useQuery } from "../api";
 import { useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
-import { Await, Badge, Button, Empty, ErrorNotice, Loading, Notice, Page, SafeText, Tabs } from "../ui";
+import { Await, Badge, Button, Empty, ErrorNotice, Loading, MoreActions, Notice, Page, SafeText, Tabs } from "../ui";
+import type { Miss } from "./answer";
 import { useNotificationChoice } from "./attention";
 import { useChoice } from "./choice";
 import { EndedRequest } from "./EndedRequest";
 import { messages } from "./messages";
-import { type Miss, MissNotice } from "./MissNotice";
+import { MissNotice } from "./MissNotice";
 import { recentRequestsQuery, type Request, requestQuery } from "./operations";
 import { byAge, type Pending } from "./pending";
 import { RequestCard } from "./RequestCard";
@@ -108,6 +109,7 @@ function Waiting({ pending, linkedId }: { pending: Pending; linkedId: string | n
           miss ? (
             <MissNotice key={request.id} miss={miss} onClose={() => dismiss(request)}>
               <SafeText code text={request.resource} limit={300} />
+              <MoreActions of={request} />
             </MissNotice>
           ) : (
             <RequestCard
