@@ -94,6 +94,8 @@ models:
   Action:
     model: github.com/gatehouse-agents/gatehouse/policy.Action
     fields: {permissionType: {fieldName: Type}, cwd: {resolver: true}, tool: {resolver: true}}
+  MachineInput: {model: github.com/gatehouse-agents/gatehouse/policy.Machine}
+  LinkInput: {model: github.com/gatehouse-agents/gatehouse/policy.Link}
   TraceStep: {model: github.com/gatehouse-agents/gatehouse/policy.Step}
 
   # requests
@@ -109,7 +111,7 @@ models:
   PermissionRequestConnection: {model: github.com/gatehouse-agents/gatehouse/graph.PermissionRequestConnection}
   RequestPart:
     model: github.com/gatehouse-agents/gatehouse/policy.Part
-    fields: {permissionType: {fieldName: Type}, suggestedPrefixes: {fieldName: Suggestions}}
+    fields: {permissionType: {fieldName: Type}, suggestedPrefixes: {fieldName: Suggestions}, effect: {resolver: true}}
   Prefix:
     model: github.com/gatehouse-agents/gatehouse/policy.Prefix
     fields: {permissionType: {fieldName: Type}}

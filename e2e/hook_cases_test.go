@@ -19,6 +19,11 @@ func TestTheDefaultsAreSafe(t *testing.T) {
 	runHookCases(t, "testdata/defaults.jsonl")
 }
 
+func TestACommandIsJudgedByItsEffects(t *testing.T) {
+	t.Parallel()
+	runHookCases(t, "testdata/effects.jsonl")
+}
+
 var expectations = map[string][]string{
 	"allowed": {"allow"}, "denied": {"deny"}, "not-allowed": {"ask", "deny"}, "not-denied": {"allow", "ask"},
 }

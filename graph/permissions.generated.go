@@ -328,6 +328,38 @@ func (ec *executionContext) fieldContext_Decision_trace(_ context.Context, field
 	return fc, nil
 }
 
+func (ec *executionContext) _Decision_parts(ctx context.Context, field graphql.CollectedField, obj *models.Decision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Decision_parts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Parts(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []policy.Part) graphql.Marshaler {
+			return ec.marshalNRequestPart2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐPartᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Decision_parts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Decision",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RequestPart(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Decision_auditId(ctx context.Context, field graphql.CollectedField, obj *models.Decision) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -563,6 +595,139 @@ func UnmarshalActionInput(ctx context.Context, raw any) (policy.Action, error) {
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputLinkInput(ctx context.Context, obj any) (policy.Link, error) {
+	var it policy.Link
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"path", "target"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "path":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("path"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Path = data
+		case "target":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("target"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Target = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalLinkInput unmarshals raw into the LinkInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalLinkInput(ctx context.Context, raw any) (policy.Link, error) {
+	var out policy.Link
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "LinkInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputMachineInput(ctx context.Context, obj any) (policy.Machine, error) {
+	var it policy.Machine
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"home", "scratch", "notes", "secrets", "existing", "settings", "links"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "home":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("home"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Home = data
+		case "scratch":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("scratch"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Scratch = data
+		case "notes":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("notes"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Notes = data
+		case "secrets":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("secrets"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Secrets = data
+		case "existing":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("existing"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Existing = data
+		case "settings":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("settings"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Settings = data
+		case "links":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("links"))
+			data, err := ec.unmarshalOLinkInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐLinkᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Links = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalMachineInput unmarshals raw into the MachineInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalMachineInput(ctx context.Context, raw any) (policy.Machine, error) {
+	var out policy.Machine
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "MachineInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, obj any) (models.PermissionInput, error) {
 	var it models.PermissionInput
 	if obj == nil {
@@ -574,7 +739,7 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"callerId", "permissionType", "resource", "access", "tool", "projectId", "cwd", "also", "idempotencyKey", "timeoutSeconds", "conversationId", "description", "diff"}
+	fieldsInOrder := [...]string{"callerId", "permissionType", "resource", "access", "tool", "projectId", "cwd", "also", "machine", "idempotencyKey", "timeoutSeconds", "conversationId", "description", "diff"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -637,6 +802,13 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 				return it, err
 			}
 			it.Also = data
+		case "machine":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("machine"))
+			data, err := ec.unmarshalOMachineInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐMachine(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Machine = data
 		case "idempotencyKey":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
 			data, err := ec.unmarshalOString2string(ctx, v)
@@ -793,6 +965,11 @@ func (ec *executionContext) _Decision(ctx context.Context, sel ast.SelectionSet,
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "parts":
+			out.Values[i] = ec._Decision_parts(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "auditId":
 			out.Values[i] = ec._Decision_auditId(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -940,6 +1117,11 @@ func (ec *executionContext) marshalNDecision2ᚖgithubᚗcomᚋgatehouseᚑagent
 	return ec._Decision(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNLinkInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐLink(ctx context.Context, v any) (policy.Link, error) {
+	res, err := ec.unmarshalInputLinkInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNPermissionInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐPermissionInput(ctx context.Context, v any) (models.PermissionInput, error) {
 	res, err := ec.unmarshalInputPermissionInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -1080,6 +1262,31 @@ func (ec *executionContext) marshalODecision2ᚖgithubᚗcomᚋgatehouseᚑagent
 		return graphql.Null
 	}
 	return ec._Decision(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOLinkInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐLinkᚄ(ctx context.Context, v any) ([]policy.Link, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]policy.Link, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNLinkInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐLink(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalOMachineInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐMachine(ctx context.Context, v any) (*policy.Machine, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputMachineInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalOPermissionResult2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐResult(ctx context.Context, v any) (policy.Result, error) {

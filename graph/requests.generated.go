@@ -33,6 +33,9 @@ type PermissionRequestResolver interface {
 type RememberedAnswerResolver interface {
 	Cwd(ctx context.Context, obj *models.RememberedAnswer) (*string, error)
 }
+type RequestPartResolver interface {
+	Effect(ctx context.Context, obj *policy.Part) (*string, error)
+}
 
 // endregion ************************** generated!.gotpl **************************
 
@@ -1236,6 +1239,29 @@ func (ec *executionContext) fieldContext_RequestPart_access(_ context.Context, f
 	return graphql.NewScalarFieldContext("RequestPart", field, false, false, "Access")
 }
 
+func (ec *executionContext) _RequestPart_effect(ctx context.Context, field graphql.CollectedField, obj *policy.Part) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RequestPart_effect(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.RequestPart().Effect(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RequestPart_effect(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RequestPart", field, true, true, "String")
+}
+
 func (ec *executionContext) _RequestPart_result(ctx context.Context, field graphql.CollectedField, obj *policy.Part) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1987,27 +2013,33 @@ func (ec *executionContext) _RequestPart(ctx context.Context, sel ast.SelectionS
 		case "permissionType":
 			out.Values[i] = ec._RequestPart_permissionType(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "text":
 			out.Values[i] = ec._RequestPart_text(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "access":
 			out.Values[i] = ec._RequestPart_access(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "effect":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RequestPart_effect(ctx, field, obj)
+				})
 		case "result":
 			out.Values[i] = ec._RequestPart_result(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "suggestedPrefixes":
 			out.Values[i] = ec._RequestPart_suggestedPrefixes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))

@@ -30,6 +30,7 @@ type ResolverRoot interface {
 	PermissionRequest() PermissionRequestResolver
 	Query() QueryResolver
 	RememberedAnswer() RememberedAnswerResolver
+	RequestPart() RequestPartResolver
 	RunReceipt() RunReceiptResolver
 	Subscription() SubscriptionResolver
 	User() UserResolver
@@ -79,6 +80,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ContextRefInput", ec.unmarshalInputContextRefInput),
 			graphql.NewInputUnmarshaler("DirectoryGrantCreateInput", ec.unmarshalInputDirectoryGrantCreateInput),
 			graphql.NewInputUnmarshaler("DirectoryInput", ec.unmarshalInputDirectoryInput),
+			graphql.NewInputUnmarshaler("LinkInput", ec.unmarshalInputLinkInput),
+			graphql.NewInputUnmarshaler("MachineInput", ec.unmarshalInputMachineInput),
 			graphql.NewInputUnmarshaler("PermissionInput", ec.unmarshalInputPermissionInput),
 			graphql.NewInputUnmarshaler("PolicyReplayInput", ec.unmarshalInputPolicyReplayInput),
 			graphql.NewInputUnmarshaler("PreferencesUpdateInput", ec.unmarshalInputPreferencesUpdateInput),
@@ -733,6 +736,8 @@ input PermissionInput {
   cwd: String
   "The further things that the same tool call does. All must be allowed, and a person is asked once. A call holds up to 1,000 actions in all."
   also: [ActionInput!]
+  "What a hook sees where the agent runs."
+  machine: MachineInput
   "Names one operation, so that a retry finds its request instead of asking twice."
   idempotencyKey: String
   "How long a person has to answer. The server's default is 60."
@@ -743,6 +748,30 @@ input PermissionInput {
   description: String
   "The change that an edit would make, as a unified diff. Shown to the person; never part of the decision."
   diff: String
+}
+
+"What the text of a check cannot show. Paths are absolute, and each list holds up to 64."
+input MachineInput {
+  "What ~ stands for."
+  home: String
+  "The user's own files and folders in the temporary folder."
+  scratch: [String!]
+  "Where the agent keeps its plans, memory and saved output for this project."
+  notes: [String!]
+  "Secret files in what the check reads whole."
+  secrets: [String!]
+  "Words that could be a revision, and are a file, as in git checkout api."
+  existing: [String!]
+  "Files that could switch the hook off."
+  settings: [String!]
+  "The symbolic links on the way to the check's files."
+  links: [LinkInput!]
+}
+
+"A symbolic link. Neither its folder nor its target passes through another."
+input LinkInput {
+  path: String!
+  target: String!
 }
 
 "A further thing that a tool call does. Its fields are as in PermissionInput."
@@ -774,6 +803,8 @@ type Decision {
   rule: AclRule @hasRole(role: ADMIN)
   request: PermissionRequest
   trace: [TraceStep!]!
+  "Each command and effect, with the chain's answer to it."
+  parts: [RequestPart!]!
   "Null from permissionEvaluate."
   auditId: ID
 }
@@ -1232,6 +1263,8 @@ type RequestPart {
   permissionType: PermissionType!
   text: String!
   access: Access
+  "What a command does, in words: reads /etc/hosts, or publishes. Null for a part that is no effect."
+  effect: String
   result: PermissionResult
   "For a part that asks: prefixes that would cover it, narrowest first."
   suggestedPrefixes: [Prefix!]!
@@ -2342,6 +2375,8 @@ func (ec *executionContext) childFields_Decision(ctx context.Context, field grap
 		return ec.fieldContext_Decision_request(ctx, field)
 	case "trace":
 		return ec.fieldContext_Decision_trace(ctx, field)
+	case "parts":
+		return ec.fieldContext_Decision_parts(ctx, field)
 	case "auditId":
 		return ec.fieldContext_Decision_auditId(ctx, field)
 	}
@@ -2676,6 +2711,8 @@ func (ec *executionContext) childFields_RequestPart(ctx context.Context, field g
 		return ec.fieldContext_RequestPart_text(ctx, field)
 	case "access":
 		return ec.fieldContext_RequestPart_access(ctx, field)
+	case "effect":
+		return ec.fieldContext_RequestPart_effect(ctx, field)
 	case "result":
 		return ec.fieldContext_RequestPart_result(ctx, field)
 	case "suggestedPrefixes":

@@ -15,12 +15,15 @@ type Decision struct {
 	Request   *PermissionRequest
 	// AuditID is 0 when nothing was written.
 	AuditID int64
-	// Explain builds the trace, which most checks never ask for.
-	Explain func() []policy.Step
+	// Explain builds the trace and the parts, which most checks never ask for.
+	Explain func() Explanation
 }
 
 // Trace tells what each stage said about each part.
-func (d *Decision) Trace() []policy.Step { return d.Explain() }
+func (d *Decision) Trace() []policy.Step { return d.Explain().Trace }
+
+// Parts returns each command and effect, with its own answer.
+func (d *Decision) Parts() []policy.Part { return d.Explain().Parts }
 
 // Entry returns the audit entry that records d.
 func (d *Decision) Entry(check Check, at time.Time) *AuditEntry {

@@ -47,7 +47,7 @@ func (c *Check) Actions() []policy.Action { return append([]policy.Action{c.Acti
 func (c *Check) Policy(around Surroundings) policy.Request {
 	r := policy.Request{
 		Type: c.Type, Resource: c.Resource, Access: c.Access, Tool: c.Tool, Cwd: c.Cwd, Also: c.Also,
-		ProjectID: c.ProjectID, ConversationID: c.ConversationID,
+		ProjectID: c.ProjectID, ConversationID: c.ConversationID, Machine: around.Machine,
 	}
 	if known := around.Confinement; known != nil {
 		r.PathUnseen, r.Resolved, r.Private = known.PathUnseen, known.Resolved, known.Private
@@ -57,6 +57,7 @@ func (c *Check) Policy(around Surroundings) policy.Request {
 
 // Surroundings is what else a decision goes by. A request keeps it, to be decided again. An audit entry does not.
 type Surroundings struct {
+	Machine *policy.Machine `json:"machine,omitempty" gorm:"serializer:json"`
 	// Confinement is set by the server, never by a client.
 	Confinement *Confinement `json:"-" gorm:"serializer:json"`
 }
@@ -64,6 +65,8 @@ type Surroundings struct {
 // Confinement is what the server adds to the actions of a hosted run, and of its own tools.
 type Confinement struct {
 	Roots []policy.Root `json:"roots"`
+	// Mounts are the sandbox's own folders.
+	Mounts []policy.Root `json:"mounts,omitempty"`
 	// These describe a connection, as in policy.Request.
 	PathUnseen bool       `json:"pathUnseen,omitempty"`
 	Resolved   netip.Addr `json:"resolved,omitzero"`

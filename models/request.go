@@ -109,18 +109,19 @@ func (r *PermissionRequest) Standing() *Decision {
 	switch r.Status {
 	case RequestPending:
 		decision.Result, decision.DecidedBy, decision.Reason = policy.AskUser, policy.StageUser, r.Reason
-		decision.Explain = func() []policy.Step { return r.Explanation.Trace }
+		decision.Explain = func() Explanation { return r.Explanation }
 		return decision
 	case RequestApproved:
 		decision.Result = policy.Allowed
 	case RequestDenied, RequestExpired, RequestCancelled:
 	}
-	decision.Explain = func() []policy.Step {
+	decision.Explain = func() Explanation {
 		steps := slices.Clone(r.Explanation.Trace)
 		for i := range steps {
 			steps[i].Decisive = false
 		}
-		return append(steps, policy.Step{Stage: r.EndStage, Part: r.Resource, Result: decision.Result, Reason: r.EndReason, Decisive: true})
+		steps = append(steps, policy.Step{Stage: r.EndStage, Part: r.Resource, Result: decision.Result, Reason: r.EndReason, Decisive: true})
+		return Explanation{Trace: steps, Parts: r.Explanation.Parts}
 	}
 	return decision
 }

@@ -82,9 +82,13 @@ func (s *splitter) arguments(line *shell.Line) error {
 
 // leftOver appends the words of a program in the table that are not its effects.
 func (s *splitter) leftOver(d *program.Description, c *shell.Command, nameOnly bool) {
+	readsATree := d.Does(program.Tree) || d.Does(program.All)
 	for _, effect := range d.Effects {
-		if effect.Kind == program.Name {
+		switch {
+		case effect.Kind == program.Name:
 			s.value(effect.Target, c.Place, use{access: Read, nameOnly: nameOnly})
+		case effect.Kind == program.Select && readsATree && !strings.HasPrefix(effect.Target, "!"):
+			s.value(effect.Target, c.Place, use{access: Read, bare: true})
 		}
 	}
 	for _, text := range d.Printed {

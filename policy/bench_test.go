@@ -71,6 +71,7 @@ func BenchmarkLargeLines(b *testing.B) {
 // BenchmarkSimpleCommand times the commonest check: one plain command, with the preset and the default callback.
 func BenchmarkSimpleCommand(b *testing.B) {
 	chain := policy.Chain{Rules: index(b, seeds.Presets()["coding"]...), Default: defaultCallback(b)}
+	chain.Memory = memory(b, policy.Answer{Type: policy.FileAccess, Resource: "/proj/app", Result: policy.Allowed})
 	for _, line := range []string{"git status --short", "CI=1 go test ./..."} {
 		b.Run(line, func(b *testing.B) {
 			r := request(curator, "cmd "+line)

@@ -3,6 +3,7 @@ package policy_test
 import (
 	"errors"
 	"net/netip"
+	"strings"
 	"testing"
 	"time"
 
@@ -126,7 +127,7 @@ func TestImpliedTools(t *testing.T) {
 		chain := policy.Chain{Tools: []policy.ToolPolicy{{Owner: "the caller"}, {Owner: "the project", Actions: map[string]bool{c.denied: false}}}}
 		d, refused := chain.Guard(r)
 		if assert.Equal(t, c.refused, refused, "%+v", c) && refused {
-			assert.Equal(t, c.denied+" is not allowed by the project", d.Reason)
+			assert.Equal(t, c.denied+" is not allowed by the project", strings.TrimPrefix(d.Reason, "it reads /a: "))
 		}
 	}
 }
@@ -192,7 +193,8 @@ func TestExplainNamesWhatDecided(t *testing.T) {
 	assert.Equal(t, []policy.Part{
 		{Type: policy.CommandLine, Text: "ls", Result: policy.Allowed, Stage: policy.StageACL},
 		{Type: policy.CommandLine, Text: "tool", Result: policy.Denied, Stage: policy.StageDefaultDeny},
-		{Type: policy.CommandLine, Text: "git push", Result: policy.Denied, Stage: policy.StageEnforcedRule},
+		{Type: policy.CommandLine, Text: "git push", Effect: "publishes", Result: policy.Denied, Stage: policy.StageEnforcedRule},
+		{Type: policy.FileAccess, Text: ".", Access: policy.Read, Effect: "reads .", Result: policy.Denied, Stage: policy.StageDefaultDeny},
 	}, d.Parts)
 	var decisive []policy.Step
 	for _, step := range d.Trace {

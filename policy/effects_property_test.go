@@ -79,7 +79,9 @@ func TestAnAdminsObjectionHoldsForDescribedCommands(t *testing.T) {
 		line := strings.Join(words, " ")
 		d := decide(t, chain, inRepository(policy.Caller{Curator: oneOf(t, true, false)}, "cmd "+line))
 		require.NotEqual(t, policy.Allowed, d.Result, line)
-		if d = decide(t, chain, inRepository(curator, "cmd "+line)); !strings.HasPrefix(d.Reason, "the default callback allows the command") {
+		// The commands that the default callback lists by name, such as ls, come before a deny that is not enforced.
+		listed := !objection.Enforced && slices.Contains(seeds.DefaultCallback().AllowedCommands, words[0])
+		if d = decide(t, chain, inRepository(curator, "cmd "+line)); !listed {
 			require.NotEqual(t, policy.Allowed, d.Result, "%s: %s", line, d.Reason)
 		}
 	})

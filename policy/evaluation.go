@@ -51,7 +51,9 @@ func (e *evaluation) prepare() error {
 		e.whole = keyOf(r.Type, text, r.Cwd)
 	}
 	s := splitter{Request: r, programs: e.chain.Programs.table, parts: e.parts}
-	err = s.split(text)
+	if err = s.split(text); r.Machine != nil {
+		s.guardSettings()
+	}
 	e.parts = s.parts
 	return err
 }

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
@@ -17,21 +16,7 @@ func shorten(text string) string {
 	return strings.ToValidUTF8(text[:maxPartLength], "") + "…"
 }
 
-// Reasons, and starts of reasons, that WantsOnlyAnAllow knows.
-const (
-	curatorAsks   = "no rule covers this, so a person decides"
-	nothingAllows = "nothing allows it"
-	writes        = "it writes "
-	mayWrite      = "it may write "
-)
-
-// WantsOnlyAnAllow reports whether the reason of a step that denies or asks is
-// just that no earlier rule allowed the part. It is for clients that know two
-// spellings of one file, since only admins can read a step's rule.
-func WantsOnlyAnAllow(reason string) bool {
-	starts := []string{nothingAllows, curatorAsks, writes, mayWrite, "the rule for * ", "the rule for / "}
-	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(reason, start) })
-}
+const nothingAllows = "nothing allows it"
 
 func (f found) reason() string {
 	verb := " allows it"
@@ -57,8 +42,7 @@ func (e *evaluation) note(p *part, stage Stage, result Result, reason string, ru
 	}
 }
 
-// noteUnremembered traces why no remembered answer settled a part. The step says
-// ASK_USER only for a held part, which is how a client can tell one.
+// noteUnremembered traces why no remembered answer settled a part.
 func (e *evaluation) noteUnremembered(p *part) {
 	switch {
 	case e.mode != explaining:
@@ -93,7 +77,7 @@ func (p *part) whyAPersonDecides() string {
 	case p.whatItLacks() != "":
 		return p.whatItLacks() + ", so a person decides"
 	}
-	return curatorAsks
+	return "no rule covers this, so a person decides"
 }
 
 // whatItLacks says why nothing allows an effect, or a command in the program table.

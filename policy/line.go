@@ -44,6 +44,9 @@ func (s *splitter) line(text string) error {
 	}
 	s.describe(&line)
 	s.holdFetchedCode()
+	for i := 0; i < len(line.Commands) && s.Machine != nil; i++ {
+		s.throughLinks(&line.Commands[i])
+	}
 	return s.arguments(&line)
 }
 

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
 )
 
 // Link is a symbolic link. Its folder and its target are real: they pass through no link.
@@ -51,11 +53,51 @@ func (m *Machine) eachSpelling(named spelling, add func(spelling)) {
 	for _, real := range reals {
 		addNew(spelling{text: real, dir: named.dir, unlikely: named.unlikely, linked: true})
 	}
-	for _, real := range reals {
+	for _, name := range m.otherNames(reals) {
+		addNew(spelling{text: name, dir: named.dir, alias: true})
+	}
+}
+
+// otherNames returns the ways to the real paths that pass through links, the shortest first.
+func (m *Machine) otherNames(reals []string) []string {
+	names := slices.Clone(reals)
+	for i := 0; i < len(names) && len(names) < len(reals)+maxOtherNames; i++ {
 		for _, link := range m.Links {
-			if rest, ok := strings.CutPrefix(real+"/", link.Target+"/"); ok {
-				addNew(spelling{text: path.Join(link.Path, rest), dir: named.dir, alias: true})
+			rest, ok := strings.CutPrefix(names[i]+"/", strings.TrimSuffix(link.Target, "/")+"/")
+			// A link to a folder above itself would give names without end.
+			isRepeated := strings.HasPrefix(names[i]+"/", link.Path+"/")
+			if name := path.Join(link.Path, rest); ok && !isRepeated && !slices.Contains(names, name) {
+				names = append(names, name)
 			}
+		}
+	}
+	return names[len(reals):]
+}
+
+const maxOtherNames = 16
+
+// throughLinks appends a command as it reads with its paths resolved, so that a rule against that spelling holds.
+func (s *splitter) throughLinks(c *shell.Command) {
+	for _, dir := range c.Place.Dirs {
+		var words []shell.Word
+		for i, word := range c.Words {
+			whole := s.Machine.join(word.Text, dir)
+			if whole == "" || i == 0 && !strings.Contains(word.Text, "/") {
+				words = append(words, word)
+				continue
+			}
+			reals := s.Machine.follow(whole)
+			if isAsWritten := len(reals) == 1 && reals[0] == path.Clean(whole); isAsWritten && !strings.HasPrefix(word.Text, "~") {
+				words = append(words, word)
+				continue
+			}
+			for _, real := range reals {
+				words = append(words, shell.Word{Text: real, Source: word.Source, Dynamic: resource.HasWildcard(real)})
+			}
+		}
+		if !slices.Equal(words, c.Words) && len(words) <= shell.MaxWords {
+			target := match.Target{Kind: match.Command, Words: words, Dirs: []string{dir}}
+			s.parts = append(s.parts, part{of: CommandLine, text: shell.Spell(words), role: wrapper, target: target})
 		}
 	}
 }

@@ -25,6 +25,8 @@ type Machine struct {
 	Secrets []string `json:"secrets,omitempty"`
 	// Existing are the files that are there, among those that Files marks as Doubtful.
 	Existing []string `json:"existing,omitempty"`
+	// Settings are the files that could switch the hook off. A write of one is held.
+	Settings []string `json:"settings,omitempty"`
 	// Links are those on the way to the request's files. What a link leads to needs
 	// the allow, and a rule against the link's own name holds too.
 	Links []Link `json:"links,omitempty"`
@@ -34,7 +36,7 @@ func (m *Machine) validate() (err error) {
 	if m == nil {
 		return nil
 	}
-	if max(len(m.Scratch), len(m.Notes), len(m.Secrets), len(m.Existing), len(m.Links)) > MaxMachinePaths {
+	if max(len(m.Scratch), len(m.Notes), len(m.Secrets), len(m.Existing), len(m.Settings), len(m.Links)) > MaxMachinePaths {
 		return fmt.Errorf("the machine's list of paths is %w: the limit is %d", ErrTooLarge, MaxMachinePaths)
 	}
 	check := func(path string) error {
@@ -46,7 +48,7 @@ func (m *Machine) validate() (err error) {
 	if m.Home != "" {
 		err = check(m.Home)
 	}
-	for _, path := range slices.Concat(m.Secrets, m.Existing) {
+	for _, path := range slices.Concat(m.Secrets, m.Existing, m.Settings) {
 		err = errors.Join(err, check(path))
 	}
 	for _, link := range m.Links {
@@ -59,6 +61,20 @@ func (m *Machine) validate() (err error) {
 		}
 	}
 	return err
+}
+
+// Size returns the bytes in the paths.
+func (m *Machine) Size() (size int) {
+	if m == nil {
+		return 0
+	}
+	for _, path := range slices.Concat(m.Scratch, m.Notes, m.Secrets, m.Existing, m.Settings) {
+		size += len(path)
+	}
+	for _, link := range m.Links {
+		size += len(link.Path) + len(link.Target)
+	}
+	return size + len(m.Home)
 }
 
 // locate reads a path. With a known home, a rule meets it whether it says ~ or spells the home out.

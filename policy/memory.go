@@ -165,7 +165,7 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part, allows []*Answer) (
 		case p.role != argument && !a.Access.covers(p.access):
 		case a.Result == Denied:
 			got.denied = true
-		case p.spelt.linked && p.role == action: // The link may have led elsewhere when a person answered.
+		case p.spelt.linked: // The link may have led elsewhere when a person answered.
 		default:
 			got.allows = append(got.allows, a)
 		}

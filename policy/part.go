@@ -43,7 +43,9 @@ type part struct {
 	held    string               // what a command does that only a person can allow
 	// replacesEnv marks a write of a project's own .env, which is held and so not denied.
 	replacesEnv bool
-	sends       bool // a connection that is not a plain read
+	// switchesHook marks a write of one of the Machine's Settings.
+	switchesHook bool
+	sends        bool // a connection that is not a plain read
 	// standing is what became of a command, which decides what its effects need.
 	standing standing
 	shown    int // its place in Decision.Parts, from 1

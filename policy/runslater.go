@@ -98,7 +98,7 @@ func RunsLater(path string) bool {
 // holdIfRunsLater holds a write of a file that runs later. A rule names it if
 // its prefix is that path, or is itself on the list, as .git/hooks is.
 func (p *part) holdIfRunsLater() {
-	if p.of != FileAccess || p.access != Write || p.nameOnly || p.effect == program.Code {
+	if !p.mayWriteAFile() {
 		return
 	}
 	kind := runsLater.kindOf(&p.target.Path, true)
@@ -106,14 +106,43 @@ func (p *part) holdIfRunsLater() {
 	if kind == "" && p.role == action && strings.HasSuffix(p.text, "/HEAD") {
 		kind = "git's own files"
 	}
+	if kind == "" && p.switchesHook {
+		kind = "a hook's settings"
+	}
 	if kind == "" {
 		return
 	}
-	verb, text := writes, p.text
+	verb, text := "it writes ", p.text
 	if p.role == argument && p.effect != program.Write {
-		verb = mayWrite
+		verb = "it may write "
 	}
 	p.holdFor(verb+shorten(text)+", which can run code later ("+kind+")", func(pattern *match.Pattern) bool {
 		return pattern.Text == text || runsLater.kindOf(&pattern.Sample().Path, false) != ""
 	})
+}
+
+func (p *part) mayWriteAFile() bool {
+	return p.of == FileAccess && p.access == Write && !p.nameOnly && p.effect != program.Code
+}
+
+// guardSettings marks the writes that could switch the hook off, and lets a rule against hook.settings meet them.
+func (s *splitter) guardSettings() {
+	switches := false
+	for _, file := range s.Machine.Settings {
+		settings := resource.ParsePath(file, "").Segments
+		for i := range s.parts {
+			p := &s.parts[i]
+			own := p.target.Path.Segments
+			takesItsFolder := len(own) < len(settings) && (p.effect == program.Move || p.effect == program.Wipe)
+			isDeepEnough := len(own) == len(settings) || takesItsFolder
+			if p.mayWriteAFile() && isDeepEnough && slices.EqualFunc(own, settings[:len(own)], resource.CouldBe) {
+				p.switchesHook, switches = true, true
+			}
+		}
+	}
+	if switches {
+		function := namePart(Function, match.Function, "hook.settings")
+		function.role, function.bare = argument, true
+		s.parts = append(s.parts, function)
+	}
 }

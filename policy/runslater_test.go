@@ -46,11 +46,12 @@ func TestCommandsThatWriteFilesThatRunLater(t *testing.T) {
 		policy.AskUser: {
 			"echo x >> .git/hooks/pre-push", "cd .git/hooks && echo x > pre-push", "sh -c 'echo x > ~/.zshrc'", "echo x | tee .mcp.json",
 			"cp /tmp/tasks.json .vscode/", "cp .mcp.json backup", "mv a Jenkinsfile", "ln -s /tmp/a .claude", "sed -i s/a/b/ .github/workflows/*.yml", "dd of=.envrc", "cp a .gi?/config",
+			"git clone https://example.com/a.git",
 		},
 		policy.Allowed: {
 			"cat .git/config", "git add .github/workflows/ci.yml", "cat .mcp.json > backup", "git commit -m 'Fix ci/.gitlab-ci.yml'",
 			"find . -not -path './.git/*'", "rm build/*", "gofmt -w *.go", "cp a .claude/worktrees/x/",
-			"grep -r x . --exclude-dir=.git", "git clone https://example.com/a.git",
+			"grep -r x . --exclude-dir=.git", "git ls-remote https://example.com/a.git",
 		},
 	} {
 		for _, line := range lines {

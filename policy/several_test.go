@@ -24,7 +24,7 @@ func TestTheStrictestActionDecidesInAnyOrder(t *testing.T) {
 	soft := rule("deny fn soft")
 	soft.Enforced = false
 	chain := policy.Chain{Rules: index(t, rule("allow file /open"), rule("ask net ask.example"), soft, rule("deny file /vault"))}
-	ranked := []string{"file:WRITE /open/a", "net ask.example", "cmd make", "fn soft", "file:READ /vault/key"}
+	ranked := []string{"file:WRITE /open/a", "net ask.example", "cmd tool", "fn soft", "file:READ /vault/key"}
 	for i, first := range ranked {
 		for j, second := range ranked {
 			want, got := decide(t, chain, request(plain, ranked[max(i, j)])), decide(t, chain, several(plain, first, second))

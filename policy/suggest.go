@@ -119,9 +119,9 @@ func (e *evaluation) suggestCommands(shown []Part) {
 var (
 	// runners run the file that follows them, so a prefix must name that too.
 	runners = wordSet("fish csh tcsh pwsh powershell cmd pypy py deno ruby perl php lua luajit rscript julia java osascript tclsh expect tsx ts-node")
-	// neverSuggested destroy, raise privilege, or take a program as text.
+	// neverSuggested destroy, raise privilege, or take a program as text. A name is listed without its version.
 	neverSuggested = wordSet(`dd mkfs kill pkill killall sudo doas su pkexec eval exec trap alias xargs watch ssh scp rsync busybox toybox
-		sqlite3 psql mysql mariadb mongosh redis-cli duckdb chroot nsenter unshare setsid stdbuf flock strace parallel`)
+		sqlite psql mysql mariadb mongosh redis-cli duckdb chroot nsenter unshare setsid stdbuf flock strace parallel`)
 	riskyWords = wordSet(`push publish unpublish delete destroy rm rmi remove prune clean reset restore drop clear purge uninstall merge
 		-D --delete --force --hard -delete -exec --exec`)
 	// manyFaced programs do such different things that a prefix needs a subcommand.

@@ -13,6 +13,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
 	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 func (r *mutationResolver) PermissionRequestApprove(ctx context.Context, input approval.Answer) (*models.PermissionRequest, error) {
@@ -83,6 +84,10 @@ func (r *rememberedAnswerResolver) Cwd(ctx context.Context, obj *models.Remember
 	return orNull(obj.Cwd)
 }
 
+func (r *requestPartResolver) Effect(ctx context.Context, obj *policy.Part) (*string, error) {
+	return orNull(obj.Effect)
+}
+
 func (r *subscriptionResolver) PermissionRequestUpdated(ctx context.Context) (<-chan *models.PermissionRequest, error) {
 	return stream(ctx, func(send func(*models.PermissionRequest)) error {
 		return r.app.Approvals.Subscribe(ctx, auth.From(ctx), send)
@@ -97,7 +102,10 @@ func (r *Resolver) RememberedAnswer() graph.RememberedAnswerResolver {
 	return &rememberedAnswerResolver{r}
 }
 
+func (r *Resolver) RequestPart() graph.RequestPartResolver { return &requestPartResolver{r} }
+
 type (
 	permissionRequestResolver struct{ *Resolver }
 	rememberedAnswerResolver  struct{ *Resolver }
+	requestPartResolver       struct{ *Resolver }
 )

@@ -72,7 +72,7 @@ func checkCommand() *cobra.Command {
 	flags.StringVar(&o.check.Description, "description", "", "`text` for the person who is asked")
 	flags.BoolVar(&o.wait, "wait", false, "if a person must answer, wait for them")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "only evaluate: ask nobody, and write no audit entry")
-	flags.BoolVar(&o.explain, "explain", false, "show what each stage said")
+	flags.BoolVar(&o.explain, "explain", false, "show what a command does, and what each stage said")
 	flags.BoolVar(&o.asJSON, "json", false, "print the decision as JSON")
 	command.MarkFlagsMutuallyExclusive("wait", "dry-run")
 	return command
@@ -83,7 +83,7 @@ func (o checkOptions) decide(command *cobra.Command, server *client.Client) (*cl
 	if o.dryRun {
 		decision, err := server.Evaluate(ctx, o.check)
 		if !o.explain {
-			decision.Trace = nil
+			decision.Trace, decision.Parts = nil, nil
 		}
 		return decision, err
 	}
@@ -104,6 +104,11 @@ func describeDecision(decision *client.Decision) string {
 	fmt.Fprintln(&text, terminal.Line(fmt.Sprintf("%s by %s: %s", decision.Result, decision.DecidedBy, decision.Reason)))
 	if decision.Pending() {
 		fmt.Fprintln(&text, "Request", terminal.Line(decision.Request.ID), "is pending.")
+	}
+	for _, part := range decision.Parts {
+		if part.Effect != "" {
+			fmt.Fprintf(&text, "It %s: %s\n", terminal.Line(part.Effect), part.Result)
+		}
 	}
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, step := range decision.Trace {

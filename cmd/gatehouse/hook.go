@@ -75,7 +75,7 @@ func runHook(ctx context.Context, command *cobra.Command, host agent.Hook, confi
 	if url := os.Getenv("GATEHOUSE_HOOK_URL"); url != "" && host.Terms().IsVerdict != nil && configPath == "" {
 		return hook.Relay(ctx, host, url, os.Getenv("GATEHOUSE_TOKEN"), command.InOrStdin(), command.OutOrStdout())
 	}
-	config, err := connect.HookConfig(host, configPath)
+	config, installed, err := connect.HookConfig(host, configPath)
 	if err != nil {
 		return err
 	}
@@ -83,5 +83,5 @@ func runHook(ctx context.Context, command *cobra.Command, host agent.Hook, confi
 	if err != nil {
 		return err
 	}
-	return hook.Run(ctx, host, server, command.InOrStdin(), command.OutOrStdout())
+	return hook.Run(ctx, host, server, installed, command.InOrStdin(), command.OutOrStdout())
 }

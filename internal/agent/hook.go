@@ -38,6 +38,8 @@ type Terms struct {
 	HomeVariable, HomeFolder, SettingsFile string
 	// Command is a format that wraps the hook's command line, so that any failure of it blocks the call.
 	Command string
+	// Notes, if set, returns where in that folder the agent keeps its notes for a call's project. * is any one name.
+	Notes func(Call) []string
 	// Allowed, if set, is told of each call that may go ahead.
 	Allowed func(Call) error
 	// IsVerdict is set if hosted runs relay their calls to the server. It tests the server's reply.
@@ -46,8 +48,8 @@ type Terms struct {
 
 // Call is a tool call, as a hook is told of it.
 type Call struct {
-	Event, Tool, Session, Cwd string
-	Input                     json.RawMessage
+	Event, Tool, Session, Cwd, Transcript string
+	Input                                 json.RawMessage
 }
 
 // ParseCall reads the form of input that most agents give their hooks.
@@ -58,7 +60,10 @@ func ParseCall(a Agent, event string, input []byte) (Call, error) {
 		return Call{}, errors.New("the input is not one JSON object in UTF-8")
 	}
 	c := Call{Event: event, Input: fields["tool_input"]}
-	for key, text := range map[string]*string{"hook_event_name": &c.Event, "tool_name": &c.Tool, "session_id": &c.Session, "cwd": &c.Cwd} {
+	for key, text := range map[string]*string{
+		"hook_event_name": &c.Event, "tool_name": &c.Tool, "session_id": &c.Session, "cwd": &c.Cwd,
+		"transcript_path": &c.Transcript,
+	} {
 		if value, ok := fields[key]; ok && json.Unmarshal(value, text) != nil {
 			return Call{}, fmt.Errorf("the input's %s is not text", key)
 		}

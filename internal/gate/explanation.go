@@ -55,7 +55,7 @@ func abridge[T any](items []T, size func(T) int, matters func(T) bool) (kept []T
 func sizeOfStep(step policy.Step) int { return itemBytes + len(step.Part) + len(step.Reason) }
 
 func sizeOfPart(part policy.Part) int {
-	size := itemBytes + len(part.Text)
+	size := itemBytes + len(part.Text) + len(part.Effect)
 	for _, suggestion := range part.Suggestions {
 		size += itemBytes + len(suggestion.Prefix)
 	}

@@ -195,10 +195,10 @@ func (g *Gate) conclude(turn limit.Turn, items batch) []*models.Decision {
 
 // paceTrace keeps a trace, which runs the chain again after the turn has ended, within its holder's share.
 func paceTrace(turn limit.Turn, decision *models.Decision) *models.Decision {
-	trace := decision.Explain
-	decision.Explain = func() (steps []policy.Step) {
-		turn.Compute(func() { steps = trace() })
-		return steps
+	explain := decision.Explain
+	decision.Explain = func() (explained models.Explanation) {
+		turn.Compute(func() { explained = explain() })
+		return explained
 	}
 	return decision
 }
@@ -275,7 +275,7 @@ func (g *Gate) enter(ctx context.Context, p auth.Principal, inputs ...Input) (li
 func Measure(inputs []Input) (size int, err error) {
 	for i := range inputs {
 		in := &inputs[i]
-		size += len(in.Resource) + len(in.Cwd)
+		size += len(in.Resource) + len(in.Cwd) + in.Machine.Size()
 		for _, a := range in.Also {
 			size += len(a.Resource) + len(cmp.Or(a.Cwd, in.Cwd))
 		}

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
@@ -57,13 +59,23 @@ func (t *turn) withdraw(ctx context.Context, requestID string) {
 	_, _ = t.needs.Gate.Approvals.Cancel(ctx, t.run.Caller(), requestID)
 }
 
+// sandboxMounts are what a sandbox has of its own, less the few files in its /etc.
+var sandboxMounts = []policy.Root{
+	{Path: "/tmp", Access: policy.Write}, {Path: sandbox.Dir + "/cwd", Access: policy.Read},
+	{Path: "/usr", Access: policy.Read}, {Path: "/bin", Access: policy.Read}, {Path: "/sbin", Access: policy.Read}, {Path: "/lib", Access: policy.Read},
+}
+
 // permit answers the agent's own permission request.
 func (t *turn) permit(ctx context.Context, request agent.Request) (agent.Verdict, error) {
 	actions := request.Checks
 	if len(actions) == 0 {
 		return agent.Verdict{Reason: "the call names nothing to check"}, nil
 	}
-	decision, err := t.check(ctx, gate.Input{Action: actions[0], Also: actions[1:], Description: request.Title, Diff: request.Diff})
+	in := gate.Input{Action: actions[0], Also: actions[1:], Description: request.Title, Diff: request.Diff}
+	if in.Machine = machine.InRoots(actions, t.run.Roots); !t.config.Agents.Unsandboxed {
+		in.Confinement = &models.Confinement{Mounts: sandboxMounts}
+	}
+	decision, err := t.check(ctx, in)
 	switch {
 	case err != nil:
 		return agent.Verdict{Reason: public.Error(ctx, err).Message}, nil

@@ -31,6 +31,14 @@ type Decision struct {
 	AuditID   string        `json:"auditId,omitempty"`
 	Request   *Ask          `json:"request,omitempty"`
 	Trace     []Step        `json:"trace,omitempty"`
+	Parts     []Part        `json:"parts,omitempty"`
+}
+
+// Part is one command or effect, with its own answer.
+type Part struct {
+	Text   string        `json:"text"`
+	Effect string        `json:"effect,omitempty"`
+	Result policy.Result `json:"result"`
 }
 
 // Ask is the request that a Decision made.
@@ -53,7 +61,7 @@ type Step struct {
 }
 
 const decisionFields = `{result decidedBy reason auditId request {id status comment createdAt expiresAt}
-	trace @include(if: $trace) {stage part result reason ruleId decisive}}`
+	trace @include(if: $trace) {stage part result reason ruleId decisive} parts @include(if: $trace) {text effect result}}`
 
 // Evaluate returns what a check would answer, with its trace.
 func (c *Client) Evaluate(ctx context.Context, check Check) (*Decision, error) {

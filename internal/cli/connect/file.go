@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/renameio/v2/maybe"
 
-	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 )
 
 // file is one of a host's files, with an edit that is not yet written.
@@ -23,7 +23,7 @@ type file struct {
 // edit works out a change. A file that is missing is edited as an empty one.
 func edit(path string, change func(text string) (string, error)) (*file, error) {
 	// A link into someone's dotfiles must stay a link.
-	real, err := hook.RealPath(path)
+	real, err := machine.RealPath(path)
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", path, err)
 	}

@@ -46,24 +46,30 @@ func readRecord(path string) (*record, error) {
 func (r *record) config() client.Config { return client.Config{URL: r.URL, Token: r.Token} }
 
 // HookConfig returns the server and token of a hook: the named file's, else the variables, else the host's own file's.
-func HookConfig(host agent.Hook, path string) (config client.Config, err error) {
+// installed are that file and the settings that hold the hook.
+func HookConfig(host agent.Hook, path string) (config client.Config, installed []string, err error) {
 	if config = client.FromEnvironment(); path != "" || config.URL == "" || config.Token == "" {
 		if path == "" {
 			if path, err = recordPath(host); err != nil {
-				return config, client.ErrNotConfigured
+				return config, nil, client.ErrNotConfigured
 			}
 		}
 		r, err := readRecord(path)
 		if err != nil {
-			return config, err
+			return config, nil, err
 		}
-		config = r.config()
+		config, installed = r.config(), []string{path}
+		for file := range r.Settings {
+			for _, edit := range host.Edits(file) {
+				installed = append(installed, edit.Path)
+			}
+		}
 	}
 	if config.Token == "" {
-		return config, fmt.Errorf("no server is configured; run `gatehouse connect %s`, or set GATEHOUSE_URL and GATEHOUSE_TOKEN", host.ID())
+		return config, nil, fmt.Errorf("no server is configured; run `gatehouse connect %s`, or set GATEHOUSE_URL and GATEHOUSE_TOKEN", host.ID())
 	}
 	if !config.IsCaller() {
-		return config, fmt.Errorf("the hook needs a caller's token: with a user's, the agent could approve its own requests; run `gatehouse connect %s`", host.ID())
+		return config, nil, fmt.Errorf("the hook needs a caller's token: with a user's, the agent could approve its own requests; run `gatehouse connect %s`", host.ID())
 	}
-	return config, nil
+	return config, installed, nil
 }

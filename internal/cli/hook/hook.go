@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
@@ -21,7 +22,8 @@ import (
 func Patience(h agent.Hook) time.Duration { return h.Terms().Timeout - 10*time.Second }
 
 // Run decides the tool call on in, and writes the agent's reply to out. A denial is a reply, not an error.
-func Run(ctx context.Context, h agent.Hook, server *client.Client, in io.Reader, out io.Writer) (err error) {
+// installed is as for PlaceOf.
+func Run(ctx context.Context, h agent.Hook, server *client.Client, installed []string, in io.Reader, out io.Writer) (err error) {
 	defer recoverInto(&err)
 	text, err := readInput(ctx, in)
 	if err != nil {
@@ -31,96 +33,82 @@ func Run(ctx context.Context, h agent.Hook, server *client.Client, in io.Reader,
 	if err != nil {
 		return err
 	}
-	checks, err := within(ctx, func() ([]toolcall.Check, error) { return h.Actions(c) })
+	actions, err := within(ctx, func() ([]policy.Action, error) { return h.Actions(c) })
 	if err != nil {
 		return err
 	}
-	if len(checks) == 0 {
+	if len(actions) == 0 {
 		return json.NewEncoder(out).Encode(h.Reply(c, nil))
 	}
-	v, err := call{c.Tool, c.Session, c.Input}.decide(ctx, server, checks, maxRounds)
-	if told := h.Terms().Allowed; err == nil && v.allowed && told != nil {
+	v, err := decide(ctx, server, c, func() (*machine.Seen, error) { // It gives up when ctx ends, since a file system can hang.
+		return within(ctx, func() (*machine.Seen, error) { return PlaceOf(h, c, installed).Look(actions) })
+	})
+	if told := h.Terms().Allowed; err == nil && v.Allowed && told != nil {
 		err = told(c)
 	}
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(out).Encode(h.Reply(c, &agent.Verdict{Allowed: v.allowed, Reason: v.reason}))
+	return json.NewEncoder(out).Encode(h.Reply(c, v))
 }
 
-// maxRounds bounds how often a call is decided anew because something changed meanwhile.
-const maxRounds = 3
-
-func (c call) decide(ctx context.Context, server *client.Client, checks []toolcall.Check, rounds int) (verdict, error) {
-	if rounds == 0 {
-		return verdict{reason: "Gatehouse denied this: the rules changed while it was being decided. Try again."}, nil
-	}
-	asked, err := locate(ctx, checks)
+func decide(ctx context.Context, server *client.Client, c agent.Call, look func() (*machine.Seen, error)) (*agent.Verdict, error) {
+	seen, err := look()
 	if err != nil {
-		return verdict{}, err
+		return nil, err
 	}
-	p, err := c.narrow(ctx, server, asked)
+	decision, err := server.Decide(ctx, checkOf(c, seen), false)
 	if err != nil {
-		return verdict{}, err
-	}
-	decision, err := server.Decide(ctx, c.explain(c.check(p.actions()...), asked.links), false)
-	if err != nil {
-		return verdict{}, err
+		return nil, err
 	}
 	defer server.Withdraw(ctx, decision)
 	if err := server.Await(ctx, decision, false); err != nil {
-		return verdict{}, err
+		return nil, err
 	}
 	if decision.Result != policy.Allowed {
-		return verdictOf(decision, asked.links), nil
+		return verdictOf(decision, seen.Leads), nil
 	}
-	// After a denial the rest of the call was never checked, and an answer that was remembered on another request says nothing about it.
-	stale := p.denied || p.covers && decision.DecidedBy != policy.StageUser
-	now, err := locate(ctx, checks)
-	if err != nil {
-		return verdict{}, err
-	}
-	if !slices.Equal(now.links, asked.links) {
-		return verdict{reason: "Gatehouse denied this: a symbolic link changed while it was being decided. Try again."}, nil
-	}
-	if len(p.asks) > 0 { // The server looks again only at the reading that was asked about.
-		if p, err = c.narrow(ctx, server, now); err != nil {
-			return verdict{}, err
+	if decision.Request != nil {
+		now, err := look()
+		if err != nil {
+			return nil, err
 		}
-	}
-	if stale || p.denied {
-		return c.decide(ctx, server, checks, rounds-1)
+		if !slices.Equal(now.Leads, seen.Leads) {
+			return &agent.Verdict{Reason: "Gatehouse denied this: a symbolic link changed while it was being decided. Try again."}, nil
+		}
 	}
 	return verdictOf(decision, nil), nil
 }
 
-func verdictOf(decision *client.Decision, links []string) verdict {
-	v, verb := verdict{allowed: decision.Result == policy.Allowed}, "denied"
-	if v.allowed {
+func verdictOf(decision *client.Decision, links []string) *agent.Verdict {
+	v, verb := &agent.Verdict{Allowed: decision.Result == policy.Allowed}, "denied"
+	if v.Allowed {
 		verb = "allowed"
 	}
 	sentences := append([]string{fmt.Sprintf("Gatehouse %s this: %s.", verb, strings.TrimSuffix(decision.Reason, "."))}, links...)
 	if ask := decision.Request; ask != nil && ask.Comment != "" && !strings.Contains(decision.Reason, ask.Comment) {
 		sentences = append(sentences, "The person's comment: "+ask.Comment)
 	}
-	v.reason = strings.Join(sentences, " ")
+	v.Reason = strings.Join(sentences, " ")
 	return v
 }
 
-// explain adds what a person needs in order to answer.
-func (c call) explain(check client.Check, links []string) client.Check {
+// checkOf adds what a person needs in order to answer.
+func checkOf(c agent.Call, seen *machine.Seen) client.Check {
+	check := client.Check{Action: seen.Actions[0], Also: seen.Actions[1:], ConversationID: c.Session}
+	check.Machine = &seen.Machine
 	var args map[string]any
-	_ = json.Unmarshal(c.input, &args) // It has been read once already.
+	_ = json.Unmarshal(c.Input, &args) // It has been read once already.
 	detail, _ := args["description"].(string)
 	for _, action := range check.Actions() {
 		if action.Type == policy.Function || args["command"] != nil && action.Type != policy.CommandLine { // The resource does not tell all.
-			detail = string(c.input)
+			detail = string(c.Input)
 		}
 		if action.Access == policy.Write && check.Diff == "" { // Even escaped as JSON, the diff must fit in the request.
-			check.Diff = cut(toolcall.Diff(c.input), gate.MaxDiff/2)
+			check.Diff = cut(toolcall.Diff(c.Input), gate.MaxDiff/2)
 		}
 	}
-	lines := append(slices.Clip(links), strings.TrimSuffix(c.tool+": "+detail, ": "))
+	lines := append(slices.Clip(seen.Leads), strings.TrimSuffix(c.Tool+": "+detail, ": "))
 	check.Description = cut(strings.Join(lines, "\n"), input.MaxNote)
 	return check
 }

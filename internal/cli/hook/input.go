@@ -4,7 +4,6 @@ package hook
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -44,16 +43,4 @@ func recoverInto(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("the hook crashed: %v", cause)
 	}
-}
-
-// call is a tool call that is being decided.
-type call struct {
-	tool, session string
-	input         json.RawMessage
-}
-
-// verdict is the answer to one tool call.
-type verdict struct {
-	allowed bool
-	reason  string
 }

@@ -39,7 +39,7 @@ func (s *Service) answer(ctx context.Context, p auth.Principal, answer Answer, s
 	if err := cmp.Or(err, input.Text("comment", answer.Comment, input.MaxNote)); err != nil {
 		return nil, err
 	}
-	remembered, err := answer.Remember.answers(p, request, result)
+	remembered, err := s.answers(ctx, p, answer.Remember, request, result)
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,7 @@ func (s *Service) RememberLate(ctx context.Context, p auth.Principal, late LateA
 	if request.Status != models.RequestExpired {
 		return nil, fault.Conflict.New("this request is %s, not EXPIRED; to remember an answer to a pending one, approve or deny it", request.Status)
 	}
-	answers, err := late.Remember.answers(p, request, late.Result)
+	answers, err := s.answers(ctx, p, &late.Remember, request, late.Result)
 	if err != nil {
 		return nil, err
 	}

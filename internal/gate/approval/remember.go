@@ -1,6 +1,8 @@
 package approval
 
 import (
+	"context"
+	"reflect"
 	"slices"
 	"time"
 
@@ -30,7 +32,7 @@ type Remember struct {
 }
 
 // answers returns the rows that remember p's answer to request. A nil Remember gives none.
-func (r *Remember) answers(p auth.Principal, request *models.PermissionRequest, result policy.Result) ([]*models.RememberedAnswer, error) {
+func (s *Service) answers(ctx context.Context, p auth.Principal, r *Remember, request *models.PermissionRequest, result policy.Result) ([]*models.RememberedAnswer, error) {
 	if r == nil {
 		return nil, nil
 	}
@@ -58,9 +60,11 @@ func (r *Remember) answers(p auth.Principal, request *models.PermissionRequest, 
 	default:
 		base.CallerID = request.CallerID
 	}
-	answers, err := r.about(request, result)
-	if err != nil {
-		return nil, snapshot.Refusal(err)
+	answers := exactly(request, result)
+	if len(r.Prefixes) > 0 {
+		if answers, err = s.forPrefixes(ctx, request, r.Prefixes, result); err != nil {
+			return nil, err
+		}
 	}
 	rows := make([]*models.RememberedAnswer, len(answers))
 	for i, a := range answers {
@@ -74,25 +78,41 @@ func (r *Remember) answers(p auth.Principal, request *models.PermissionRequest, 
 	return rows, nil
 }
 
-// about returns what is remembered: each chosen prefix or, with none, exactly each action that asked.
-func (r *Remember) about(request *models.PermissionRequest, result policy.Result) (answers []policy.Answer, err error) {
-	asked := request.Policy(request.Surroundings)
-	for _, chosen := range r.Prefixes {
-		prefix, err := policy.Covers(asked, chosen)
+// forPrefixes returns an answer for each chosen prefix, and for the effects of its commands that ask.
+func (s *Service) forPrefixes(ctx context.Context, request *models.PermissionRequest, prefixes []policy.Prefix, result policy.Result) (answers []policy.Answer, _ error) {
+	view, err := s.snapshots.Current(ctx, request.UserID)
+	if err != nil {
+		return nil, err
+	}
+	c, err := view.Case(request.Check, request.Surroundings, time.Now())
+	if err != nil { // Its caller or project is gone, so no effect of it asks any more.
+		c = &snapshot.Case{Request: request.Policy(request.Surroundings)}
+	}
+	for _, chosen := range prefixes {
+		kept, err := c.Chain.Remember(c.Request, chosen, result)
 		if err != nil {
-			return nil, err
+			return nil, snapshot.Refusal(err)
 		}
-		answers = append(answers, policy.Answer{Type: prefix.Type, Resource: prefix.Prefix, Access: prefix.Access, Result: result})
+		for _, answer := range kept {
+			if !slices.ContainsFunc(answers, func(other policy.Answer) bool { return reflect.DeepEqual(other, answer) }) {
+				answers = append(answers, answer)
+			}
+		}
+		if len(answers) > maxPrefixes {
+			return nil, fault.LimitExceeded.New("an answer can remember at most %d prefixes and effects; choose a folder, or remember the exact request", maxPrefixes)
+		}
 	}
-	if len(r.Prefixes) > 0 {
-		return answers, nil
-	}
-	for i, one := range asked.Each() {
+	return answers, nil
+}
+
+// exactly returns an answer for each action that asked.
+func exactly(request *models.PermissionRequest, result policy.Result) (answers []policy.Answer) {
+	for i, one := range request.Policy(request.Surroundings).Each() {
 		if len(request.Also) == 0 || slices.Contains(request.Explanation.Asking, i) {
 			answers = append(answers, policy.Answer{Type: one.Type, Resource: one.Resource, Access: one.Access, Cwd: one.Cwd, Exact: true, Result: result})
 		}
 	}
-	return answers, nil
+	return answers
 }
 
 func newAnswer(p auth.Principal, userID string, result policy.Result, seconds int) (*models.RememberedAnswer, error) {

@@ -11,6 +11,10 @@ import (
 // grants here, so that a revoked one is refused by the very next check.
 func (c *Case) confine(user *User, known *models.Confinement) {
 	c.Chain.Confined, c.Chain.Roots = true, user.Confine(known.Roots, c.Request.Now)
+	// A folder whose grant has shrunk is still mounted, and must not pass for the sandbox's own.
+	if !slices.ContainsFunc(known.Roots, func(root policy.Root) bool { return !slices.Contains(c.Chain.Roots, root) }) {
+		c.Chain.Mounts = known.Mounts
+	}
 	if known.Settled == "" {
 		return
 	}

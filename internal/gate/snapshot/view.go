@@ -120,7 +120,10 @@ func (c *Case) Explain() policy.Decision {
 func (c *Case) Decision(decided policy.Decision) *models.Decision {
 	return &models.Decision{
 		Result: decided.Result, DecidedBy: decided.Stage, Reason: decided.Reason, Rule: c.acl.row(decided.Rule),
-		Explain: func() []policy.Step { return c.Explain().Trace },
+		Explain: func() models.Explanation {
+			explained := c.Explain()
+			return models.Explanation{Trace: explained.Trace, Parts: explained.Parts}
+		},
 	}
 }
 

@@ -1,4 +1,4 @@
-package hook
+package machine
 
 import (
 	"errors"
@@ -16,7 +16,10 @@ var errLoop = errors.New("goes through a loop of symbolic links")
 
 // RealPath resolves the links in an absolute path as the system would. Unlike
 // filepath.EvalSymlinks it goes on where a file, or a link's target, does not exist yet.
-func RealPath(path string) (string, error) {
+func RealPath(path string) (string, error) { return resolveLinks(path, func(string) {}) }
+
+// resolveLinks tells passed of each link on the way.
+func resolveLinks(path string, passed func(link string)) (string, error) {
 	real, rest := splitRoot(path)
 	followed := 0
 	for rest != "" {
@@ -31,7 +34,7 @@ func RealPath(path string) (string, error) {
 		if followed++; followed > maxLinks {
 			return "", fmt.Errorf("%s %w", path, errLoop)
 		}
-		if filepath.IsAbs(target) {
+		if passed(next); filepath.IsAbs(target) {
 			real, target = splitRoot(target)
 		}
 		rest = filepath.ToSlash(target) + "/" + rest

@@ -1,0 +1,51 @@
+package hook
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+)
+
+// settingsFile matches the files that can switch a hook off. A project has its own, inside the folder that people trust.
+var settingsFile = sync.OnceValue(func() *regexp.Regexp {
+	patterns := []string{`gatehouse/hooks/[^/]+\.json`}
+	for _, h := range supported.All[agent.Hook]() {
+		for _, file := range h.SwitchFiles() {
+			patterns = append(patterns, strings.ReplaceAll(regexp.QuoteMeta(strings.TrimPrefix(file, "/")), `\*`, `[^/]+`))
+		}
+	}
+	return regexp.MustCompile(`(?i)/(` + strings.Join(patterns, "|") + `)$`)
+})
+
+// PlaceOf returns where a call is made. installed are the files that connect wrote for this hook.
+func PlaceOf(h agent.Hook, c agent.Call, installed []string) machine.Place {
+	place, terms := machine.Here(), h.Terms()
+	place.IsSettings = func(path string) bool { return settingsFile().MatchString(path) }
+	folder := os.Getenv(terms.HomeVariable)
+	if !filepath.IsAbs(folder) {
+		folder = filepath.Join(place.Home, terms.HomeFolder)
+	}
+	self, _ := os.Executable() // Without its path, there is nothing to name.
+	place.Settings = append([]string{self}, installed...)
+	for _, edit := range h.Edits(filepath.Join(folder, terms.SettingsFile)) {
+		place.Settings = append(place.Settings, edit.Path)
+	}
+	for _, file := range h.SwitchFiles() {
+		inProject := filepath.Join(c.Cwd, file)
+		if real, err := filepath.EvalSymlinks(inProject); err == nil && real != inProject {
+			place.Settings = append(place.Settings, inProject)
+		}
+	}
+	if real, err := machine.RealPath(folder); err == nil && terms.Notes != nil && filepath.IsAbs(folder) {
+		for _, notes := range terms.Notes(c) {
+			place.Notes = append(place.Notes, filepath.Join(real, notes))
+		}
+	}
+	return place
+}
