@@ -48,6 +48,8 @@ type PolicyState struct {
 	Version int64
 	// DefaultCallback is a YAML document, or nil for the one that ships with the server.
 	DefaultCallback *string
+	// Programs describes the admins' own programs, as YAML.
+	Programs string
 }
 
 // TableName is gorm's hook for a name that is not a plural.

@@ -98,6 +98,9 @@ func (p Policy) Test(cases []Case) (misses []string, err error) {
 	if chain.Rules, err = policy.NewRules(rules); err != nil {
 		return nil, err
 	}
+	if chain.Programs, err = policy.ParsePrograms(p.Programs); err != nil {
+		return nil, err
+	}
 	if chain.Default, err = defaults.Compile(p.DefaultCallback); err != nil {
 		return nil, err
 	}

@@ -34,6 +34,8 @@ var (
 type Policy struct {
 	Rules     []models.RuleSpec
 	Callbacks []models.CallbackSpec
+	// Programs is YAML for policy.ParsePrograms.
+	Programs string
 	// DefaultCallback is a YAML document, or nil for the one that ships with the server.
 	DefaultCallback *string
 }
@@ -44,7 +46,7 @@ type File struct {
 	// RuleLines holds the line that each rule starts on.
 	RuleLines []int
 
-	hasRules, hasCallbacks, hasDefaultCallback bool
+	hasRules, hasCallbacks, hasPrograms, hasDefaultCallback bool
 }
 
 // Over returns base with the sections that the file has.
@@ -54,6 +56,9 @@ func (f *File) Over(base Policy) Policy {
 	}
 	if f.hasCallbacks {
 		base.Callbacks = f.Callbacks
+	}
+	if f.hasPrograms {
+		base.Programs = f.Programs
 	}
 	same := f.DefaultCallback != nil && base.DefaultCallback != nil && *f.DefaultCallback == *base.DefaultCallback
 	if f.hasDefaultCallback && !same {
@@ -86,10 +91,11 @@ func Parse(document string) (*File, error) {
 				f.Callbacks = append(f.Callbacks, r.callback(node))
 			}
 		}},
+		field{"programs", keyedSection, func(node *yaml.Node) { f.hasPrograms, f.Programs = true, r.programs(node) }},
 		field{"defaultCallback", optional, func(node *yaml.Node) { f.hasDefaultCallback, f.DefaultCallback = true, r.defaultCallback(node) }},
 	)
-	if len(r.problems) == 0 && !f.hasRules && !f.hasCallbacks && !f.hasDefaultCallback {
-		r.fail(root, "the file has no rules, callbacks or defaultCallback")
+	if len(r.problems) == 0 && !f.hasRules && !f.hasCallbacks && !f.hasPrograms && !f.hasDefaultCallback {
+		r.fail(root, "the file has no rules, callbacks, programs or defaultCallback")
 	}
 	return f, r.err()
 }

@@ -51,8 +51,8 @@ func TestProblemsNameTheirLine(t *testing.T) {
 		"# only\r\n# comments\r\n":             "empty",
 		"---\n":                                "empty",
 		"null":                                 "line 1: expected a policy",
-		"{}":                                   "no rules, callbacks or defaultCallback",
-		"version: 1":                           "no rules, callbacks or defaultCallback",
+		"{}":                                   "no rules, callbacks, programs or defaultCallback",
+		"version: 1":                           "no rules, callbacks, programs or defaultCallback",
 		"rules:\n# - gone":                     "line 1: rules has no value",
 		`{"rules": null}`:                      "line 1: rules has no value",
 		"rules: {}":                            "line 1: expected a list",
@@ -67,7 +67,7 @@ func TestProblemsNameTheirLine(t *testing.T) {
 		rule + "    userId: ''":                "line 5: the value must be one line",
 		rule + "    userId:":                   "line 5: userId has no value",
 		rule + "    expiresAt: 2030-01-02":     "line 5: \"2030-01-02\" is not a time with its zone",
-		rule + "    access: READ":              "only a FILE_ACCESS or DATA_ACCESS rule",
+		rule + "    access: READ":              "only a FILE_ACCESS, NETWORK_ACCESS or DATA_ACCESS rule",
 		rule + "  - result: DENIED":            "line 5: a rule needs a value for permissionType",
 		rule + "  -":                           "line 5: expected a rule",
 		rule + "---\n" + rule:                  "line 6: a second document",
@@ -169,7 +169,7 @@ func TestCallbacksOfTheManual(t *testing.T) {
 	assert.Empty(t, misses(t, examples[0][1], read(t, "testdata/business-hours.yaml")))
 
 	const rules = `rules:
-  - {permissionType: COMMAND_LINE, resourcePrefix: cat, result: ALLOWED, includeCurators: true}
+  - {permissionType: COMMAND_LINE, resourcePrefix: view, result: ALLOWED, includeCurators: true}
   - {permissionType: FILE_ACCESS, resourcePrefix: /srv, result: ALLOWED}
 `
 	assert.Empty(t, misses(t, examples[1][1]+rules, read(t, "testdata/sensitive.yaml")))

@@ -46,8 +46,9 @@ type need uint8
 const (
 	optional need = iota // null is the same as left out
 	required
-	narrowing // null is the same as left out, but a blank may be a lost value, without which the rule is wider
-	section   // may be left out, but null could mean either that or an empty list
+	narrowing    // null is the same as left out, but a blank may be a lost value, without which the rule is wider
+	section      // may be left out, but null could mean either that or an empty list
+	keyedSection // the same, for a mapping
 )
 
 type field struct {
@@ -77,6 +78,8 @@ func (r *reader) mapping(node *yaml.Node, what string, fields ...field) bool {
 			r.fail(key, "%s is already given on line %d; keep one", fields[i].key, seen[i].Line)
 		case isNull(value) && fields[i].need == section:
 			r.fail(key, "%s has no value; write [] for none, or leave the key out to keep what is saved", fields[i].key)
+		case isNull(value) && fields[i].need == keyedSection:
+			r.fail(key, "%s has no value; write {} for none, or leave the key out to keep what is saved", fields[i].key)
 		case isNull(value) && fields[i].need == narrowing && value.Value == "":
 			r.fail(key, "%s has no value; give one, or leave the key out", fields[i].key)
 		case !isNull(value):

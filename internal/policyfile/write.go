@@ -27,6 +27,7 @@ type (
 		Version         int               `json:"version" yaml:"version"`
 		Rules           []writtenRule     `json:"rules" yaml:"rules"`
 		Callbacks       []writtenCallback `json:"callbacks" yaml:"callbacks"`
+		Programs        writtenPrograms   `json:"programs" yaml:"programs"`
 		DefaultCallback writtenText       `json:"defaultCallback" yaml:"defaultCallback"`
 	}
 	writtenRule struct {
@@ -56,14 +57,19 @@ type writtenText string
 // break, which the encoder's block style does not carry intact.
 func (t writtenText) MarshalYAML() (any, error) {
 	text := string(t)
-	if strings.TrimLeft(text, " \t\n") != text || strings.ContainsAny(text, "\u0085\u2028\u2029") {
+	if needsDoubleQuotes(text) {
 		return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text}, nil
 	}
 	return text, nil
 }
 
+func needsDoubleQuotes(text string) bool {
+	return strings.TrimLeft(text, " \t\n") != text || strings.ContainsAny(text, "\u0085\u2028\u2029")
+}
+
 func (p Policy) written() writtenPolicy {
 	w := writtenPolicy{Version: formatVersion, Rules: []writtenRule{}, Callbacks: []writtenCallback{}, DefaultCallback: shipped}
+	w.Programs = writtenPrograms(p.Programs)
 	for _, spec := range p.Rules {
 		rule := writtenRule{
 			PermissionType: spec.PermissionType, ResourcePrefix: writtenText(spec.ResourcePrefix), Result: spec.Result, Access: spec.Access,
@@ -93,17 +99,22 @@ func (p Policy) written() writtenPolicy {
 
 // Write returns a file with every section. The same policy always gives the same bytes.
 func (p Policy) Write(format Format) (string, error) {
-	var out strings.Builder
-	if format == JSON {
-		encoder := json.NewEncoder(&out)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		err := encoder.Encode(p.written())
-		return out.String(), err
+	if format != JSON {
+		return encodeYAML(p.written())
 	}
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(p.written())
+	return out.String(), err
+}
+
+func encodeYAML(value any) (string, error) {
+	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	err := errors.Join(encoder.Encode(p.written()), encoder.Close())
+	err := errors.Join(encoder.Encode(value), encoder.Close())
 	return out.String(), err
 }
 

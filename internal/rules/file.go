@@ -32,6 +32,7 @@ var errNothingToSave = errors.New("nothing to save")
 type stored struct {
 	rules           []*models.ACLRule
 	callbacks       []*models.Callback
+	programs        string
 	defaultCallback *string
 }
 
@@ -40,7 +41,7 @@ func loadStored(tx *gorm.DB) (s stored, err error) {
 	if err := tx.Take(&state).Error; err != nil {
 		return s, err
 	}
-	s.defaultCallback = state.DefaultCallback
+	s.programs, s.defaultCallback = state.Programs, state.DefaultCallback
 	if s.callbacks, err = loadCallbacks(tx); err != nil {
 		return s, err
 	}
@@ -49,7 +50,7 @@ func loadStored(tx *gorm.DB) (s stored, err error) {
 }
 
 func (s stored) policy() policyfile.Policy {
-	p := policyfile.Policy{DefaultCallback: s.defaultCallback}
+	p := policyfile.Policy{Programs: s.programs, DefaultCallback: s.defaultCallback}
 	for _, rule := range s.rules {
 		p.Rules = append(p.Rules, rule.RuleSpec)
 	}
@@ -178,6 +179,9 @@ func (s stored) replace(tx change.Tx, wanted policyfile.Policy) error {
 		return err
 	}
 	if err := replaceCallbacks(tx, s.callbacks, wanted.Callbacks); err != nil {
+		return err
+	}
+	if err := tx.Exec("UPDATE policy_state SET programs = ?", wanted.Programs).Error; err != nil {
 		return err
 	}
 	if wanted.DefaultCallback == s.defaultCallback {

@@ -17,6 +17,7 @@ type Global struct {
 	Callbacks       []policy.Callback
 	CallbackIDs     []string
 	DefaultCallback policy.Callback
+	Programs        policy.Programs
 	Projects        map[string]*models.Project
 	BuiltinSkills   []BuiltinSkill
 }
@@ -40,6 +41,9 @@ func LoadGlobal(tx *gorm.DB) (*Global, error) {
 	var err error
 	if global.DefaultCallback, err = defaults.Compile(state.DefaultCallback); err != nil {
 		return nil, fmt.Errorf("the stored default callback: %w", err)
+	}
+	if global.Programs, err = policy.ParsePrograms(state.Programs); err != nil {
+		return nil, fmt.Errorf("the stored %w", err)
 	}
 	if global.ACL, err = LoadACL(tx); err != nil {
 		return nil, err

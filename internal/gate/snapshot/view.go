@@ -69,7 +69,7 @@ func (v View) Case(check models.Check, around models.Surroundings, now time.Time
 	c := &Case{
 		acl: v.Global.ACL,
 		Chain: policy.Chain{
-			Tools: tools, Rules: v.Global.Rules, Memory: v.User.memoryIn(check.ProjectID),
+			Tools: tools, Programs: v.Global.Programs, Rules: v.Global.Rules, Memory: v.User.memoryIn(check.ProjectID),
 			Callbacks: v.Global.Callbacks, CallbackIDs: v.Global.CallbackIDs, Default: v.Global.DefaultCallback,
 		},
 		Request: check.Policy(around),

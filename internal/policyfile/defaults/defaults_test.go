@@ -35,6 +35,7 @@ func TestParseNamesTheLine(t *testing.T) {
 func TestAPartialDocumentKeepsTheProtections(t *testing.T) {
 	want := seeds.DefaultCallback()
 	want.AllowedHosts, want.AllowedCommands, want.HarmlessVariables, want.AllowReadsInRoots = nil, nil, nil, false
+	want.AllowScratch, want.AllowDescribedCommands = false, false
 	for _, document := range []string{"{}", "# nothing yet\n", "---\n", "secretFiles:\n  # - .env\n", "deniedHosts: []"} {
 		lists, err := defaults.Parse(document)
 		require.NoError(t, err)

@@ -89,6 +89,11 @@ func compileProgram(name string, e *entry) (*root, error) {
 	if !slices.Contains([]style{gnuStyle, wordStyle, tarStyle, posixStyle, plainStyle}, e.Style) {
 		return nil, fmt.Errorf("%s: unknown style %q: use words, tar, posix or plain, or leave it out", name, e.Style)
 	}
+	for preset := range strings.FieldsSeq(e.Preset) {
+		if preset != "coding" && preset != "services" {
+			return nil, fmt.Errorf("%s: unknown preset %q: use coding, services or both", name, preset)
+		}
+	}
 	r := &root{preset: e.Preset, style: e.Style, steeredBy: e.SteeredBy, spellings: map[string]string{}, examples: map[string]string{}}
 	for usual, others := range e.Spellings {
 		for _, spelling := range append(others, usual) {
