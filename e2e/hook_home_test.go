@@ -52,7 +52,6 @@ func TestHookAsksOnceAboutAFileThatRunsLater(t *testing.T) {
 		{"Write", Vars{"file_path": ".claude/settings.json"}},
 		{"Write", Vars{"file_path": "scripts/pre-commit"}},
 		{"Write", Vars{"file_path": ".mcp.json"}},
-		{"Bash", Vars{"command": "cp plain scripts/pre-push"}},
 		{"Bash", Vars{"command": "cp plain ~/.zshrc"}},
 	}
 	for _, c := range calls {
@@ -63,7 +62,12 @@ func TestHookAsksOnceAboutAFileThatRunsLater(t *testing.T) {
 		assert.Regexp(t, "^allow", claudeSays(t, running.Finish()), c.input)
 		assert.Regexp(t, "^allow", claudeSays(t, h.claude("work", c.tool, c.input).Finish()), c.input)
 	}
-	assert.Len(t, h.statuses(), len(calls))
+	for range 2 { // An exact answer names the line, and not where its link leads.
+		running := h.claude("work", "Bash", Vars{"command": "cp plain scripts/pre-push"})
+		h.owner.Approve(h.nextAsk().Get("id").Str, rememberAnHour)
+		assert.Regexp(t, "^allow", claudeSays(t, running.Finish()))
+	}
+	assert.Len(t, h.statuses(), len(calls)+2)
 
 	h.server.Admin().AddRules(Rule("DENIED", "FUNCTION", "hook.settings"))
 	assert.Regexp(t, "^deny", claudeSays(t, h.claude("work", calls[0].tool, calls[0].input).Finish()))

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -62,7 +63,7 @@ func InRoots(actions []policy.Action, roots []policy.Root) *policy.Machine {
 		}
 		for _, name := range slices.DeleteFunc(w.expand(file), func(name string) bool { return !inRoots(name) }) {
 			if file.Whole {
-				findSecrets(&m.Secrets, name)
+				findSecrets(&m.Secrets, path.Clean(name))
 			} else if exists(name) {
 				add(&m.Existing, name)
 			}
