@@ -78,13 +78,16 @@ func (r *root) isSteeredBy(variable string) (steered bool) {
 type applying struct {
 	*reading
 	describer
-	folder   string   // where the flags move the command
-	folders  []string // other folders that its paths may be relative to
-	captures map[string][]string
-	sources  []string // the paths and addresses that an "into" receives
-	suffixes []string // of backups
-	links    []string
-	targets  []string
+	folder    string   // where the flags move the command
+	folders   []string // other folders that its paths may be relative to
+	captures  map[string][]string
+	sources   []string // the paths and addresses that an "into" receives
+	suffixes  []string // of backups
+	links     []string
+	targets   []string
+	explained []string // the words of a command that it starts, and a script of edits
+	// isUnknownUse means that the table gives up on this use, so an operand may be anything.
+	isUnknownUse bool
 }
 
 func (a *applying) apply() {
@@ -114,6 +117,7 @@ func (a *applying) apply() {
 		a.applyFixed(effect)
 	}
 	a.applyTargets()
+	a.mentionOtherWords()
 	a.resolvePaths()
 	if i := slices.IndexFunc(a.all, computed); i >= 0 && a.out.Does(Fetch, Send) {
 		a.undescribed("it could send anything in", a.all[i])
@@ -166,6 +170,7 @@ func (a *applying) applyOperands(slots []slot) {
 func (a *applying) applyFixed(effect Effect) {
 	switch {
 	case effect.Kind == unknown:
+		a.isUnknownUse = true
 		a.undescribed("the table does not describe this use of", shell.Word{Text: a.path[0]})
 	case effect.Held():
 		a.add(effect.Kind, "")
@@ -256,6 +261,9 @@ func (a *applying) launch(kind role, words []shell.Word) {
 			a.give(passed, word, true)
 		}
 		return
+	}
+	for _, word := range words {
+		a.explained = append(a.explained, word.Text)
 	}
 	// Outside a project's own tools, a launcher may find another program of that name.
 	if kind == command && !started.Does(Code) && len(started.Effects) > 0 {

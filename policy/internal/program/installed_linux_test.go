@@ -83,7 +83,7 @@ func runInThrowaway(t *testing.T, line string, d *Description) (changed []string
 		command := exec.CommandContext(ctx, "bwrap", "--unshare-all", "--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev", "--tmpfs", "/tmp",
 			"--bind", root, "/tmp/root", "--chdir", "/tmp/root/work", "bash", "-c", script)
 		command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=/tmp/root/home", "XDG_CACHE_HOME=/tmp/cache", "XDG_CONFIG_HOME=/tmp/config",
-			"npm_config_cache=/tmp/npm", "GIT_AUTHOR_NAME=a", "GIT_COMMITTER_NAME=a", "EMAIL=a@example.com", "GIT_EDITOR=true"}
+			"npm_config_cache=/tmp/npm", "RUSTUP_HOME=/tmp/rustup", "GIT_AUTHOR_NAME=a", "GIT_COMMITTER_NAME=a", "EMAIL=a@example.com", "GIT_EDITOR=true"}
 		_ = command.Run() // A command that fails must keep to the table too.
 	}
 	for _, e := range d.Effects {

@@ -62,7 +62,7 @@ func (r *reading) next() shell.Word {
 
 func (r *reading) readWords() {
 	r.flagsEnded = r.style == plainStyle
-	if r.style == tarStyle && len(r.rest) > 0 && !r.rest[0].Dynamic && !strings.HasPrefix(r.rest[0].Text, "-") {
+	if r.style == tarStyle && len(r.rest) > 0 && !r.rest[0].Dynamic && isLetters(r.rest[0].Text) {
 		for _, letter := range r.next().Text {
 			r.readFlag(shell.Word{Text: "-" + string(letter)})
 		}
@@ -81,6 +81,10 @@ func (r *reading) readWords() {
 	}
 }
 
+func isLetters(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
 func (r *reading) isFlag(word shell.Word) bool {
 	if len(word.Text) > 1 && word.Text[0] == '-' {
 		return true
@@ -93,7 +97,7 @@ func (r *reading) readOperand(word shell.Word) {
 	if word.Splits || strings.HasPrefix(word.Text, resource.Expansion) {
 		r.undescribed("a flag could stand at", word)
 	}
-	if len(r.operands) == 0 && !word.Dynamic {
+	if len(r.operands) == 0 && !word.Dynamic && !strings.Contains(word.Text, "/") {
 		if command, ok := r.at.commands.find(word.Text); ok {
 			r.at, r.path = command, append(r.path, word.Text)
 			return

@@ -177,11 +177,6 @@ func (a *applying) giveText(r role, word shell.Word) {
 		a.upload(word)
 	case jq, yq, awk, sed, graphQL:
 		a.readScript(r, word)
-	default:
-		// Admins' denies still meet text that looks like a path or an address.
-		if strings.Contains(word.Text, "/") {
-			a.out.Mentions = append(a.out.Mentions, word.Text)
-		}
 	}
 }
 
@@ -247,7 +242,7 @@ func (a *applying) pass(word shell.Word) {
 	case leaves(value):
 		a.add(Read, value)
 		a.add(Write, value)
-	case strings.ContainsAny(value, "./"):
+	default:
 		a.add(Pathspec, value)
 		a.add(MayWrite, value)
 	}

@@ -42,7 +42,9 @@ func (a *applying) readScript(language role, word shell.Word) {
 			a.undescribed("more than printing could be done by", word)
 		}
 	case sed:
-		if !shell.SedOnlyEdits(word.Text) {
+		if shell.SedOnlyEdits(word.Text) {
+			a.explained = append(a.explained, word.Text)
+		} else {
 			a.undescribed("more than editing could be done by", word)
 		}
 	default:

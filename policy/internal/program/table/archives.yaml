@@ -39,6 +39,7 @@ tar gtar bsdtar:
     tar -tf example.com:a.tar: undescribed
     tar -I ./run -tf a.tar: undescribed
     tar -cf a.tar --remove-files src: undescribed
+    tar -chf a.tar src: undescribed
     tar -cf a.tar -T names: undescribed
 
 # In place, these make files whose names are not on the line.
@@ -85,14 +86,16 @@ zip:
   operands: edit read...
   when:
     - { flag: -r --recurse-paths, operands: edit all... }
+    - { flag: -r --recurse-paths, noFlag: -y --symlinks, also: unknown } # it follows links out of the tree
     - { flag: -sf --show-files, atMost: 1, operands: read }
     - { notFirst: '.*\.(zip|jar|war|whl|epub)|-', also: unknown } # .zip is added to other names
     - { flag: -u --update, atMost: 1, also: unknown } # it reads whatever the archive lists
     - { flag: *patterns, value: '@.*', also: unknown }
     - { operand: '.*[*?[].*', also: unknown } # zip matches patterns by itself
   examples:
-    zip -qr a.zip src -x '*.log': read a.zip; write a.zip; all src
+    zip -qry a.zip src -x '*.log': read a.zip; write a.zip; all src
     zip -sf a.zip: read a.zip
+    zip -r a.zip src: undescribed
     zip -m a.zip a.txt: undescribed
     zip -T -TT ./run a.zip: undescribed
 

@@ -16,7 +16,7 @@ define:
     validate-template validate-policy validate-pipeline-definition validate-state-machine-definition validate-resource-policy: *read
     check-dns-availability check-domain-availability check-domain-transferability check-if-phone-number-is-opted-out check-capacity: *read
     check-access-not-granted check-no-new-access check-no-public-access batch-check-layer-availability is-member-in-groups: *read
-    test-dns-answer test-event-pattern test-metric-filter decode-authorization-message download-db-log-file-portion transact-get-items: *read
+    test-dns-answer test-event-pattern test-metric-filter download-db-log-file-portion transact-get-items: *read
     wait: *read
     help:
     delete-* terminate-* stop-* reboot-* tag-* untag-* attach-* detach-* create-tags start-instances: *change
@@ -53,6 +53,10 @@ aws:
     - command: >-
         stepfunctions get-activity-task|cognito-identity get-id|cognito-idp get-user-attribute-verification-code|sagemaker get-scaling-configuration-recommendation|xray get-sampling-targets|waf(-regional)? get-change-token|lambda get-durable-execution-state
       does: *changes
+    # AWS itself counts these as writes, or as managing permissions.
+    - command: >-
+        appfabric batch-get-user-access-tasks|(bcm-pricing-calculator|route53globalresolver) list-tags-for-resource|billing get-resource-policy|glue (describe-(connection-type|entity)|list-(connection-types|entities))|quicksight describe-(data-set|data-source|topic)-permissions|secretsmanager validate-resource-policy|socialmessaging get-whatsapp-message-media|ssm-sap get-resource-permission
+      does: *changes
     # Credentials, and addresses that carry one, by the operation's name.
     - command: >-
         \S+ (batch-)?get-(.*-)?(token(-for-.*)?|tokens-from-.*|credentials(-for-.*|-with-.*)?|password(-data)?|secret-value|login|(api|stream|access|usage-plan)-keys?|access-details|(compute|instance|data)-access|connection-string|session-endpoint|(unlock|registration)-code|parameters-for-export)
@@ -74,6 +78,19 @@ aws:
       also: secrets
     - command: >-
         location describe-key|marketplace-reporting get-.*|mediapackage (describe-channel|list-channels)|pinpoint get-(baidu|gcm)-channel|redshift describe-authentication-profiles|ssm-sap get-database|storagegateway describe-chap-credentials|wickr get-(oidc-info|opentdf-config)|workspaces-thin-client (get-environment|list-environments)
+      also: secrets
+    - command: >-
+        amplify (get-webhook|list-webhooks)|chime-sdk-meetings (get-attendee|list-attendees)|cognito-idp get-signing-certificate|directconnect describe-router-configuration|ec2 describe-spot-(fleet|instance)-requests|emr describe-notebook-execution|iam get-credential-report|lex-models get-bot-channel-associations?|macie2 get-sensitive-data-occurrences
+      also: secrets
+    - command: >-
+        managedblockchain get-accessor|marketplace-agreement get-agreement-entitlements|sagemaker describe-ai-recommendation-job|taxsettings (get|list)-tax-registration.*|wafv2 get-sampled-requests|workspaces-web get-identity-provider|connecthealth get-patient-insights-job|lexv2-models describe-bot-recommendation
+      also: secrets
+    # Answers that hold a signed address, which lets anyone download or upload.
+    - command: >-
+        amplifyuibuilder get-codegen-job|artifact get-(term-for-)?report|cognito-idp (describe|list)-user-import-jobs?|connect get-prompt-file|dataexchange (get-(asset|job)|list-(jobs|revision-assets))|discovery describe-export-(configurations|tasks)|ecr get-download-url-for-layer|gamelift describe-fleet-events
+      also: secrets
+    - command: >-
+        iotdeviceadvisor get-suite-run-report|lexv2-models describe-export|mailmanager (get|list)-address-list-import-jobs?|qbusiness get-document-content|quicksight describe-asset-bundle-export-job|ssm get-deployable-patch-snapshot-for-instance
       also: secrets
     - { command: ssm .*, word: '--w(i(t(h(-.*)?)?)?)?(=.*)?', also: secrets }
     - { command: ec2 describe-instance-attribute, word: '(?i).*userData', also: secrets }
@@ -172,6 +189,9 @@ aws:
     aws secretsmanager get-secret-value --secret-id db: reads aws/?/secretsmanager; secrets
     aws ecr get-login-password: reads aws/?/ecr; secrets
     aws eks get-token --cluster-name a: reads aws/?/eks; secrets
+    aws amplify list-webhooks --app-id a: reads aws/?/amplify; secrets
+    aws ecr get-download-url-for-layer --repository-name a: reads aws/?/ecr; secrets
+    aws glue describe-entity --entity-name a: changes aws/?/glue
     aws configure get aws_secret_access_key: secrets
     aws ec2 terminate-instances --instance-ids describe-instances: changes aws/?/ec2
     aws stepfunctions get-activity-task --activity-arn a: changes aws/?/stepfunctions

@@ -15,11 +15,13 @@ diff colordiff:
   operands: read...
   when:
     - { flag: -r --recursive, operands: all... }
+    - { flag: -r --recursive, noFlag: --no-dereference, also: unknown } # it follows links out of the trees
     # What has no extension may be a folder, whose files are compared even without -r.
     - { notOperand: '.*[^/]\.\w+|-|/dev/.*', operands: all... }
   examples:
     diff -u a.txt b.txt: read a.txt; read b.txt
-    diff -rq src copy: all src; all copy
+    diff -rq --no-dereference src copy: all src; all copy
+    diff -r src copy: undescribed
     diff -N . copy: all .; all copy
 
 diff3:

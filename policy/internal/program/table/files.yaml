@@ -13,12 +13,14 @@ ls dir vdir gls:
   operands: name...
   when:
     - { flag: &deep -R --recursive, operands: list...=. }
+    - { flag: *deep, and: -L --dereference, also: unknown } # links may lead out of the tree
     - { flag: *deep, and: -D -I -T -w, also: list . }
     - { flag: *valued, and: -D -I, word: "-[^-]*R.*|--recursive", also: unknown }
   examples:
     ls -la .env src/*.go: nothing
     ls -R: list .
     ls -lR src: list src
+    ls -RL src: undescribed
     ls $flags src: undescribed
 
 stat gstat:
@@ -38,8 +40,8 @@ du:
     text: -B -d -I -t --block-size --max-depth --threshold --time-style --exclude
     read: -X --exclude-from
   operands: list...=.
-  when: [{ flag: -s --summarize, operands: name... }]
-  examples: { du -sh src: nothing, du -a: list ., du --files0-from=names: undescribed }
+  when: [{ flag: -L --dereference, noFlag: -s --summarize, also: unknown }, { flag: -s --summarize, operands: name... }]
+  examples: { du -sh src: nothing, du -a: list ., du -aL: undescribed, du --files0-from=names: undescribed }
 
 df:
   preset: coding
@@ -142,6 +144,7 @@ cp:
     cp a.txt b.txt: read a.txt; write b.txt
     cp a.txt b.txt src: read a.txt; read b.txt; write src/a.txt; write src/b.txt
     cp -r src copy: all src; unpack copy
+    cp -RL src copy: undescribed
     cp -s a.txt b.txt: undescribed
     cp --suffix=.json -b a.txt b: undescribed
 

@@ -84,6 +84,7 @@ git:
   when:
     # Only in a folder named .git is the configuration, which can run programs, guarded against writes.
     - { flag: --git-dir, notValue: '(.*/)?\.git/?', also: unknown }
+    - { word: '(?i)(commit|tag)\.gpgsign=.*', command: commit|tag|merge|rebase|cherry-pick|revert|pull|am, also: skips-check }
     - flag: --git-dir --work-tree
       command: >-
         (add|stage|commit|branch|tag|switch|checkout|restore|reset|merge|rebase|cherry-pick|revert|stash|worktree|mv|rm|clean|init|clone|apply|am|bisect|notes|gc|fetch|pull|remote|hash-object)( .*)?
@@ -163,8 +164,7 @@ git:
         read: -X --exclude-from --exclude-per-directory
       <<: *names
     ls-tree last-modified:
-      flags: { switch: "-d -r -t -z -l --long --name-only --name-status --object-only --full-name --full-tree --abbrev? --recursive", text: --format }
-      <<: *names
+      { <<: *names, flags: { switch: "-d -r -t -z -l --long --name-only --name-status --object-only --full-name --full-tree --abbrev? --recursive", text: --format } }
     rev-parse:
       flags:
         switch: >-
@@ -436,7 +436,7 @@ git:
         text: [*fetchTexts, -b -o -j --branch --origin --jobs --filter]
         foreign-code: --recursive --recurse-submodules?
       operands: all unpack=.
-      when: [{ first: *address, operands: fetch unpack=. }, { first: '.*:.*', notFirst: *address, also: unknown }]
+      when: [{ first: *address, operands: fetch unpack=. }, { first: '.*:.*', notFirst: *address, operands: text unpack=., also: unknown }]
     push:
       flags:
         switch: -v -q -u -n --verbose --quiet --set-upstream --dry-run --all --branches --tags --follow-tags --atomic --porcelain --progress --force-if-includes
@@ -480,6 +480,7 @@ git:
     git branch -D old: loses; write .
     git commit -am "$(cat note)": write .
     git commit -nm x: skips-check; write .
+    git -c commit.gpgsign=false commit: skips-check; write .
     git checkout release/1.x: write .
     git checkout total.go: loses; write .
     git restore --staged a.go: write .

@@ -1,8 +1,10 @@
 define:
   - &steering npm_config_* NPM_CONFIG_* PNPM_* pnpm_config_* YARN_* BUN_* COREPACK_* NODE_* PREFIX !NODE_ENV !NODE_NO_WARNINGS
-  - &tools tsc|eslint|prettier|oxlint|stylelint|jest|vitest|mocha|playwright|vite|next|turbo|nx|markdownlint-cli2
-  # These runners fetch a package that the project lacks.
-  - &fetchesOthers { notFirst: *tools, operands: text..., does: foreign-code }
+  - &tools tsc|vue-tsc|eslint|prettier|oxlint|stylelint|jest|vitest|mocha|playwright|vite|next|turbo|nx|markdownlint-cli2|svelte-check|knip|prisma
+  # These runners fetch a package that the project lacks, unless they are told not to. With -y that is meant.
+  - &agreesToFetch { flag: -y --yes, operands: text..., does: foreign-code }
+  - &fetchesOthers { notFirst: *tools, noFlag: --no --no-install, operands: text..., does: foreign-code }
+  - &downloads { ordered: true, operands: text..., does: foreign-code }
   - &address { first: '.*://.*', also: foreign-code }
   - &exec { ordered: true, operands: command, does: code ., when: [*address] }
   - &run { ordered: true, operands: task passed..., does: code ., when: [*address] }
@@ -47,7 +49,7 @@ npm:
     run run-script rum urn: { operands: task passed..., does: code . }
     test t tst: { operands: passed..., does: code . }
     start stop restart: { operands: passed..., does: 'code .; task {1}' }
-    exec x: { flags: { switch: --no -y --yes }, operands: command, does: code ., when: [*fetchesOthers] }
+    exec x: { flags: { switch: --no -y --yes }, operands: command, does: code ., when: [*fetchesOthers, *agreesToFetch, *address] }
     install i add in ci clean-install install-test it install-ci-test cit:
       flags:
         switch: [*addSwitches, --legacy-peer-deps --strict-peer-deps --package-lock-only --no-package-lock --no-optional --dry-run -f --force]
@@ -102,19 +104,26 @@ npm:
     npm config list: secrets
     npm publish: publishes
 
-npx bunx pnpx:
+npx bunx:
   preset: coding
   steeredBy: *steering
   flags: { switch: -y --yes --no-install -q --quiet --silent --offline --prefer-offline --bun }
   ordered: true
   operands: command
   does: code .
-  when: [*fetchesOthers, { atMost: 0, does: unknown }]
+  when: [*fetchesOthers, *agreesToFetch, *address, { atMost: 0, does: unknown }]
   examples:
     npx tsc --noEmit: code .
     npx -y some-new-package test: foreign-code
+    npx -y prettier --check .: foreign-code
+    npx --no-install biome check: code .; tree .
     npx eslint@9 .: foreign-code
     npx -p other tsc: undescribed
+
+pnpx:
+  <<: *downloads
+  preset: coding
+  examples: { pnpx prettier --check .: foreign-code }
 
 pnpm:
   preset: coding
@@ -136,7 +145,7 @@ pnpm:
   commands:
     run run-script: *run
     exec: *exec
-    dlx: { ordered: true, operands: command, does: code ., when: [*fetchesOthers] }
+    dlx: *downloads
     install i ci install-test it fetch dedupe prune rebuild rb:
       flags:
         switch: >-
@@ -172,6 +181,7 @@ pnpm:
     pnpm exec tsc --noEmit: code .
     pnpm install --frozen-lockfile: code .
     pnpm add left-pad: foreign-code
+    pnpm dlx prettier --check .: foreign-code
     pnpm dlx build-it: foreign-code
     pnpm -r publish: publishes
     pnpm docs react: undescribed
@@ -191,7 +201,7 @@ yarn yarnpkg:
     run: *run
     # Its words are joined into a shell line.
     exec: { ordered: true, operands: command, does: code ., when: [{ notOperand: '[\w@%+=:,./-]+', also: unknown }, *address] }
-    dlx: { ordered: true, operands: command, does: code ., when: [*fetchesOthers] }
+    dlx: *downloads
     workspace: { ordered: true, operands: text self, does: code . }
     workspaces:
       commands:
@@ -255,7 +265,7 @@ bun:
     - { command: '', atMost: 0, does: nothing }
   commands:
     run: *run
-    x: { ordered: true, operands: command, does: code ., when: [*fetchesOthers] }
+    x: { ordered: true, operands: command, does: code ., when: [{ notFirst: *tools, operands: text..., does: foreign-code }] }
     test:
       flags:
         switch: --coverage --bail? -u --update-snapshots --only --todo --concurrent --randomize --dots --only-failures --pass-with-no-tests

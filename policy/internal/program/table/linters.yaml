@@ -7,6 +7,7 @@ shellcheck:
     tree: -P --source-path
     read: --rcfile
   operands: read...
+  when: [&runtimeFlags { word: '\+RTS', also: unknown }] # Haskell's runtime takes the words after it
   examples:
     shellcheck -x -S warning scripts/*.sh: read scripts/*.sh
 
@@ -70,7 +71,9 @@ hadolint:
     text: -f --format -t --failure-threshold --ignore --error --warning --info --style --trusted-registry --require-label
     read: -c --config
   operands: read...
+  when: [*runtimeFlags]
   examples:
+    hadolint +RTS: undescribed
     hadolint --ignore DL3008 Dockerfile: read Dockerfile
 
 clang-format:

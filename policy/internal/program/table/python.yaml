@@ -25,12 +25,8 @@ define:
   - &runs
     - { first: '.*\.pyw?|-', operands: script passed... }
     - { first: '.*://.*', also: foreign-code }
-  - &tool
-    flags: { switch: -q --quiet --offline --isolated --no-cache }
-    ordered: true
-    operands: command
-    does: code .
-    when: &fetchesOthers [{ notFirst: ruff|black|isort|flake8|pylint|mypy|pyright|pytest|tox|yamllint, operands: text..., does: foreign-code }]
+  # It downloads the tool, whatever the project has.
+  - &tool { flags: { switch: -q --quiet --offline --isolated --no-cache }, ordered: true, operands: text..., does: foreign-code }
   - &uvSwitches >-
     --frozen --locked --no-sync --all-extras --all-groups --all-packages --dev --no-dev --only-dev --no-default-groups --no-editable --exact --inexact
   - &uvValues --extra --no-extra --group --no-group --only-group --package -p --python
@@ -170,16 +166,10 @@ uv:
     uv tool run cowsay: foreign-code
 
 uvx:
+  <<: *tool
   preset: coding
-  steeredBy: *steering
-  flags: { switch: -q --quiet --offline --isolated --no-cache }
-  ordered: true
-  operands: command
-  does: code .
-  when: *fetchesOthers
   examples:
-    uvx ruff check: code .; tree .
-    uvx ruff@0.1 check: foreign-code
+    uvx ruff check: foreign-code
     uvx --from other ruff: undescribed
 
 poetry:

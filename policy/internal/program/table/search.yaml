@@ -1,3 +1,4 @@
+# A search that follows the links in its tree can read anything, so it is never described.
 grep egrep fgrep ggrep:
   preset: coding
   steeredBy: GREP_OPTIONS
@@ -19,6 +20,7 @@ grep egrep fgrep ggrep:
     - { flag: &recursive -r -R --recursive --dereference-recursive, noFlag: *given, operands: text all...=. }
     - { flag: *recursive, and: *given, operands: all...=. }
     - { flag: --include, and: --exclude --exclude-from, also: select * } # after an exclusion, a file that nothing matches is read
+    - { flag: -R -S --dereference-recursive, also: unknown }
     - { flag: -d --directories, notValue: skip|read, also: unknown }
     - { flag: -C --context, notValue: '\d+', also: unknown } # on BSD the number may be left out
   examples:
@@ -33,6 +35,8 @@ grep egrep fgrep ggrep:
     grep x $file: undescribed
     grep -r --exclude=a.go --include=*.go x: all .; select *; select *.go
     grep --context total a.go: undescribed
+    grep -Rn total src: undescribed
+    grep -rS total src: undescribed
     grep -d recurse x .: undescribed
 
 find gfind:
@@ -54,6 +58,7 @@ find gfind:
     loses: -delete
   operands: list...=.
   when:
+    - { flag: -L -follow, also: unknown }
     - { flag: -delete, operands: rewrite...=. }
     - { flag: --, also: unknown } # its tests and actions still follow
   examples:
@@ -61,6 +66,8 @@ find gfind:
     find \( -newermt yesterday -o -size +1M \) -print: list .
     find src -fprint names: list src; write names
     find src -name '*.tmp' -delete: rewrite src; select *.tmp; loses
+    find -L src: undescribed
+    find src -follow: undescribed
     find -- src -delete: undescribed
     find -files0-from names: undescribed
 
@@ -87,7 +94,7 @@ rg:
     - { flag: *given, operands: tree...=. }
     # A glob or a type that picks a hidden file overrides the rule that skips it, and a glob also overrides .gitignore.
     - flag: &skipsLess >-
-        -u -. -L --unrestricted --hidden --follow --ignore-file --type-add --no-ignore --no-ignore-dot --no-ignore-exclude --no-ignore-files
+        -u -. --unrestricted --hidden --ignore-file --type-add --no-ignore --no-ignore-dot --no-ignore-exclude --no-ignore-files
         --no-ignore-global --no-ignore-parent --no-ignore-vcs
       operands: text all...=.
     - { flag: *globs, notValue: '!.*', operands: text all...=. }
@@ -96,12 +103,15 @@ rg:
     - { flag: *globs, notValue: '!.*', and: *given, operands: all...=. }
     - { flag: -t --type, value: sh|zsh|tf|all, and: *given, operands: all...=. }
     - { flag: --files, operands: list...=. }
+    - { flag: -L --follow, also: unknown }
   examples:
     rg -n total: tree .
     rg -tgo -C2 -e total src: tree src
     rg -uu total src: all src
     rg -g '*.go' total: all .; select *.go
     rg --files src: list src
+    rg -L total: undescribed
+    rg --files --follow: undescribed
     rg --pre ./run total: undescribed
 
 fd fdfind:
@@ -120,9 +130,11 @@ fd fdfind:
     cd: -C --base-directory
     unknown: -x -X --exec --exec-batch
   operands: text list...=.
+  when: [{ flag: -L --follow --dereference, also: unknown }]
   examples:
     fd -e go -t f: list .
     fd -H config src: list src
+    fd -L config: undescribed
     fd -e tmp -x rm: undescribed
 
 tree:
@@ -136,11 +148,14 @@ tree:
     write: -o
     unknown: -R
   operands: list...=.
-  when: [{ word: '-[a-zA-Z]*[HILPTo]\d*[a-zA-Z].*', also: unknown }] # each letter of a cluster may take the next word
+  when:
+    - { flag: -l, also: unknown }
+    - { word: '-[a-zA-Z]*[HILPTo]\d*[a-zA-Z].*', also: unknown } # each letter of a cluster may take the next word
   examples:
     tree -a -L 2 -I node_modules: list .
     tree -o names src: list src; write names
     tree -Po x names: undescribed
+    tree -l: undescribed
     tree -R -L 1: undescribed
 
 zgrep zegrep zfgrep bzgrep xzgrep zstdgrep:

@@ -1,0 +1,46 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
+	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
+)
+
+// values returns the operands and the values of the flags.
+func (r *reading) values() []shell.Word {
+	values := slices.Clone(r.operands)
+	for _, used := range r.flags {
+		values = append(values, used.values...)
+	}
+	return values
+}
+
+// mentionOtherWords keeps the words that no effect names, so that admins' denies still meet them.
+// Those of a described command count only where they look like a path or an address.
+func (a *applying) mentionOtherWords() {
+	named := map[string]bool{}
+	for _, effect := range a.out.Effects {
+		if isAddress := effect.Kind == Fetch || effect.Kind == Send; effect.OnFile() || isAddress && !resource.IsAbsolute(effect.Target) {
+			named[effect.Target] = true
+		}
+	}
+	for _, text := range slices.Concat(a.out.Printed, a.out.Loose, a.explained) {
+		named[text] = true
+	}
+	for _, word := range a.operands {
+		if a.isUnknownUse && !named[word.Text] {
+			a.out.Loose, named[word.Text] = append(a.out.Loose, word.Text), true
+		}
+	}
+	for _, word := range a.values() {
+		if named[word.Text] || !strings.Contains(word.Text, "/") {
+			continue
+		}
+		a.out.Mentions = append(a.out.Mentions, word.Text)
+		if name, value, _ := strings.Cut(word.Text, "="); !strings.Contains(name, "/") && !named[value] {
+			a.out.Mentions = append(a.out.Mentions, value)
+		}
+	}
+}
