@@ -16,7 +16,7 @@ var (
 	jqLoads       = regexp.MustCompile(`\b(?:import|include|modulemeta|get_search_list)\b`)
 	yqLoads       = regexp.MustCompile(`\b(?:load\w*|\w+load|eval|system)\b`)
 	awkText       = regexp.MustCompile(`"(?:[^"\\/#\n]|\\[^/#\n])*"`)
-	awkEscapes    = regexp.MustCompile(`system|getline|ARGV|ARGC|SYMTAB|FUNCTAB|@|\\\n`)
+	awkEscapes    = regexp.MustCompile(`system|ARGV|ARGC|SYMTAB|FUNCTAB|@|\\\n`)
 	awkRedirects  = regexp.MustCompile(`(?s)\bprintf?\b(?:[^};]|["/].*["/])*[>|]`)
 	graphQLWrites = regexp.MustCompile(`\b(?:mutation|subscription)\b`)
 )
@@ -54,6 +54,10 @@ func (a *applying) readScript(language role, word shell.Word) {
 
 func awkOnlyPrints(script string) bool {
 	if awkEscapes.MatchString(script) {
+		return false
+	}
+	// With neither sign, getline only takes the next line of the same input.
+	if strings.Contains(script, "getline") && strings.ContainsAny(script, "<|") {
 		return false
 	}
 	// A quote in a regular expression or a comment would pair with the wrong one, so then nothing counts as text.

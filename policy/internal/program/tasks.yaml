@@ -2,7 +2,7 @@
 routine: >-
   test tests spec specs e2e unit integration coverage cover cov bench benchmark benchmarks
   lint linter linters vet clippy eslint stylelint ruff mypy pyright tsc types typecheck typechecks typing
-  fmt format prettier tidy spotless check checks verify validate analyze analyse ci precommit
+  fmt format prettier biome oxlint knip ktlint detekt rubocop rspec tidy spotless check checks verify validate analyze analyse ci precommit
   build compile assemble bundle package jar classes generate gen codegen docs doc javadoc
   jest vitest pytest help tasks dependencies projects properties
 never: >-

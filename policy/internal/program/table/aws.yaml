@@ -18,6 +18,9 @@ define:
     check-access-not-granted check-no-new-access check-no-public-access batch-check-layer-availability is-member-in-groups: *read
     test-dns-answer test-event-pattern test-metric-filter download-db-log-file-portion transact-get-items: *read
     wait: *read
+    detect-dominant-language detect-entities detect-key-phrases detect-sentiment detect-syntax detect-targeted-sentiment detect-pii-entities: *read
+    detect-labels detect-faces detect-text detect-moderation-labels detect-document-text compare-faces translate-text: *read
+    is-authorized is-vpc-peered scan-provisioned-products evaluate-pull-request-approval-rules validate-configuration-settings preview-agents: *read
     help:
     delete-* terminate-* stop-* reboot-* tag-* untag-* attach-* detach-* create-tags start-instances: *change
     update-kubeconfig login logout: { flags: *parameters, does: reconfigures; unknown }

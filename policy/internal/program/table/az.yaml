@@ -19,12 +19,16 @@ define:
       --server? --service? --service-objective? --show-details? --show-mine? --size? --sku? --skip? --slot? --spn? --status? --table? --tag? --tags? --tail?
       --timespan? --top? --type? --upn? --urn? --version? --vm? --vnet? --workspace? --yes? --zone?
       --connection-monitor? --definition? --file-system? --no-color? --only-latest-per-database? --path? --routeserver? --schema? --shared-to? --vendor?
+      -f? -j? --account? --certificate? --expiry? --latest-include-preview? --no-children? --no-pretty-print? --nva? --private-link? --raw? --source?
+      --template-spec? --variable?
     as:organization: --org --organization
   - &read { flags: *own, operands: text..., does: *reads }
   - &change { flags: *own, operands: text..., does: *changes }
   - &verbs
     list list-* show show-* exists check-name check-name-* check-dns check-ip-address tail wait query: *read
     get-instance-view get-upgrades get-versions get-revisions get-member-groups get-boot-log get-status get-default-policy get-os-upgrade-history: *read
+    get status stats check peek query-status query-by-* retrieve-latest-backup-time get-external-ip get-stats get-skus get-paths get-schema: *read
+    get-default-config get-default-for-vm get-rollback-versions get-policy-template get-ip-address get-latest get-etag get-required: *read
     get-access-token get-shared-keys get-admin-kubeconfig get-sas-urls generate-sas: { flags: *own, operands: text..., does: [*reads, secrets] }
     get-credentials login: { flags: *own, operands: text..., does: reconfigures }
     delete start stop restart deallocate: *change
@@ -107,12 +111,14 @@ az:
     - { word: '-([^=]*=|\w)\w+://.*', noFlag: --org --organization, also: unknown }
     - { flag: --org --organization, notValue: 'https://(dev\.azure\.com/[\w-]+|[\w-]+\.visualstudio\.com)/?', also: unknown }
     - { command: '.* ((log|container|source|troubleshoot) config|troubleshoot deployment|(triggered|sitecontainers) log) .+', also: unknown }
+    # It takes the messages off their queue for a while.
+    - { command: storage message get, does: *changes }
     # Here query is a group.
     - { command: .* query-pack query, also: unknown }
     # A name becomes part of the endpoint's host.
     - { command: '(keyvault|storage|acr|synapse|appconfig|batch|dls) .*', word: '(-[^=]*=)?[\w.@-]*\.[\w-]+[/#?:\\].*', also: unknown }
     # A resource's id outranks --subscription.
-    - { command: '.* (list|show|get|check|exists|tail|wait|query)(-\S+)?', word: '(?i).*/subscriptions/.*', does: 'reads azure/?/{1}' }
+    - { command: '.* (list|show|get|check|exists|tail|wait|query|status|stats|logs|peek|retrieve)(-\S+)?', word: '(?i).*/subscriptions/.*', does: 'reads azure/?/{1}' }
     - { command: '.* (delete|start|stop|restart|deallocate)', word: '(?i).*/subscriptions/.*', does: 'changes azure/?/{1}' }
     - command: >-
         .* (list|show)-(\S+-)?(keys?|secrets?|credentials?|tokens?|connection-strings?|passphrase|sas|url|publishing-profiles|device-config-script|settings|connection-info)
@@ -142,17 +148,22 @@ az:
     webapp functionapp logicapp: { groups: [*groups, config deployment log], commands: *verbs, does: unknown }
     aks: { groups: [*groups, snapshot], commands: *verbs, does: unknown }
     resource: { groups: [*groups, lock], commands: *verbs, does: unknown }
-    acr: { groups: [*groups, config], commands: *verbs, does: unknown }
+    acr: { groups: [*groups, config cache], commands: { <<: *verbs, logs: *read }, does: unknown }
+    container: { groups: *groups, commands: { <<: *verbs, logs: *read }, does: unknown }
     containerapp: { groups: [*groups, logs traffic], commands: *verbs, does: unknown }
     cognitiveservices: { groups: [*groups, deployment], commands: *verbs, does: unknown }
+    sig sf policy: { groups: [*groups, version], commands: *verbs, does: unknown }
+    netappfiles: { groups: [*groups, snapshot backup cache], commands: *verbs, does: unknown }
+    sql: { groups: [*groups, link], commands: *verbs, does: unknown }
+    apim: { groups: [*groups, release], commands: *verbs, does: unknown }
     group: { groups: [*groups, lock deployment], commands: *verbs, does: unknown }
     network: { groups: [*groups, link], commands: *verbs, does: unknown }
     postgres mysql: { groups: [*groups, backup], commands: *verbs, does: unknown }
     ? >-
-      ad advisor ams apim appconfig appservice aro backup batch batchai billing boards bot capacity cloud compute-fleet compute-recommender connection
-      consumption container cosmosdb data-boundary databoxedge deployment deployment-scripts devops disk disk-access disk-encryption-set dls dms eventgrid
-      eventhubs extension feature hdinsight identity image iot keyvault lab lock managed-cassandra managedapp managedservices maps mariadb monitor netappfiles
-      pipelines policy ppg private-link provider redis relay repos resourcemanagement restore-point role search security servicebus sf sig signalr snapshot sql
+      ad advisor ams appconfig appservice aro backup batch batchai billing boards bot capacity cloud compute-fleet compute-recommender connection
+      consumption cosmosdb data-boundary databoxedge deployment deployment-scripts devops disk disk-access disk-encryption-set dls dms eventgrid
+      eventhubs extension feature hdinsight identity image iot keyvault lab lock managed-cassandra managedapp managedservices maps mariadb monitor
+      pipelines ppg private-link provider redis relay repos resourcemanagement restore-point role search security servicebus signalr snapshot
       sshkey stack stack-whatif staticwebapp storage synapse tag term ts vm vmss
     : { groups: *groups, commands: *verbs, does: unknown }
   examples:
@@ -161,6 +172,9 @@ az:
     az account show --query id: reads azure/?/account
     az keyvault secret list --vault-name shop: reads azure/?/keyvault
     az vm show --ids /subscriptions/1/x --subscription dev: reads azure/?/vm
+    az container logs -g shop -n web: reads azure/?/container
+    az storage message peek --queue-name jobs: reads azure/?/storage
+    az storage message get --queue-name jobs: changes azure/?/storage
     az keyvault secret show --vault-name shop -n db: reads azure/?/keyvault; secrets
     az storage account keys list -n shop: reads azure/?/storage; secrets
     az storage account show-connection-string -n shop: reads azure/?/storage; secrets

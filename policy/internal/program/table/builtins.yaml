@@ -125,7 +125,9 @@ source .:
   preset: coding
   ordered: true
   operands: script passed...
+  when: [{ first: '(.*/)?\.?(venv|env)/bin/activate', operands: code }]
   examples:
+    source .venv/bin/activate: code .venv/bin/activate
     source setup.sh: task setup.sh; code setup.sh
     . /dev/stdin: undescribed
 

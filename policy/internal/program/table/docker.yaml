@@ -120,6 +120,7 @@ docker:
     manifest:
       commands:
         inspect: { flags: { switch: -v --verbose }, operands: text text, does: reads docker/hub, when: [*otherRegistry] }
+    trust: { commands: { inspect: { flags: { switch: --pretty }, operands: text..., does: reads docker/hub, when: [*otherRegistry] } } }
     start stop restart kill pause unpause rename: *control
     rm: &removeContainer { flags: *removing, operands: text..., does: 'changes docker/{context}/containers; loses' }
     rmi: { flags: *removing, operands: text..., does: 'changes docker/{context}/images; loses' }
@@ -180,6 +181,7 @@ docker:
       commands:
         version:
         ls du inspect: { flags: { switch: --no-trunc --verbose, text: --format --filter --builder }, operands: text, does: 'reads docker/{context}/builders' }
+        imagetools: { commands: { inspect: { flags: { switch: --raw }, operands: text, does: reads docker/hub, when: [*otherRegistry] } } }
         use: { operands: text, does: reconfigures }
         build b bake create rm prune stop: *otherChange
     compose: { flags: *composeFlags, when: *remoteFile, commands: *composeCommands }
@@ -191,6 +193,7 @@ docker:
     docker container inspect -f '{{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}' web: reads docker/?/containers
     docker compose -f dev.yaml -p shop logs -f web: read dev.yaml; reads docker/?/compose/shop
     docker compose config --services: reads docker/?/compose/?
+    docker buildx imagetools inspect alpine: reads docker/hub
     docker inspect web: reads docker/?; secrets
     docker inspect -f '{{.Name}} {{json .Config}}' web: reads docker/?; secrets
     docker inspect -f json web: reads docker/?; secrets

@@ -5,7 +5,7 @@ define:
   - &changes changes gcloud/{project}/{1}
   - &own
     as:value: --*?
-    switch: -a -l -r
+    switch: -0 -a -c -l -L -r -R -s
     text: &places --region --location --zone
     unknown: --*-file --*-files --*-dir --*-path --file --destination --out* --*token* --*password* --*-keys --*endpoint-override* --additional-headers
   - &read { flags: *own, operands: text..., does: *reads }
@@ -15,6 +15,9 @@ define:
     get-iam-policy get-ancestors get-ancestors-iam-policy get-health get-status get-config get-server-config get-serial-port-output: *read
     get-effective get-effective-* get-named-ports get-nat-* get-host-project get-history get-operation get-upgrade-info get-locations: *read
     get-shielded-identity get-latest-recovery-time get-parent get-supported-languages tail-serial-port-output analyze-iam-policy: *read
+    wait stream-logs status query-version-config query-status query-activity search-domains check-iam-policy check-onboarding-status test-ip: *read
+    get-operational-status get-diagnostics get-route-policy get-default-service-account get-public-key get-public-cert get-certificate-authority: *read
+    get-ca-certs get-csr get-project get-vpc-service-controls get-async-replication-status get-membership-graph fetch-static-ips: *read
     access get-key-string get-auth-string get-authorization get-guest-attributes print-* fetch-read-* sign-*: { flags: *own, operands: text..., does: [*reads, secrets] }
     get-credentials: { flags: *own, operands: text..., does: [*reads, reconfigures] }
     delete start stop reset restart resize suspend resume cancel enable disable add-iam-policy-binding remove-iam-policy-binding: *change
@@ -103,7 +106,7 @@ gcloud:
     unknown: --log-http --impersonate-service-account --authority-selector --credential-file-override
   when:
     # A full name, or the operand of "projects", outranks --project.
-    - { command: '.* (list|describe|get|show|read|tail|search|log|ls|du|analyze)(-\S+)?', word: '.*(projects/|gs://|pkg\.dev|gcr\.io).*', does: 'reads gcloud/?/{1}' }
+    - { command: '.* (list|describe|get|show|read|tail|search|log|ls|du|analyze|wait|stream|status|query|check|test|fetch-static)(-\S+)?', word: '.*(projects/|gs://|pkg\.dev|gcr\.io).*', does: 'reads gcloud/?/{1}' }
     - { command: '(projects|organizations|resource-manager) (\S+ )*(list|describe|get)(-\S+)?', does: 'reads gcloud/?/{1}' }
     - { command: '.* (delete|start|stop|reset|restart|resize|suspend|resume|cancel|enable|disable|\w+-iam-policy-binding)', word: '.*(projects|gs://|pkg\.dev|gcr\.io|organizations|resource-manager).*', does: 'changes gcloud/?/{1}' }
     - { operand: '(?i)(https?|s3|file)://.*', also: unknown }
@@ -154,19 +157,21 @@ gcloud:
     storage: *tree
     # These have groups whose names are verbs elsewhere.
     artifacts: { groups: [*groups, docker], commands: *verbs, does: unknown }
-    compute: { groups: [*groups, routes], commands: *verbs, does: unknown }
+    compute datastream network-connectivity vmware: { groups: [*groups, routes], commands: *verbs, does: unknown }
     logging: { groups: [*groups, metrics], commands: *verbs, does: unknown }
+    iap: { groups: [*groups, web tcp], commands: *verbs, does: unknown }
+    firebase: { groups: [*groups, test], commands: *verbs, does: unknown }
     sql: { groups: [*groups, ssl], commands: *verbs, does: unknown }
     ? >-
       access-approval access-context-manager active-directory ai ai-platform alloydb api-gateway apigee app apphub asset assured audit-manager backup-dr batch
       beyondcorp bigtable billing blockchain-node-engine blockchain-validator bms bq builds certificate-manager cloudlocationfinder colab composer container
-      data-catalog data-fusion database-migration dataflow datapipelines dataplex dataproc datastore datastream deploy deployment-manager developer-connect
-      dialogflow dlp dns domains edge-cache edge-cloud endpoints error-reporting essential-contacts eventarc filestore firebase firestore functions gemini
-      gemini-cloud-assist genomics healthcare iam iap identity ids immersive-stream infra-manager kms lifesciences looker lustre managed-flink managed-kafka
-      memcache memorystore metastore migration ml ml-engine model-armor monitoring netapp network-connectivity network-management network-security
+      data-catalog data-fusion database-migration dataflow datapipelines dataplex dataproc datastore deploy deployment-manager developer-connect
+      dialogflow dlp dns domains edge-cache edge-cloud endpoints error-reporting essential-contacts eventarc filestore firestore functions gemini
+      gemini-cloud-assist genomics healthcare iam identity ids immersive-stream infra-manager kms lifesciences looker lustre managed-flink managed-kafka
+      memcache memorystore metastore migration ml ml-engine model-armor monitoring netapp network-management network-security
       network-services notebooks observability oracle-database org-policies organizations pam parametermanager policy-intelligence policy-troubleshoot privateca
       projects publicca pubsub quotas recaptcha recommender redis resource-config resource-manager run runtime-config saas-runtime scc scheduler secrets
-      service-directory service-extensions services source source-manager spanner tasks telco-automation terraform trace transcoder transfer vmware
+      service-directory service-extensions services source source-manager spanner tasks telco-automation terraform trace transcoder transfer
       web-security-scanner workbench workflows workspace-add-ons workstations
     : *tree
   examples:
@@ -176,6 +181,8 @@ gcloud:
     gcloud logging read 'severity>=ERROR' --limit 5: reads gcloud/?/logging
     gcloud projects get-iam-policy prod --project dev: reads gcloud/?/projects
     gcloud run services describe web --format 'value(status.url)': reads gcloud/?/run
+    gcloud sql operations wait 17: reads gcloud/?/sql
+    gcloud iap web get-iam-policy: reads gcloud/?/iap
     gcloud config get-value project: nothing
     gcloud run services describe web: reads gcloud/?/run; secrets
     gcloud secrets versions access latest --secret db: reads gcloud/?/secrets; secrets

@@ -144,7 +144,7 @@ gh:
           operands: text
           does: *actions
           when: [{ noFlag: -D --dir, also: unpack . }]
-        rerun cancel: { flags: { switch: --failed, text: -j --job }, operands: text, does: *changesActions }
+        rerun cancel: { flags: { switch: --failed -d --debug, text: -j --job }, operands: text, does: *changesActions }
     workflow:
       shared: *repo
       commands:
@@ -168,10 +168,10 @@ gh:
         view verify: { flags: { text: [*format, --format], jq: *jq }, operands: text, does: *releases }
         verify-asset: { flags: { text: [*format, --format], jq: *jq }, operands: read..., does: *releases }
         download:
-          flags: { switch: --skip-existing --clobber, text: -A -p --archive --pattern, unpack: -D --dir }
+          flags: { switch: --skip-existing --clobber, text: -A -p --archive --pattern, write: -O --output, unpack: -D --dir }
           operands: text
           does: *releases
-          when: [{ noFlag: -D --dir, also: unpack . }]
+          when: [{ noFlag: -D --dir -O --output, also: unpack . }]
     label:
       shared: *repo
       commands:
@@ -196,7 +196,14 @@ gh:
           flags: { switch: --archived --fork --no-archived --source, text: [*format, *limit, -l --language --topic --visibility], jq: *jq }
           operands: as:owner
           does: reads github/repos/{owner}
-        read-dir read-file: { flags: { text: [*format, --ref], jq: *jq }, operands: pathspec, does: "reads github/repos/{repo|?/?}/contents" }
+        read-dir read-file:
+          flags: { switch: --allow-escape-sequences, text: [*format, --ref], jq: *jq }
+          operands: pathspec
+          does: reads github/repos/{repo|?/?}/contents
+        clone:
+          operands: text unpack=.
+          does: *anyRepo
+          when: [{ notFirst: '(https://github\.com/)?[\w-]+/[\w.-]+', also: unknown }, { flag: --, also: unknown }]
         autolink deploy-key:
           commands:
             list ls view: { flags: { text: *format, jq: *jq }, operands: text, does: "reads github/repos/{repo|?/?}" }
@@ -274,6 +281,8 @@ gh:
     gh pr comment 7 -F note.md: changes github/repos/?/?/pulls; read note.md
     gh pr checkout 7: foreign-code; reads github/repos/?/?/pulls; write .
     gh repo view example/shop: reads github/repos/example/shop
+    gh repo clone example/shop copy: reads github/repos/?/?; unpack copy
+    gh release download v1 -p notes.md -O -: reads github/repos/?/?/releases
     gh repo delete example/shop: undescribed
     gh run download 7: reads github/repos/?/?/actions; unpack .
     gh api 'repos/{owner}/{repo}/pulls?state=open': reads github/repos/?/?/pulls

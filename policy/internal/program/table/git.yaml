@@ -233,14 +233,14 @@ git:
       shared:
         switch: >-
           -z -l --global --system --local --worktree --null --name-only --show-origin --show-scope --show-names --bool --int --bool-or-int --bool-or-str
-          --path --expiry-date --includes --no-includes --fixed-value --all --regexp --list --get --get-all --get-regexp
+          --path --expiry-date --includes --no-includes --fixed-value --all --regexp --list --get --get-all --get-regexp --get-color --get-colorbool
         text: -t --type --default
         read: -f --file
         reconfigures: -e --edit --add --append --replace-all --unset --unset-all --rename-section --remove-section
       operands: text...
       does: read .
       when:
-        - { command: config, atLeast: 2, noFlag: --get --get-all --get-regexp, also: reconfigures }
+        - { command: config, atLeast: 2, noFlag: --get --get-all --get-regexp --get-color --get-colorbool, also: reconfigures }
         - { command: 'config( get)?', first: *secretKey, also: secrets }
         - { flag: --get-regexp --regexp, noFlag: --name-only, notFirst: *plainKeys, also: secrets }
         - { flag: -l --list, noFlag: --name-only, also: secrets }
@@ -418,7 +418,7 @@ git:
     pull:
       flags:
         switch: [*fetchSwitches, *mergeSwitches, "-r? --rebase? --no-rebase"]
-        text: [*fetchTexts, -s -X --strategy --strategy-option]
+        text: [*fetchTexts, -j -s -X --jobs --strategy --strategy-option]
         skips-check: *skips
         loses: -f --force
       operands: as:remote text...

@@ -34,10 +34,10 @@ go:
     test:
       shared: *build
       flags:
-        switch: -c -short? -failfast? -fullpath -benchmem -update? -test.v -test.short
+        switch: -c -short? -failfast? -fullpath -benchmem -update? -args -test.v -test.short -ginkgo.v
         text: >-
           -run -skip -bench -benchtime -count -cpu -fuzz -fuzztime -fuzzminimizetime -list -parallel -shuffle -timeout -vet -blockprofilerate
-          -memprofilerate -mutexprofilefraction -test.run -test.timeout -test.count
+          -memprofilerate -mutexprofilefraction -test.run -test.timeout -test.count -testify.m -ginkgo.focus -ginkgo.skip -ginkgo.label-filter
         write: -o -coverprofile -cpuprofile -memprofile -blockprofile -mutexprofile -trace
       operands: code...
       does: code .
@@ -102,6 +102,7 @@ go:
     go doc ../other: tree ../other
     go test -race -count=1 -run 'A|B' ./...: code .; code ...
     go test -coverprofile=/home/dev/.profile: code .; write /home/dev/.profile
+    go test ./api -args -update: code .; code api
     go test -exec sudo: undescribed
     go -C ../other vet: code ../other
     go build -o ~/.local/bin/ls .: code .; write ~/.local/bin/ls
@@ -157,7 +158,7 @@ golangci-lint:
     golangci-lint run --output.json.path ~/x: code .; write ~/x
     golangci-lint run --out-format json:/etc/x: undescribed
 
-staticcheck govulncheck:
+staticcheck govulncheck deadcode:
   preset: coding
   style: words
   steeredBy: *steering

@@ -21,7 +21,7 @@ helm:
     list ls:
       flags:
         switch: >-
-          -a --all -A --all-namespaces -d --date -r --reverse -q --short --no-headers
+          -a --all -A --all-namespaces -d --date -r --reverse -q --short --no-headers --debug
           --deployed --failed --pending --superseded --uninstalled --uninstalling
         text: [*output, -f --filter -m --max --offset -l --selector --time-format]
       does: *reads
@@ -52,17 +52,17 @@ helm:
       flags:
         switch: >-
           --debug --devel -g --generate-name --include-crds --is-upgrade --no-hooks --release-name --skip-crds --skip-schema-validation
-          --skip-tests --create-namespace --disable-openapi-validation
+          --skip-tests --create-namespace --disable-openapi-validation --validate
         text: [*settings, -a --api-versions --description -l --labels --name-template -s --show-only --version]
         read: *values
       # A template can print any file of its chart.
       operands: all
       does: reads helm/charts
-      when: [*address, { atLeast: 2, operands: text all }]
+      when: [*address, { atLeast: 2, operands: text all }, { flag: --validate, also: *reads }]
     lint:
       flags: { switch: --debug --quiet --strict --with-subcharts --skip-schema-validation, text: *settings, read: *values }
       operands: all...=.
-    verify: { operands: read }
+    verify: { flags: { read: --keyring }, operands: read }
     dependency dep dependencies:
       commands:
         list ls: { flags: { text: --max-col-width }, operands: tree=. }
@@ -91,6 +91,7 @@ helm:
     helm list -n shop --kube-context staging: reads helm/staging/shop; reads kubernetes/staging/shop
     helm ls -n shop -A: reads helm/?/?; reads kubernetes/?/?
     helm template web chart -f values.yaml --set a=b: all chart; read values.yaml; reads helm/charts
+    helm template chart --validate -n shop: all chart; reads helm/charts; reads helm/?/shop; reads kubernetes/?/shop
     helm lint: all .
     helm get values web: reads helm/?/?; reads kubernetes/?/?; secrets
     helm status web -o json: reads helm/?/?; reads kubernetes/?/?; secrets

@@ -77,7 +77,11 @@ npm:
     version: { operands: text, when: [{ atLeast: 1, does: code .; task version }] }
     pkg: { commands: { get: { operands: text..., does: read package.json }, set delete fix: { operands: text..., does: edit package.json } } }
     dist-tag dist-tags: { does: unknown, commands: { ls: *view, add rm: *publishes } }
-    cache: { commands: { ls: *help, clean: { flags: { switch: -f --force }, does: loses } } }
+    owner author: { does: unknown, commands: { ls: *view, add rm remove: *publishes } }
+    access: { does: unknown, commands: { list get: { operands: text..., does: fetch https://registry.npmjs.org }, set grant revoke: *publishes } }
+    stars: { operands: text, does: fetch https://registry.npmjs.org }
+    completion: {}
+    cache: { commands: { ls list: *help, clean: { flags: { switch: -f --force }, does: loses } } }
     config c: *config
     get: *setting
     uninstall remove rm un r: *removes
@@ -100,6 +104,8 @@ npm:
     npm ls --depth=0: read package.json
     npm view react@18 version: fetch https://registry.npmjs.org
     npm view someone/repo: undescribed
+    npm owner ls react: fetch https://registry.npmjs.org
+    npm owner add someone shop: publishes
     npm config get registry: nothing
     npm config list: secrets
     npm publish: publishes

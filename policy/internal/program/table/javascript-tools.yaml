@@ -240,6 +240,34 @@ next:
     next build: code .
     next dev: code .; task dev
 
+svelte-check:
+  preset: coding
+  steeredBy: *steering
+  flags: { switch: --watch --fail-on-warnings --no-tsconfig, text: --output --threshold --ignore --diagnostic-sources, code: --tsconfig --workspace }
+  does: code .
+  examples: { svelte-check --output machine: code . }
+
+knip:
+  preset: coding
+  steeredBy: *steering
+  flags:
+    switch: --production --strict --cache --dependencies --exports --files --no-progress --no-exit-code --no-config-hints -h
+    text: --include --exclude --max-issues --reporter
+    code: -c --config -t --tsConfig -W --workspace
+  does: code .
+  when: [{ flag: --reporter, notValue: '[a-z]+', also: unknown }]
+  examples: { knip --production: code ., knip --allow-remove-files: undescribed }
+
+# Its other commands reach a database.
+prisma:
+  preset: coding
+  steeredBy: [*steering, PRISMA_*]
+  flags: { switch: -v -h }
+  commands:
+    generate validate format: { flags: { switch: --check --no-hints, code: --schema }, does: code . }
+    version: {}
+  examples: { prisma generate: code ., prisma migrate reset: undescribed }
+
 turbo:
   preset: coding
   steeredBy: [*steering, TURBO_* !TURBO_TELEMETRY_DISABLED]

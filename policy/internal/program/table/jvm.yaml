@@ -32,7 +32,7 @@ mvn ./mvnw:
   flags:
     switch: >-
       -q -quiet -B -batch-mode -e -errors -o -offline -U -update-snapshots -N -non-recursive -am -also-make -amd -also-make-dependents -ntp
-      -no-transfer-progress -fae -fail-at-end -ff -fail-fast -fn -fail-never -V -show-version -v -version -h -help -nsu -C -strict-checksums -T1C -T2C
+      -no-transfer-progress -fae -fail-at-end -ff -fail-fast -fn -fail-never -V -show-version -v -version -h -help -nsu -no-snapshot-updates -C -strict-checksums -T1C -T2C
       -DskipTests? -DskipITs? -Dmaven.test.skip? -DfailIfNoTests? -Dsurefire.failIfNoSpecifiedTests? -Dtest? -Dit.test? -Dgroups? -DexcludedGroups?
       -Dverbose? -Dincludes? -Dscope? -DtrimStackTrace? -Dstyle.color? -Dcheckstyle.skip? -Djacoco.skip? -Dmaven.javadoc.skip? -Dspotless.check.skip?
       clean dependency:tree dependency:list dependency:resolve dependency:go-offline help:active-profiles help:all-profiles jacoco:report

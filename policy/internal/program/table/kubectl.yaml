@@ -146,6 +146,8 @@ kubectl:
         text: -l --selector --concurrency --field-manager --prune-allowlist
         tree: *files
       does: *readsAny
+    # A kustomization can name other folders and repositories, as a project's code can, and can print any file as a secret.
+    kustomize: { operands: all=., does: code ., when: [{ operand: '.*[:?@].*|[\w-]+\.\w+/.*', also: unknown }] }
     auth:
       commands:
         can-i:
@@ -183,6 +185,9 @@ kubectl:
         text: -l --selector --field-manager --timeout
         tree: *files
       does: *changesAny
+      when:
+        - { command: apply, flag: --dry-run, value: client|server, does: *readsAny }
+        - { command: apply, flag: --dry-run, notValue: client|server, does: *changesAny }
       commands:
         view-last-applied:
           flags: { switch: '--all? -R --recursive?', text: -o --output -l --selector, tree: *files }
@@ -234,6 +239,10 @@ kubectl:
     kubectl delete pod list: changes kubernetes/?/?/pods
     kubectl -n dev delete ns prod: changes kubernetes/?/?/namespaces
     kubectl -n dev apply -f app.yaml: tree app.yaml; changes kubernetes/?/?/?
+    kubectl apply -f app.yaml --dry-run=server: tree app.yaml; reads kubernetes/?/?/?
+    kubectl apply -f app.yaml --dry-run=client --dry-run=none: tree app.yaml; changes kubernetes/?/?/?
+    kubectl kustomize overlays/dev: all overlays/dev; code .
+    kubectl kustomize example.com/a/b: undescribed
     kubectl get pods, secrets: undescribed
     kubectl get --raw /api/v1/secrets: undescribed
     kubectl get pods -o go-template-file=notes.txt: undescribed

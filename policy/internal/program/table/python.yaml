@@ -39,6 +39,8 @@ python python3 python3.8 python3.9 python3.10 python3.11 python3.12 python3.13 p
   operands: script passed...
   when:
     - { command: '', flag: -m, operands: command, does: code . }
+    # Django's runner of tasks.
+    - { command: '', noFlag: -m, first: '(\./)?manage\.py', operand: test|check, operands: code task passed... }
     - { command: '', flag: -m, first: timeit|pdb|code|runpy|trace|cProfile|profile|asyncio|sqlite3, also: unknown }
     - { command: '', atMost: 0, noFlag: -V -h, also: unknown }
     - { command: '.+', noFlag: -m, also: unknown }
@@ -67,6 +69,8 @@ python python3 python3.8 python3.9 python3.10 python3.11 python3.12 python3.13 p
     python3 -m json.tool a.json: code .; read a.json
     python3 -m http.server: code .; task http.server
     python3.12 -u tools/x.py --all: code tools/x.py; task tools/x.py
+    python manage.py test orders --keepdb: code manage.py
+    python manage.py flush: code manage.py; task manage.py
     python3 unittest: undescribed
     python3 -c 'print(1)': undescribed
     python3 -: undescribed
@@ -207,11 +211,13 @@ pytest py.test:
       --stepwise --co --collect-only --fixtures --fixtures-per-test --markers --setup-show --setup-only --setup-plan --no-header --no-summary
       --disable-warnings --disable-pytest-warnings --strict --strict-markers --strict-config --full-trace --runxfail --cache-clear --cache-show?
       --doctest-modules --continue-on-collection-errors --noconftest --cov? --no-cov --cov-branch --cov-append --benchmark-only --benchmark-skip
-      --benchmark-disable --snapshot-update --reuse-db --create-db
+      --benchmark-disable --snapshot-update --reuse-db --create-db --nomigrations --no-migrations --sw-skip --stepwise-skip --xfail-tb --no-fold-skipped
+      --force-short-summary --disable-plugin-autoload --doctest-continue-on-failure --trace-config
     text: >-
       -k -m -r -n -p -W --maxfail --tb --capture --show-capture --color --code-highlight --durations --durations-min --verbosity --ignore --ignore-glob
       --deselect --import-mode --assert --log-level --log-cli-level --log-format --numprocesses --dist --timeout --reruns --count --asyncio-mode
-      --doctest-glob --cov-report --cov-fail-under --hypothesis-seed --randomly-seed --lfnf
+      --doctest-glob --cov-report --cov-fail-under --hypothesis-seed --randomly-seed --lfnf --ds --report-chars --pythonwarnings --log-cli-format --log-disable
+      --maxprocesses --reruns-delay -o --override-ini
     code: -c --config-file --rootdir --confcutdir --cov-config
     write: --junitxml --junit-xml --log-file --html --report-log
     wipe: --basetemp
@@ -220,6 +226,7 @@ pytest py.test:
   does: code .
   when:
     - { flag: -p, notValue: 'no:.*', also: unknown }
+    - { flag: -o --override-ini, notValue: 'addopts=|(log_cli|log_cli_level|asyncio_mode|xfail_strict|timeout)=\w*', also: unknown }
     - { flag: --cov-report, notValue: '[a-z-]*(:skip-covered)?', also: unknown }
     # It expands variables in these paths.
     - { flag: --junitxml --junit-xml --html --rootdir, value: '.*\$.*', also: unknown }
@@ -230,6 +237,7 @@ pytest py.test:
     pytest --junitxml=/home/dev/.zshrc: code .; write /home/dev/.zshrc
     pytest --basetemp ~: code .; wipe ~
     pytest --cov-report xml:/etc/x: undescribed
+    pytest -o addopts= -o log_cli=true: code .
     pytest -o cache_dir=/etc: undescribed
 
 ruff:
@@ -323,7 +331,7 @@ mypy:
       --strict --ignore-missing-imports --check-untyped-defs --disallow-untyped-defs --disallow-incomplete-defs --disallow-any-generics --pretty
       --warn-unused-ignores --warn-return-any --warn-unreachable --warn-redundant-casts --show-error-codes --hide-error-codes --show-error-context
       --show-column-numbers --show-traceback --no-error-summary --no-color-output --no-incremental --no-implicit-optional --no-strict-optional
-      --explicit-package-bases --namespace-packages --non-interactive -v --verbose -V -h
+      --explicit-package-bases --namespace-packages --no-site-packages --non-interactive -v --verbose -V -h
     text: -p --package -m --module --python-version --platform --exclude --follow-imports --enable-error-code --disable-error-code -O --output
     code: --config-file
     write: --junit-xml

@@ -47,11 +47,19 @@ cargo:
       flags: { switch: -d --duplicates --no-dedupe, text: -i --invert -e --edges --depth --prune --prefix -f --format --charset }
       does: code .
     metadata: { shared: *build, flags: { switch: --no-deps, text: --format-version --filter-platform }, does: code . }
-    fetch generate-lockfile verify-project read-manifest locate-project pkgid: { shared: *build, does: code . }
+    fetch generate-lockfile verify-project read-manifest locate-project udeps: { shared: *build, does: code . }
+    pkgid expand: { shared: *build, operands: text, does: code . }
+    vendor: { flags: { switch: --versioned-dirs --no-delete }, does: code .; rewrite vendor }
+    llvm-cov:
+      shared: *build
+      flags: { switch: --summary-only --lcov --json --text --html --no-report --no-fail-fast, text: --fail-under-lines, write: --output-path }
+      groups: test nextest report
+      does: code .
+    insta: { commands: { test: { shared: *build, flags: { switch: --check --accept }, does: code . }, pending-snapshots: { does: code . } } }
     package: { shared: *build, flags: { switch: -l --list --allow-dirty --no-verify }, does: code . }
     audit outdated machete: { flags: { switch: --json --workspace }, does: code . }
     deny: { commands: { check list: { operands: text..., does: code . } } }
-    clean: { flags: { switch: -r --release --doc -n --dry-run, text: -p --package }, does: code .; wipe target }
+    clean: { flags: { switch: -r --release --workspace --doc -n --dry-run, text: -p --package }, does: code .; wipe target }
     search info: { flags: { text: --limit }, operands: text..., does: fetch https://crates.io }
     version: {}
     help: { operands: text }
@@ -59,7 +67,11 @@ cargo:
     install: { flags: { switch: --list --force, text: --path --version --git }, operands: text..., does: foreign-code, when: [{ flag: --list, does: nothing }] }
     remove rm: { operands: text..., does: code .; task remove }
     uninstall: { operands: text..., does: loses }
-    publish yank: { flags: { switch: --dry-run --allow-dirty, text: -p --package --version }, operands: text, does: publishes }
+    publish:
+      flags: { switch: -n --dry-run --allow-dirty --no-verify --workspace, text: -p --package }
+      does: publishes
+      when: [{ flag: -n --dry-run, does: code . }]
+    yank: { flags: { switch: --undo, text: --version }, operands: text, does: publishes }
     login logout: { operands: text, does: reconfigures }
   examples:
     cargo test -p api total -- --nocapture: code .
@@ -72,6 +84,8 @@ cargo:
     cargo run --release -- serve: code .; task run
     cargo install ripgrep: foreign-code
     cargo install --list: nothing
+    cargo publish --dry-run: code .
+    cargo llvm-cov --workspace --summary-only: code .
     cargo publish: publishes
 
 rustc:

@@ -116,6 +116,9 @@ awk gawk mawk nawk:
     awk '{print > "b.txt"}' a.txt: undescribed
     awk 'BEGIN {system("id")}': undescribed
     awk 'BEGIN {print ENVIRON["TOKEN"]}': secrets
+    awk '/total/ {getline; print}' a.txt: read a.txt
+    awk '{getline line < "b.txt"}': undescribed
+    awk '{"id" | getline}': undescribed
     awk -f report.awk a.txt: undescribed
 
 tac:
