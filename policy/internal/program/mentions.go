@@ -20,6 +20,10 @@ func (r *reading) values() []shell.Word {
 // mentionOtherWords keeps the words that no effect names, so that admins' denies still meet them.
 // Those of a described command count only where they look like a path or an address.
 func (a *applying) mentionOtherWords() {
+	values := a.values()
+	if !a.isUnknownUse && !slices.ContainsFunc(values, hasSlash) {
+		return
+	}
 	named := map[string]bool{}
 	for _, effect := range a.out.Effects {
 		if isAddress := effect.Kind == Fetch || effect.Kind == Send; effect.OnFile() || isAddress && !resource.IsAbsolute(effect.Target) {
@@ -34,8 +38,8 @@ func (a *applying) mentionOtherWords() {
 			a.out.Loose, named[word.Text] = append(a.out.Loose, word.Text), true
 		}
 	}
-	for _, word := range a.values() {
-		if named[word.Text] || !strings.Contains(word.Text, "/") {
+	for _, word := range values {
+		if named[word.Text] || !hasSlash(word) {
 			continue
 		}
 		a.out.Mentions = append(a.out.Mentions, word.Text)
@@ -44,3 +48,5 @@ func (a *applying) mentionOtherWords() {
 		}
 	}
 }
+
+func hasSlash(word shell.Word) bool { return strings.Contains(word.Text, "/") }

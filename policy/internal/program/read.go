@@ -97,7 +97,9 @@ func (r *reading) readOperand(word shell.Word) {
 	if word.Splits || strings.HasPrefix(word.Text, resource.Expansion) {
 		r.undescribed("a flag could stand at", word)
 	}
-	if len(r.operands) == 0 && !word.Dynamic && !strings.Contains(word.Text, "/") {
+	// No glob takes a path for a subcommand, which would hide it from denies.
+	isPath := strings.Contains(word.Text, "/") && r.at.commands.exact[word.Text] == nil
+	if len(r.operands) == 0 && !word.Dynamic && !isPath {
 		if command, ok := r.at.commands.find(word.Text); ok {
 			r.at, r.path = command, append(r.path, word.Text)
 			return
