@@ -84,6 +84,7 @@ git:
   when:
     # Only in a folder named .git is the configuration, which can run programs, guarded against writes.
     - { flag: --git-dir, notValue: '(.*/)?\.git/?', also: unknown }
+    - { word: '(?i)(commit|tag)\.gpgsign=.*', command: commit|tag|merge|rebase|cherry-pick|revert|pull|am, also: skips-check }
     - flag: --git-dir --work-tree
       command: >-
         (add|stage|commit|branch|tag|switch|checkout|restore|reset|merge|rebase|cherry-pick|revert|stash|worktree|mv|rm|clean|init|clone|apply|am|bisect|notes|gc|fetch|pull|remote|hash-object)( .*)?
@@ -163,8 +164,7 @@ git:
         read: -X --exclude-from --exclude-per-directory
       <<: *names
     ls-tree last-modified:
-      flags: { switch: "-d -r -t -z -l --long --name-only --name-status --object-only --full-name --full-tree --abbrev? --recursive", text: --format }
-      <<: *names
+      { <<: *names, flags: { switch: "-d -r -t -z -l --long --name-only --name-status --object-only --full-name --full-tree --abbrev? --recursive", text: --format } }
     rev-parse:
       flags:
         switch: >-
@@ -233,14 +233,14 @@ git:
       shared:
         switch: >-
           -z -l --global --system --local --worktree --null --name-only --show-origin --show-scope --show-names --bool --int --bool-or-int --bool-or-str
-          --path --expiry-date --includes --no-includes --fixed-value --all --regexp --list --get --get-all --get-regexp
+          --path --expiry-date --includes --no-includes --fixed-value --all --regexp --list --get --get-all --get-regexp --get-color --get-colorbool
         text: -t --type --default
         read: -f --file
         reconfigures: -e --edit --add --append --replace-all --unset --unset-all --rename-section --remove-section
       operands: text...
       does: read .
       when:
-        - { command: config, atLeast: 2, noFlag: --get --get-all --get-regexp, also: reconfigures }
+        - { command: config, atLeast: 2, noFlag: --get --get-all --get-regexp --get-color --get-colorbool, also: reconfigures }
         - { command: 'config( get)?', first: *secretKey, also: secrets }
         - { flag: --get-regexp --regexp, noFlag: --name-only, notFirst: *plainKeys, also: secrets }
         - { flag: -l --list, noFlag: --name-only, also: secrets }
@@ -418,7 +418,7 @@ git:
     pull:
       flags:
         switch: [*fetchSwitches, *mergeSwitches, "-r? --rebase? --no-rebase"]
-        text: [*fetchTexts, -s -X --strategy --strategy-option]
+        text: [*fetchTexts, -j -s -X --jobs --strategy --strategy-option]
         skips-check: *skips
         loses: -f --force
       operands: as:remote text...
@@ -436,7 +436,7 @@ git:
         text: [*fetchTexts, -b -o -j --branch --origin --jobs --filter]
         foreign-code: --recursive --recurse-submodules?
       operands: all unpack=.
-      when: [{ first: *address, operands: fetch unpack=. }, { first: '.*:.*', notFirst: *address, also: unknown }]
+      when: [{ first: *address, operands: fetch unpack=. }, { first: '.*:.*', notFirst: *address, operands: text unpack=., also: unknown }]
     push:
       flags:
         switch: -v -q -u -n --verbose --quiet --set-upstream --dry-run --all --branches --tags --follow-tags --atomic --porcelain --progress --force-if-includes
@@ -480,6 +480,7 @@ git:
     git branch -D old: loses; write .
     git commit -am "$(cat note)": write .
     git commit -nm x: skips-check; write .
+    git -c commit.gpgsign=false commit: skips-check; write .
     git checkout release/1.x: write .
     git checkout total.go: loses; write .
     git restore --staged a.go: write .
