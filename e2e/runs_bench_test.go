@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"

@@ -66,11 +66,16 @@ func (w world) exec(statement string) {
 	require.NoError(w.t, err)
 }
 
-// addRule goes through a store of its own, as another replica would.
+// addRule goes through a store of its own, as another replica would. The rule comes first, so that no other hides it.
 func (w world) addRule(result policy.Result, folder string) {
-	_, err := rules.New(w.DB, snapshot.NewStore(w.DB), w.Hits).Create(w.t.Context(), admin, []models.RuleSpec{
+	service := rules.New(w.DB, snapshot.NewStore(w.DB), w.Hits)
+	saved, err := service.Create(w.t.Context(), admin, []models.RuleSpec{
 		{PermissionType: policy.FileAccess, ResourcePrefix: folder, Result: result, IncludeCurators: true, Enforced: result == policy.Denied},
 	})
+	require.NoError(w.t, err)
+	all, err := service.All(w.t.Context(), admin)
+	require.NoError(w.t, err)
+	_, err = service.Move(w.t.Context(), admin, saved.Rule().ID, all[0].ID)
 	require.NoError(w.t, err)
 }
 
