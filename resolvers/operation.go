@@ -44,7 +44,7 @@ func (r *Resolver) Operation(ctx context.Context, next graphql.OperationHandler)
 
 func refused(ctx context.Context, err error) *graphql.Response {
 	shown := public.Error(ctx, err)
-	return &graphql.Response{Errors: gqlerror.List{{Message: shown.Message, Extensions: map[string]any{"code": shown.Code}}}}
+	return &graphql.Response{Errors: gqlerror.List{{Message: shown.Message, Extensions: map[string]any{"code": string(shown.Code)}}}}
 }
 
 // Connect authenticates a socket or a stream, and returns a context that ends when its token does.

@@ -5,7 +5,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"slices"
 
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
@@ -25,7 +24,7 @@ func metricsRoute(a *app.App, address net.Addr) http.Handler {
 	admit := func(r *http.Request) error {
 		token := auth.BearerToken(r.Header.Get("Authorization"))
 		switch {
-		case token == "" && openLocally && server.AddressedToLoopback(r) && !wasForwarded(r):
+		case token == "" && openLocally && server.IsLocal(r):
 			return nil
 		case token == "":
 			return fault.Unauthenticated.New("send GATEHOUSE_METRICS_TOKEN, or an auditor's token, as `Authorization: Bearer <token>`")
@@ -46,8 +45,4 @@ func metricsRoute(a *app.App, address net.Addr) http.Handler {
 		}
 		show.ServeHTTP(w, r)
 	})
-}
-
-func wasForwarded(r *http.Request) bool {
-	return slices.ContainsFunc([]string{"Forwarded", "X-Forwarded-For", "X-Real-Ip", "Via"}, func(name string) bool { return r.Header.Get(name) != "" })
 }

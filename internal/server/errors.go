@@ -50,17 +50,12 @@ func endOfSession(session context.Context) error {
 }
 
 func codeOf(response *graphql.Response) fault.Code {
-	if len(response.Errors) == 0 {
-		return fault.Internal
+	if len(response.Errors) > 0 {
+		if code, ok := response.Errors[0].Extensions["code"].(string); ok {
+			return fault.Code(code)
+		}
 	}
-	switch code := response.Errors[0].Extensions["code"].(type) {
-	case string:
-		return fault.Code(code)
-	case fault.Code:
-		return code
-	default:
-		return fault.Internal
-	}
+	return fault.Internal
 }
 
 // requestErrors gives parsing, validation and variable errors the API's codes.

@@ -78,7 +78,7 @@ func requireToken(ctx context.Context, next graphql.OperationHandler) graphql.Re
 	if signedIn(ctx) {
 		return next(ctx)
 	}
-	return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{{Message: "sign in", Extensions: map[string]any{"code": fault.Unauthenticated}}}})
+	return graphql.OneShot(&graphql.Response{Errors: gqlerror.List{{Message: "sign in", Extensions: map[string]any{"code": string(fault.Unauthenticated)}}}})
 }
 
 type fixtureSchema struct {

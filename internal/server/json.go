@@ -72,18 +72,10 @@ func writeFault(w http.ResponseWriter, r *http.Request, err error) {
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		status = refused.status
 	}
-	if shown.Code == fault.Unauthenticated {
-		w.Header().Set("WWW-Authenticate", "Bearer")
-	}
 	writeJSON(w, status, map[string]any{"error": map[string]any{"code": shown.Code, "message": shown.Message}})
 }
 
 func writeJSON(w http.ResponseWriter, status int, value any) {
-	body := takeBuffer()
-	defer returnBuffer(body)
-	encodeLine(body, value)
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(jsonWriteTimeout)) // A broken connection fails with the write.
-	w.Header()["Content-Type"] = plainJSONType
-	w.WriteHeader(status)
-	_, _ = w.Write(body.Bytes()) // A client that has left cannot be told.
+	write(w, status, plainJSONType, jsonLine(value))
 }

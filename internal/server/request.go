@@ -4,35 +4,19 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"mime"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
-const (
-	byteOrderMark   = "\uFEFF"
-	maxPooledBuffer = 64 << 10
-)
-
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-func takeBuffer() *bytes.Buffer {
-	buffer, _ := buffers.Get().(*bytes.Buffer)
-	return buffer
-}
-
-func returnBuffer(buffer *bytes.Buffer) {
-	if buffer.Cap() <= maxPooledBuffer {
-		buffer.Reset()
-		buffers.Put(buffer)
-	}
-}
+const byteOrderMark = "\uFEFF"
 
 // refusal is the answer to a request that cannot be read.
 type refusal struct {
@@ -93,15 +77,14 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64, into any) *re
 	if !limitBody(w, r, limit) {
 		return tooLarge(limit)
 	}
-	body := takeBuffer()
-	defer returnBuffer(body)
-	if _, err := body.ReadFrom(r.Body); err != nil {
-		if exceeded, ok := errors.AsType[*http.MaxBytesError](err); ok {
-			return tooLarge(exceeded.Limit)
-		}
+	body, err := io.ReadAll(r.Body)
+	if exceeded, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return tooLarge(exceeded.Limit)
+	}
+	if err != nil {
 		return badRequest(fault.InvalidInput.New("the request's body did not arrive in full; send it again"))
 	}
-	return badRequest(decodeJSON("the request", bytes.TrimPrefix(body.Bytes(), []byte(byteOrderMark)), into))
+	return badRequest(decodeJSON("the request", bytes.TrimPrefix(body, []byte(byteOrderMark)), into))
 }
 
 // limitBody reports false when the body is known to be too large, and caps one of unknown length.
@@ -113,12 +96,9 @@ func limitBody(w http.ResponseWriter, r *http.Request, limit int64) bool {
 }
 
 func isJSON(contentType string) bool {
-	if contentType == "application/json" {
-		return true
-	}
 	mediaType, parameters, err := mime.ParseMediaType(contentType)
-	charset := strings.ToLower(parameters["charset"])
-	return err == nil && mediaType == "application/json" && (charset == "" || charset == "utf-8" || charset == "utf8")
+	isUTF8 := slices.Contains([]string{"", "utf-8", "utf8"}, strings.ToLower(parameters["charset"]))
+	return err == nil && mediaType == "application/json" && isUTF8
 }
 
 func (o *operationRequest) readQueryString(raw string) error {

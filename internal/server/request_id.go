@@ -2,8 +2,7 @@ package server
 
 import (
 	"context"
-	"encoding/binary"
-	"encoding/hex"
+	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"net/http"
@@ -29,9 +28,7 @@ func requestIDOf(r *http.Request) string {
 	if id != "" && len(id) <= maxRequestID && !strings.ContainsFunc(id, func(c rune) bool { return c < ' ' || c > '~' }) {
 		return id
 	}
-	var random [8]byte
-	binary.BigEndian.PutUint64(random[:], rand.Uint64()) //nolint:gosec // It labels log lines and guards nothing.
-	return hex.EncodeToString(random[:])
+	return fmt.Sprintf("%016x", rand.Uint64()) //nolint:gosec // It labels log lines and guards nothing.
 }
 
 // LogHandler adds request_id to each line that is logged with a request's context.

@@ -24,19 +24,13 @@ const (
 	eventStream
 )
 
-// Header values are shared between responses, which is safe since Header.Set and Header.Add replace a full slice.
-var (
-	plainJSONType       = []string{"application/json; charset=utf-8"}
-	graphQLResponseType = []string{"application/graphql-response+json; charset=utf-8"}
+const (
+	plainJSONType       = "application/json; charset=utf-8"
+	graphQLResponseType = "application/graphql-response+json; charset=utf-8"
 )
-
-var dataOpening, dataClosing = []byte(`{"data":`), []byte("}")
 
 // negotiate picks the format that Accept ranks highest, and plain JSON if it names none of ours.
 func negotiate(accept string) responseFormat {
-	if accept == "" || accept == "*/*" || accept == "application/json" {
-		return plainJSON
-	}
 	best, bestQuality := plainJSON, 0.0
 	for item := range strings.SplitSeq(accept, ",") {
 		mediaType, parameters, _ := mime.ParseMediaType(item) // A malformed item matches nothing below.
@@ -92,27 +86,25 @@ func (g *graphQL) respond(w http.ResponseWriter, format responseFormat, status i
 }
 
 func writeResponse(w http.ResponseWriter, format responseFormat, status int, response *graphql.Response) {
-	body := takeBuffer()
-	defer returnBuffer(body)
-	var parts [3][]byte
+	contentType := plainJSONType
+	if format == graphQLResponse {
+		contentType = graphQLResponseType
+	}
 	if len(response.Data) > 0 && len(response.Errors) == 0 && len(response.Extensions) == 0 && response.HasNext == nil {
 		// The data is JSON already; encoding/json would scan and copy it again.
-		parts = [...][]byte{dataOpening, response.Data, dataClosing}
-	} else {
-		encodeLine(body, withoutEmptyData(response))
-		parts[0] = body.Bytes()
+		write(w, status, contentType, []byte(`{"data":`), response.Data, []byte("}"))
+		return
 	}
+	write(w, status, contentType, jsonLine(withoutEmptyData(response)))
+}
 
-	header := w.Header()
-	header["Content-Type"] = plainJSONType
-	if format == graphQLResponse {
-		header["Content-Type"] = graphQLResponseType
-	}
+func write(w http.ResponseWriter, status int, contentType string, body ...[]byte) {
+	w.Header().Set("Content-Type", contentType)
 	if status == http.StatusUnauthorized {
-		header.Set("WWW-Authenticate", "Bearer")
+		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
 	w.WriteHeader(status)
-	for _, part := range parts {
+	for _, part := range body {
 		_, _ = w.Write(part) // A client that has left cannot be told.
 	}
 }
@@ -125,12 +117,14 @@ func withoutEmptyData(response *graphql.Response) any {
 	}{response, response.Data}
 }
 
-// encodeLine appends value as one line of JSON, with its newline.
-func encodeLine(to *bytes.Buffer, value any) {
-	encoder := json.NewEncoder(to)
+// jsonLine returns value as one line of JSON, with its newline.
+func jsonLine(value any) []byte {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false) // It could make a response six times as large as it was measured.
 	if err := encoder.Encode(value); err != nil {
 		slog.Error("encode a GraphQL response", "error", err)
-		to.WriteString(`{"errors":[{"message":"` + public.InternalMessage + `","extensions":{"code":"internal"}}]}` + "\n")
+		line.WriteString(`{"errors":[{"message":"` + public.InternalMessage + `","extensions":{"code":"internal"}}]}` + "\n")
 	}
+	return line.Bytes()
 }

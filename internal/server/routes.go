@@ -21,8 +21,6 @@ var pageHeaders = http.Header{
 	"Referrer-Policy":         {"no-referrer"},
 }
 
-var noSniffing = []string{"nosniff"}
-
 // RoutesOptions configure Routes. Each may be left out.
 type RoutesOptions struct {
 	// Ready says why /readyz should fail. The reason is logged, not shown.
@@ -52,8 +50,8 @@ func (m *Mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	id := requestIDOf(r)
 	r = r.WithContext(context.WithValue(r.Context(), requestIDKey{}, id))
 	header := w.Header()
-	header[requestIDHeader] = []string{id}
-	header["X-Content-Type-Options"] = noSniffing
+	header.Set(requestIDHeader, id)
+	header.Set("X-Content-Type-Options", "nosniff")
 	// No browser shows or keeps the answer to a POST with a bearer token, as every check is.
 	if r.Method != http.MethodPost || auth.BearerToken(r.Header.Get("Authorization")) == "" {
 		maps.Copy(header, pageHeaders)

@@ -210,12 +210,10 @@ func (s *socket) keepAlive() {
 // send drops a client that does not take the message in time.
 // It ignores the operation's context, whose end in mid-write would close the whole socket.
 func (s *socket) send(message outgoing) bool {
-	text := takeBuffer()
-	defer returnBuffer(text)
-	encodeLine(text, message)
+	text := jsonLine(message)
 	ctx, cancel := context.WithTimeout(context.Background(), s.limits.WriteTimeout)
 	defer cancel()
-	if s.conn.Write(ctx, websocket.MessageText, text.Bytes()) != nil {
+	if s.conn.Write(ctx, websocket.MessageText, text) != nil {
 		_ = s.conn.CloseNow()
 		return false
 	}

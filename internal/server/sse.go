@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"net"
 	"net/http"
 	"sync"
 	"time"
@@ -82,21 +83,16 @@ func (e *eventWriter) keepAlive(ctx context.Context, interval time.Duration) {
 }
 
 func (e *eventWriter) next(response *graphql.Response) bool {
-	event := takeBuffer()
-	defer returnBuffer(event)
-	event.WriteString("event: next\ndata: ")
-	encodeLine(event, withoutEmptyData(response))
-	event.WriteByte('\n')
-	return e.write(event.Bytes())
+	return e.write([]byte("event: next\ndata: "), jsonLine(withoutEmptyData(response)), []byte("\n"))
 }
 
 // write drops a client that does not take the event in time.
-func (e *eventWriter) write(event []byte) bool {
+func (e *eventWriter) write(event ...[]byte) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	control := http.NewResponseController(e.w)
 	_ = control.SetWriteDeadline(time.Now().Add(e.timeout))
-	if _, err := e.w.Write(event); err != nil || control.Flush() != nil {
+	if _, err := new(net.Buffers(event)).WriteTo(e.w); err != nil || control.Flush() != nil {
 		e.drop()
 		return false
 	}

@@ -1,8 +1,6 @@
 package server
 
 import (
-	"slices"
-
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/validator"
 
@@ -11,9 +9,7 @@ import (
 
 // variables returns an operation's variables, validated and coerced.
 func variables(schema *ast.Schema, operation *ast.OperationDefinition, given map[string]any) (map[string]any, error) {
-	if allExact(schema, operation.VariableDefinitions, given) {
-		return given, nil
-	}
+
 	coerced, err := validator.VariableValues(schema, operation, given)
 	for _, variable := range operation.VariableDefinitions {
 		if err == nil {
@@ -21,52 +17,6 @@ func variables(schema *ast.Schema, operation *ast.OperationDefinition, given map
 		}
 	}
 	return coerced, err
-}
-
-// allExact reports whether validation would pass the variables on as they are. It spares most checks the library's reflection.
-func allExact(schema *ast.Schema, variables ast.VariableDefinitionList, given map[string]any) bool {
-	for _, variable := range variables {
-		if value, ok := given[variable.Variable]; !ok || !isExact(schema, variable.Type, value) {
-			return false
-		}
-	}
-	return len(variables) == len(given)
-}
-
-func isExact(schema *ast.Schema, of *ast.Type, value any) bool {
-	switch value := value.(type) {
-	case nil:
-		return !of.NonNull
-	case string:
-		if of.NamedType == "String" || of.NamedType == "ID" {
-			return true
-		}
-		definition := schema.Types[of.NamedType]
-		return definition != nil && definition.EnumValues.ForName(value) != nil
-	case []any:
-		return of.Elem != nil && !slices.ContainsFunc(value, func(item any) bool { return !isExact(schema, of.Elem, item) })
-	case map[string]any:
-		definition := schema.Types[of.NamedType]
-		return definition != nil && definition.Kind == ast.InputObject && hasExactFields(schema, definition, value)
-	}
-	return false
-}
-
-func hasExactFields(schema *ast.Schema, definition *ast.Definition, object map[string]any) bool {
-	left := len(object)
-	for _, field := range definition.Fields {
-		if left == 0 && !field.Type.NonNull {
-			continue
-		}
-		value, given := object[field.Name]
-		if given {
-			left--
-		}
-		if !isExact(schema, field.Type, value) {
-			return false
-		}
-	}
-	return left == 0
 }
 
 // checkEnums refuses what gqlparser lets through: an enum value in another

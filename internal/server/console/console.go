@@ -64,7 +64,7 @@ func (o Options) config(r *http.Request) (any, error) {
 		OIDC      *OIDC      `json:"oidc,omitempty"`
 		DemoUsers []demoUser `json:"demoUsers,omitempty"`
 	}{OIDC: o.OIDC}
-	if isLocal(r) {
+	if server.IsLocal(r) {
 		for _, who := range o.DemoUsers {
 			config.DemoUsers = append(config.DemoUsers, demoUser{ID: who.UserID, Name: cmp.Or(who.Name, who.UserID), Admin: who.IsAdmin()})
 		}

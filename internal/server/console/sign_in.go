@@ -4,14 +4,12 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/server"
 )
 
 const sessionLifetime = 12 * time.Hour
@@ -37,7 +35,7 @@ func (o Options) signInAsDemoUser(r *http.Request) (any, error) {
 	if len(o.DemoUsers) == 0 {
 		return nil, fault.NotFound.New("only `gatehouse demo` has users to choose from")
 	}
-	if !isLocal(r) {
+	if !server.IsLocal(r) {
 		return nil, fault.Forbidden.New("demo users can be chosen only on the server's own machine, at localhost or 127.0.0.1")
 	}
 	var body struct{ UserID string }
@@ -55,14 +53,4 @@ func (o Options) tokenFor(who auth.Identity) (any, error) {
 	who.ExpiresAt = time.Now().Add(sessionLifetime)
 	token, err := o.Signer.Sign(who)
 	return map[string]string{"token": token}, err
-}
-
-// isLocal holds for a request from this machine, to a loopback name, and not passed on by a proxy.
-// The name matters because a page elsewhere can point its own name at 127.0.0.1.
-func isLocal(r *http.Request) bool {
-	peer, _ := netip.ParseAddrPort(r.RemoteAddr) // The zero value is not loopback.
-	host := (&url.URL{Host: r.Host}).Hostname()
-	address, _ := netip.ParseAddr(host)
-	forwarded := r.Header.Get("Forwarded") != "" || r.Header.Get("X-Forwarded-For") != ""
-	return peer.Addr().IsLoopback() && (address.IsLoopback() || strings.EqualFold(host, "localhost")) && !forwarded
 }
