@@ -2,9 +2,6 @@ package models
 
 import "time"
 
-// DefaultAgent is meant where the API names no agent.
-const DefaultAgent = "hermes"
-
 // ProfileKind says whose a profile is.
 type ProfileKind string
 

@@ -50,16 +50,11 @@ func approvalsCommand() *cobra.Command {
 	return command
 }
 
-func pendingRequests(command *cobra.Command, server *client.Client) (requests []shownRequest, err error) {
-	for r, err := range client.All[shownRequest](command.Context(), server, `query($after: String) {
-		page: permissionRequests(status: PENDING, after: $after) {nodes `+requestFields+` pageInfo {hasNextPage endCursor}}}`, nil) {
-		if err != nil {
-			return nil, err
-		}
-		requests = append(requests, r)
-	}
+func pendingRequests(command *cobra.Command, server *client.Client) ([]shownRequest, error) {
+	requests, err := client.All[shownRequest](command.Context(), server, `query($after: String) {
+		page: permissionRequests(status: PENDING, after: $after) {nodes `+requestFields+` pageInfo {hasNextPage endCursor}}}`)
 	slices.Reverse(requests)
-	return requests, nil
+	return requests, err
 }
 
 func readRequest(command *cobra.Command, server *client.Client, id string) (shownRequest, error) {

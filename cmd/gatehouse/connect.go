@@ -15,11 +15,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
 )
 
-const (
-	connectExample = "  gatehouse connect claude-code --trust ~/work\n  gatehouse connect hermes --settings ~/.hermes/profiles/coder/config.yaml\n  gatehouse connect claude-code --remove"
-	hookExample    = `  echo '{"tool_name": "Bash", "tool_input": {"command": "git push"}}' | gatehouse hook claude-code`
-)
-
 func connectCommand() *cobra.Command {
 	var (
 		options connect.Options
@@ -30,7 +25,7 @@ func connectCommand() *cobra.Command {
 		Short: "Put an agent on this machine behind Gatehouse",
 		Long: "Register a caller that asks you, and add the hook to the agent's settings, keeping the rest of them.\n" +
 			"It needs GATEHOUSE_URL, and your token in GATEHOUSE_TOKEN. Only the caller's token is stored. It is safe to run again.",
-		Example:   connectExample,
+		Example:   fmt.Sprintf("  gatehouse connect %[1]s --trust ~/work\n  gatehouse connect %[1]s --settings FILE\n  gatehouse connect %[1]s --remove", hostNames[0]),
 		ValidArgs: hostNames,
 		Args:      oneHost,
 		RunE: func(command *cobra.Command, args []string) (err error) {

@@ -48,7 +48,7 @@ func hookCommand() *cobra.Command {
 		Short: "Decide an agent's tool call, given on standard input",
 		Long: "Decide an agent's tool call, given on standard input. The agent runs this; `gatehouse connect` sets it up.\n" +
 			"Any failure ends in status 2, which blocks the call.",
-		Example:   hookExample,
+		Example:   `  echo '{"tool_name": "Bash", "tool_input": {"command": "git push"}}' | gatehouse hook ` + hostNames[0],
 		ValidArgs: hostNames,
 		Args:      oneHost,
 		RunE: func(command *cobra.Command, args []string) error {

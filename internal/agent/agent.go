@@ -15,7 +15,7 @@ import (
 	"slices"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // Agent is a Driver, a Hook or both. Package supported lists them.
@@ -112,7 +112,7 @@ type ToolCall struct {
 
 // Request is an action that waits for permission. It may go ahead only if all of its checks are allowed.
 type Request struct {
-	Checks []toolcall.Check
+	Checks []policy.Action
 	Title  string
 	// Diff shows an edit to the person who is asked (cut to 64 KiB).
 	Diff string

@@ -8,6 +8,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // Driver hosts an agent on the server.
@@ -31,6 +32,8 @@ type Traits struct {
 	HomeParent string
 	// Editable profiles start from the template, and have skills, config and an .env that users change.
 	Editable bool
+	// FirstIDIsKnown gives each user's first profile the id USER_default. Only the default agent has it.
+	FirstIDIsKnown bool
 	// SkillKind is the schema's kind for its skills, and BundledSkills lists those that come with its program.
 	SkillKind     string
 	BundledSkills func(context.Context, *Stage) ([]Skill, error)
@@ -52,7 +55,7 @@ type Dialect struct {
 	// IsQuestion reports whether a permission request is really a question for the user.
 	IsQuestion func(toolCallID string) bool
 	// Actions stands in for toolcall.ACP, and may correct the call. One that has passed was allowed already.
-	Actions func(*toolcall.ACPCall) (checks []toolcall.Check, passed bool, err error)
+	Actions func(*toolcall.ACPCall) (checks []policy.Action, passed bool, err error)
 	// Watch sees all news of tool calls. An error stops the run.
 	Watch func(acp.ToolCall) error
 	// Hook decides a call that the agent's hook relayed. Its driver must be a Hook too.

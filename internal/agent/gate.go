@@ -11,6 +11,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // RecentCalls bounds what a run remembers of an agent's tool calls.
@@ -115,13 +116,13 @@ func (g *gate) allows(ctx context.Context, call acp.ToolCall) bool {
 }
 
 // PlainActions is the Dialect.Actions of plain ACP.
-func PlainActions(call *toolcall.ACPCall) (checks []toolcall.Check, passed bool, err error) {
+func PlainActions(call *toolcall.ACPCall) (checks []policy.Action, passed bool, err error) {
 	checks, err = toolcall.ACP(*call)
 	return checks, false, err
 }
 
 // Permit puts checks to the Host.
-func (s *Stage) Permit(ctx context.Context, checks []toolcall.Check, title, diff string) Verdict {
+func (s *Stage) Permit(ctx context.Context, checks []policy.Action, title, diff string) Verdict {
 	scrub := scrubber{s.Spec.Token}
 	// A resource is never tidied: what is checked must be what runs.
 	for _, check := range checks {

@@ -20,9 +20,9 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 func TestMain(m *testing.M) {
@@ -150,8 +150,8 @@ func (w *world) text() string {
 	return text.String()
 }
 
-func (w *world) checks() []toolcall.Check {
-	var checks []toolcall.Check
+func (w *world) checks() []policy.Action {
+	var checks []policy.Action
 	for _, request := range w.requests {
 		checks = append(checks, request.Checks...)
 	}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // Hook gates an agent on someone's machine.
@@ -18,7 +18,7 @@ type Hook interface {
 	// Parse reads what the agent gave its hook.
 	Parse(input []byte) (Call, error)
 	// Actions returns what must be allowed first. A call that it cannot read is an error, and is blocked.
-	Actions(Call) ([]toolcall.Check, error)
+	Actions(Call) ([]policy.Action, error)
 	// Reply is the verdict in the agent's form, to be sent as JSON. A call with no actions has a nil verdict.
 	Reply(Call, *Verdict) any
 	// Edits install and remove the hook, given the settings file. They are written in this order.

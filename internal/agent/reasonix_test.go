@@ -13,7 +13,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -41,7 +40,7 @@ func TestReasonixWritesOnlyWhatIsAllowed(t *testing.T) {
 			assert.Equal(t, "two\n", w.read(byShell))
 			require.Len(t, w.checks(), 2)
 			cwd := w.checks()[0].Cwd
-			assert.Equal(t, []toolcall.Check{
+			assert.Equal(t, []policy.Action{
 				{Type: policy.FileAccess, Resource: byTool, Access: policy.Write, Tool: "disk:write", Cwd: cwd},
 				{Type: policy.CommandLine, Resource: "echo two > " + byShell, Tool: "shell:execute", Cwd: cwd},
 			}, w.checks())

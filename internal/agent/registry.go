@@ -99,10 +99,18 @@ func (r *Registry) Traits(id string) (none Traits) {
 // Agents describes every agent.
 func (r *Registry) Agents() (agents []Info) {
 	for _, driver := range r.drivers {
-		err := r.Check(driver.ID())
-		agents = append(agents, Info{ID: driver.ID(), Name: driver.Name(), HasTools: !driver.Traits().ModelOnly, Available: err == nil, Reason: causeOf(err)})
+		info := Info{ID: driver.ID(), Name: driver.Name(), HasTools: !driver.Traits().ModelOnly, Available: true}
+		if err := r.Check(driver.ID()); err != nil {
+			info.Available, info.Reason = false, Explain(err)
+		}
+		agents = append(agents, info)
 	}
 	return agents
+}
+
+// Explain says why an agent could not run, in words that are safe to show.
+func Explain(err error) string {
+	return fault.MessageOr(err, "The server could not run the agent. Its log has the details.")
 }
 
 // Check returns nil if the agent can run here, and otherwise a fault that names the remedy.
@@ -179,14 +187,4 @@ func (r *Registry) Run(ctx context.Context, spec Spec, host Host) (Outcome, erro
 		err = fmt.Errorf("agent %s: %w", spec.Agent, err)
 	}
 	return outcome, err
-}
-
-func causeOf(err error) string {
-	if known, ok := errors.AsType[*fault.Error](err); ok {
-		return known.Message
-	}
-	if err != nil {
-		return "The server could not run the agent. Its log has the details."
-	}
-	return ""
 }

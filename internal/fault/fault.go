@@ -81,3 +81,11 @@ func While(doing string, err *error) {
 		*err = fmt.Errorf("%s: %w", doing, *err)
 	}
 }
+
+// MessageOr returns the message of a fault, and otherwise the fallback.
+func MessageOr(err error, fallback string) string {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known.Message
+	}
+	return fallback
+}

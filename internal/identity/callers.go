@@ -14,6 +14,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/idempotency"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -110,6 +111,21 @@ func (s *Service) CreateCaller(ctx context.Context, p auth.Principal, spec NewCa
 	return &Issued{Caller: caller, Token: token}, nil
 }
 
+// CreateCallerOnce is CreateCaller under an idempotency key. Only a token's hash is stored, so a repeat gets a new token.
+func (s *Service) CreateCallerOnce(ctx context.Context, p auth.Principal, key string, spec NewCaller) (*Issued, error) {
+	return idempotency.Creation[*Issued]{
+		Action: "caller.create", Input: spec,
+		Create: func(ctx context.Context) (*Issued, error) { return s.CreateCaller(ctx, p, spec) },
+		Recall: func(ids []string) (*Issued, error) {
+			caller, err := s.Caller(ctx, p, ids[0])
+			if err != nil {
+				return nil, err
+			}
+			return s.RotateToken(ctx, p, caller.ID, caller.ExpiresAt)
+		},
+	}.Once(ctx, s.db.DB, p, key)
+}
+
 // Register stores a new caller, if its owner has room for one. tx must hold the owner's row.
 func Register(tx change.Tx, caller *models.Caller) error {
 	var live int64
@@ -119,10 +135,7 @@ func Register(tx change.Tx, caller *models.Caller) error {
 	if live >= maxCallers {
 		return fault.LimitExceeded.New("a user can have %d callers; revoke some first", maxCallers)
 	}
-	if err := tx.Omit(clause.Associations).Create(caller).Error; err != nil {
-		return fmt.Errorf("store a caller: %w", err)
-	}
-	return tx.Record("caller.create", caller.ID, nil, caller)
+	return tx.RecordAfter(tx.Omit(clause.Associations).Create(caller), "caller.create", caller.ID, nil, caller)
 }
 
 // UpdateCaller is for its owner and admins.
@@ -188,10 +201,7 @@ func (s *Service) editCaller(ctx context.Context, p auth.Principal, id, action s
 		if err := edit(tx, caller); err != nil {
 			return err
 		}
-		if err := tx.Omit(clause.Associations).Save(caller).Error; err != nil {
-			return err
-		}
-		return tx.Record(action, id, before, caller)
+		return tx.RecordAfter(tx.Omit(clause.Associations).Save(caller), action, id, before, caller)
 	})
 	return caller, err
 }

@@ -38,26 +38,13 @@ type DB struct {
 	sql *sql.DB
 }
 
-// Open connects to the database at url and brings its schema up to date.
-func Open(ctx context.Context, url string) (*DB, error) {
-	db, err := Connect(ctx, url)
-	if err != nil {
-		return nil, err
-	}
-	if err := db.migrate(patient(ctx), embeddedMigrations()); err != nil {
-		db.Close()
-		return nil, err
-	}
-	return db, nil
-}
-
 // Close waits for connections in use and closes the pool.
 func (db *DB) Close() {
 	_ = db.sql.Close() // It only borrows the pool's connections.
 	db.Pool.Close()
 }
 
-// Connect is Open without the migration.
+// Connect opens a pool on the database at url, and migrates nothing.
 func Connect(ctx context.Context, url string) (*DB, error) { return ConnectWith(ctx, url, Options{}) }
 
 // Options shape the pool.

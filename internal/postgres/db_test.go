@@ -46,7 +46,7 @@ func TestMigrationsRunOnceInAnyOrderAndNeverBackwards(t *testing.T) {
 
 func TestSessionsAreDurableAndInUTC(t *testing.T) {
 	for configured, want := range map[string]string{"off": "on", "remote_apply": "remote_apply"} {
-		db, err := postgres.Open(t.Context(), pgtest.URL(t)+"&synchronous_commit="+configured)
+		db, err := postgres.Connect(t.Context(), pgtest.URL(t)+"&synchronous_commit="+configured)
 		require.NoError(t, err)
 		t.Cleanup(db.Close)
 		var got string
@@ -68,7 +68,7 @@ func TestErrorsNeverHoldThePassword(t *testing.T) {
 		"host=" + nowhere + " password='hunter2",
 		"host=" + nowhere + " password = hunter2 port=none",
 	} {
-		_, err := postgres.Open(t.Context(), address)
+		_, err := postgres.Connect(t.Context(), address)
 		require.Error(t, err, address)
 		require.NotContains(t, err.Error(), "hunter2")
 	}
@@ -76,7 +76,7 @@ func TestErrorsNeverHoldThePassword(t *testing.T) {
 
 func TestErrorsAreClassified(t *testing.T) {
 	db := pgtest.Open(t)
-	_, unreachable := postgres.Open(t.Context(), "host="+t.TempDir())
+	_, unreachable := postgres.Connect(t.Context(), "host="+t.TempDir())
 	closed := pgtest.Open(t)
 	closed.Pool.Close()
 	for name, test := range map[string]struct {

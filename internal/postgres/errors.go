@@ -19,10 +19,9 @@ func IsUnavailable(err error) bool {
 	if _, ok := errors.AsType[*pgconn.ConnectError](err); ok {
 		return true
 	}
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+	if _, ok := errors.AsType[*pgconn.PgError](err); ok {
 		const connection, readOnly, idleTooLong, resources, shutdown, disk = "08", "25006", "25P03", "53", "57P", "58"
-		return slices.ContainsFunc([]string{connection, readOnly, idleTooLong, resources, shutdown, disk},
-			func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
+		return RefusedWith(err, connection, readOnly, idleTooLong, resources, shutdown, disk)
 	}
 	if _, ok := errors.AsType[*net.OpError](err); ok {
 		return true
@@ -43,6 +42,11 @@ func IsOutage(ctx context.Context, err error) bool {
 // IsBadText reports whether Postgres refused text that holds a NUL or is not UTF-8.
 func IsBadText(err error) bool {
 	const notInRepertoire, untranslatable = "22021", "22P05"
+	return RefusedWith(err, notInRepertoire, untranslatable)
+}
+
+// RefusedWith reports whether Postgres refused a statement with a SQLSTATE that starts with one of classes.
+func RefusedWith(err error, classes ...string) bool {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && (refusal.Code == notInRepertoire || refusal.Code == untranslatable)
+	return ok && slices.ContainsFunc(classes, func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
 }

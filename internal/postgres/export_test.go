@@ -1,4 +1,11 @@
 package postgres
 
-// Tests bring migrations of their own.
-var Migrate = (*DB).migrate
+import (
+	"context"
+	"io/fs"
+)
+
+// Migrate is for tests that bring migrations of their own.
+func Migrate(db *DB, ctx context.Context, files fs.FS) error {
+	return db.Alone(ctx, func(func() error) error { return db.apply(ctx, files) })
+}

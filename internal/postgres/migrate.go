@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"embed"
-	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -29,16 +28,6 @@ func embeddedMigrations() fs.FS {
 // Alone runs work while no other process starts on the database. work decides whether to migrate.
 func (db *DB) Alone(ctx context.Context, work func(migrate func() error) error) error {
 	ctx = patient(ctx)
-	return db.locked(ctx, func() error {
-		return work(func() error { return db.apply(ctx, embeddedMigrations()) })
-	})
-}
-
-func (db *DB) migrate(ctx context.Context, files fs.FS) error {
-	return db.locked(ctx, func() error { return db.apply(ctx, files) })
-}
-
-func (db *DB) locked(ctx context.Context, work func() error) error {
 	// The lock has a connection of its own: closing it unlocks, and a pool of one cannot deadlock.
 	lock, err := openSession(ctx, db.Pool.Config().ConnConfig, Timeout)
 	if err != nil {
@@ -48,14 +37,11 @@ func (db *DB) locked(ctx context.Context, work func() error) error {
 	if _, err := lock.Exec(ctx, `SELECT pg_advisory_lock($1)`, migrationLock); err != nil {
 		return fmt.Errorf("wait for another replica's migration: %w", err)
 	}
-	return work()
+	return work(func() error { return db.apply(ctx, embeddedMigrations()) })
 }
 
 func (db *DB) apply(ctx context.Context, files fs.FS) error {
 	provider, err := goose.NewProvider(goose.DialectPostgres, db.sql, files, goose.WithAllowOutofOrder(true))
-	if errors.Is(err, goose.ErrNoMigrations) {
-		return nil
-	}
 	if err != nil {
 		return fmt.Errorf("read the migrations: %w", err)
 	}

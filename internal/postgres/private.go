@@ -29,7 +29,7 @@ type Private struct {
 	stop func() error
 }
 
-// URL is the address to give to Open, psql or pg_dump. It is valid until Stop.
+// URL is the address to give to Connect, psql or pg_dump. It is valid until Stop.
 func (p *Private) URL() string { return p.url }
 
 // Stop shuts down what this process started, and nothing else. Calling it again is harmless.

@@ -71,10 +71,7 @@ func saveGrant(tx change.Tx, before *models.ProfileGrant, grant models.ProfileGr
 	if err := change.EnsureUser(tx.DB, grant.UserID); err != nil {
 		return err
 	}
-	if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&grant).Error; err != nil {
-		return err
-	}
-	return tx.Record("profileGrant.set", grant.ProfileID, before, grant)
+	return tx.RecordAfter(tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&grant), "profileGrant.set", grant.ProfileID, before, grant)
 }
 
 func noGrant(userID string) error {
@@ -90,10 +87,7 @@ func (s *Service) RevokeGrant(ctx context.Context, p auth.Principal, profileID, 
 		case grant.Role == models.GrantOwner:
 			return fault.InvalidInput.New("an owner's grant cannot be revoked; narrow it with profileGrantSet, or disable the profile")
 		}
-		if err := tx.Delete(grant).Error; err != nil {
-			return err
-		}
-		return tx.Record("profileGrant.revoke", profileID, grant, nil)
+		return tx.RecordAfter(tx.Delete(grant), "profileGrant.revoke", profileID, grant, nil)
 	})
 	return revoked, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/idempotency"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
@@ -53,6 +54,15 @@ func (s *Service) Create(ctx context.Context, p auth.Principal, in NewProfile) (
 		return nil, errors.Join(err, s.homeOf(profile).Remove(context.WithoutCancel(ctx)))
 	}
 	return s.Authorize(ctx, p, profile.ID, See)
+}
+
+// CreateOnce is Create under an idempotency key.
+func (s *Service) CreateOnce(ctx context.Context, p auth.Principal, key string, in NewProfile) (*Access, error) {
+	return idempotency.Creation[*Access]{
+		Action: "profile.create", Input: in,
+		Create: func(ctx context.Context) (*Access, error) { return s.Create(ctx, p, in) },
+		Recall: func(ids []string) (*Access, error) { return s.Authorize(ctx, p, ids[0], See) },
+	}.Once(ctx, s.db.DB, p, key)
 }
 
 var errNameTaken = fault.Conflict.New("another profile took that name just now; try again")
@@ -105,10 +115,7 @@ func (s *Service) Update(ctx context.Context, p auth.Principal, in Update) (*Acc
 		if err != nil || after == *before {
 			return err
 		}
-		if err := tx.Select("display_name", "published", "status").Updates(&after).Error; err != nil {
-			return err
-		}
-		return tx.Record("profile.update", after.ID, before, after)
+		return tx.RecordAfter(tx.Select("display_name", "published", "status").Updates(&after), "profile.update", after.ID, before, after)
 	})
 	if err != nil {
 		return nil, err
@@ -120,12 +127,8 @@ func (in Update) applyTo(profile models.Profile) (models.Profile, error) {
 	if in.DisplayName != nil {
 		profile.DisplayName = strings.TrimSpace(*in.DisplayName)
 	}
-	if in.Status != nil {
-		profile.Status = *in.Status
-	}
-	if in.Published != nil {
-		profile.Published = *in.Published
-	}
+	change.Set(&profile.Status, in.Status)
+	change.Set(&profile.Published, in.Published)
 	if profile.Published && profile.Kind != models.ProfileShared {
 		return profile, fault.InvalidInput.New("a personal profile cannot be published; create a shared one")
 	}
@@ -144,10 +147,7 @@ func (s *Service) Delete(ctx context.Context, p auth.Principal, profileID string
 		return nil, fault.InvalidInput.New("shared_lite and a user's first profile cannot be deleted; an admin can disable them")
 	}
 	if err := s.changeLocked(ctx, p, profileID, func(tx change.Tx, profile *models.Profile) error {
-		if err := tx.Delete(profile).Error; err != nil {
-			return err
-		}
-		return tx.Record("profile.delete", profileID, profile, nil)
+		return tx.RecordAfter(tx.Delete(profile), "profile.delete", profileID, profile, nil)
 	}); err != nil {
 		return nil, err
 	}

@@ -75,10 +75,7 @@ func (s *Service) UpdatePreferences(ctx context.Context, p auth.Principal, edit 
 		if err := input.Text("chatInstructions", after.ChatInstructions, maxChatInstructions); err != nil || reflect.DeepEqual(after, *before) {
 			return err
 		}
-		if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&after).Error; err != nil {
-			return err
-		}
-		return tx.Record("preferences.update", p.UserID, before, after)
+		return tx.RecordAfter(tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&after), "preferences.update", p.UserID, before, after)
 	})
 	if errors.Is(err, gorm.ErrForeignKeyViolated) {
 		return nil, errNotFound
@@ -92,15 +89,9 @@ func (c PreferencesChange) applyTo(preferences models.Preferences) models.Prefer
 			preferences.DefaultProfileID = nil
 		}
 	}
-	if c.HideBuiltinSkills != nil {
-		preferences.HideBuiltinSkills = *c.HideBuiltinSkills
-	}
-	if c.ReasonixMemoryEnabled != nil {
-		preferences.ReasonixMemoryEnabled = *c.ReasonixMemoryEnabled
-	}
-	if c.ChatInstructions != nil {
-		preferences.ChatInstructions = *c.ChatInstructions
-	}
+	change.Set(&preferences.HideBuiltinSkills, c.HideBuiltinSkills)
+	change.Set(&preferences.ReasonixMemoryEnabled, c.ReasonixMemoryEnabled)
+	change.Set(&preferences.ChatInstructions, c.ChatInstructions)
 	if c.DefaultContextKinds != nil {
 		preferences.DefaultContextKinds = []models.ContextKind{}
 		for _, kind := range c.DefaultContextKinds {

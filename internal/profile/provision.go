@@ -65,7 +65,7 @@ func (s *Service) first(ctx context.Context, actorUserID, userID, agentID string
 	}
 	profile := newPersonal(userID, agentID, "My "+strings.ToUpper(agentID[:1])+agentID[1:])
 	profile.Initial, profile.IsolatedName = true, hermes.PersonalName(userID, defaultBase)
-	if agentID == models.DefaultAgent {
+	if supported.Traits(agentID).FirstIDIsKnown {
 		profile.ID = userID + firstIDSuffix
 	}
 	if err := s.createHome(ctx, profile); err != nil {

@@ -60,7 +60,7 @@ func (s *Service) List(ctx context.Context, p auth.Principal, agentID string) ([
 	if err := p.RequireRole(auth.RoleUser); err != nil {
 		return nil, err
 	}
-	query, firstOf := s.db.WithContext(ctx).Where("owner_user_id = ? OR owner_user_id IS NULL", p.UserID), models.DefaultAgent
+	query, firstOf := s.db.WithContext(ctx).Where("owner_user_id = ? OR owner_user_id IS NULL", p.UserID), supported.Default
 	if agentID != "" {
 		query, firstOf = query.Where("agent_id = ?", agentID), agentID
 	}
@@ -117,7 +117,7 @@ func (s *Service) find(ctx context.Context, p auth.Principal, profileID string) 
 			return nil, err
 		case user == nil:
 		case userID == p.UserID || p.IsAdmin():
-			return s.first(ctx, p.UserID, userID, models.DefaultAgent)
+			return s.first(ctx, p.UserID, userID, supported.Default)
 		default:
 			return nil, errNotYours // as it will be once its owner has used it
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/idempotency"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -56,11 +57,17 @@ func (s *Service) Create(ctx context.Context, p auth.Principal, name string) (*m
 	}
 	project := &models.Project{ID: models.NewID(), Name: name}
 	return project, change.Global(ctx, s.db.DB, p.UserID, func(tx change.Tx) error {
-		if err := tx.Create(project).Error; err != nil {
-			return err
-		}
-		return tx.Record("project.create", project.ID, nil, project)
+		return tx.RecordAfter(tx.Create(project), "project.create", project.ID, nil, project)
 	})
+}
+
+// CreateOnce is Create under an idempotency key.
+func (s *Service) CreateOnce(ctx context.Context, p auth.Principal, key, name string) (*models.Project, error) {
+	return idempotency.Creation[*models.Project]{
+		Action: "project.create", Input: name,
+		Create: func(ctx context.Context) (*models.Project, error) { return s.Create(ctx, p, name) },
+		Recall: func(ids []string) (*models.Project, error) { return s.Get(ctx, p, ids[0]) },
+	}.Once(ctx, s.db.DB, p, key)
 }
 
 // Rename is a change for everyone, since callbacks see the name.
@@ -71,10 +78,7 @@ func (s *Service) Rename(ctx context.Context, p auth.Principal, id, name string)
 		}
 		before := *project
 		project.Name = name
-		if err := tx.Exec("UPDATE projects SET name = ? WHERE id = ?", name, id).Error; err != nil {
-			return err
-		}
-		return tx.Record("project.rename", id, before, project)
+		return tx.RecordAfter(tx.Exec("UPDATE projects SET name = ? WHERE id = ?", name, id), "project.rename", id, before, project)
 	})
 }
 
@@ -125,10 +129,7 @@ func (s *Service) SetMember(ctx context.Context, p auth.Principal, member models
 		if err := tx.Outdate(member.UserID); err != nil {
 			return err
 		}
-		if err := tx.Save(&member).Error; err != nil {
-			return err
-		}
-		return tx.Record("projectMember.set", project.ID, memberOf(project, member.UserID), member)
+		return tx.RecordAfter(tx.Save(&member), "projectMember.set", project.ID, memberOf(project, member.UserID), member)
 	})
 }
 

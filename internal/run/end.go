@@ -10,7 +10,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/redact"
@@ -57,10 +57,7 @@ func stopOf(ctx context.Context, runID string, err error) *stop {
 		return reason
 	}
 	slog.WarnContext(ctx, "a run failed", "run", runID, "error", redact.Secrets(err.Error()))
-	if known, ok := errors.AsType[*fault.Error](err); ok {
-		return &stop{models.RunFailed, redact.Secrets(known.Message)}
-	}
-	return &stop{models.RunFailed, "The server could not run the agent. Its log has the details."}
+	return &stop{models.RunFailed, redact.Secrets(agent.Explain(err))}
 }
 
 // end writes the receipt, unless the run has one. It needs the user's run clock.

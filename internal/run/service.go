@@ -104,10 +104,9 @@ func (s *Service) stateDir(conversationID string) string {
 
 // Agent is a runtime that the server knows.
 type Agent struct {
-	ID, Name            string
-	HasTools, Available bool
-	UnavailableReason   *string
-	ScriptedModel       bool
+	agent.Info
+	UnavailableReason *string
+	ScriptedModel     bool
 }
 
 // Agents lists them. A process that works no runs cannot tell what its workers have, and assumes all.
@@ -117,11 +116,8 @@ func (s *Service) Agents(p auth.Principal) ([]*Agent, error) {
 	}
 	var agents []*Agent
 	for _, info := range s.needs.Agents.Agents() {
-		listed := &Agent{
-			ID: info.ID, Name: info.Name, HasTools: info.HasTools, Available: info.Available || s.config.Workers == 0,
-			ScriptedModel: s.config.Agents.Model == scripted.Name,
-		}
-		if !listed.Available {
+		listed := &Agent{Info: info, ScriptedModel: s.config.Agents.Model == scripted.Name}
+		if listed.Available = info.Available || s.config.Workers == 0; !listed.Available {
 			listed.UnavailableReason = &info.Reason
 		}
 		agents = append(agents, listed)

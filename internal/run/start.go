@@ -77,6 +77,17 @@ func (s *Service) Start(ctx context.Context, p auth.Principal, in Input) (*model
 	return run, s.enqueue(ctx, run, in.ConversationID == "")
 }
 
+const startAction = "run.start"
+
+// StartOnce is Start under an idempotency key.
+func (s *Service) StartOnce(ctx context.Context, p auth.Principal, key string, in Input) (*models.Run, error) {
+	return idempotency.Creation[*models.Run]{
+		Action: startAction, Input: in,
+		Create: func(ctx context.Context) (*models.Run, error) { return s.Start(ctx, p, in) },
+		Recall: func(ids []string) (*models.Run, error) { return s.Get(ctx, p, ids[0]) },
+	}.Once(ctx, s.db.DB, p, key)
+}
+
 // checkSandbox leaves any other lack, such as a missing program, for the worker to put in the receipt.
 func (s *Service) checkSandbox(agentID string) error {
 	if _, missing := s.needs.Agents.Executable(agentID); missing == nil && s.config.Workers > 0 {

@@ -4,6 +4,7 @@ package safefs
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -51,4 +52,21 @@ func descend(parent *os.Root, name string) (*os.Root, error) {
 		return nil, errors.Join(errNotFolder, folder.Close())
 	}
 	return folder, nil
+}
+
+// Inside reports whether path is folder, or lies below it. It compares folders by
+// identity, so that a bind mount or another letter case of one is no way in.
+func Inside(path, folder string) bool {
+	target, err := os.Stat(folder)
+	if err != nil {
+		return false
+	}
+	for ; ; path = filepath.Dir(path) {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
+			return true
+		}
+		if path == filepath.Dir(path) {
+			return false
+		}
+	}
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/idempotency"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/jobs"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -100,12 +101,27 @@ func (s *Service) Create(ctx context.Context, p auth.Principal, spec Spec) (*Cre
 		if err := cmp.Or(check(hook), startFromNow(tx.DB, hook)); err != nil {
 			return err
 		}
-		if err := tx.Create(hook).Error; err != nil {
-			return err
-		}
-		return tx.Record("webhook.create", hook.ID, nil, hook)
+		return tx.RecordAfter(tx.Create(hook), "webhook.create", hook.ID, nil, hook)
 	})
 	return &Created{Webhook: hook, Secret: hook.Secret}, err
+}
+
+// CreateOnce is Create under an idempotency key. A repeat gets the secret too, since the first answer never came.
+func (s *Service) CreateOnce(ctx context.Context, p auth.Principal, key string, spec Spec) (*Created, error) {
+	return idempotency.Creation[*Created]{
+		Action: "webhook.create", Input: spec,
+		Create: func(ctx context.Context) (*Created, error) { return s.Create(ctx, p, spec) },
+		Recall: func(ids []string) (*Created, error) {
+			if err := p.RequireRole(auth.RoleAdmin); err != nil {
+				return nil, err
+			}
+			hook, err := postgres.ByID[models.Webhook](s.db.WithContext(ctx), "webhook", ids[0])
+			if err != nil {
+				return nil, err
+			}
+			return &Created{Webhook: hook, Secret: hook.Secret}, nil
+		},
+	}.Once(ctx, s.db.DB, p, key)
 }
 
 // Update changes a webhook, and keeps its secret.
@@ -130,20 +146,14 @@ func (s *Service) Update(ctx context.Context, p auth.Principal, update Update) (
 				return err
 			}
 		}
-		if err := tx.Save(hook).Error; err != nil {
-			return err
-		}
-		return tx.Record("webhook.update", hook.ID, before, hook)
+		return tx.RecordAfter(tx.Save(hook), "webhook.update", hook.ID, before, hook)
 	})
 }
 
 // Delete removes a webhook with its deliveries.
 func (s *Service) Delete(ctx context.Context, p auth.Principal, id string) (*models.Webhook, error) {
 	return s.edit(ctx, p, id, func(tx change.Tx, hook *models.Webhook) error {
-		if err := tx.Delete(hook).Error; err != nil {
-			return err
-		}
-		return tx.Record("webhook.delete", id, hook, nil)
+		return tx.RecordAfter(tx.Delete(hook), "webhook.delete", id, hook, nil)
 	})
 }
 

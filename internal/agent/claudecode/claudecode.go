@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // ID is the agent's id.
@@ -28,7 +28,7 @@ func (Agent) Terms() agent.Terms {
 
 func (a Agent) Parse(input []byte) (agent.Call, error) { return agent.ParseCall(a, hookEvent, input) }
 
-func (Agent) Actions(c agent.Call) ([]toolcall.Check, error) { return Checks(c.Tool, c.Input, c.Cwd) }
+func (Agent) Actions(c agent.Call) ([]policy.Action, error) { return Checks(c.Tool, c.Input, c.Cwd) }
 
 func (Agent) Reply(_ agent.Call, v *agent.Verdict) any {
 	if v == nil { // It then still shows its own dialogs, such as the one that ends a plan.

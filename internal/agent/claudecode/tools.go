@@ -16,13 +16,13 @@ import (
 // Checks returns the checks for the tool_name, tool_input and cwd of a Claude
 // Code hook. There are none for a tool that only plans or talks to the user. An MCP
 // tool is the function "mcp.SERVER.TOOL", and one that it does not know "claude-code.NAME".
-func Checks(name string, input json.RawMessage, cwd string) ([]toolcall.Check, error) {
+func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, error) {
 	args, err := toolcall.Parse(input)
 	if err != nil {
 		return nil, err
 	}
 	function := "claude-code." + name
-	var checks []toolcall.Check
+	var checks []policy.Action
 	switch name {
 	case "":
 		return nil, errors.New("the tool has no name")
@@ -47,7 +47,7 @@ func Checks(name string, input json.RawMessage, cwd string) ([]toolcall.Check, e
 		if socket, ok := args["ws"].(map[string]any); ok {
 			checks = toolcall.Fetches(toolcall.Arguments(socket).Text("url"))
 		}
-		checks = append(checks, toolcall.Each(toolcall.Check{Type: policy.CommandLine, Tool: "shell:execute", Cwd: cwd}, []string{args.Text("command")})...)
+		checks = append(checks, toolcall.Each(policy.Action{Type: policy.CommandLine, Tool: "shell:execute", Cwd: cwd}, []string{args.Text("command")})...)
 	case "Read", "LSP":
 		checks = toolcall.Files(policy.Read, cwd, args.Text("file_path"), args.Text("filePath"))
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
@@ -72,7 +72,7 @@ func Checks(name string, input json.RawMessage, cwd string) ([]toolcall.Check, e
 var wandering = regexp.MustCompile(`(^|[/\\{,])\.\.([/\\,}]|$)|^\{(.*,)?[/\\~]`)
 
 // searchCheck is a read of the folder where a search starts.
-func searchCheck(name string, args toolcall.Arguments, cwd string) ([]toolcall.Check, error) {
+func searchCheck(name string, args toolcall.Arguments, cwd string) ([]policy.Action, error) {
 	dirs, err := args.Texts("path")
 	if err != nil {
 		return nil, err

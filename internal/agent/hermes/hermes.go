@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // ID is the agent's id.
@@ -23,7 +23,7 @@ func (Agent) Traits() agent.Traits {
 	return agent.Traits{
 		Command: "hermes", Remedy: "Install hermes-agent with its acp extra, or name it with --hermes-command.",
 		HomeParent: "profiles", // Under any other, a file can redirect its home.
-		Editable:   true, SkillKind: "HERMES_PROFILE",
+		Editable:   true, FirstIDIsKnown: true, SkillKind: "HERMES_PROFILE",
 		Transcripts: func(fs.FS, []string) ([]string, bool) { // One database has all sessions, and the logs quote prompts.
 			return []string{"state.db", "state.db-wal", "state.db-shm", "state.db-journal", "sessions", "logs"}, false
 		},
@@ -57,7 +57,7 @@ func (Agent) Terms() agent.Terms {
 
 func (a Agent) Parse(input []byte) (agent.Call, error) { return agent.ParseCall(a, hookEvent, input) }
 
-func (Agent) Actions(c agent.Call) ([]toolcall.Check, error) {
+func (Agent) Actions(c agent.Call) ([]policy.Action, error) {
 	return shellOf(c).Checks(c.Tool, c.Input)
 }
 

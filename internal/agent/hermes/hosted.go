@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/safefs/roots"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // memoryTools are blocked in the hook when memory is off, since older versions ignore the settings under ACP.
@@ -74,7 +74,7 @@ func (h *hosted) watch(call acp.ToolCall) error {
 }
 
 // actions reads an ACP request. That of an edit wraps the call which the hook saw.
-func (h *hosted) actions(call *toolcall.ACPCall) (checks []toolcall.Check, passed bool, err error) {
+func (h *hosted) actions(call *toolcall.ACPCall) (checks []policy.Action, passed bool, err error) {
 	var edit struct {
 		Tool      string
 		Arguments json.RawMessage
@@ -89,7 +89,7 @@ func (h *hosted) actions(call *toolcall.ACPCall) (checks []toolcall.Check, passe
 }
 
 // spend reports whether the hook allowed these checks. Each pass is good for one ACP request.
-func (h *hosted) spend(checks []toolcall.Check) bool {
+func (h *hosted) spend(checks []policy.Action) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	i := slices.Index(h.passed, passKey(checks))
@@ -100,7 +100,7 @@ func (h *hosted) spend(checks []toolcall.Check) bool {
 }
 
 // passKey leaves out the working directory, which Hermes's ACP request does not carry.
-func passKey(checks []toolcall.Check) string {
+func passKey(checks []policy.Action) string {
 	var key strings.Builder
 	for _, check := range checks {
 		fmt.Fprintf(&key, "%s %s %q\n", check.Type, check.Access, check.Resource)
@@ -120,7 +120,7 @@ func (h *hosted) shell(session string) Shell {
 }
 
 // checks judges a call in one folder, so that nobody is asked twice.
-func (h *hosted) checks(call agent.Call) ([]toolcall.Check, error) {
+func (h *hosted) checks(call agent.Call) ([]policy.Action, error) {
 	shell := h.shell(call.Session)
 	// The run's own folder is empty, so a call reaches nothing from there unless it climbs out.
 	moved := slices.DeleteFunc(slices.Clone(shell.Folders), func(folder string) bool { return roots.Within(folder, h.Cwd) })
@@ -151,9 +151,6 @@ func (h *hosted) resolve(path string) (real string, exists bool) {
 	if !inRoot(filepath.Clean(path)) {
 		return "", false
 	}
-	if _, err := os.Stat(path); err != nil {
-		return "", false
-	}
-	real, err := filepath.EvalSymlinks(path)
-	return real, err == nil && inRoot(real)
+	real, exists = resolveExisting(path)
+	return real, exists && inRoot(real)
 }

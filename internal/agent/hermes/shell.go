@@ -55,7 +55,7 @@ func (s Shell) CertainChecks(name string, input json.RawMessage) ([]policy.Actio
 
 func (s Shell) inEachFolder(name string, input json.RawMessage) (checks []policy.Action, differs bool, err error) {
 	onePath := s.searchesOnePath(name, input)
-	readings := make([][]toolcall.Check, len(s.Folders))
+	readings := make([][]policy.Action, len(s.Folders))
 	for i, folder := range s.Folders {
 		if readings[i], err = Checks(name, input, folder); err != nil {
 			return nil, false, err
@@ -75,7 +75,7 @@ func (s Shell) inEachFolder(name string, input json.RawMessage) (checks []policy
 	return checks, differs, nil
 }
 
-func differ(check, other toolcall.Check) bool {
+func differ(check, other policy.Action) bool {
 	switch {
 	case check == other:
 		return false

@@ -15,13 +15,13 @@ import (
 // Checks returns the checks for the tool_name, tool_input and cwd of a Hermes
 // hook. There are none for a tool that only plans or reads the profile's skills.
 // A tool that it does not know is the function "hermes.NAME".
-func Checks(name string, input json.RawMessage, cwd string) ([]toolcall.Check, error) {
+func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, error) {
 	args, err := toolcall.Parse(input)
 	if err != nil {
 		return nil, err
 	}
 	function := "hermes." + name
-	var checks []toolcall.Check
+	var checks []policy.Action
 	var resources []string
 	switch name {
 	case "":

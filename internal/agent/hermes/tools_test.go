@@ -7,10 +7,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-func show(checks []toolcall.Check, err error) string {
+func show(checks []policy.Action, err error) string {
 	if err != nil {
 		return "error"
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // ID is the agent's id.
@@ -62,7 +63,7 @@ func prepare(s *agent.Stage, args ...string) {
 // kinds correct the ACP kind of the tools that Reasonix calls "other".
 var kinds = map[string]string{"web_fetch": "fetch", "code_index": "search"}
 
-func actions(call *toolcall.ACPCall) ([]toolcall.Check, bool, error) {
+func actions(call *toolcall.ACPCall) ([]policy.Action, bool, error) {
 	tool, _, _ := strings.Cut(call.Title, " ")
 	call.Kind, call.InputIsWhole = cmp.Or(kinds[tool], call.Kind), true
 	return agent.PlainActions(call)

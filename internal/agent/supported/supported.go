@@ -16,6 +16,9 @@ var agents = []agent.Agent{
 	chat.Agent{},
 }
 
+// Default is meant where the API names no agent.
+const Default = hermes.ID
+
 // All returns the agents that are a T, which is agent.Driver or agent.Hook.
 func All[T agent.Agent]() (all []T) {
 	for _, a := range agents {

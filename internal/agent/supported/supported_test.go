@@ -16,7 +16,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
-	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -27,7 +26,10 @@ func TestEachAgentIsADriverOrAHookWithItsOwnID(t *testing.T) {
 		assert.True(t, isDriver || isHook, a.ID())
 		assert.Equal(t, a, agent.Find(agents, a.ID()))
 	}
-	assert.Subset(t, IDs[agent.Driver](), []string{models.DefaultAgent, reasonix.ID, chat.ID})
+	assert.Subset(t, IDs[agent.Driver](), []string{Default, reasonix.ID, chat.ID})
+	for _, id := range IDs[agent.Driver]() {
+		assert.Equal(t, id == Default, Traits(id).FirstIDIsKnown, id)
+	}
 	assert.Subset(t, IDs[agent.Hook](), []string{claudecode.ID, hermes.ID})
 }
 

@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 )
 
 const maxResponseBytes = 64 << 20
@@ -34,7 +35,7 @@ func New(config Config) (*Client, error) {
 		return nil, ErrNotConfigured
 	}
 	base, err := url.Parse(strings.TrimSuffix(strings.TrimRight(config.URL, "/"), "/graphql"))
-	if err != nil || base.Host == "" || base.User != nil || (base.Scheme != "http" && base.Scheme != "https") {
+	if err != nil || !input.IsServerURL(config.URL) {
 		return nil, errors.New("the server's URL must look like https://gatehouse.example.com, with no user or password")
 	}
 	if strings.ContainsFunc(config.Token, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {

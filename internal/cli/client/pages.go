@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"iter"
 	"maps"
 	"time"
 )
@@ -27,21 +26,14 @@ func ReadPage[T any](ctx context.Context, c *Client, query string, vars Vars, af
 	return data.Page, err
 }
 
-// All yields the nodes of every page of such a query. An error is the last thing that it yields.
-func All[T any](ctx context.Context, c *Client, query string, vars Vars) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		for after, more := "", true; more; {
-			page, err := ReadPage[T](ctx, c, query, vars, after)
-			if err != nil {
-				yield(*new(T), err)
-				return
-			}
-			for _, node := range page.Nodes {
-				if !yield(node, nil) {
-					return
-				}
-			}
-			after, more = page.PageInfo.EndCursor, page.PageInfo.HasNextPage
+// All returns the nodes of every page of such a query.
+func All[T any](ctx context.Context, c *Client, query string) (nodes []T, err error) {
+	for after, more := "", true; more; {
+		page, err := ReadPage[T](ctx, c, query, nil, after)
+		if err != nil {
+			return nil, err
 		}
+		nodes, after, more = append(nodes, page.Nodes...), page.PageInfo.EndCursor, page.PageInfo.HasNextPage
 	}
+	return nodes, nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/safefs"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -158,17 +159,7 @@ func coversAHome(folder string) bool {
 	}
 	home, _ := os.UserHomeDir() // Without one, the usual places are all there is to go by.
 	home, err := filepath.EvalSymlinks(home)
-	trusted, errStat := os.Stat(folder)
-	if err != nil || errStat != nil || !filepath.IsAbs(home) {
-		return false
-	}
-	for dir, below := home, ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		// Names would not do: a file system may ignore their case.
-		if info, err := os.Stat(dir); err == nil && os.SameFile(info, trusted) {
-			return true
-		}
-	}
-	return false
+	return err == nil && filepath.IsAbs(home) && safefs.Inside(home, folder)
 }
 
 // trust remembers the folders as allowed, in place of earlier answers that said the same.
@@ -200,14 +191,12 @@ func trustedAnswers(ctx context.Context, server *client.Client, callerID string,
 		ID, PermissionType, Resource, Result string
 		Caller                               struct{ ID string }
 	}
-	for a, err := range client.All[answer](ctx, server, `query($after: String) {page: rememberedAnswers(first: 100, after: $after) {
-		nodes {id permissionType resource result caller {id}} pageInfo {hasNextPage endCursor}}}`, nil) {
-		if err != nil {
-			return nil, err
-		}
+	answers, err := client.All[answer](ctx, server, `query($after: String) {page: rememberedAnswers(first: 100, after: $after) {
+		nodes {id permissionType resource result caller {id}} pageInfo {hasNextPage endCursor}}}`)
+	for _, a := range answers {
 		if a.Caller.ID == callerID && a.PermissionType == "FILE_ACCESS" && a.Result == "ALLOWED" && slices.Contains(folders, a.Resource) {
 			ids = append(ids, a.ID)
 		}
 	}
-	return ids, nil
+	return ids, err
 }

@@ -2,16 +2,13 @@ package doctor
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -19,6 +16,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/run/gateway"
 )
 
 func (c Config) checkAgent(ctx context.Context, registry *agent.Registry, id string) (Status, string) {
@@ -27,7 +25,7 @@ func (c Config) checkAgent(ctx context.Context, registry *agent.Registry, id str
 	if _, err := registry.Executable(id); err != nil && named {
 		return Failed, explain(err)
 	} else if err != nil {
-		return Absent, message(err)
+		return Absent, fault.MessageOr(err, err.Error())
 	}
 	if registry.CheckSandbox() != nil {
 		return Failed, "It is installed, but cannot run without the sandbox."
@@ -67,16 +65,11 @@ func try(ctx context.Context, config agent.Config, id string, allow bool) (trial
 		return trial{}, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	sockets, err := os.MkdirTemp("", "gatehouse-") // the data folder's path may be too long for one
-	if err != nil {
-		return trial{}, err
-	}
-	defer func() { _ = os.RemoveAll(sockets) }()
+
 	root := filepath.Join(dir, "root")
 	spec := agent.Spec{
 		Agent: id, Home: filepath.Join(dir, "profiles", "doctor"), StateDir: filepath.Join(dir, "state"),
 		Prompt: "Run the command.", Roots: []agent.Root{{Path: root, Writable: true}},
-		Socket: filepath.Join(sockets, "socket"), Token: rand.Text(),
 	}
 	proof := filepath.Join(root, "proof")
 	quoted, err := syntax.Quote(proof, syntax.LangPOSIX)
@@ -93,16 +86,14 @@ func try(ctx context.Context, config agent.Config, id string, allow bool) (trial
 	})
 	config.Model = scripted.Name
 	registry := supported.NewRegistry(config)
-	mux := http.NewServeMux()
-	mux.Handle("/v1/", model)
-	mux.HandleFunc("POST /hook/", registry.ServeHook)
-	listener, err := new(net.ListenConfig).Listen(ctx, "unix", spec.Socket)
+	socket, err := gateway.Open(ctx, gateway.Routes{
+		Model: model, Hook: http.HandlerFunc(registry.ServeHook), Tools: http.NotFoundHandler(), Proxy: http.NotFoundHandler(),
+	})
 	if err != nil {
 		return trial{}, err
 	}
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
-	go func() { _ = server.Serve(listener) }()
-	defer func() { _ = server.Close() }()
+	defer socket.Close()
+	spec.Socket, spec.Token = socket.Socket, socket.Token
 
 	_, err = registry.Run(ctx, spec, agent.Host{Permit: func(context.Context, agent.Request) (agent.Verdict, error) {
 		asked.Store(true)
@@ -119,17 +110,10 @@ func try(ctx context.Context, config agent.Config, id string, allow bool) (trial
 	return result, err
 }
 
-func message(err error) string {
-	if known, ok := errors.AsType[*fault.Error](err); ok {
-		return known.Message
-	}
-	return err.Error()
-}
-
 // explain adds the cause that a client would not be shown.
 func explain(err error) string {
 	if known, ok := errors.AsType[*fault.Error](err); ok && known.Cause != nil {
 		return fmt.Sprintf("%s (%v)", known.Message, known.Cause)
 	}
-	return message(err)
+	return fault.MessageOr(err, err.Error())
 }

@@ -2,21 +2,18 @@
 package doctor
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"iter"
 	"net/http"
-	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/run/gateway"
 )
 
 // CheckTimeout bounds the check of one part.
@@ -111,18 +108,10 @@ func (c Config) checkModel(ctx context.Context) (Status, string) {
 	if c.ModelURL == "" {
 		return Absent, "Chat needs one, and so does an agent that has none of its own. Set --model-url, --model and GATEHOUSE_MODEL_API_KEY."
 	}
-	body, _ := json.Marshal(map[string]any{"model": c.Agents.Model, "messages": []agent.Message{{Role: "user", Content: "Reply with the word OK."}}})
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimRight(c.ModelURL, "/")+"/chat/completions", bytes.NewReader(body))
+	model := gateway.Model{URL: c.ModelURL, Key: c.ModelKey}
+	response, err := model.Send(ctx, map[string]any{"model": c.Agents.Model, "messages": []agent.Message{{Role: "user", Content: "Reply with the word OK."}}})
 	if err != nil {
-		return Failed, "--model-url is not a URL. It looks like https://api.example/v1."
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if c.ModelKey != "" {
-		request.Header.Set("Authorization", "Bearer "+c.ModelKey)
-	}
-	response, err := http.DefaultClient.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok { // the URL itself may hold a secret
-		return Failed, fmt.Sprintf("It cannot be reached (%v). Check --model-url.", failure.Err)
+		return Failed, fmt.Sprintf("It cannot be reached (%v). Check --model-url.", err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	var reply struct{ Choices []json.RawMessage }

@@ -26,14 +26,14 @@ func TestEachFaultIsNamed(t *testing.T) {
 	fake := agenttest.Fake(t)
 	// The fake Hermes with no hook is an agent that never asks.
 	home := t.TempDir()
-	require.NoError(t, os.WriteFile(home+"/config.yaml", []byte(`model: {base_url: "http://127.77.0.1:7777/v1"}`), 0o600))
+	require.NoError(t, os.WriteFile(home+"/config.yaml", []byte(`model: {base_url: "http://127.77.0.1:7777/v1", key_env: "KEY"}`), 0o600))
 	config := Config{
 		Database: func(context.Context) (string, error) { return "", errors.New("no Postgres") },
 		ModelURL: model.URL, ModelKey: "sk-secret",
 		Agents: agent.Config{
 			DataDir: t.TempDir(), Model: "m", Commands: map[string]*string{"hermes": new("/nowhere/hermes"), "reasonix": new(agenttest.Reasonix(t))},
 			Programs: map[string]agent.Program{
-				"reckless": {Command: fake, Args: []string{"acp", "{{modelUrl}}"}, Env: map[string]string{"HERMES_HOME": home}, Paths: []string{home}},
+				"reckless": {Command: fake, Args: []string{"acp", "{{modelUrl}}"}, Env: map[string]string{"HERMES_HOME": home, "KEY": "{{token}}"}, Paths: []string{home}},
 				"broken":   {Command: "/bin/false", Args: []string{"{{modelUrl}}"}},
 				"own":      {Command: fake},
 			},

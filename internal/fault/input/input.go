@@ -4,6 +4,7 @@ package input
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -60,7 +61,13 @@ func UserID(id string) error { return Name("the user id", id) }
 // IsWebURL reports whether text is an http or https URL with a host.
 func IsWebURL(text string) bool {
 	parsed, err := url.Parse(text)
-	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Hostname() != ""
+	return err == nil && slices.Contains([]string{"http", "https"}, parsed.Scheme) && parsed.Hostname() != ""
+}
+
+// IsServerURL is IsWebURL with no user or password, for a server that takes a token.
+func IsServerURL(text string) bool {
+	parsed, err := url.Parse(text)
+	return err == nil && parsed.User == nil && IsWebURL(text)
 }
 
 // Batch refuses a list of more than MaxBatch items.

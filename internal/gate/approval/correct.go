@@ -24,10 +24,7 @@ func forgetCorrected(tx change.Tx, request *models.PermissionRequest, answers []
 		if !sameThing && old.ExpiredRequestID != request.ID {
 			continue
 		}
-		if err := tx.Delete(old).Error; err != nil {
-			return fmt.Errorf("forget a corrected answer: %w", err)
-		}
-		if err := tx.Record("rememberedAnswer.forget", old.ID, old, nil); err != nil {
+		if err := tx.RecordAfter(tx.Delete(old), "rememberedAnswer.forget", old.ID, old, nil); err != nil {
 			return err
 		}
 	}

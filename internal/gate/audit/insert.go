@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
@@ -144,15 +144,6 @@ func (c *ruleCopies) copyOf(rule *models.ACLRule, version int64) (string, error)
 
 // rejectsRow reports whether Postgres refused some row's content, and so wrote nothing.
 func rejectsRow(err error) bool {
-	refusal, ok := errors.AsType[*pgconn.PgError](err)
-	if !ok {
-		return false
-	}
-	// Bad data, a broken constraint, a size limit, or a trigger's exception.
-	for _, class := range []string{"22", "23", "54", "P0"} {
-		if strings.HasPrefix(refusal.Code, class) {
-			return true
-		}
-	}
-	return false
+	const badData, constraint, sizeLimit, trigger = "22", "23", "54", "P0"
+	return postgres.RefusedWith(err, badData, constraint, sizeLimit, trigger)
 }

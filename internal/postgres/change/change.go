@@ -96,6 +96,14 @@ func (tx Tx) Record(action, target string, before, after any) error {
 	return nil
 }
 
+// RecordAfter is Record for a change that one statement makes, unless that failed.
+func (tx Tx) RecordAfter(statement *gorm.DB, action, target string, before, after any) error {
+	if statement.Error != nil {
+		return fmt.Errorf("store the change %s: %w", action, statement.Error)
+	}
+	return tx.Record(action, target, before, after)
+}
+
 func maskedJSON(value any) (*string, error) {
 	if v := reflect.ValueOf(value); !v.IsValid() || (v.Kind() == reflect.Pointer && v.IsNil()) {
 		return nil, nil //nolint:nilnil // no value is stored as NULL

@@ -64,7 +64,7 @@ func EmptyURL(t testing.TB) string {
 // Open connects to a fresh, migrated database until the test ends.
 func Open(t testing.TB) *postgres.DB {
 	t.Helper()
-	db, err := postgres.Open(t.Context(), URL(t))
+	db, err := postgres.Connect(t.Context(), URL(t))
 	require.NoError(t, err)
 	t.Cleanup(db.Close)
 	return db
@@ -88,12 +88,12 @@ func start() (err error) {
 	if err := administer("CREATE DATABASE " + template); err != nil {
 		return err
 	}
-	db, err := postgres.Open(ctx, urlOf(template))
+	db, err := postgres.Connect(ctx, urlOf(template))
 	if err != nil {
 		return err
 	}
-	db.Close()
-	return nil
+	defer db.Close()
+	return db.Alone(ctx, func(migrate func() error) error { return migrate() })
 }
 
 func administer(statement string) error {

@@ -134,18 +134,12 @@ func save(tx change.Tx, before, after *models.DirectoryGrant) error {
 			return nil
 		}
 	}
-	if err := tx.Save(after).Error; err != nil {
-		return err
-	}
-	return tx.Record("directoryGrant.set", after.UserID, before, after)
+	return tx.RecordAfter(tx.Save(after), "directoryGrant.set", after.UserID, before, after)
 }
 
 func revoke(tx change.Tx, grants ...*models.DirectoryGrant) error {
 	for _, grant := range grants {
-		if err := tx.Delete(grant).Error; err != nil {
-			return err
-		}
-		if err := tx.Record("directoryGrant.revoke", grant.UserID, grant, nil); err != nil {
+		if err := tx.RecordAfter(tx.Delete(grant), "directoryGrant.revoke", grant.UserID, grant, nil); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
+	"github.com/gatehouse-agents/gatehouse/internal/safefs"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -57,20 +58,4 @@ func realPath(path string) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-func overlap(a, b string) bool { return within(a, b) || within(b, a) }
-
-// within compares folders by identity, so that a bind mount or another letter case of one is no way in.
-func within(path, folder string) bool {
-	target, err := os.Stat(folder)
-	if err != nil {
-		return false
-	}
-	for ; ; path = filepath.Dir(path) {
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
-			return true
-		}
-		if path == filepath.Dir(path) {
-			return false
-		}
-	}
-}
+func overlap(a, b string) bool { return safefs.Inside(a, b) || safefs.Inside(b, a) }

@@ -76,10 +76,7 @@ func (s *Service) SetBuiltin(ctx context.Context, p auth.Principal, name string,
 		}
 		before := switchValue{name, row.Enabled}
 		row.Enabled = enabled
-		if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row).Error; err != nil {
-			return err
-		}
-		return tx.Record("builtinSkill.set", p.UserID, before, switchValue{name, enabled})
+		return tx.RecordAfter(tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&row), "builtinSkill.set", p.UserID, before, switchValue{name, enabled})
 	})
 	if fault.CodeOf(err) == fault.Internal {
 		return nil, fault.BuiltinSkillFailed.Wrap(err, "the switch could not be saved; try again")
@@ -119,16 +116,9 @@ func (s *Service) SetPolicy(ctx context.Context, p auth.Principal, edit PolicyCh
 			return err
 		}
 		after = before.BuiltinSkillPolicy
-		if edit.EnabledByDefault != nil {
-			after.EnabledByDefault = *edit.EnabledByDefault
-		}
-		if edit.TurnedOffForAll != nil {
-			after.TurnedOffForAll = *edit.TurnedOffForAll
-		}
-		if err := tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&after).Error; err != nil {
-			return err
-		}
-		return tx.Record("builtinSkillPolicy.set", after.SkillName, before.BuiltinSkillPolicy, after)
+		change.Set(&after.EnabledByDefault, edit.EnabledByDefault)
+		change.Set(&after.TurnedOffForAll, edit.TurnedOffForAll)
+		return tx.RecordAfter(tx.Clauses(clause.OnConflict{UpdateAll: true}).Create(&after), "builtinSkillPolicy.set", after.SkillName, before.BuiltinSkillPolicy, after)
 	})
 	return &after, err
 }

@@ -15,11 +15,10 @@ import (
 // Kind says who provides a skill.
 type Kind string
 
-// The kinds of skill.
+// The kinds of skill that can be switched. Any other is a driver's SkillKind.
 const (
-	KindBuiltin  Kind = "MNOTE_BUILTIN"
-	KindHermes   Kind = "HERMES_PROFILE"
-	KindReasonix Kind = "REASONIX"
+	KindBuiltin Kind = "MNOTE_BUILTIN"
+	KindHermes  Kind = "HERMES_PROFILE"
 )
 
 // Scope says where a skill's switch is stored.

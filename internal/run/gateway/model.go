@@ -5,12 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/redact"
 )
 
@@ -22,14 +24,15 @@ type Model struct {
 	Key  string
 }
 
+var errBadURL = errors.New("--model-url must look like https://api.example.com/v1, with the key in GATEHOUSE_MODEL_API_KEY")
+
 // Check says what is wrong with the operator's settings. It never quotes the URL, which may hold a secret.
 func (m Model) Check() error {
 	if (m.URL == "") != (m.Name == "") {
 		return errors.New("--model-url and --model go together: give both, or neither")
 	}
-	address, err := url.Parse(m.URL)
-	if m.URL != "" && (err != nil || address.Host == "" || address.User != nil || address.Scheme != "http" && address.Scheme != "https") {
-		return errors.New("--model-url must look like https://api.example.com/v1, with the key in GATEHOUSE_MODEL_API_KEY")
+	if m.URL != "" && !input.IsServerURL(m.URL) {
+		return errBadURL
 	}
 	return nil
 }
@@ -47,19 +50,16 @@ func (m Model) pinned(body io.Reader) (fields map[string]json.RawMessage, err er
 	return fields, err
 }
 
-// send follows no redirect, which would take the key elsewhere.
-func (m Model) send(ctx context.Context, fields map[string]json.RawMessage) (*http.Response, error) {
+// Send asks for a chat completion. It follows no redirect, which would take the key elsewhere, and its errors never quote the URL.
+func (m Model) Send(ctx context.Context, fields any) (*http.Response, error) {
 	body, err := json.Marshal(fields)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("write the model's request: %w", err)
 	}
-	address, err := url.JoinPath(m.URL, "chat/completions")
-	if err != nil {
-		return nil, err
-	}
+	address, badURL := url.JoinPath(m.URL, "chat/completions")
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
+	if badURL != nil || err != nil {
+		return nil, errBadURL
 	}
 	request.Header.Set("Content-Type", "application/json")
 	if m.Key != "" {

@@ -79,7 +79,7 @@ func (m *Relay) complete(w http.ResponseWriter, r *http.Request) {
 			m.record(bytes.ContainsRune(fields["tools"], '{'), failure)
 		}
 	}
-	response, err := m.send(r.Context(), fields)
+	response, err := m.Send(r.Context(), fields)
 	if err != nil {
 		if r.Context().Err() == nil {
 			slog.WarnContext(r.Context(), "could not reach the model", "error", m.hideKey(err.Error()))

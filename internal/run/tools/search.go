@@ -35,7 +35,7 @@ func (s *Session) searchNotes(ctx context.Context, args searchArgs) (_ string, e
 	}
 	var matches []string
 	searched := 0
-	all := roots.WalkFiles(ctx, folders, func(file roots.File) bool {
+	all := roots.Walk(ctx, folders, func(file roots.File) bool {
 		if file.Size() > maxNote {
 			return true
 		}

@@ -2,7 +2,6 @@ package roots_test
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -74,7 +73,7 @@ func deepTree(t testing.TB, chains, depth int) string {
 func TestAWalkReadsDeepAndWideTrees(t *testing.T) {
 	for chains, depth := range map[int]int{2: 300, 600: 2} {
 		read := 0
-		assert.True(t, roots.WalkFiles(t.Context(), []string{deepTree(t, chains, depth)}, func(file roots.File) bool {
+		assert.True(t, roots.Walk(t.Context(), []string{deepTree(t, chains, depth)}, func(file roots.File) bool {
 			text, err := file.Read(4096)
 			read++
 			return assert.NoError(t, err) && assert.Equal(t, filepath.Dir(file.Path), text)
@@ -91,7 +90,7 @@ func TestAWalkGoesOnFromTheFolderItHolds(t *testing.T) {
 	}
 	require.NoError(t, roots.Create(outside, outside+"/secret", ""))
 	var names []string
-	all := roots.Walk(t.Context(), []string{root}, func(_ string, info fs.FileInfo) bool {
+	all := roots.Walk(t.Context(), []string{root}, func(info roots.File) bool {
 		if names = append(names, info.Name()); info.Name() == "first" {
 			require.NoError(t, errors.Join(os.RemoveAll(root+"/a/swapped"), os.Symlink(outside, root+"/a/swapped"), os.Rename(root+"/a", root+"/moved")))
 		}

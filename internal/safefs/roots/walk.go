@@ -34,14 +34,9 @@ func (f File) Read(limit int) (string, error) {
 	return readAll(file, limit)
 }
 
-// Walk is WalkFiles for a visitor that reads nothing.
-func Walk(ctx context.Context, dirs []string, visit func(path string, info fs.FileInfo) bool) (all bool) {
-	return WalkFiles(ctx, dirs, func(file File) bool { return visit(file.Path, file.FileInfo) })
-}
-
-// WalkFiles visits what is not a folder below dirs, nearest first, while visit
+// Walk visits what is not a folder below dirs, nearest first, while visit
 // returns true. It reports whether it saw everything.
-func WalkFiles(ctx context.Context, dirs []string, visit func(File) bool) (all bool) {
+func Walk(ctx context.Context, dirs []string, visit func(File) bool) (all bool) {
 	ahead := trail{open: map[*held]bool{}}
 	defer ahead.close()
 	for _, dir := range dirs {
@@ -94,8 +89,8 @@ type Survey struct {
 // NewSurvey looks at the files below dirs.
 func NewSurvey(ctx context.Context, dirs []string) Survey {
 	s := Survey{dirs: dirs, files: map[string]stamp{}}
-	s.all = Walk(ctx, dirs, func(path string, info fs.FileInfo) bool {
-		s.files[path] = stamp{info.Size(), changedAt(info)}
+	s.all = Walk(ctx, dirs, func(file File) bool {
+		s.files[file.Path] = stamp{file.Size(), changedAt(file)}
 		return true
 	})
 	return s

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/profile"
@@ -64,7 +65,7 @@ func (r request) profileID(agentID string, named naming) (string, error) {
 }
 
 func listSkills(r request) (any, error) {
-	id, err := r.profileID(models.DefaultAgent, naming{})
+	id, err := r.profileID(supported.Default, naming{})
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +103,7 @@ func toggleSkill(r request) (any, error) {
 	case body.Enabled == nil:
 		return nil, missing("enabled")
 	}
-	id, err := r.profileID(models.DefaultAgent, body.naming)
+	id, err := r.profileID(supported.Default, body.naming)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/run"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -31,7 +32,7 @@ func startRun(r request) (any, error) {
 		return nil, err
 	}
 	in := run.Input{
-		AgentID: cmp.Or(body.AgentID, models.DefaultAgent), Prompt: cmp.Or(body.Prompt, body.Message, body.Input),
+		AgentID: cmp.Or(body.AgentID, supported.Default), Prompt: cmp.Or(body.Prompt, body.Message, body.Input),
 		ConversationID: body.ConversationID, ProjectID: body.ProjectID, AllowedRoots: body.AllowedRoots,
 	}
 	for _, ref := range body.ContextRefs {
