@@ -15,7 +15,7 @@ func TestFurtherActionsAreShownEverywhereAndMaskedInTheLog(t *testing.T) {
 	const address, masked = "https://me:hunter2@b.example/x", "https://me:***@b.example/x"
 	h := newHooked(t)
 	admin, person := h.server.Admin(), h.As(h.owner)
-	asJSON, asText := newReceiver(admin, "JSON", "REQUEST_CREATED"), newReceiver(admin, "SLACK", "REQUEST_CREATED")
+	asJSON, asText := newReceiver(admin, "STANDARD", "REQUEST_CREATED"), newReceiver(admin, "SLACK", "REQUEST_CREATED")
 	id := h.caller.Ask(Shell("make", Vars{"also": []Vars{{"permissionType": "NETWORK_ACCESS", "resource": address}}}))
 
 	assert.Equal(t, address, h.nextAsk().Get("also.0.resource").Str)

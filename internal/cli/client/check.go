@@ -72,7 +72,7 @@ func (c *Client) Decide(ctx context.Context, check Check, trace bool) (*Decision
 		`mutation($input: PermissionInput!, $trace: Boolean!) {decision: permissionCheck(input: $input) `+decisionFields+`}`,
 		Vars{"input": check, "trace": trace}, &data)
 	if err == nil && data.Decision == nil {
-		err = fault.Internal.New("the server did not answer the check")
+		err = fault.Internal.New("the server did not answer every check")
 	}
 	return data.Decision, err
 }
