@@ -150,6 +150,7 @@ models:
   ReplayChange: {model: github.com/gatehouse-agents/gatehouse/internal/rules.ReplayChange}
   AclRuleSuggestion: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Suggestion}
   AclPreset: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Preset}
+  AclPresetPreview: {model: github.com/gatehouse-agents/gatehouse/internal/rules.PresetPlan}
   AclPresetRule: {model: github.com/gatehouse-agents/gatehouse/models.RuleSpec}
   PolicyApplyPayload: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Applied}
 

@@ -59,6 +59,7 @@ var _ = addAccess(
 	accessRow{"policyReplay", admins, fixed(`{policyReplay(input: {rules: [` + ruleLiteral + `]}) {changed}}`)},
 	accessRow{"aclRuleSuggestions", admins, fixed(`{aclRuleSuggestions {answers}}`)},
 	accessRow{"aclPresets", admins, fixed(`{aclPresets {name}}`)},
+	accessRow{"aclPresetPreview", admins, fixed(`{aclPresetPreview(name: "coding") {changed}}`)},
 	accessRow{"aclPresetApply", admins, fixed(`mutation {aclPresetApply(name: "coding") {warnings}}`)},
 	accessRow{"policyExport", admins, fixed(`{policyExport}`)},
 	accessRow{"policyApply", admins, fixed(`mutation {policyApply(document: "callbacks: []") {changed}}`)},

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -90,51 +91,82 @@ func TestReplayIsBounded(t *testing.T) {
 	assert.Len(t, replay.Get("changes").Array(), 200)
 }
 
+const suggestOp = `query($min: Int! = 3, $since: DateTime) {aclRuleSuggestions(minAnswers: $min, since: $since) {
+	permissionType resourcePrefix access result includeCurators answers users}}`
+
 func TestSuggestionsFollowRepeatedAnswers(t *testing.T) {
 	t.Parallel()
 	server := Start(t)
 	admin, owner, other := server.Admin(), server.User("owner"), server.User("user-a")
 	agent := owner.Curator()
-	other.Approve(other.Curator().Ask(Shell("go test ./b")))
+	other.Approve(other.Curator().Ask(Shell("bazel test //b")))
 	for i := range 3 {
-		for _, line := range []string{"go test ./a", "npm run lint", "git push", "bash", "cargo build", "make check"} {
+		for _, line := range []string{"bazel test //a", "mix lint", "git push", "bash", "swift build", "rake check"} {
 			owner.Approve(agent.Ask(Shell(line)))
 		}
 		owner.Approve(agent.Ask(File("READ", fmt.Sprintf("/srv/app/docs/%d.md", i))))
 		owner.Deny(agent.Ask(Shell("npm publish")))
 		owner.Deny(agent.Ask(Shell("gcc a.c && rm -r out")))
 	}
-	owner.Deny(agent.Ask(Shell("cargo build --force")))
-	agent.Ask(Shell("npm run lint"))
-	admin.AddRules(Rule("ASK_USER", "COMMAND_LINE", "make"))
+	owner.Deny(agent.Ask(Shell("swift build --force")))
+	agent.Ask(Shell("mix lint"))
+	admin.AddRules(Rule("ASK_USER", "COMMAND_LINE", "rake"))
 
-	const suggestOp = `query($min: Int! = 3, $since: DateTime) {aclRuleSuggestions(minAnswers: $min, since: $since) {
-		permissionType resourcePrefix access result includeCurators answers users}}`
 	suggestions := admin.Do(suggestOp, nil)
-	require.Equal(t, []string{"ALLOWED go test  4 2", "ALLOWED /srv/app/docs READ 3 1", "DENIED npm publish  3 1", "ALLOWED npm run lint  3 1"},
+	require.Equal(t, []string{"ALLOWED bazel test  4 2", "ALLOWED /srv/app/docs READ 3 1", "ALLOWED mix lint  3 1", "DENIED npm publish  3 1"},
 		rowsOf(suggestions, "result,resourcePrefix,access,answers,users"))
 	assert.Len(t, admin.Do(suggestOp, Vars{"min": 4}).Array(), 1)
 	assert.Empty(t, admin.Do(suggestOp, Vars{"since": time.Now().Add(time.Hour)}).Array())
 
 	admin.Do(RulesOp, Vars{"input": suggestions.Get("#.{permissionType,resourcePrefix,access,result,includeCurators}").Value()})
-	assert.Equal(t, "ALLOWED ACL", Verdict(agent.Check(Shell("go test ./c"))))
+	assert.Equal(t, "ALLOWED ACL", Verdict(agent.Check(Shell("bazel test //c"))))
 	assert.Empty(t, admin.Do(suggestOp, nil).Array())
 }
 
-func TestPresetAppliesOnce(t *testing.T) {
+func TestSuggestionsAllowNoMoreThanPeopleApproved(t *testing.T) {
 	t.Parallel()
 	server := Start(t)
-	admin, agent := server.Admin(), server.User("owner").Curator()
-	const applyOp = `mutation($name: String!) {aclPresetApply(name: $name) {warnings rules {id}}}`
-	agent.Ask(Shell("git status"))
-	preset := admin.Do(`{aclPresets {name ruleCount rules {permissionType resourcePrefix result enforced includeCurators access description}}}`, nil).Get(`#(name=="coding")`)
-	assert.EqualValues(t, 1, admin.Do(replayOp, Vars{"input": Vars{"rules": preset.Get("rules").Value()}}).Get("changed").Int())
+	admin, owner := server.Admin(), server.User("owner")
+	applyPolicy(admin, shopctl)
+	agent, inApp := owner.Curator(), Vars{"cwd": "/srv/app"}
+	for range 3 {
+		for _, line := range []string{"sed -n 1p /srv/wiki/a.md", "go test ./...", "shopctl orders --site eu", "curl https://example.com/a"} {
+			owner.Approve(agent.Ask(Shell(line, inApp)))
+		}
+		owner.Deny(agent.Ask(Shell("cat /srv/taxes.txt", inApp)))
+		owner.Deny(agent.Ask(Shell("make deploy", inApp)))
+	}
+	suggestions := admin.Do(suggestOp, nil)
+	require.ElementsMatch(t, []string{
+		"ALLOWED /srv/wiki/a.md READ", "ALLOWED shop/eu/orders READ", "ALLOWED example.com/a READ", "DENIED /srv/taxes.txt READ", "DENIED make deploy ",
+	}, rowsOf(suggestions, "result,resourcePrefix,access"))
 
-	applied := admin.Do(applyOp, Vars{"name": "coding"})
-	assert.Equal(t, preset.Get("ruleCount").Int(), applied.Get("rules.#").Int())
-	assert.Empty(t, applied.Get("warnings").Array())
-	assert.Equal(t, "ALLOWED ACL", Verdict(agent.Check(Shell("git status"))))
-	assert.Equal(t, "ASK_USER USER", Verdict(agent.Check(Shell("git push"))))
-	assert.Empty(t, admin.Do(applyOp, Vars{"name": "coding"}).Get("rules").Array())
-	assert.Equal(t, "not_found", admin.Try(applyOp, Vars{"name": "cooking"}).Code())
+	admin.Do(RulesOp, Vars{"input": suggestions.Get("#.{permissionType,resourcePrefix,access,result,includeCurators}").Value()})
+	for line, want := range map[string]string{
+		"sed -n 1p /srv/wiki/a.md": "ALLOWED", "shopctl orders --site eu": "ALLOWED", "curl https://example.com/a": "ALLOWED",
+		"sed -i 1d /srv/wiki/a.md": "ASK_USER", "sed -n 1p /etc/hosts": "ASK_USER", "go test -o /usr/bin/ls": "ASK_USER",
+		"shopctl orders --site eu -o /etc/a": "ASK_USER", "curl -d x https://example.com/a": "ASK_USER",
+	} {
+		assert.Equal(t, want, agent.Evaluate(Shell(line, inApp)).Get("result").Str, line)
+	}
+}
+
+func TestReplayLaysNothingOfAHooksMachineToTheDraft(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	admin, shop := server.Admin(), connectTrustedShop(t, server)
+	applyPreset(admin, "coding")
+	admin.AddRules(Rule("DENIED", "FILE_ACCESS", shop.Path("private")))
+	shop.Write("shop/a.txt", "")
+	require.NoError(t, os.Symlink(shop.Write("private/b.txt", ""), shop.Path("shop/link.txt")))
+	shop.expect(map[string]string{"cat ~/shop/a.txt": "allow", "cat link.txt": "deny"})
+
+	changes := func(placement string, rules ...Vars) []string {
+		return rowsOf(replayDraft(admin, Vars{"placement": placement}, rules...).Get("changes"), "entry.resource,before,after")
+	}
+	assert.Empty(t, changes("FIRST"))
+	assert.Empty(t, changes("LAST", Rule("ALLOWED", "FILE_ACCESS", "~/shop", Vars{"includeCurators": true})), "the trusted folder had allowed it")
+	assert.Empty(t, changes("FIRST", Rule("DENIED", "FILE_ACCESS", shop.Path("shop/link.txt"))), "its target had denied it")
+	assert.Equal(t, []string{"cat ~/shop/a.txt ALLOWED DENIED"}, changes("FIRST", Rule("DENIED", "COMMAND_LINE", "cat")))
+	assert.Contains(t, replayDraft(admin, Vars{}).Get("caveats.0").Str, "machine")
 }

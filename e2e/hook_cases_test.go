@@ -53,10 +53,14 @@ type trustedShop struct {
 
 func newTrustedShop(t *testing.T, presets []string) *trustedShop {
 	server := Start(t)
-	s := &trustedShop{Laptop: NewLaptop(t), t: t, owner: server.User("owner")}
 	for _, name := range presets {
 		server.Admin().Do(`mutation($name: String!) {aclPresetApply(name: $name) {warnings}}`, Vars{"name": name})
 	}
+	return connectTrustedShop(t, server)
+}
+
+func connectTrustedShop(t *testing.T, server *Server) *trustedShop {
+	s := &trustedShop{Laptop: NewLaptop(t), t: t, owner: server.User("owner")}
 	s.Write("shop/.git/HEAD", "ref: refs/heads/main\n")
 	s.Write("shop/.git/config", "[remote \"origin\"]\n\turl = https://github.com/example/shop.git\n")
 	s.As(s.owner).Do("connect", "claude-code", "--trust", "shop")

@@ -169,3 +169,44 @@ func TestPolicyTestNeedsNoServer(t *testing.T) {
 	assert.Contains(t, missed.Stdout, `FAIL line 10: "A push asks": expected ASK_USER, got DENIED by DEFAULT_DENY`)
 	assert.Equal(t, 1, Finish(t, Command(t.Context(), "policy", "tset", examplePolicy, exampleCases)).Status)
 }
+
+const shopctl = `programs:
+  shopctl:
+    preset: services
+    shared: {"as:site": --site}
+    commands:
+      orders: {flags: {write: -o}, does: "reads shop/{site}/orders"}
+      refund: {operands: text, does: "changes shop/{site}/orders"}
+    examples:
+      shopctl refund 17: changes shop/?/orders
+`
+
+func TestAnAdminsProgramIsJudgedByItsEffects(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	admin, agent := server.Admin(), server.User("owner").Curator()
+	admin.AddRules(Rule("ALLOWED", "DATA_ACCESS", "shop", Vars{"access": "READ", "includeCurators": true}))
+	result := func(line string) string { return agent.Check(Shell(line)).Get("result").Str }
+	without := exportPolicy(admin)
+	require.Equal(t, "ASK_USER", result("shopctl orders --site eu"))
+
+	assert.Contains(t, applyPolicy(admin, shopctl).Get("diff").Str, "\n+  shopctl:\n")
+	assert.Contains(t, admin.Do(`{adminEvents {nodes {action after}}}`, nil).Get(`nodes.#(action=="policy.apply").after`).Str, "shopctl")
+	assert.Contains(t, admin.Try(applyPolicyOp, Vars{"document": shopctl + "      shopctl orders: loses"}).Message(), "line 10: in programs")
+	applyPolicy(admin, "callbacks: [{name: never, condition: 'false', result: DENIED}]")
+	server.Stop()
+	server.Start()
+	admin, agent = admin.On(server), agent.On(server)
+	assert.Equal(t, "ALLOWED", result("shopctl orders --site us"))
+	assert.Equal(t, "ASK_USER", result("shopctl refund 17"))
+	replay := replayDraft(admin, Vars{"placement": "FIRST"}, Rule("DENIED", "DATA_ACCESS", "shop/us/orders", Vars{"access": "READ"}))
+	assert.Equal(t, []string{"shopctl orders --site us ALLOWED DENIED"}, rowsOf(replay.Get("changes"), "entry.resource,before,after"))
+	for _, format := range []string{"YAML", "JSON"} {
+		exported := admin.Do(`query($format: PolicyFormat!) {policyExport(format: $format)}`, Vars{"format": format}).Str
+		assert.Contains(t, exported, "shopctl refund 17")
+		assert.Empty(t, applyPolicy(admin, exported).Get("diff").Str)
+	}
+
+	applyPolicy(admin, without)
+	assert.Equal(t, "ASK_USER", result("shopctl orders --site us"))
+}

@@ -42,7 +42,7 @@ type MutationResolver interface {
 	DirectoryGrantCreate(ctx context.Context, input directory.NewGrant) (*models.DirectoryGrant, error)
 	DirectoryGrantRevoke(ctx context.Context, id string) (*models.DirectoryGrant, error)
 	DirectoryGrantsReplace(ctx context.Context, userID string, grants []*directory.Folder) ([]*models.DirectoryGrant, error)
-	ACLPresetApply(ctx context.Context, name string) (*rules.Saved, error)
+	ACLPresetApply(ctx context.Context, name string, expectedRevision *string) (*rules.Saved, error)
 	PolicyApply(ctx context.Context, document string, dryRun bool, expectedRevision *string) (*rules.Applied, error)
 	UserUpdate(ctx context.Context, input identity.UserUpdate) (*models.User, error)
 	CallerCreate(ctx context.Context, input identity.NewCaller, idempotencyKey *string) (*identity.Issued, error)
@@ -104,6 +104,7 @@ type QueryResolver interface {
 	PolicyReplay(ctx context.Context, input rules.Draft) (*rules.Replay, error)
 	ACLRuleSuggestions(ctx context.Context, since *time.Time, minAnswers int) ([]*rules.Suggestion, error)
 	ACLPresets(ctx context.Context) ([]*rules.Preset, error)
+	ACLPresetPreview(ctx context.Context, name string) (*rules.PresetPlan, error)
 	PolicyExport(ctx context.Context, format policyfile.Format) (string, error)
 	Viewer(ctx context.Context) (*models.User, error)
 	Users(ctx context.Context, search *string, first *int, after *string) (*UserConnection, error)
@@ -170,6 +171,14 @@ func (ec *executionContext) field_Mutation_aclPresetApply_args(ctx context.Conte
 		return nil, err
 	}
 	args["name"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "expectedRevision",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["expectedRevision"] = arg1
 	return args, nil
 }
 
@@ -1228,6 +1237,20 @@ func (ec *executionContext) field_Mutation_webhookUpdate_args(ctx context.Contex
 }
 
 func (ec *executionContext) field_Query___type_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_aclPresetPreview_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
@@ -2463,7 +2486,7 @@ func (ec *executionContext) _Mutation_aclPresetApply(ctx context.Context, field 
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ACLPresetApply(ctx, fc.Args["name"].(string))
+			return ec.Resolvers.Mutation().ACLPresetApply(ctx, fc.Args["name"].(string), fc.Args["expectedRevision"].(*string))
 		},
 		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
 			directive0 := next
@@ -5701,6 +5724,68 @@ func (ec *executionContext) fieldContext_Query_aclPresets(_ context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_aclPresetPreview(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_aclPresetPreview(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ACLPresetPreview(ctx, fc.Args["name"].(string))
+		},
+		func(ctx context.Context, next graphql.Resolver) graphql.Resolver {
+			directive0 := next
+
+			directive1 := func(ctx context.Context) (any, error) {
+				role, err := ec.unmarshalNRole2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋauthᚐRole(ctx, "ADMIN")
+				if err != nil {
+					var zeroVal *rules.PresetPlan
+					return zeroVal, err
+				}
+				if ec.Directives.HasRole == nil {
+					var zeroVal *rules.PresetPlan
+					return zeroVal, errors.New("directive hasRole is not implemented")
+				}
+				return ec.Directives.HasRole(ctx, nil, directive0, role)
+			}
+
+			next = directive1
+			return next
+		},
+		func(ctx context.Context, selections ast.SelectionSet, v *rules.PresetPlan) graphql.Marshaler {
+			return ec.marshalNAclPresetPreview2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋrulesᚐPresetPlan(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_aclPresetPreview(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_AclPresetPreview(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_aclPresetPreview_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_policyExport(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7879,6 +7964,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_aclPresets(ctx, field)
+				})
+		case "aclPresetPreview":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_aclPresetPreview(ctx, field)
 				})
 		case "policyExport":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

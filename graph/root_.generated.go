@@ -421,13 +421,19 @@ input DirectoryInput {
   aclRuleSuggestions(since: DateTime, minAnswers: Int! = 3): [AclRuleSuggestion!]! @hasRole(role: ADMIN)
   "The lists of rules that ship with the server."
   aclPresets: [AclPreset!]! @hasRole(role: ADMIN)
-  "The rules, the callbacks and the default callback, as a file."
+  "What aclPresetApply would do. Writes nothing."
+  aclPresetPreview(name: String!): AclPresetPreview! @hasRole(role: ADMIN)
+  "The rules, the callbacks, the programs and the default callback, as a file."
   policyExport(format: PolicyFormat! = YAML): String! @hasRole(role: ADMIN)
 }
 
 extend type Mutation {
-  "Appends those of the preset's rules that are not there yet."
-  aclPresetApply(name: String!): AclRulesCreatePayload! @hasRole(role: ADMIN)
+  "Adds the preset's rules, in the place of those that it added before, and returns the new ones. A rule that an admin edited stays."
+  aclPresetApply(
+    name: String!
+    "The baseRevision of a preview. If the saved policy has changed since, the answer is conflict."
+    expectedRevision: String
+  ): AclRulesCreatePayload! @hasRole(role: ADMIN)
   "Makes the policy match a YAML or JSON file, all or nothing. A section that the file leaves out stays as it is."
   policyApply(
     document: String!
@@ -457,7 +463,9 @@ enum DraftPlacement {
 
 "Draft rules, and the span of the audit log to try them on."
 input PolicyReplayInput {
-  rules: [AclRuleInput!]!
+  "The name of a preset to try, as aclPresetApply would apply it. The rules are placed after that."
+  preset: String
+  rules: [AclRuleInput!]! = []
   placement: DraftPlacement! = LAST
   "By default, seven days before until."
   since: DateTime
@@ -486,7 +494,7 @@ type PolicyReplay {
 "One check that the draft would answer differently."
 type ReplayChange {
   entry: AuditEntry!
-  "The answer of the saved rules today, which may not be the entry's."
+  "The answer of the saved rules today, which may not be the entry's. For a check that went by a hook's machine, the entry's."
   before: PermissionResult!
   "The answer with the draft."
   after: PermissionResult!
@@ -516,6 +524,20 @@ type AclPreset {
   description: String!
   ruleCount: Int!
   rules: [AclPresetRule!]!
+}
+
+"What applying a preset would do to the saved rules."
+type AclPresetPreview {
+  changed: Boolean!
+  added: [AclPresetRule!]!
+  "The rules that an earlier version of the preset added."
+  removed: [AclRule!]!
+  "The preset's rules that an admin edited. They stay as they are."
+  edited: [AclRule!]!
+  "Such as a new rule that an earlier one hides."
+  warnings: [String!]!
+  "Identifies the saved policy that the preview starts from."
+  baseRevision: String!
 }
 
 "A rule of a preset, with the fields of AclRuleInput."
@@ -1296,6 +1318,7 @@ input RememberedAnswerCreateInput {
   callerId: ID
   permissionType: PermissionType!
   prefix: String!
+  "As in a rule, but a deny of an address holds for both."
   access: Access
   "ALLOWED or DENIED."
   result: PermissionResult!
@@ -1392,6 +1415,7 @@ input AclRuleInput {
   enforced: Boolean! = true
   "The rule also decides for curators, who would otherwise ask."
   includeCurators: Boolean! = false
+  "Limits a rule on files, data or addresses. For an address, READ is a fetch and WRITE a send. Only WRITE allows a command's send."
   access: Access
   userId: ID
   callerId: ID
@@ -1902,6 +1926,24 @@ func (ec *executionContext) childFields_AclPreset(ctx context.Context, field gra
 		return ec.fieldContext_AclPreset_rules(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AclPreset", field.Name)
+}
+
+func (ec *executionContext) childFields_AclPresetPreview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "changed":
+		return ec.fieldContext_AclPresetPreview_changed(ctx, field)
+	case "added":
+		return ec.fieldContext_AclPresetPreview_added(ctx, field)
+	case "removed":
+		return ec.fieldContext_AclPresetPreview_removed(ctx, field)
+	case "edited":
+		return ec.fieldContext_AclPresetPreview_edited(ctx, field)
+	case "warnings":
+		return ec.fieldContext_AclPresetPreview_warnings(ctx, field)
+	case "baseRevision":
+		return ec.fieldContext_AclPresetPreview_baseRevision(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AclPresetPreview", field.Name)
 }
 
 func (ec *executionContext) childFields_AclPresetRule(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -14,8 +14,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
 )
 
-func (r *mutationResolver) ACLPresetApply(ctx context.Context, name string) (*rules.Saved, error) {
-	return r.app.Rules.ApplyPreset(ctx, auth.From(ctx), name)
+func (r *mutationResolver) ACLPresetApply(ctx context.Context, name string, expectedRevision *string) (*rules.Saved, error) {
+	return r.app.Rules.ApplyPreset(ctx, auth.From(ctx), name, expectedRevision)
 }
 
 func (r *mutationResolver) PolicyApply(ctx context.Context, document string, dryRun bool, expectedRevision *string) (*rules.Applied, error) {
@@ -32,6 +32,10 @@ func (r *queryResolver) ACLRuleSuggestions(ctx context.Context, since *time.Time
 
 func (r *queryResolver) ACLPresets(ctx context.Context) ([]*rules.Preset, error) {
 	return r.app.Rules.Presets(auth.From(ctx))
+}
+
+func (r *queryResolver) ACLPresetPreview(ctx context.Context, name string) (*rules.PresetPlan, error) {
+	return r.app.Rules.PreviewPreset(ctx, auth.From(ctx), name)
 }
 
 func (r *queryResolver) PolicyExport(ctx context.Context, format policyfile.Format) (string, error) {

@@ -18,7 +18,7 @@ const (
 )
 
 // scans read the whole policy, or a long span of the log.
-var scans = []string{"policyReplay", "aclRuleSuggestions", "policyExport", "policyApply"}
+var scans = []string{"policyReplay", "aclRuleSuggestions", "aclPresetPreview", "policyExport", "policyApply"}
 
 // checkWork refuses an operation whose root fields together ask for too much, before any of them runs.
 // The services bound one call, but aliases repeat it, and a variable repeats its input for a few bytes.

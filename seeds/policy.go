@@ -52,6 +52,11 @@ func Presets() map[string][]policy.Rule {
 	return presets
 }
 
+// EarlierPresets returns the rules that presets had in past releases, which applying one replaces.
+func EarlierPresets() map[string][]policy.Rule {
+	return map[string][]policy.Rule{"coding": policy.FirstCodingPreset()}
+}
+
 func decodeEmbedded[T any](data []byte) (value T) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)

@@ -49,6 +49,14 @@ func loadStored(tx *gorm.DB) (s stored, err error) {
 	return s, err
 }
 
+func (s *Service) readStored(ctx context.Context) (current stored, err error) {
+	err = s.db.WithContext(ctx).Transaction(func(tx *gorm.DB) (err error) {
+		current, err = loadStored(tx)
+		return err
+	}, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	return current, err
+}
+
 func (s stored) policy() policyfile.Policy {
 	p := policyfile.Policy{Programs: s.programs, DefaultCallback: s.defaultCallback}
 	for _, rule := range s.rules {
@@ -65,11 +73,7 @@ func (s *Service) Export(ctx context.Context, p auth.Principal, format policyfil
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return "", err
 	}
-	var current stored
-	err := s.db.WithContext(ctx).Transaction(func(tx *gorm.DB) (err error) {
-		current, err = loadStored(tx)
-		return err
-	}, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	current, err := s.readStored(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -89,6 +93,15 @@ type Applied struct {
 func revisionOf(saved policyfile.Policy) (string, error) {
 	text, err := saved.Write(policyfile.JSON)
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(text))), err
+}
+
+// requireRevision returns the revision of saved, which must be the expected one if there is one.
+func requireRevision(saved policyfile.Policy, expected *string) (string, error) {
+	revision, err := revisionOf(saved)
+	if err == nil && expected != nil && *expected != revision {
+		err = fault.Conflict.New("the policy was changed after the preview, so nothing was applied; a new preview shows the new difference")
+	}
+	return revision, err
 }
 
 // applyEvent is the admin event of a file. The diff holds the values on both sides.
@@ -118,11 +131,8 @@ func (s *Service) Apply(ctx context.Context, p auth.Principal, document string, 
 			return err
 		}
 		before := current.policy()
-		if applied.BaseRevision, err = revisionOf(before); err != nil {
+		if applied.BaseRevision, err = requireRevision(before, expectedRevision); err != nil {
 			return err
-		}
-		if expectedRevision != nil && *expectedRevision != applied.BaseRevision {
-			return fault.Conflict.New("the policy was changed after the preview, so nothing was applied; a new dry run shows the new diff")
 		}
 		after := file.Over(before)
 		if applied.Diff, err = policyfile.Diff(before, after); err != nil {
@@ -199,7 +209,15 @@ func replaceRules(tx change.Tx, current []*models.ACLRule, wanted []models.RuleS
 	}
 	rows := make([]*models.ACLRule, len(wanted))
 	for i, spec := range wanted {
-		rows[i] = &models.ACLRule{ID: claim(unclaimed, keyOf(spec)), Position: int64(i) + 1, RuleSpec: spec}
+		rows[i] = &models.ACLRule{ID: claim(unclaimed, keyOf(spec)), RuleSpec: spec}
+	}
+	return writeRules(tx, rows)
+}
+
+// writeRules makes rows the whole list, in their order.
+func writeRules(tx change.Tx, rows []*models.ACLRule) error {
+	for i, row := range rows {
+		row.Position = int64(i) + 1
 	}
 	if err := replaceRows(tx, rows); err != nil {
 		return err

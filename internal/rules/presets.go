@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
@@ -19,6 +21,8 @@ type Preset struct {
 	Name        string
 	Description string
 	Rules       []*models.RuleSpec
+	// earlier are the rules that it had in past releases.
+	earlier []*models.RuleSpec
 }
 
 // RuleCount returns how many rules the preset holds.
@@ -29,28 +33,30 @@ func (s *Service) Presets(p auth.Principal) ([]*Preset, error) {
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}
-	var presets []*Preset
-	shipped := seeds.Presets()
-	for _, name := range slices.Sorted(maps.Keys(shipped)) {
-		preset := &Preset{Name: name}
-		var groups []string
-		for _, rule := range shipped[name] {
-			preset.Rules = append(preset.Rules, &models.RuleSpec{
-				PermissionType: rule.Type, ResourcePrefix: rule.Prefix, Result: rule.Result, Access: rule.Access, Description: rule.Description,
-				Enforced: rule.Enforced || rule.Result != policy.Denied, IncludeCurators: rule.IncludeCurators,
-			})
-			if rule.Result == policy.Allowed && !slices.Contains(groups, rule.Description) {
-				groups = append(groups, rule.Description)
-			}
-		}
-		preset.Description = strings.Join(groups, "; ")
-		presets = append(presets, preset)
-	}
-	return presets, nil
+	return shippedPresets(), nil
 }
 
-// ApplyPreset appends those of a preset's rules that are not there yet.
-func (s *Service) ApplyPreset(ctx context.Context, p auth.Principal, name string) (*Saved, error) {
+func shippedPresets() (presets []*Preset) {
+	shipped, earlier := seeds.Presets(), seeds.EarlierPresets()
+	for _, name := range slices.Sorted(maps.Keys(shipped)) {
+		var groups []string
+		for _, rule := range shipped[name] {
+			groups = append(groups, rule.Description)
+		}
+		presets = append(presets, &Preset{name, strings.Join(slices.Compact(groups), "; "), specsOf(shipped[name]), specsOf(earlier[name])})
+	}
+	return presets
+}
+
+func specsOf(rules []policy.Rule) (specs []*models.RuleSpec) {
+	for _, rule := range rules {
+		rule.Enforced = rule.Enforced || rule.Result != policy.Denied
+		specs = append(specs, new(models.SpecOf(rule)))
+	}
+	return specs
+}
+
+func (s *Service) preset(p auth.Principal, name string) (*Preset, error) {
 	presets, err := s.Presets(p)
 	if err != nil {
 		return nil, err
@@ -59,23 +65,69 @@ func (s *Service) ApplyPreset(ctx context.Context, p auth.Principal, name string
 	if i < 0 {
 		return nil, fault.NotFound.New("there is no preset %.64q; choose one of %q", name, slices.Sorted(maps.Keys(seeds.Presets())))
 	}
-	return s.save(ctx, p, func(tx change.Tx) ([]*models.ACLRule, error) {
-		var lasting []*models.ACLRule
-		if err := tx.Find(&lasting, "expires_at IS NULL").Error; err != nil {
+	return presets[i], nil
+}
+
+// PreviewPreset returns what ApplyPreset would do.
+func (s *Service) PreviewPreset(ctx context.Context, p auth.Principal, name string) (*PresetPlan, error) {
+	preset, err := s.preset(p, name)
+	if err != nil {
+		return nil, err
+	}
+	current, err := s.readStored(ctx)
+	if err != nil {
+		return nil, err
+	}
+	plan := preset.plan(current.rules, time.Now())
+	acl, err := snapshot.NewACL(plan.rows)
+	if err != nil {
+		return nil, err
+	}
+	plan.Warnings = append(plan.Warnings, warn(acl, plan.created)...)
+	plan.BaseRevision, err = revisionOf(current.policy())
+	return plan, err
+}
+
+// ApplyPreset adds a preset's rules in the place of those that it added before, and returns the new ones.
+// If expectedRevision is given, the saved policy must still be that one.
+func (s *Service) ApplyPreset(ctx context.Context, p auth.Principal, name string, expectedRevision *string) (*Saved, error) {
+	preset, err := s.preset(p, name)
+	if err != nil {
+		return nil, err
+	}
+	var plan *PresetPlan
+	saved, err := s.save(ctx, p, func(tx change.Tx) ([]*models.ACLRule, error) {
+		current, err := loadStored(tx.DB)
+		if err != nil {
 			return nil, err
 		}
-		present := map[ruleKey]bool{}
-		for _, rule := range lasting {
-			present[keyOf(rule.RuleSpec)] = true
+		if _, err := requireRevision(current.policy(), expectedRevision); err != nil {
+			return nil, err
 		}
-		var missing []models.RuleSpec
-		for _, spec := range presets[i].Rules {
-			if !present[keyOf(*spec)] {
-				missing = append(missing, *spec)
-			}
+		if plan = preset.plan(current.rules, time.Now()); !plan.Changed() {
+			return nil, nil
 		}
-		return appendRules(tx, missing)
+		return plan.created, plan.save(tx)
 	})
+	if err != nil {
+		return nil, err
+	}
+	saved.Warnings = append(plan.Warnings, saved.Warnings...)
+	return saved, nil
+}
+
+func (p *PresetPlan) save(tx change.Tx) error {
+	for _, rule := range p.Removed {
+		if err := tx.Record("aclRule.delete", rule.ID, rule, nil); err != nil {
+			return err
+		}
+	}
+	for _, rule := range p.created {
+		if err := tx.Record("aclRule.create", rule.ID, nil, rule); err != nil {
+			return err
+		}
+	}
+	return writeRules(tx, p.rows)
 }
 
 // ruleKey is what makes two rules the same rule, whatever their descriptions and switches.

@@ -39,6 +39,8 @@ const (
 
 // Draft is rules to try on a span of the audit log.
 type Draft struct {
+	// Preset, if set, is applied to the saved rules before Rules are placed.
+	Preset       *string
 	Rules        []*models.RuleSpec
 	Placement    Placement
 	Since, Until *time.Time
@@ -92,7 +94,15 @@ type replayer struct {
 	Replay
 	now, since, until time.Time
 	saved, drafted    *snapshot.Global
+	savedByID         map[string]*models.ACLRule
 	users             map[string]*snapshot.User
+	surroundings      map[string]models.Surroundings // by request, for the page in hand
+}
+
+// replayed is a past check, decided again.
+type replayed struct {
+	policy.Decision
+	subject *snapshot.Case
 }
 
 func (r *replayer) prepare(ctx context.Context, p auth.Principal, draft Draft) error {
@@ -108,12 +118,23 @@ func (r *replayer) prepare(ctx context.Context, p auth.Principal, draft Draft) e
 		return err
 	}
 	r.saved, r.drafted = view.Global, new(*view.Global)
-	all := rows
+	r.savedByID = map[string]*models.ACLRule{}
+	for _, rule := range r.saved.Rows {
+		r.savedByID[rule.ID] = rule
+	}
+	all, base := rows, r.saved.Rows
+	if draft.Preset != nil {
+		preset, err := r.service.preset(p, *draft.Preset)
+		if err != nil {
+			return err
+		}
+		base = preset.plan(base, r.now).rows
+	}
 	switch draft.Placement {
 	case PlaceFirst:
-		all = slices.Concat(rows, r.saved.Rows)
+		all = slices.Concat(rows, base)
 	case PlaceLast:
-		all = slices.Concat(r.saved.Rows, rows)
+		all = slices.Concat(base, rows)
 	case PlaceInstead:
 	}
 	if r.drafted.ACL, err = snapshot.NewACL(all); err != nil {
@@ -131,6 +152,9 @@ func (r *replayer) run(ctx context.Context) error {
 		err := r.service.db.WithContext(ctx).Preload("Caller.Owner").Where(`id < ? AND "timestamp" < ?`, before, r.until).
 			Where("request_id = '' OR result = 'ASK_USER'").Order("id DESC").Limit(replayPage).Find(&entries).Error
 		if err != nil {
+			return err
+		}
+		if err := r.loadSurroundings(ctx, entries); err != nil {
 			return err
 		}
 		inSpan = false
@@ -169,6 +193,12 @@ func (r *replayer) compare(ctx context.Context, entry *models.AuditEntry) error 
 	}
 	r.Examined++
 	caveat := caveatOf(entry)
+	if r.wentByMachine(entry, before) {
+		before.Result, caveat = entry.Result, cmp.Or(caveat, new(machineCaveat))
+		if objects := after.Rule != nil && after.Rule.Result != policy.Allowed; !objects || entry.Result != policy.Allowed {
+			after = before
+		}
+	}
 	if caveat != nil && !slices.Contains(r.Caveats, *caveat) {
 		r.Caveats = append(r.Caveats, *caveat)
 	}
@@ -182,8 +212,8 @@ func (r *replayer) compare(ctx context.Context, entry *models.AuditEntry) error 
 }
 
 // decide returns nil for a check that could not be made today.
-func (r *replayer) decide(global *snapshot.Global, entry *models.AuditEntry) *policy.Decision {
-	c, err := snapshot.View{Global: global, User: r.users[entry.UserID]}.Case(entry.Check, models.Surroundings{}, r.now)
+func (r *replayer) decide(global *snapshot.Global, entry *models.AuditEntry) *replayed {
+	c, err := snapshot.View{Global: global, User: r.users[entry.UserID]}.Case(entry.Check, r.surroundings[entry.RequestID], r.now)
 	if err != nil {
 		return nil
 	}
@@ -199,7 +229,7 @@ func (r *replayer) decide(global *snapshot.Global, entry *models.AuditEntry) *po
 	if err != nil {
 		return nil
 	}
-	return &decision
+	return &replayed{decision, c}
 }
 
 func caveatOf(entry *models.AuditEntry) *string {

@@ -49,6 +49,53 @@ func (a *answered) result() policy.Result {
 	return policy.Denied
 }
 
+// supports returns the prefixes that the answer speaks for: for each part, the narrowest first.
+func (a *answered) supports(programs policy.Programs) (byPart [][]policy.Prefix) {
+	asked := slices.DeleteFunc(slices.Clone(a.Parts), func(part policy.Part) bool { return part.Result != policy.AskUser })
+	if a.result() == policy.Denied {
+		return [][]policy.Prefix{refused(asked)}
+	}
+	// People approved such a command with the effects that they saw. As an admin's rule, its prefix would allow any others too.
+	coversEffects := func(p policy.Prefix) bool { return p.Type == policy.CommandLine && programs.Describes(p.Prefix) }
+	for _, part := range asked {
+		byPart = append(byPart, slices.DeleteFunc(slices.Clone(part.Suggestions), coversEffects))
+	}
+	return byPart
+}
+
+// refused returns the prefixes of what a denial meant, or none if it could have meant several things.
+func refused(asked []policy.Part) []policy.Prefix {
+	isNoEffect := func(part policy.Part) bool { return part.Effect == "" || part.Type == policy.CommandLine }
+	if len(asked) == 0 || slices.ContainsFunc(asked[1:], isNoEffect) {
+		return nil
+	}
+	meant, effects := asked[0], asked[1:]
+	switch {
+	case len(effects) == 0:
+	case meant.Type != policy.CommandLine:
+		return nil
+	case len(effects) == 1 && meant.Effect == "" && len(effects[0].Suggestions) > 0: // To refuse "cat taxes.txt" is not to refuse cat.
+		meant = effects[0]
+	default:
+		meant.Suggestions = nil
+	}
+	if len(meant.Suggestions) == 0 { // What is too risky to remember can still be denied.
+		return []policy.Prefix{{Type: meant.Type, Prefix: meant.Text, Access: meant.Access}}
+	}
+	return meant.Suggestions
+}
+
+// requests returns the request, and each file that it asked about by itself, since only the hook's machine may have led there.
+func (a *answered) requests() []policy.Request {
+	requests := []policy.Request{a.Policy(models.Surroundings{})}
+	for _, part := range a.Parts {
+		if part.Type == policy.FileAccess && part.Result == policy.AskUser {
+			requests = append(requests, policy.Request{Type: part.Type, Resource: part.Text, Access: part.Access})
+		}
+	}
+	return requests
+}
+
 // Suggestions returns rules that at least minAnswers answers support and none
 // contradicts, and that no saved rule hides, the best supported first.
 func (s *Service) Suggestions(ctx context.Context, p auth.Principal, since *time.Time, minAnswers int) ([]*Suggestion, error) {
@@ -71,17 +118,17 @@ func (s *Service) Suggestions(ctx context.Context, p auth.Principal, since *time
 	if err != nil {
 		return nil, err
 	}
-	return suggest(answers, minAnswers, view.Global.Rows)
+	return suggest(answers, minAnswers, view.Global.Rows, view.Global.Programs)
 }
 
-func suggest(answers []*answered, minAnswers int, saved []*models.ACLRule) ([]*Suggestion, error) {
+func suggest(answers []*answered, minAnswers int, saved []*models.ACLRule, programs policy.Programs) ([]*Suggestion, error) {
 	var suggestions []*Suggestion
 	for _, result := range []policy.Result{policy.Allowed, policy.Denied} {
-		supported := slices.DeleteFunc(tallyAnswers(answers, result), func(s *Suggestion) bool {
+		supported := slices.DeleteFunc(tallyAnswers(answers, result, programs), func(s *Suggestion) bool {
 			rule := models.ACLRule{RuleSpec: s.RuleSpec}
 			return s.Answers < minAnswers || s.addsNothing() || redact.Secrets(s.ResourcePrefix) != s.ResourcePrefix || rule.Policy().Validate() != nil
 		})
-		supported, err := uncontradicted(supported, answers, result)
+		supported, err := uncontradicted(supported, answers, result, programs)
 		if err != nil {
 			return nil, err
 		}
@@ -115,19 +162,14 @@ func (s *Suggestion) addsNothing() bool {
 }
 
 // tallyAnswers counts each answer with this result once for each prefix that it supports.
-func tallyAnswers(answers []*answered, result policy.Result) []*Suggestion {
+func tallyAnswers(answers []*answered, result policy.Result, programs policy.Programs) []*Suggestion {
 	byPrefix := map[policy.Prefix]*Suggestion{}
 	for _, answer := range answers {
-		asked := slices.DeleteFunc(slices.Clone(answer.Parts), func(part policy.Part) bool { return part.Result != policy.AskUser })
-		if answer.result() != result || result == policy.Denied && len(asked) > 1 { // A denial does not say which part it meant.
+		if answer.result() != result {
 			continue
 		}
 		counted := map[*Suggestion]bool{}
-		for _, part := range asked {
-			prefixes := part.Suggestions
-			if len(prefixes) == 0 && result == policy.Denied { // What is too risky to remember can still be denied.
-				prefixes = []policy.Prefix{{Type: part.Type, Prefix: part.Text, Access: part.Access}}
-			}
+		for _, prefixes := range answer.supports(programs) {
 			narrower := map[*Suggestion]bool{}
 			for _, prefix := range prefixes {
 				s := cmp.Or(byPrefix[prefix], newSuggestion(prefix, result))
@@ -151,7 +193,7 @@ func newSuggestion(prefix policy.Prefix, result policy.Result) *Suggestion {
 
 // uncontradicted drops the suggestions that match a request which got the other answer.
 // Only the first match shows, so it goes on until none is left.
-func uncontradicted(suggestions []*Suggestion, answers []*answered, result policy.Result) ([]*Suggestion, error) {
+func uncontradicted(suggestions []*Suggestion, answers []*answered, result policy.Result, programs policy.Programs) ([]*Suggestion, error) {
 	for {
 		acl, err := snapshot.NewACL(numbered(suggestions))
 		if err != nil {
@@ -162,10 +204,12 @@ func uncontradicted(suggestions []*Suggestion, answers []*answered, result polic
 			if answer.result() == result {
 				continue
 			}
-			// A stored request was valid, and an invalid one matches nothing.
-			decision, _ := policy.Chain{Rules: acl.Rules}.Decide(answer.Policy(models.Surroundings{}))
-			for _, id := range decision.RuleIDs {
-				matched[id] = true
+			for _, request := range answer.requests() {
+				// A stored request was valid, and an invalid one matches nothing.
+				decision, _ := policy.Chain{Programs: programs, Rules: acl.Rules}.Decide(request)
+				for _, id := range decision.RuleIDs {
+					matched[id] = true
+				}
 			}
 		}
 		if len(matched) == 0 {
