@@ -115,7 +115,7 @@ func TestReplacingAPresetLoosensNoRuleOfAnAdmins(t *testing.T) {
 	applyPolicy(admin, releasedCoding(t))
 	admin.AddRules(
 		Rule("DENIED", "FILE_ACCESS", "/usr/local/go/misc"), Rule("DENIED", "DATA_ACCESS", "github"), Rule("DENIED", "COMMAND_LINE", "git commit"),
-		Rule("ALLOWED", "COMMAND_LINE", "make", Vars{"includeCurators": true}), Rule("DENIED", "FILE_ACCESS", "*"))
+		Rule("ALLOWED", "COMMAND_LINE", "make", Vars{"includeCurators": true}), Rule("ASK_USER", "FILE_ACCESS", "*"))
 	warnings := applyPreset(admin, "coding").Get("warnings").Raw
 	assert.Contains(t, warnings, "make deploy")
 	assert.Contains(t, warnings, `github/repos\" never decides`)

@@ -52,7 +52,8 @@ func TestEveryReleasesDataOpens(t *testing.T) {
 	}
 }
 
-func requireOpens(t *testing.T, dir string) {
+// serverOfRelease has a release's data, and has not started yet.
+func serverOfRelease(t *testing.T, dir string) *Server {
 	files := filesIn(t, dir)
 	server := New(t)
 	server.DatabaseURL = pgtest.EmptyURL(t)
@@ -66,7 +67,11 @@ func requireOpens(t *testing.T, dir string) {
 			require.NoError(t, os.WriteFile(filepath.Join(server.DataDir, name), []byte(text), 0o600))
 		}
 	}
-	server.Start()
+	return server
+}
+
+func requireOpens(t *testing.T, dir string) {
+	files, server := filesIn(t, dir), serverOfRelease(t, dir).Start()
 
 	var reads []read
 	require.NoError(t, json.Unmarshal([]byte(files[readsFile]), &reads))

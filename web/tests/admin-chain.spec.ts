@@ -42,10 +42,19 @@ test("the default callback is edited and reset", async ({ server, open }) => {
   await expect(section.getByRole("alert")).toBeVisible();
   await expect(document).toHaveValue("allowedHosts: [");
 
-  await document.fill(shipped.replace("- localhost", "- wiki.example.com"));
+  await document.fill(shipped.replace("allowScratch: true", "allowScratch: sometimes"));
+  await button(section, "Save").click();
+  await expect(section.getByRole("alert")).toContainText("as true or false");
+
+  expect((await agent.check("seq 3")).result).toBe("ALLOWED");
+  await document.fill(shipped.replace("allowDescribedCommands: true", "allowDescribedCommands: false"));
   await button(section, "Save").click();
   await expect(section.getByText("Edited", { exact: true })).toBeVisible();
-  expect(await result()).toBe("ALLOWED");
+  expect((await agent.check("seq 3")).result).toBe("ASK_USER");
+
+  await document.fill(shipped.replace("- localhost", "- wiki.example.com"));
+  await button(section, "Save").click();
+  await expect.poll(result).toBe("ALLOWED");
   await button(section, "Reset").click();
   await submit(page, "Reset");
   await expect(document).toHaveValue(shipped);

@@ -96,24 +96,71 @@ test("a rule moved to the end of what is loaded stays ahead of the rest", async 
   ]);
 });
 
-test("a suggestion and a preset become rules", async ({ server, open }) => {
+test("a suggestion becomes a rule", async ({ server, open }) => {
   const agent = await server.curator("user-a");
-  for (let count = 0; count < 3; count++)
-    await approve(server, "user-a", (await agent.check("terraform plan")).request.id);
+  for (let count = 0; count < 3; count++) await approve(server, "user-a", (await agent.check("bazel test")).request.id);
   const page = await open("admin", "/admin/rules/suggestions");
-  await expect(rows(page, "Suggestions")).toHaveText([/terraform plan.*3 answers from 1 user/]);
+  await expect(rows(page, "Suggestions")).toHaveText([/bazel test.*3 answers from 1 user/]);
   await inspect(page, "admin-suggestions");
-  await button(page, "Review: terraform plan").click();
+  await button(page, "Review: bazel test").click();
   await submit(page, "Save");
-  expect((await agent.check("terraform plan")).result).toBe("ALLOWED");
+  expect((await agent.check("bazel test")).result).toBe("ALLOWED");
+});
 
-  await page.getByRole("tab", { name: "Presets" }).click();
+test("a preset is applied after its difference and its replay are shown", async ({ server, open }) => {
+  const agent = await server.curator("user-a");
+  expect((await agent.check("kubectl get pods")).result).toBe("ASK_USER");
+  const page = await open("admin", "/admin/rules/presets");
   await inspect(page, "admin-presets");
+  const review = button(page.getByRole("region", { name: "services" }), "Review");
+  await review.click();
+  await expect(rows(page, "Adds")).toContainText(["@services"]);
+  await button(page, "Replay").click();
+  await expect(rows(page, "Decisions that would change")).toContainText(["kubectl get pods"]);
+  await inspect(page, "admin-preset-replay");
+  await submit(page, "Apply");
+  await expect(page.getByText(/Added \d+ rules\./)).toBeVisible();
+  expect((await agent.check("kubectl get pods")).result).toBe("ALLOWED");
+  await review.click();
+  await expect(page.getByText("You already have this preset")).toBeVisible();
+});
+
+test("a preset replaces its released rules, but not after a stale preview", async ({ server, open }) => {
+  const released = readFileSync(new URL("../../e2e/testdata/coding-v0.1.0.yaml", import.meta.url), "utf8");
+  const applyFile = (document: string) =>
+    server.as("admin", `mutation ($document: String!) { policyApply(document: $document) { changed } }`, { document });
+  const saved = async () => (await server.as("admin", `{ policyExport }`)).policyExport;
+  await applyFile(released);
+  const page = await open("admin", "/admin/rules/presets");
   await button(page.getByRole("region", { name: "coding" }), "Review").click();
-  await expect(rows(page, "coding")).toContainText(["git status"]);
-  await submit(page, "Add rules");
-  await expect(page.getByText(/Added \d+ rules/)).toBeVisible();
-  expect(await agent.check("git status")).toMatchObject({ result: "ALLOWED", decidedBy: "ACL" });
+  await expect(rows(page, "Removes").first()).toContainText("find -delete");
+
+  await applyFile(released.replace("git log\n    result: ALLOWED", "git log\n    result: DENIED"));
+  await button(page, "Apply").click();
+  await expect(page.getByText("someone changed the policy")).toBeVisible();
+  await expect(rows(page, "Keeps 1 edited rule")).toContainText(["git log"]);
+  expect(await saved()).not.toContain("@coding");
+  await expect(button(page, "Apply")).toBeEnabled();
+  await inspect(page, "admin-preset-difference");
+  await submit(page, "Apply");
+  await expect(page.getByText(/Added \d+ rules and removed \d+/)).toBeVisible();
+  expect(await saved()).toMatch(/git log[^]*@coding/);
+  expect(await saved()).not.toContain("find -delete");
+});
+
+test("a network rule is limited to sending", async ({ server, open }) => {
+  const agent = await server.curator("user-a");
+  const page = await open("admin", "/admin");
+  await button(page, "New rule").click();
+  const form = page.getByRole("dialog");
+  await field(form, "Type").selectOption("NETWORK_ACCESS");
+  await field(form, "Access").selectOption("WRITE");
+  await field(form, "Prefix").fill("hooks.example.com");
+  await inspect(page, "admin-rule-network");
+  await submit(page, "Save");
+  await expect(rows(page, "Rules")).toHaveText([/hooks.example.com.*Write/]);
+  expect((await agent.check("curl -d x https://hooks.example.com")).result).toBe("ALLOWED");
+  expect((await agent.check("curl https://hooks.example.com")).result).toBe("ASK_USER");
 });
 
 test("the policy file is exported, and applied only after its diff is shown", async ({ server, open }) => {

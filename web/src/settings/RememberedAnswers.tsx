@@ -64,14 +64,17 @@ export function RememberedAnswers(): ReactNode {
             columns={[
               {
                 header: t.covers,
-                cell: ({ resource, permissionType, access, exact, cwd }) => (
+                cell: ({ resource, permissionType, access, exact, cwd, result }) => (
                   <>
                     <SafeText code text={resource} limit={300} />
                     <p className="hint">
                       <SafeText
                         text={[
                           words.permissionType[permissionType],
-                          access && words.access[access],
+                          // Only an allowed prefix of an address is limited to reading or sending.
+                          (permissionType !== "NETWORK_ACCESS" || (result === "ALLOWED" && !exact)) &&
+                            access &&
+                            words.access[access],
                           !exact && t.prefix,
                           cwd,
                         ]

@@ -9,6 +9,7 @@ import { useUnsaved } from "../../shell/unsaved";
 import { Await, Button, Diff, ErrorNotice, FormDialog, Notice, SafeText, Section, SelectField } from "../../ui";
 import { SourceField } from "../parts/SourceField";
 import { messages } from "./messages";
+import { readingPauseMs } from "./operations";
 import type { Outcome } from "./RuleDialog";
 
 const exportQuery = graphql(`
@@ -30,8 +31,6 @@ const applyMutation = graphql(`
 
 /** A dry run, with the very text that it was made for. */
 type Plan = AdminApplyPolicyMutation["policyApply"] & { document: string; renewed: boolean };
-
-const readingPauseMs = 800;
 
 const formats: PolicyFormat[] = ["YAML", "JSON"];
 
@@ -76,7 +75,6 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
   async function makePlan(document: string, renewed: boolean): Promise<void> {
     const planned = (await preview.run({ document, dryRun: true }))?.policyApply;
     setPlan(planned && { ...planned, document, renewed });
-    // The second half of a double click must not apply a diff that no one has read.
     setPausing(renewed);
     if (renewed) setTimeout(() => setPausing(false), readingPauseMs);
   }

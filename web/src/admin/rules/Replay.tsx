@@ -1,15 +1,24 @@
 import { ArrowRight, History } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Api, readPages, useApi } from "../../api";
+import { useApi } from "../../api";
 import { graphql } from "../../gql";
-import type { AclRuleInput, AdminReplayQuery, DraftPlacement } from "../../gql/graphql";
+import type { AdminReplayQuery, PolicyReplayInput } from "../../gql/graphql";
 import { useFormat, useMessages } from "../../i18n";
-import { Button, ErrorNotice, MoreActions, Notice, optionsOf, ResultBadge, SafeText, SelectField, Table } from "../../ui";
+import {
+  Button,
+  ErrorNotice,
+  MoreActions,
+  Notice,
+  optionsOf,
+  ResultBadge,
+  SafeText,
+  SelectField,
+  Table,
+} from "../../ui";
 import { messages as shared } from "../messages";
 import { Name } from "../parts/names";
 import { isoTime, spanMs } from "../parts/time";
 import { messages } from "./messages";
-import { hasExpired, inputOf, rulesQuery } from "./operations";
 
 const replayQuery = graphql(`
   query AdminReplay($input: PolicyReplayInput!) {
@@ -40,11 +49,7 @@ const replayQuery = graphql(`
 
 type Replayed = AdminReplayQuery["policyReplay"];
 
-/** An edit keeps its place among the other rules, so the whole list is replayed with that one swapped. */
-async function rulesWith(api: Api, id: string, draft: AclRuleInput): Promise<AclRuleInput[]> {
-  const { nodes } = await readPages(async (after) => (await api.query(rulesQuery, { after })).aclRules);
-  return nodes.flatMap((rule) => (rule.id === id ? [draft] : hasExpired(rule, api.now()) ? [] : [inputOf(rule)]));
-}
+export type ReplayDraft = Omit<PolicyReplayInput, "since" | "until">;
 
 function reveal(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: "nearest" });
@@ -54,13 +59,11 @@ interface ReplayProps {
   /** Changes with the draft, so that the outcome for an earlier one is never shown. */
   version: string;
   /** Undefined calls the replay off. */
-  draft: () => Promise<AclRuleInput | undefined>;
-  replacesId: string | undefined;
-  placement: DraftPlacement;
-  disabled: boolean;
+  draft: () => Promise<ReplayDraft | undefined>;
+  disabled?: boolean;
 }
 
-export function Replay({ version, draft, replacesId, placement, disabled }: ReplayProps): ReactNode {
+export function Replay({ version, draft, disabled }: ReplayProps): ReactNode {
   const t = useMessages(messages);
   const api = useApi();
   const [span, setSpan] = useState<keyof typeof t.replaySpans>("week");
@@ -69,14 +72,9 @@ export function Replay({ version, draft, replacesId, placement, disabled }: Repl
   const current = state?.key === key ? state : undefined;
 
   async function replay(): Promise<Replayed | undefined> {
-    const rule = await draft();
-    if (!rule) return undefined;
-    const rules = replacesId ? await rulesWith(api, replacesId, rule) : [rule];
-    const input = {
-      rules,
-      placement: replacesId ? "INSTEAD" : placement,
-      since: isoTime(api.now() - spanMs[span]),
-    } as const;
+    const drafted = await draft();
+    if (!drafted) return undefined;
+    const input = { ...drafted, since: isoTime(api.now() - spanMs[span]) };
     return (await api.query(replayQuery, { input })).policyReplay;
   }
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { useApi, useCreation, useMutation } from "../../api";
+import { type Api, readPages, useApi, useCreation, useMutation } from "../../api";
 import { graphql } from "../../gql";
 import type { AclRuleInput } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
@@ -12,8 +12,8 @@ import { CallerField, OptionalSelect } from "../parts/pickers";
 import { UserField, useUserQuestion } from "../parts/users";
 import { DurationFields, durationOf, expiryOf } from "../parts/time";
 import { messages } from "./messages";
-import { createMutation, inputOf, moveMutation, type Rule, updateMutation } from "./operations";
-import { Replay } from "./Replay";
+import { createMutation, hasExpired, inputOf, moveMutation, type Rule, rulesQuery, updateMutation } from "./operations";
+import { Replay, type ReplayDraft } from "./Replay";
 
 const firstRuleQuery = graphql(`
   query AdminFirstRule {
@@ -46,6 +46,12 @@ const blank: AclRuleInput = {
   includeCurators: true,
   description: "",
 };
+
+/** An edit keeps its place among the other rules, so the whole list is replayed with that one swapped. */
+async function rulesWith(api: Api, id: string, draft: AclRuleInput): Promise<AclRuleInput[]> {
+  const { nodes } = await readPages(async (after) => (await api.query(rulesQuery, { after })).aclRules);
+  return nodes.flatMap((rule) => (rule.id === id ? [draft] : hasExpired(rule, api.now()) ? [] : [inputOf(rule)]));
+}
 
 export function RuleDialog({
   rule,
@@ -87,6 +93,12 @@ export function RuleDialog({
     return { ...fields, userId, expiresAt: expiryOf(duration, api.now()) };
   }
 
+  async function replayDraft(): Promise<ReplayDraft | undefined> {
+    const input = await draft();
+    if (!input) return undefined;
+    return rule ? { rules: await rulesWith(api, rule.id, input), placement: "INSTEAD" } : { rules: [input], placement };
+  }
+
   async function save(): Promise<unknown> {
     const input = await draft();
     if (!input) return false;
@@ -120,7 +132,16 @@ export function RuleDialog({
           value={fields.permissionType}
           onChange={(permissionType) => set({ permissionType, access: undefined })}
         />
-        {fields.permissionType === "FILE_ACCESS" && (
+        {fields.permissionType === "NETWORK_ACCESS" && (
+          <OptionalSelect
+            label={a.access}
+            blank={t.anyMethod}
+            names={t.methods}
+            value={fields.access}
+            onChange={(access) => set({ access })}
+          />
+        )}
+        {(fields.permissionType === "FILE_ACCESS" || fields.permissionType === "DATA_ACCESS") && (
           <OptionalSelect
             label={a.access}
             blank={a.readAndWrite}
@@ -136,6 +157,9 @@ export function RuleDialog({
           onChange={(result) => set({ result })}
         />
       </div>
+      {fields.permissionType === "NETWORK_ACCESS" && fields.result === "ALLOWED" && (
+        <p className="hint">{t.methodHint}</p>
+      )}
       <TextField
         required
         mono
@@ -181,9 +205,7 @@ export function RuleDialog({
       )}
       <Replay
         version={JSON.stringify([fields, user, duration, placement])}
-        draft={draft}
-        replacesId={rule?.id}
-        placement={placement}
+        draft={replayDraft}
         disabled={!fields.resourcePrefix}
       />
       {question.shown}

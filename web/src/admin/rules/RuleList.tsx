@@ -14,7 +14,7 @@ import { messages } from "./messages";
 import { deleteMutation, hasExpired, moveMutation, type Rule, rulesQuery } from "./operations";
 import { RulePattern, RuleResult, RuleScope } from "./RuleSummary";
 
-// One preset fills two pages, and the filters see only what is loaded.
+// The filters see only what is loaded.
 const pagesAtOnce = 5;
 
 export function RuleList({ onEdit, onChange }: { onEdit: (rule: Rule) => void; onChange: () => void }): ReactNode {

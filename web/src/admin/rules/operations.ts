@@ -3,6 +3,9 @@ import type { AclRuleInput, AdminRuleFragment } from "../../gql/graphql";
 
 export type Rule = AdminRuleFragment;
 
+/** After a conflict, so that the second half of a double click applies no difference that nobody has read. */
+export const readingPauseMs = 800;
+
 graphql(`
   fragment AdminRule on AclRule {
     id
