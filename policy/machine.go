@@ -55,12 +55,15 @@ func (m *Machine) validate() (err error) {
 		err = errors.Join(err, check(link.Path), check(link.Target))
 	}
 	for _, path := range slices.Concat(m.Scratch, m.Notes) {
-		holdsHome := m.Home != "" && resource.ParsePath(m.Home, "").Within(resource.ParsePath(path, ""))
-		if err = errors.Join(err, check(path)); holdsHome || (Prefix{Type: FileAccess, Prefix: path}).CoversAHome() {
+		if err = errors.Join(err, check(path)); m.homeIsIn(path) || (Prefix{Type: FileAccess, Prefix: path}).CoversAHome() {
 			err = errors.Join(err, fmt.Errorf("%q holds a home, so it is neither scratch space nor notes", shorten(path)))
 		}
 	}
 	return err
+}
+
+func (m *Machine) homeIsIn(folder string) bool {
+	return m != nil && m.Home != "" && resource.ParsePath(m.Home, "").Within(resource.ParsePath(folder, ""))
 }
 
 // Size returns the bytes in the paths.

@@ -112,3 +112,16 @@ func TestCovers(t *testing.T) {
 		require.Error(t, err, prefix)
 	}
 }
+
+func TestAHomeInAnUnusualPlaceIsNeitherSuggestedNorRemembered(t *testing.T) {
+	r := request(curator, "file:READ /srv/people/dev/taxes.txt")
+	r.Machine = &policy.Machine{Home: "/srv/people/dev"}
+	file := policy.Prefix{Type: policy.FileAccess, Prefix: r.Resource, Access: policy.Read}
+	assert.Equal(t, []policy.Prefix{file}, decide(t, policy.Chain{}, r).Parts[0].Suggestions)
+	for _, folder := range []string{"/srv/people/dev", "/srv/people"} {
+		_, err := policy.Chain{}.Remember(r, policy.Prefix{Prefix: folder}, policy.Allowed)
+		require.ErrorContains(t, err, "whole home")
+		_, err = policy.Chain{}.Remember(r, policy.Prefix{Prefix: folder}, policy.Denied)
+		require.NoError(t, err)
+	}
+}

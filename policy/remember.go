@@ -100,6 +100,9 @@ func (c Chain) Remember(r Request, chosen Prefix, result Result) ([]Answer, erro
 	if err != nil {
 		return nil, err
 	}
+	if result == Allowed && prefix.Type == FileAccess && r.Machine.homeIsIn(prefix.Prefix) {
+		return nil, fmt.Errorf("%q is a whole home folder, or holds one, so it cannot be trusted: choose a project's folder", prefix.Prefix)
+	}
 	if folders == nil {
 		folders = []string{""}
 	}

@@ -36,6 +36,16 @@ func (r Request) Each() []Request {
 	return each
 }
 
+// Exactly returns the exact answers that keep a result for r. asking is as in Decision.
+func (r Request) Exactly(asking []int, result Result) (answers []Answer) {
+	for i, one := range r.Each() {
+		if len(r.Also) == 0 || slices.Contains(asking, i) {
+			answers = append(answers, Answer{Type: one.Type, Resource: one.Resource, Access: one.Access, Cwd: one.Cwd, Exact: true, Result: result})
+		}
+	}
+	return answers
+}
+
 // visit calls do with a request for each of r's actions. An error says which action it is about.
 func (r Request) visit(do func(index int, one Request) error) error {
 	if len(r.Also) >= MaxActions {

@@ -32,9 +32,9 @@ func (p *part) suggest(access Access, cwd string) (prefixes []Prefix) {
 		}
 		texts = suggestCommand(p.target.Words)
 	case FileAccess:
-		if !p.isTopFolder(p.target.Path.Segments) {
-			texts = suggestFile(p.target.Path, cwd)
-		}
+		texts = slices.DeleteFunc(suggestFile(p.target.Path, cwd), func(text string) bool {
+			return p.isTopFolder(resource.ParsePath(text, "").Segments)
+		})
 	case NetworkAccess:
 		if texts = suggestAddress(&p.target.Address); p.effect == program.Send {
 			texts = []string{p.target.Address.Authority() + resource.SpellPath(p.target.Address.Path)}

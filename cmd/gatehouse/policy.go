@@ -31,11 +31,11 @@ var policyEditor = auth.Principal{UserID: "cli", Role: auth.RoleAdmin}
 func policyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "policy",
-		Short: "Keep the policy in a file: export, apply and test",
+		Short: "Keep the policy in a file: export, apply, test and simulate",
 		Args:  cobra.NoArgs, // so that a misspelt subcommand fails a CI job
 		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(policyExportCommand(), policyApplyCommand(), policyTestCommand())
+	command.AddCommand(policyExportCommand(), policyApplyCommand(), policyTestCommand(), policySimulateCommand())
 	return command
 }
 

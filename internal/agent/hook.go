@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
@@ -30,6 +32,22 @@ type Hook interface {
 	SwitchFiles() []string
 }
 
+// Historian is a Hook whose agent keeps transcripts, as files of JSON Lines.
+type Historian interface {
+	Hook
+	// HistoryFolder is where they are, inside the agent's folder.
+	HistoryFolder() string
+	// Recorded returns the tool calls on one line.
+	Recorded(line []byte) ([]Recorded, error)
+}
+
+// Recorded is a tool call that was made.
+type Recorded struct {
+	Call
+	ID   string
+	Time time.Time
+}
+
 // Terms say how an agent runs its hook.
 type Terms struct {
 	// Timeout is how long the agent waits for a hook, and AskTimeout how long a person has to answer.
@@ -44,6 +62,18 @@ type Terms struct {
 	Allowed func(Call) error
 	// IsVerdict is set if hosted runs relay their calls to the server. It tests the server's reply.
 	IsVerdict func(reply map[string]any) bool
+}
+
+// Folder returns where the agent keeps this user's settings.
+func (t Terms) Folder() (string, error) {
+	if folder := os.Getenv(t.HomeVariable); folder != "" {
+		return filepath.Abs(folder)
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(filepath.Join(home, t.HomeFolder))
 }
 
 // Call is a tool call, as a hook is told of it.

@@ -87,21 +87,28 @@ func (r *reader) testCase(node *yaml.Node, now time.Time) Case {
 	return c
 }
 
-// Test returns a line for each case that p answers otherwise than it expects.
-func (p Policy) Test(cases []Case) (misses []string, err error) {
+// Chain returns p as it decides for a user with no remembered answer.
+func (p Policy) Chain(projectName func(id string) string) (chain policy.Chain, err error) {
 	rules := make([]policy.Rule, len(p.Rules))
 	for i, spec := range p.Rules {
 		rules[i] = (&models.ACLRule{RuleSpec: spec}).Policy()
 	}
-	var c Case
-	chain := policy.Chain{Callbacks: condition.Callbacks(p.Callbacks, func(string) string { return c.projectName })}
+	chain.Callbacks = condition.Callbacks(p.Callbacks, projectName)
 	if chain.Rules, err = policy.NewRules(rules); err != nil {
-		return nil, err
+		return chain, err
 	}
 	if chain.Programs, err = policy.ParsePrograms(p.Programs); err != nil {
-		return nil, err
+		return chain, err
 	}
-	if chain.Default, err = defaults.Compile(p.DefaultCallback); err != nil {
+	chain.Default, err = defaults.Compile(p.DefaultCallback)
+	return chain, err
+}
+
+// Test returns a line for each case that p answers otherwise than it expects.
+func (p Policy) Test(cases []Case) (misses []string, err error) {
+	var c Case
+	chain, err := p.Chain(func(string) string { return c.projectName })
+	if err != nil {
 		return nil, err
 	}
 	for _, c = range cases {

@@ -1,11 +1,11 @@
 package claudecode
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 )
 
 var notInSlug = regexp.MustCompile(`[^a-zA-Z0-9]`)
@@ -14,7 +14,8 @@ var notInSlug = regexp.MustCompile(`[^a-zA-Z0-9]`)
 func notes(c agent.Call) []string {
 	folders := []string{"plans"}
 	// Memory goes by the repository, and a session by the folder where it began.
-	projects := []string{notInSlug.ReplaceAllString(repositoryOf(c.Cwd), "-")}
+	repository, _ := machine.RepositoryOf(c.Cwd)
+	projects := []string{notInSlug.ReplaceAllString(repository, "-")}
 	if c.Transcript != "" {
 		projects = append(projects, filepath.Base(filepath.Dir(c.Transcript)))
 	}
@@ -24,14 +25,4 @@ func notes(c agent.Call) []string {
 		}
 	}
 	return folders
-}
-
-// repositoryOf returns cwd itself if it is in no repository.
-func repositoryOf(cwd string) string {
-	for folder := cwd; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			return folder
-		}
-	}
-	return cwd
 }

@@ -5,14 +5,34 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 
+	"github.com/gatehouse-agents/gatehouse/internal/safefs"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-func holds(folder, file string) bool { return strings.HasPrefix(file+"/", folder+"/") }
+// RepositoryOf returns the top of the git repository that holds a folder, or else the folder.
+func RepositoryOf(folder string) (top string, found bool) {
+	for top = folder; top != path.Dir(top); top = path.Dir(top) {
+		if _, err := os.Lstat(top + "/.git"); err == nil {
+			return top, true
+		}
+	}
+	return folder, false
+}
+
+// CoversAHome adds this user's home, wherever it is, to the usual places that the server refuses too.
+func CoversAHome(folder string) bool {
+	if (policy.Prefix{Type: policy.FileAccess, Prefix: folder}).CoversAHome() {
+		return true
+	}
+	home, _ := os.UserHomeDir() // Without one, the usual places are all there is to go by.
+	home, err := filepath.EvalSymlinks(home)
+	return err == nil && filepath.IsAbs(home) && safefs.Inside(home, folder)
+}
 
 // scratchOf returns the entry of a temporary folder that holds a file, if that is the user's own or is new.
 // One that holds the home or the working folder is somebody's work, and no scratch space.
@@ -25,7 +45,7 @@ func (l *look) scratchOf(file string) string {
 		}
 		name, _, _ := strings.Cut(below, "/")
 		entry := temp + "/" + name
-		isWork := holds(entry, l.Machine.Home) || slices.ContainsFunc(l.cwds, func(cwd string) bool { return holds(entry, cwd) })
+		isWork := safefs.Inside(l.Machine.Home, entry) || slices.ContainsFunc(l.cwds, func(cwd string) bool { return safefs.Inside(cwd, entry) })
 		if !isWork && !strings.ContainsAny(name, "*?") && isOwnOrNew(entry) {
 			return entry
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gatehouse-agents/gatehouse/internal/safefs"
 	"github.com/gatehouse-agents/gatehouse/policy"
 	"github.com/gatehouse-agents/gatehouse/seeds"
 )
@@ -54,7 +55,7 @@ func InRoots(actions []policy.Action, roots []policy.Root) *policy.Machine {
 	var m policy.Machine
 	inRoots := func(file string) bool {
 		real, err := RealPath(file)
-		return err == nil && slices.ContainsFunc(roots, func(root policy.Root) bool { return holds(root.Path, real) })
+		return err == nil && slices.ContainsFunc(roots, func(root policy.Root) bool { return safefs.Inside(real, root.Path) })
 	}
 	var w walker
 	for _, file := range filesOf(actions, nil) {

@@ -11,10 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/safefs"
-	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 const (
@@ -126,11 +125,16 @@ func revoke(ctx context.Context, server *client.Client, id string) error {
 }
 
 // trustedFolders resolves links, as the hook does before it asks.
-func trustedFolders(o Options) (folders []string, err error) {
+func trustedFolders(o Options) ([]string, error) {
 	if o.Server.IsCaller() && (len(o.Trust) > 0 || o.Name != "" || o.Project != "") {
 		return nil, errors.New("--trust, --name and --project need a user's token in GATEHOUSE_TOKEN, and this is a caller's")
 	}
-	for _, named := range o.Trust {
+	return Trustable(o.Trust)
+}
+
+// Trustable returns the real paths of the folders that --trust names.
+func Trustable(names []string) (folders []string, err error) {
+	for _, named := range names {
 		folder := named
 		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(named+"/", "~/") { // No shell expands --trust=~/x.
 			folder = home + named[1:]
@@ -144,22 +148,12 @@ func trustedFolders(o Options) (folders []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if coversAHome(folder) {
+		if machine.CoversAHome(folder) {
 			return nil, fmt.Errorf("--trust: %q is a whole home folder, or holds one; name a project's folder, such as ~/work", named)
 		}
 		folders = append(folders, folder)
 	}
 	return folders, nil
-}
-
-// coversAHome adds this user's home, wherever it is, to the usual places that the server refuses too.
-func coversAHome(folder string) bool {
-	if (policy.Prefix{Type: policy.FileAccess, Prefix: folder}).CoversAHome() {
-		return true
-	}
-	home, _ := os.UserHomeDir() // Without one, the usual places are all there is to go by.
-	home, err := filepath.EvalSymlinks(home)
-	return err == nil && filepath.IsAbs(home) && safefs.Inside(home, folder)
 }
 
 // trust remembers the folders as allowed, in place of earlier answers that said the same.

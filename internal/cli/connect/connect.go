@@ -39,14 +39,11 @@ func (o Options) settingsPath() (string, error) {
 	if o.Settings != "" {
 		return filepath.Abs(o.Settings)
 	}
-	if home := os.Getenv(terms.HomeVariable); home != "" {
-		return filepath.Abs(filepath.Join(home, terms.SettingsFile))
-	}
-	home, err := os.UserHomeDir()
+	folder, err := terms.Folder()
 	if err != nil {
 		return "", fmt.Errorf("%w; name the file with --settings", err)
 	}
-	return filepath.Abs(filepath.Join(home, terms.HomeFolder, terms.SettingsFile))
+	return filepath.Join(folder, terms.SettingsFile), nil
 }
 
 // Connection says what Add did.

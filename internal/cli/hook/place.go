@@ -27,11 +27,9 @@ var settingsFile = sync.OnceValue(func() *regexp.Regexp {
 func PlaceOf(h agent.Hook, c agent.Call, installed []string) machine.Place {
 	place, terms := machine.Here(), h.Terms()
 	place.IsSettings = func(path string) bool { return settingsFile().MatchString(path) }
-	folder := os.Getenv(terms.HomeVariable)
-	if !filepath.IsAbs(folder) {
-		folder = filepath.Join(place.Home, terms.HomeFolder)
-	}
-	self, _ := os.Executable() // Without its path, there is nothing to name.
+	// A path that is not known stays empty, and so names nothing.
+	folder, _ := terms.Folder()
+	self, _ := os.Executable()
 	place.Settings = append([]string{self}, installed...)
 	for _, edit := range h.Edits(filepath.Join(folder, terms.SettingsFile)) {
 		place.Settings = append(place.Settings, edit.Path)

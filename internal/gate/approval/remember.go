@@ -60,7 +60,7 @@ func (s *Service) answers(ctx context.Context, p auth.Principal, r *Remember, re
 	default:
 		base.CallerID = request.CallerID
 	}
-	answers := exactly(request, result)
+	answers := request.Policy(request.Surroundings).Exactly(request.Explanation.Asking, result)
 	if len(r.Prefixes) > 0 {
 		if answers, err = s.forPrefixes(ctx, request, r.Prefixes, result); err != nil {
 			return nil, err
@@ -103,16 +103,6 @@ func (s *Service) forPrefixes(ctx context.Context, request *models.PermissionReq
 		}
 	}
 	return answers, nil
-}
-
-// exactly returns an answer for each action that asked.
-func exactly(request *models.PermissionRequest, result policy.Result) (answers []policy.Answer) {
-	for i, one := range request.Policy(request.Surroundings).Each() {
-		if len(request.Also) == 0 || slices.Contains(request.Explanation.Asking, i) {
-			answers = append(answers, policy.Answer{Type: one.Type, Resource: one.Resource, Access: one.Access, Cwd: one.Cwd, Exact: true, Result: result})
-		}
-	}
-	return answers
 }
 
 func newAnswer(p auth.Principal, userID string, result policy.Result, seconds int) (*models.RememberedAnswer, error) {
