@@ -155,11 +155,13 @@ func TestReplayLaysNothingOfAHooksMachineToTheDraft(t *testing.T) {
 	t.Parallel()
 	server := Start(t)
 	admin, shop := server.Admin(), connectTrustedShop(t, server)
-	applyPreset(admin, "coding")
+	applyPolicy(admin, releasedCoding(t))
 	admin.AddRules(Rule("DENIED", "FILE_ACCESS", shop.Path("private")))
 	shop.Write("shop/a.txt", "")
 	require.NoError(t, os.Symlink(shop.Write("private/b.txt", ""), shop.Path("shop/link.txt")))
-	shop.expect(map[string]string{"cat ~/shop/a.txt": "allow", "cat link.txt": "deny"})
+	require.NoError(t, os.Symlink(shop.Write("Documents/c.txt", ""), shop.Path("shop/away.txt")))
+	shop.expect(map[string]string{"cat ~/shop/a.txt": "allow", "cat link.txt": "deny", "cat away.txt": "ask"})
+	applyPreset(admin, "coding")
 
 	changes := func(placement string, rules ...Vars) []string {
 		return rowsOf(replayDraft(admin, Vars{"placement": placement}, rules...).Get("changes"), "entry.resource,before,after")
@@ -167,6 +169,8 @@ func TestReplayLaysNothingOfAHooksMachineToTheDraft(t *testing.T) {
 	assert.Empty(t, changes("FIRST"))
 	assert.Empty(t, changes("LAST", Rule("ALLOWED", "FILE_ACCESS", "~/shop", Vars{"includeCurators": true})), "the trusted folder had allowed it")
 	assert.Empty(t, changes("FIRST", Rule("DENIED", "FILE_ACCESS", shop.Path("shop/link.txt"))), "its target had denied it")
-	assert.Equal(t, []string{"cat ~/shop/a.txt ALLOWED DENIED"}, changes("FIRST", Rule("DENIED", "COMMAND_LINE", "cat")))
+	assert.Equal(t, []string{"cat away.txt ASK_USER ALLOWED"},
+		changes("LAST", Rule("ALLOWED", "FILE_ACCESS", "~/Documents", Vars{"includeCurators": true})), "its request kept the link")
+	assert.ElementsMatch(t, []string{"cat ~/shop/a.txt ALLOWED DENIED", "cat away.txt ASK_USER DENIED"}, changes("FIRST", Rule("DENIED", "COMMAND_LINE", "cat")))
 	assert.Contains(t, replayDraft(admin, Vars{}).Get("caveats.0").Str, "machine")
 }

@@ -123,6 +123,10 @@ func (e *evaluation) defaultDeny(p *part) verdict {
 	if !p.needsAnAllow() {
 		return pass
 	}
+	// A rule that asks about a command still reaches a person, who sees its effects too.
+	if command := &e.parts[p.cause]; p.effect != "" && p.hold == nil && command.found.objects() && command.found.rule.Result == AskUser {
+		return verdict{AskUser, StageUser, command.found.reason(), command.found.rule}
+	}
 	reason := p.whyNothingAllows()
 	if reason == nothingAllows {
 		e.note(p, StageACL, NoOpinion, "no rule matches", nil)

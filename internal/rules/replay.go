@@ -69,7 +69,7 @@ func (s *Service) Replay(ctx context.Context, p auth.Principal, draft Draft) (*R
 	if err := cmp.Or(p.RequireRole(auth.RoleAdmin), input.Batch("the list of rules", len(draft.Rules))); err != nil {
 		return nil, err
 	}
-	r := &replayer{service: s, now: time.Now(), users: map[string]*snapshot.User{}}
+	r := &replayer{service: s, now: time.Now(), presets: shippedPresets(), users: map[string]*snapshot.User{}}
 	r.until = *cmp.Or(draft.Until, &r.now)
 	r.since = *cmp.Or(draft.Since, new(r.until.Add(-defaultReplaySpan)))
 	if !r.since.Before(r.until) {
@@ -94,6 +94,7 @@ type replayer struct {
 	Replay
 	now, since, until time.Time
 	saved, drafted    *snapshot.Global
+	presets           []*Preset
 	savedByID         map[string]*models.ACLRule
 	users             map[string]*snapshot.User
 	surroundings      map[string]models.Surroundings // by request, for the page in hand

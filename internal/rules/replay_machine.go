@@ -43,7 +43,7 @@ func (r *replayer) wentByMachine(entry *models.AuditEntry, before *replayed) boo
 	usesFiles := slices.ContainsFunc(entry.Actions(), func(a policy.Action) bool {
 		return (a.Type == policy.FileAccess || a.Type == policy.CommandLine) && cmp.Or(a.Cwd, entry.Cwd) != ""
 	})
-	if isKnown || !usesFiles || entry.RunID != "" || before.Result == entry.Result || entry.Rule != nil && !r.isUnchanged(entry.Rule) {
+	if isKnown || !usesFiles || entry.RunID != "" || before.Result == entry.Result || entry.Rule != nil && !r.isUnchanged(entry.Rule) && !r.isReplaced(entry.Rule) {
 		return false
 	}
 	if entry.Result != policy.Allowed {
@@ -59,6 +59,11 @@ func (r *replayer) wentByMachine(entry *models.AuditEntry, before *replayed) boo
 		isHeld := part.Type == policy.CommandLine && part.Effect != "" && entry.DecidedBy != policy.StageRemembered
 		return part.Text == before.Part && (part.Type == policy.FileAccess || isHeld)
 	})
+}
+
+// isReplaced reports whether a rule is a past preset's allow, whose loss explains nothing: it allowed no file.
+func (r *replayer) isReplaced(logged *models.ACLRule) bool {
+	return logged.Result == policy.Allowed && slices.ContainsFunc(r.presets, func(p *Preset) bool { return isAmong(p.earlier, logged) })
 }
 
 func (r *replayer) isUnchanged(logged *models.ACLRule) bool {

@@ -137,7 +137,7 @@ test("a preset replaces its released rules, but not after a stale preview", asyn
 
   await applyFile(released.replace("git log\n    result: ALLOWED", "git log\n    result: DENIED"));
   await button(page, "Apply").click();
-  await expect(page.getByText("someone changed the policy")).toBeVisible();
+  await expect(page.getByText("someone changed the policy")).toBeInViewport();
   await expect(rows(page, "Keeps 1 edited rule")).toContainText(["git log"]);
   expect(await saved()).not.toContain("@coding");
   await expect(button(page, "Apply")).toBeEnabled();

@@ -46,6 +46,11 @@ const applyMutation = graphql(`
 
 type Preview = AdminPresetPreviewQuery["aclPresetPreview"] & { renewed: boolean };
 
+/** The button that met the conflict is far below its notice. */
+function showTop(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "center" });
+}
+
 interface PresetReviewProps {
   name: string;
   onApplied: (outcome: Outcome) => void;
@@ -121,7 +126,11 @@ export function PresetReview({ name, onApplied, children }: PresetReviewProps): 
           onSubmit={() => attempt(() => apply(preview))}
           onClose={close}
         >
-          {preview.renewed && <Notice tone="danger">{t.planRenewed}</Notice>}
+          {preview.renewed && (
+            <div key={preview.baseRevision} ref={showTop}>
+              <Notice tone="danger">{t.planRenewed}</Notice>
+            </div>
+          )}
           <p>{preview.removed.length > 0 ? t.replacePresetHint : t.addPresetHint}</p>
           <Difference preview={preview} />
           <Replay version={preview.baseRevision} draft={() => Promise.resolve({ preset: name })} />
