@@ -13,14 +13,14 @@ ls dir vdir gls:
   operands: name...
   when:
     - { flag: &deep -R --recursive, operands: list...=. }
-    - { flag: *deep, and: -L --dereference, also: unknown } # links may lead out of the tree
+    - { flag: *deep, and: -L --dereference, also: list / } # links may lead anywhere
     - { flag: *deep, and: -D -I -T -w, also: list . }
     - { flag: *valued, and: -D -I, word: "-[^-]*R.*|--recursive", also: unknown }
   examples:
     ls -la .env src/*.go: nothing
     ls -R: list .
     ls -lR src: list src
-    ls -RL src: undescribed
+    ls -RL src: list src; list /
     ls $flags src: undescribed
 
 stat gstat:
