@@ -141,7 +141,8 @@ func (w *watcher) watch() error {
 			return w.catchUp()
 		}, w.receive)
 		_, isFault := errors.AsType[*fault.Error](err)
-		if ctx.Err() == nil && (!connected || !isFault || !client.Passing(err) && fault.CodeOf(err) != fault.LimitExceeded) {
+		mayPass := client.Passing(err) || fault.CodeOf(err) == fault.LimitExceeded
+		if reconnects := connected && isFault && mayPass; ctx.Err() == nil && !reconnects {
 			return err
 		}
 		if away.observe(err); !client.Pause(ctx, time.Second) {
@@ -156,7 +157,7 @@ func (w *watcher) receive(event json.RawMessage) error {
 		return err
 	}
 	r := data.Request
-	if w.ended[r.ID] || w.pending[r.ID] && r.Status == "PENDING" {
+	if stillPending := w.pending[r.ID] && r.Status == "PENDING"; stillPending || w.ended[r.ID] {
 		return nil
 	}
 	if w.pending[r.ID] = true; r.Status != "PENDING" {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -41,12 +42,12 @@ func auditCommand() *cobra.Command {
 			return err
 		}
 		reader := auditReader{command: command, server: server, filter: filter}
-		switch {
+		switch asText := cmp.Or(format.value, "TEXT") == "TEXT"; {
 		case limit < 0:
 			return errors.New("--limit must not be negative")
 		case command.Flags().Changed("limit"):
 			err = reader.skipAllBut(limit)
-		case filter["since"] == nil && (format.value == "" || format.value == "TEXT"):
+		case filter["since"] == nil && asText:
 			err = reader.skipAllBut(page.DefaultSize)
 		}
 		if err != nil {
@@ -151,7 +152,10 @@ func (r *auditReader) print(printPage func([]shownEntry) error, follow bool) err
 		if err := printPage(entries.Nodes); err != nil {
 			return err
 		}
-		if r.cursor = entries.PageInfo.EndCursor; !entries.PageInfo.HasNextPage && (!follow || !client.Pause(ctx, followInterval)) {
+		if r.cursor = entries.PageInfo.EndCursor; entries.PageInfo.HasNextPage {
+			continue
+		}
+		if !follow || !client.Pause(ctx, followInterval) {
 			return nil
 		}
 	}

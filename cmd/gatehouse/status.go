@@ -30,7 +30,7 @@ func reportFailure(command *cobra.Command, err error) int {
 	}
 	fmt.Fprintln(os.Stderr, "gatehouse:", terminal.Lines(strings.ReplaceAll(err.Error(), "\t", "  "), ""))
 	// A bad flag can keep the hook command from being found at all.
-	if command.Name() == "hook" || !command.HasParent() && slices.Contains(os.Args[1:], "hook") {
+	if meantHook := !command.HasParent() && slices.Contains(os.Args[1:], "hook"); meantHook || command.Name() == "hook" {
 		return int(statusBlocked)
 	}
 	return 1

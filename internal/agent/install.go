@@ -91,7 +91,7 @@ func searchPath(installed []string) string {
 	dirs := slices.Clone(systemPath)
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		holdsProgram := slices.ContainsFunc(installed, func(path string) bool { return filepath.Dir(path) == dir })
-		if (holdsProgram || holds(installed, dir)) && !slices.Contains(dirs, dir) {
+		if isSeen := holdsProgram || holds(installed, dir); isSeen && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}
 	}

@@ -135,7 +135,7 @@ func (r *Registry) Check(id string) error {
 func (r *Registry) CheckSandbox() error {
 	r.probeMu.Lock()
 	defer r.probeMu.Unlock()
-	if r.probedAt.IsZero() || r.probeErr != nil && time.Since(r.probedAt) > reprobeAfter {
+	if failedLongAgo := r.probeErr != nil && time.Since(r.probedAt) > reprobeAfter; failedLongAgo || r.probedAt.IsZero() {
 		ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 		defer cancel()
 		r.probeErr, r.probedAt = sandbox.Probe(ctx, r.sandboxConfig()), time.Now()

@@ -56,7 +56,8 @@ func (s *Stage) Converse(ctx context.Context, dialect Dialect) (Outcome, error) 
 		usage = Usage{result.InputTokens, result.OutputTokens}
 	}
 	outcome := Outcome{SessionID: g.text.clean(result.SessionID), StopReason: g.text.short(result.StopReason), Usage: usage}
-	if cause := context.Cause(g.ctx); cause != nil && (err != nil || ctx.Err() == nil) {
+	cancelledTooLate := err == nil && ctx.Err() != nil
+	if cause := context.Cause(g.ctx); cause != nil && !cancelledTooLate {
 		return outcome, cause
 	}
 	if _, refused := errors.AsType[*acp.Refusal](err); refused && g.declined.Load() { // how an agent that asks questions ends such a turn

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/url"
 	"os"
@@ -177,7 +178,11 @@ func (s *Stage) Mask(name, content string) {
 
 // ensure makes a mount point. A link in its place would lead the mount elsewhere, and is removed.
 func (s *Stage) ensure(name string, folder bool) {
-	if info, err := s.home.Lstat(name); err == nil && (folder && info.IsDir() || !folder && info.Mode().IsRegular()) {
+	fits := fs.FileMode.IsRegular
+	if folder {
+		fits = fs.FileMode.IsDir
+	}
+	if info, err := s.home.Lstat(name); err == nil && fits(info.Mode()) {
 		return
 	}
 	s.Note(s.home.RemoveAll(name))

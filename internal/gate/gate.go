@@ -343,10 +343,10 @@ func (g *Gate) explainRefusal(ctx context.Context, p auth.Principal, err error) 
 		return err
 	}
 	caller, err := postgres.ByID[models.Caller](g.DB.WithContext(ctx), "caller", string(id))
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case caller.OwnerUserID != p.UserID && (!p.IsAdmin() || caller.RevokedAt == nil):
+	}
+	if adminNamedRevoked := p.IsAdmin() && caller.RevokedAt != nil; caller.OwnerUserID != p.UserID && !adminNamedRevoked {
 		return fault.Forbidden.New("caller %q is another user's; name one of your own", caller.ID)
 	}
 	return fault.NotFound.New("caller %q is revoked; register a new one", caller.ID)

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -27,7 +28,7 @@ var majorVersionPattern = regexp.MustCompile(`\(PostgreSQL\) (\d+)`)
 func findBinaries(ctx context.Context, major string) (string, error) {
 	folders := candidateFolders()
 	for _, folder := range folders {
-		if found := majorVersionIn(ctx, folder); found != "" && (major == "" || found == major) {
+		if found := majorVersionIn(ctx, folder); found != "" && found == cmp.Or(major, found) {
 			return filepath.Abs(folder)
 		}
 	}

@@ -93,7 +93,7 @@ func poolConfig(url string) (*pgxpool.Config, error) {
 	}
 	conn := config.ConnConfig
 	// An unescaped @ or / in a password spills the rest of it into names that connection errors quote.
-	if strings.Contains(conn.Database, "@") || strings.Contains(conn.Host, "@") && !strings.HasPrefix(conn.Host, "/") {
+	if inHost := strings.Contains(conn.Host, "@") && !strings.HasPrefix(conn.Host, "/"); inHost || strings.Contains(conn.Database, "@") {
 		return nil, errBadURL
 	}
 	if !strings.Contains(url, "pool_max_conns") {

@@ -36,7 +36,8 @@ func IsUnavailable(err error) bool {
 
 // IsOutage is IsUnavailable, or Timeout: a deadline that passed while ctx, the statement's own context, lives on.
 func IsOutage(ctx context.Context, err error) bool {
-	return IsUnavailable(err) || ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded)
+	timedOut := ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded)
+	return timedOut || IsUnavailable(err)
 }
 
 // IsBadText reports whether Postgres refused text that holds a NUL or is not UTF-8.

@@ -19,6 +19,8 @@ const (
 	ManageConfig
 )
 
+var allRights = models.ProfileRights{CanRun: true, CanManageSkills: true, CanManageConfig: true}
+
 // Access is a profile with one user's rights on it.
 type Access struct {
 	models.Profile
@@ -30,7 +32,7 @@ type Access struct {
 func newAccess(p auth.Principal, profile *models.Profile, grant models.ProfileRights) *Access {
 	access := &Access{Profile: *profile, ProfileRights: grant}
 	if p.IsAdmin() {
-		access.ProfileRights = models.ProfileRights{CanRun: true, CanManageSkills: true, CanManageConfig: true}
+		access.ProfileRights = allRights
 	}
 	access.CanRun = access.CanRun || profile.Published
 	access.visible = profile.OwnedBy(p.UserID) || access.ProfileRights != models.ProfileRights{}

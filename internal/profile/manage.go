@@ -74,7 +74,7 @@ func (s *Service) checkCreator(ctx context.Context, p auth.Principal, agentID st
 		return err
 	}
 	access, err := s.Authorize(ctx, p, first.ID, See)
-	if err == nil && !p.IsAdmin() && (!access.CanRun || !access.CanManageSkills || !access.CanManageConfig) {
+	if err == nil && !p.IsAdmin() && access.ProfileRights != allRights {
 		return fault.Forbidden.New("an admin has limited your profile %q, so you cannot make another; ask them", first.DisplayName)
 	}
 	return err
@@ -107,7 +107,7 @@ func (s *Service) Update(ctx context.Context, p auth.Principal, in Update) (*Acc
 	if _, err := s.Authorize(ctx, p, in.ProfileID, ManageConfig); err != nil {
 		return nil, err
 	}
-	if (in.Published != nil || in.Status != nil) && !p.IsAdmin() {
+	if needsAdmin := in.Published != nil || in.Status != nil; needsAdmin && !p.IsAdmin() {
 		return nil, fault.Forbidden.New("only an admin can publish or disable a profile")
 	}
 	err := s.changeLocked(ctx, p, in.ProfileID, func(tx change.Tx, before *models.Profile) error {

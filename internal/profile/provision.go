@@ -113,7 +113,7 @@ func insert(tx change.Tx, action string, profile *models.Profile) (added bool, e
 	if profile.OwnerUserID != nil {
 		grant := models.ProfileGrant{
 			ProfileID: profile.ID, UserID: *profile.OwnerUserID, Role: models.GrantOwner,
-			ProfileRights: models.ProfileRights{CanRun: true, CanManageSkills: true, CanManageConfig: true},
+			ProfileRights: allRights,
 		}
 		if err := tx.Create(&grant).Error; err != nil {
 			return false, err

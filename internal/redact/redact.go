@@ -165,7 +165,8 @@ func hideKey(key string) string {
 func hasLongWord(lower string) bool {
 	length := 0
 	for _, c := range []byte(lower) {
-		if length++; (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '_' && c != '-' && c != '.' {
+		isLetter, isDigit := 'a' <= c && c <= 'z', '0' <= c && c <= '9'
+		if length++; !isLetter && !isDigit && c != '_' && c != '-' && c != '.' {
 			length = 0
 		} else if length == minTokenLength {
 			return true

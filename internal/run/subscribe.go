@@ -18,7 +18,7 @@ func (s *Service) SubscribeEvents(ctx context.Context, p auth.Principal, runID, 
 		return err
 	}
 	last, err := parseCursor(after, run.Events)
-	if err != nil || run.Status.Ended() && last == run.Events {
+	if hasAll := run.Status.Ended() && last == run.Events; err != nil || hasAll {
 		return err
 	}
 	db := s.db.WithContext(ctx)

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -77,7 +78,8 @@ func (d *Document) Bytes() []byte { return []byte(d.mark + d.text) }
 func (d *Document) Get(path ...string) *yaml.Node { return lookup(d.meaning, path) }
 
 func unreadable(r rune) bool {
-	return r == utf8.RuneError || (r < ' ' && !strings.ContainsRune("\t\r\n", r)) || (r >= 0x7f && r <= 0x9f && r != 0x85)
+	isControl := unicode.IsControl(r) && !strings.ContainsRune("\t\r\n\u0085", r)
+	return isControl || r == utf8.RuneError
 }
 
 var (

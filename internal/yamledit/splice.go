@@ -136,7 +136,7 @@ func (d *Document) replaceValue(mapping *yaml.Node, i int, value *yaml.Node) []s
 	}
 	var splices []splice
 	if !isEmpty(old) || from < to {
-		if isFlow(mapping) || (d.lineOf(from) == d.lineOf(colon) && value.Kind != yaml.MappingNode) {
+		if staysOnLine := d.lineOf(from) == d.lineOf(colon) && value.Kind != yaml.MappingNode; staysOnLine || isFlow(mapping) {
 			return []splice{{from, to, inline(value)}}
 		}
 		splices = append(splices, d.cut(from, to))

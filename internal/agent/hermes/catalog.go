@@ -112,7 +112,8 @@ func scanSkills(files fs.FS) ([]Skill, error) {
 			if parts := strings.Split(strings.TrimPrefix(file, root+"/"), "/"); len(parts) > 2 {
 				skill.Category = displayText([]byte(parts[0]))
 			}
-			skill.Enabled = !skill.Switchable() || (!disabled[skill.Name] && !disabled[skill.folderName()])
+			switchedOff := disabled[skill.Name] || disabled[skill.folderName()]
+			skill.Enabled = !switchedOff || !skill.Switchable()
 			skills = append(skills, skill)
 		}
 	}
@@ -139,8 +140,8 @@ func skillFiles(files fs.FS, folder string, budget *int) ([]string, error) {
 		found = append(found, path.Join(folder, skillFile))
 	}
 	for _, entry := range entries {
-		skipped := slices.Contains(skippedFolders, entry.Name()) || (isSkill && slices.Contains(supportFolders, entry.Name()))
-		if entry.IsDir() && !skipped && strings.Count(folder, "/") < maxNesting {
+		isSupport := isSkill && slices.Contains(supportFolders, entry.Name())
+		if entry.IsDir() && !isSupport && !slices.Contains(skippedFolders, entry.Name()) && strings.Count(folder, "/") < maxNesting {
 			below, err := skillFiles(files, path.Join(folder, entry.Name()), budget)
 			if err != nil {
 				return nil, err

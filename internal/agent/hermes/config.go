@@ -64,12 +64,12 @@ func (h Home) SetSkillEnabled(ctx context.Context, name string, enabled bool, co
 }
 
 func toggleError(err error) error {
-	known, ok := errors.AsType[*fault.Error](err)
-	switch {
-	case err != nil && !ok:
+	switch fault.CodeOf(err) {
+	case fault.Internal:
 		return fault.SkillToggleFailed.Wrap(err, "the profile's files could not be changed; the server's log has the cause")
-	case ok && (known.Code == fault.Conflict || known.Code == fault.LimitExceeded):
-		return fault.SkillToggleFailed.New("%s", known.Message)
+	case fault.Conflict, fault.LimitExceeded:
+		return fault.SkillToggleFailed.New("%s", fault.MessageOr(err, ""))
+	default:
+		return err
 	}
-	return err
 }

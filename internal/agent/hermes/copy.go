@@ -71,6 +71,7 @@ func (c *copier) copyAll() error {
 
 func whyLeftOut(name string, entry fs.DirEntry) string {
 	top := !strings.Contains(name, "/")
+	isCache := slices.Contains([]string{".git", ".archive", "__pycache__"}, entry.Name()) || strings.HasSuffix(entry.Name(), "_cache")
 	switch {
 	case top && !slices.Contains(copiedNames, name):
 		return whyPrivate
@@ -78,7 +79,7 @@ func whyLeftOut(name string, entry fs.DirEntry) string {
 		return whyNotPlain
 	case top && entry.IsDir() != (name == skillsFolder):
 		return whyPrivate
-	case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == ".archive" || entry.Name() == "__pycache__" || strings.HasSuffix(entry.Name(), "_cache")):
+	case entry.IsDir() && isCache:
 		return whyCache
 	case entry.IsDir() && strings.Count(name, "/") > maxNesting:
 		return "it is nested too deeply"

@@ -33,7 +33,7 @@ func textList(value *yaml.Node) []string {
 	var texts []string
 	for _, item := range items {
 		text := strings.TrimSpace(item.Value)
-		if text != "" && !yamledit.IsNull(item) && (item.Style != 0 || !notTextWhenBare.MatchString(text)) {
+		if isText := item.Style != 0 || !notTextWhenBare.MatchString(text); isText && text != "" && !yamledit.IsNull(item) {
 			texts = append(texts, text)
 		}
 	}

@@ -81,7 +81,10 @@ func checkAPIKey(key Setting) error {
 	if !apiKeyName.MatchString(key.Key) {
 		return fault.InvalidInput.New("only upper-case names that end in _API_KEY can be set in %s, such as OPENROUTER_API_KEY", envFile)
 	}
-	if key.Value != nil && (len(*key.Value) > maxAPIKeyLength || !apiKeyValue.MatchString(strings.TrimSpace(*key.Value))) {
+	fits := func(value string) bool {
+		return len(value) <= maxAPIKeyLength && apiKeyValue.MatchString(strings.TrimSpace(value))
+	}
+	if key.Value != nil && !fits(*key.Value) {
 		return fault.InvalidInput.New("the value of %s is empty, too long, or has a space, a quote or another sign that keys do not have; send the key alone, or null to remove it", key.Key)
 	}
 	return nil

@@ -61,7 +61,7 @@ func targetOf(call *syntax.CallExpr, home string) (target string, known bool) {
 		return "", true
 	}
 	program, known := literal(call.Args[0], home)
-	switch {
+	switch afterDashes := len(call.Args) == 3 && call.Args[1].Lit() == "--"; {
 	case !known:
 		return "", endsInPath(call.Args[0])
 	case program == "popd":
@@ -69,13 +69,14 @@ func targetOf(call *syntax.CallExpr, home string) (target string, known bool) {
 	case slices.Contains(runsInPlace, program):
 		return "", !slices.ContainsFunc(call.Args[1:], func(word *syntax.Word) bool {
 			text, known := literal(word, home)
-			return mentionsMove.MatchString(text) || !known && !endsInPath(word)
+			mayBeAnything := !known && !endsInPath(word)
+			return mayBeAnything || mentionsMove.MatchString(text)
 		})
 	case program != "cd" && program != "pushd":
 		return "", true
 	case len(call.Args) == 1 && program == "cd":
 		return home, home != ""
-	case len(call.Args) == 2 || len(call.Args) == 3 && call.Args[1].Lit() == "--":
+	case len(call.Args) == 2 || afterDashes:
 		if target, _ = literal(call.Args[len(call.Args)-1], home); target != "" && target[0] != '-' && target[0] != '+' {
 			return target, true
 		}
@@ -99,7 +100,8 @@ func literal(word *syntax.Word, home string) (string, bool) {
 	syntax.Walk(word, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Lit:
-			plain = plain && (node.Value == "[" || !strings.ContainsAny(node.Value, "*?[{"))
+			isPattern := node.Value != "[" && strings.ContainsAny(node.Value, "*?[{")
+			plain = plain && !isPattern
 		case *syntax.ParamExp:
 			plain = plain && home != "" && node.Param != nil && node.Param.Value == "HOME"
 		case *syntax.ArithmExp, *syntax.ExtGlob:

@@ -63,7 +63,8 @@ func newSkillFolder(files plainFS, name string) (string, error) {
 		return "", fault.InvalidInput.New("%.80q cannot name a skill; use up to 64 lower-case letters, digits, dots, hyphens and underscores", name)
 	}
 	folder := path.Join(skillsFolder, name)
-	if entries, err := files.ReadDir(folder); errors.Is(err, fs.ErrNotExist) || (err == nil && len(entries) == 0) {
+	entries, err := files.ReadDir(folder)
+	if isEmpty := err == nil && len(entries) == 0; isEmpty || errors.Is(err, fs.ErrNotExist) {
 		return folder, nil
 	}
 	return "", fault.Conflict.New("%s is taken by another skill, a category or a link; choose another name", folder)

@@ -71,7 +71,7 @@ func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 // searchedPaths lists what Hermes searches in place of a path that does not exist.
 // It splits at commas or else at spaces, and some versions at both.
 func searchedPaths(written string) (paths []string) {
-	isSpace := func(r rune) bool { return unicode.IsSpace(r) || '\x1c' <= r && r <= '\x1f' } // as in Python
+	isSpace := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\x1c\x1d\x1e\x1f", r) } // as in Python
 	for part := range strings.SplitSeq(written, ",") {
 		paths = append(append(paths, strings.TrimFunc(part, isSpace)), strings.FieldsFunc(part, isSpace)...)
 	}

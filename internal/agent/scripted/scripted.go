@@ -54,7 +54,7 @@ func Steps(replies ...Reply) Script {
 	return func(request Request) Reply {
 		mu.Lock()
 		defer mu.Unlock()
-		if len(replies) == 0 || len(replies[0].Calls) > 0 && len(request.Tools) == 0 {
+		if lacksTools := len(replies) > 0 && len(replies[0].Calls) > 0 && len(request.Tools) == 0; lacksTools || len(replies) == 0 {
 			return Say("Done.")
 		}
 		reply := replies[0]

@@ -79,10 +79,12 @@ func (r *record) confirmCaller(ctx context.Context, server *client.Client, o Opt
 		Caller struct{ Name, OwnerUserID, ProjectID string }
 	}
 	err := server.DoWithin(ctx, callTimeout, `query($id: ID!) {viewer {id} caller(id: $id) {name ownerUserId projectId}}`, client.Vars{"id": r.CallerID}, &data)
-	switch caller := data.Caller; {
-	case fault.CodeOf(err) == fault.Forbidden || err == nil && caller.OwnerUserID != data.Viewer.ID:
+	caller := data.Caller
+	isAnothers := err == nil && caller.OwnerUserID != data.Viewer.ID
+	switch differs := cmp.Or(o.Name, caller.Name) != caller.Name || cmp.Or(o.Project, caller.ProjectID) != caller.ProjectID; {
+	case isAnothers || fault.CodeOf(err) == fault.Forbidden:
 		return fmt.Errorf("%s is connected as another user; with their token, %s", o.Host.Name(), disconnect)
-	case err == nil && (cmp.Or(o.Name, caller.Name) != caller.Name || cmp.Or(o.Project, caller.ProjectID) != caller.ProjectID):
+	case err == nil && differs:
 		return fmt.Errorf("%s is connected with another name or project; %s", o.Host.Name(), disconnect)
 	}
 	return err
@@ -127,7 +129,7 @@ func revoke(ctx context.Context, server *client.Client, id string) error {
 
 // trustedFolders resolves links, as the hook does before it asks.
 func trustedFolders(o Options) (folders []string, err error) {
-	if o.Server.IsCaller() && (len(o.Trust) > 0 || o.Name != "" || o.Project != "") {
+	if needsUser := len(o.Trust) > 0 || o.Name != "" || o.Project != ""; needsUser && o.Server.IsCaller() {
 		return nil, errors.New("--trust, --name and --project need a user's token in GATEHOUSE_TOKEN, and this is a caller's")
 	}
 	for _, named := range o.Trust {

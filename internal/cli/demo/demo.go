@@ -8,6 +8,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/identity"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -68,7 +69,8 @@ func Stage(ctx context.Context, a *app.App) (*Scene, error) {
 
 // signIn also undoes a disabling from an earlier visit, which would stop the demo from starting.
 func signIn(ctx context.Context, a *app.App, who auth.Identity, token string) (auth.Principal, error) {
-	if view, err := a.Snapshots.Current(ctx, who.UserID); err == nil && (view.User.Disabled || !view.User.CanCreateCurators) {
+	isLimited := func(user *snapshot.User) bool { return user.Disabled || !user.CanCreateCurators }
+	if view, err := a.Snapshots.Current(ctx, who.UserID); err == nil && isLimited(view.User) {
 		update := identity.UserUpdate{UserID: who.UserID, Disabled: new(false), CanCreateCurators: new(true)}
 		if _, err := a.Identity.UpdateUser(ctx, Users()[0].Principal, update); err != nil {
 			return auth.Principal{}, err

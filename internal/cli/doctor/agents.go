@@ -37,8 +37,8 @@ func (c Config) checkAgent(ctx context.Context, registry *agent.Registry, id str
 	// The allowed trial shows that it was the deny that stopped the other.
 	for _, allow := range []bool{false, true} {
 		result, err := try(ctx, c.Agents, id, allow)
-		switch {
-		case result.ran && (!allow || !result.asked):
+		switch permitted := allow && result.asked; {
+		case result.ran && !permitted:
 			return Failed, "It ran a command without permission. Do not use it until it is upgraded, or configured to ask about every tool."
 		case err != nil:
 			return Failed, explain(err)

@@ -85,7 +85,8 @@ func (s *Service) answer(ctx context.Context, p auth.Principal, answer Answer, s
 // repeats reports whether an ended request already got this answer, even if an approval was overruled.
 func repeats(request *models.PermissionRequest, status models.RequestStatus) bool {
 	overruled := request.Status == models.RequestDenied && request.EndStage != policy.StageUser && request.EndStage != policy.StageRemembered
-	return request.Status == status || (overruled && status == models.RequestApproved)
+	approvesAgain := overruled && status == models.RequestApproved
+	return approvesAgain || request.Status == status
 }
 
 // guard returns the denial that an approval cannot outrank, or nil.

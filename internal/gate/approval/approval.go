@@ -155,12 +155,14 @@ func visibleTo(db *gorm.DB, p auth.Principal) *gorm.DB {
 // mayRead asks the database each time, since a token or a role may end during a wait.
 func (s *Service) mayRead(ctx context.Context, p auth.Principal, request *models.PermissionRequest) error {
 	view, err := s.snapshots.Confirm(ctx, p)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case p.IsCaller() && p.CallerID == request.CallerID:
-	case !p.IsCaller() && (p.ReadsAll() || p.UserID == request.UserID || view.User.Memberships[request.ProjectID].Approver):
-	default:
+	}
+	concerned := p.ReadsAll() || p.UserID == request.UserID || view.User.Memberships[request.ProjectID].Approver
+	if p.IsCaller() {
+		concerned = p.CallerID == request.CallerID
+	}
+	if !concerned {
 		return fault.Forbidden.New("this request is for its caller's owner, an admin or an approver of its project")
 	}
 	return nil

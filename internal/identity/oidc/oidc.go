@@ -176,5 +176,8 @@ func isProtected(address string) bool {
 		return false
 	}
 	ip, _ := netip.ParseAddr(parsed.Hostname()) // A name gives the zero address, which is not loopback.
-	return parsed.Scheme == "https" || parsed.Scheme == "http" && (ip.IsLoopback() || parsed.Hostname() == "localhost")
+	if isLocal := ip.IsLoopback() || parsed.Hostname() == "localhost"; isLocal && parsed.Scheme == "http" {
+		return true
+	}
+	return parsed.Scheme == "https"
 }

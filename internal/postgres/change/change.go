@@ -105,7 +105,7 @@ func (tx Tx) RecordAfter(statement *gorm.DB, action, target string, before, afte
 }
 
 func maskedJSON(value any) (*string, error) {
-	if v := reflect.ValueOf(value); !v.IsValid() || (v.Kind() == reflect.Pointer && v.IsNil()) {
+	if !reflect.Indirect(reflect.ValueOf(value)).IsValid() {
 		return nil, nil //nolint:nilnil // no value is stored as NULL
 	}
 	text, err := json.Marshal(value)

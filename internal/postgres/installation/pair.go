@@ -104,7 +104,8 @@ func Open(ctx context.Context, db *postgres.DB, path string, intent Intent) erro
 		if err := os.MkdirAll(path, 0o700); err != nil {
 			return fmt.Errorf("make the data folder (choose another with --data-dir): %w", err)
 		}
-		if err := migrate(); err != nil || d.inFolder && f.ID == d.id {
+		tied := d.inFolder && f.ID == d.id
+		if err := migrate(); err != nil || tied {
 			return err
 		}
 		if !d.migrated {

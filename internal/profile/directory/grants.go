@@ -1,6 +1,7 @@
 package directory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -125,7 +126,8 @@ func indexOf(grants []*models.DirectoryGrant, path string) int {
 }
 
 func sameTerms(a, b *models.DirectoryGrant) bool {
-	return a.Access == b.Access && (a.ExpiresAt == b.ExpiresAt || (a.ExpiresAt != nil && b.ExpiresAt != nil && a.ExpiresAt.Equal(*b.ExpiresAt)))
+	never := new(time.Time)
+	return a.Access == b.Access && cmp.Or(a.ExpiresAt, never).Equal(*cmp.Or(b.ExpiresAt, never))
 }
 
 func save(tx change.Tx, before, after *models.DirectoryGrant) error {

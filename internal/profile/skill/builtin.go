@@ -71,7 +71,7 @@ func (s *Service) SetBuiltin(ctx context.Context, p auth.Principal, name string,
 		skill = fromBuiltin(builtin, enabled)
 		row := models.BuiltinSkillSwitch{UserID: p.UserID, SkillName: name, Enabled: builtin.EnabledByDefault}
 		stored := tx.Limit(1).Find(&row)
-		if stored.Error != nil || (stored.RowsAffected > 0 && row.Enabled == enabled) {
+		if unchanged := stored.RowsAffected > 0 && row.Enabled == enabled; stored.Error != nil || unchanged {
 			return stored.Error
 		}
 		before := switchValue{name, row.Enabled}

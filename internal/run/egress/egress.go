@@ -154,7 +154,7 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func toolOf(request *http.Request) string {
-	if (request.Method == http.MethodGet || request.Method == http.MethodHead) && request.ContentLength == 0 {
+	if reads := request.Method == http.MethodGet || request.Method == http.MethodHead; reads && request.ContentLength == 0 {
 		return "network:get"
 	}
 	return "network:post"

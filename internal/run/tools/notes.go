@@ -55,7 +55,8 @@ func (s *Session) reach(ctx context.Context, tool, path string, access policy.Ac
 			holder = root
 		}
 	}
-	if at.root = holder.Path; at.root == "" || access == policy.Write && holder.Access != policy.Write {
+	writesReadOnly := access == policy.Write && holder.Access != policy.Write
+	if at.root = holder.Path; at.root == "" || writesReadOnly {
 		return at, fault.Forbidden.New("denied: it is outside the run's folders")
 	}
 	return at, nil

@@ -101,7 +101,8 @@ func (s Survey) Changed(ctx context.Context) (paths []string, all bool) {
 	now, changed := NewSurvey(ctx, s.dirs), map[string]bool{}
 	// A file that a partial survey lacks may have been there.
 	for path, after := range now.files {
-		if before, known := s.files[path]; before != after && (known || s.all) {
+		before, seen := s.files[path]
+		if known := seen || s.all; known && before != after {
 			changed[path] = true
 		}
 	}
