@@ -140,9 +140,8 @@ func (w *watcher) watch() error {
 			away.observe(nil)
 			return w.catchUp()
 		}, w.receive)
-		_, isFault := errors.AsType[*fault.Error](err)
 		mayPass := client.Passing(err) || fault.CodeOf(err) == fault.LimitExceeded
-		if reconnects := connected && isFault && mayPass; ctx.Err() == nil && !reconnects {
+		if reconnects := connected && fault.Is(err) && mayPass; ctx.Err() == nil && !reconnects {
 			return err
 		}
 		if away.observe(err); !client.Pause(ctx, time.Second) {

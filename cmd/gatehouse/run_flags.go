@@ -22,7 +22,7 @@ func runFlags(flags *pflag.FlagSet, config *app.Config) {
 	runs, agents := &config.Runs, &config.Runs.Agents
 	runs.ModelKey = os.Getenv("GATEHOUSE_MODEL_API_KEY")
 	settings(flags, func(flags *pflag.FlagSet) {
-		flags.StringVar(&config.Profiles.TemplateDir, "hermes-template", "", "Hermes profile `folder` that new profiles are copied from; without one, a built-in starter")
+		flags.StringVar(&config.TemplateDir, "hermes-template", "", "Hermes profile `folder` that new profiles are copied from; without one, a built-in starter")
 		flags.StringVar(&runs.ModelURL, "model-url", "", "OpenAI-compatible `URL`, such as https://api.example.com/v1; its key is $GATEHOUSE_MODEL_API_KEY")
 		flags.StringVar(&agents.Model, "model", "", "`name` of the model at --model-url")
 		flags.IntVar(&agents.ContextWindow, "model-context", 128_000, "`tokens` that the model can take")

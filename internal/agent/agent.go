@@ -89,10 +89,9 @@ type EventKind string
 
 // The kinds of event.
 const (
-	EventText       EventKind = "text"
-	EventThought    EventKind = "thought"
-	EventToolCall   EventKind = "tool_call"
-	EventToolUpdate EventKind = "tool_update"
+	EventText     EventKind = "text"
+	EventThought  EventKind = "thought"
+	EventToolCall EventKind = "tool_call"
 )
 
 // Event is something that the agent said or did.

@@ -18,7 +18,7 @@ import (
 const RecentCalls = 32
 
 var eventKinds = map[acp.UpdateKind]EventKind{
-	acp.Text: EventText, acp.Thought: EventThought, acp.ToolStart: EventToolCall, acp.ToolUpdate: EventToolUpdate,
+	acp.Text: EventText, acp.Thought: EventThought, acp.ToolStart: EventToolCall, acp.ToolUpdate: EventToolCall,
 }
 
 // gate stands between one run's agent and its Host.
@@ -27,7 +27,6 @@ type gate struct {
 	stop    context.CancelCauseFunc
 	stage   *Stage
 	dialect Dialect
-	text    scrubber
 
 	declined atomic.Bool // the latest question got no answer
 
@@ -51,12 +50,12 @@ func (g *gate) lastText() string {
 }
 
 func (g *gate) update(update acp.Update) {
-	event := Event{Kind: eventKinds[update.Kind], Text: g.text.clean(update.Text)}
+	event := Event{Kind: eventKinds[update.Kind], Text: g.stage.Clean(update.Text)}
 	g.mu.Lock()
 	g.last = update.Text
 	g.mu.Unlock()
 	if call := update.Call; update.Text == "" {
-		event.Tool = ToolCall{ID: g.text.short(call.ID), Title: g.text.short(call.Title), Status: g.text.short(call.Status)}
+		event.Tool = ToolCall{ID: g.stage.short(call.ID), Title: g.stage.short(call.Title), Status: g.stage.short(call.Status)}
 		if whole := g.recall(call); g.dialect.Watch != nil {
 			if err := g.dialect.Watch(whole); err != nil {
 				g.stop(err)
@@ -123,17 +122,16 @@ func PlainActions(call *toolcall.ACPCall) (checks []policy.Action, passed bool, 
 
 // Permit puts checks to the Host.
 func (s *Stage) Permit(ctx context.Context, checks []policy.Action, title, diff string) Verdict {
-	scrub := scrubber{s.Spec.Token}
 	// A resource is never tidied: what is checked must be what runs.
 	for _, check := range checks {
-		if text := check.Resource + check.Cwd; scrub.clean(text) != text {
+		if text := check.Resource + check.Cwd; s.Clean(text) != text {
 			return Verdict{Reason: "The request holds a NUL byte or the run's token."}
 		}
 	}
 	if s.Host.Permit == nil {
 		return Verdict{Reason: "Nobody can allow this."}
 	}
-	verdict, err := s.Host.Permit(ctx, Request{Checks: checks, Title: scrub.short(title), Diff: scrub.long(diff)})
+	verdict, err := s.Host.Permit(ctx, Request{Checks: checks, Title: s.short(title), Diff: s.long(diff)})
 	if err != nil || ctx.Err() != nil {
 		return Verdict{Reason: "The permission check did not finish."}
 	}
@@ -141,13 +139,13 @@ func (s *Stage) Permit(ctx context.Context, checks []policy.Action, title, diff 
 }
 
 func (g *gate) question(ctx context.Context, ask acp.Ask) string {
-	question := Question{Text: g.text.long(ask.Call.Title)}
+	question := Question{Text: g.stage.long(ask.Call.Title)}
 	ids := map[string]string{}
 	for _, option := range ask.Options {
 		if option.Kind == acp.AllowOnce {
 			id := fmt.Sprint(len(ids) + 1)
 			ids[id] = option.ID
-			question.Options = append(question.Options, Option{ID: id, Label: g.text.short(option.Name)})
+			question.Options = append(question.Options, Option{ID: id, Label: g.stage.short(option.Name)})
 		}
 	}
 	if g.stage.Host.Question == nil {

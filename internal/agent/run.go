@@ -18,7 +18,7 @@ const exitGrace = 2 * time.Second
 
 // Converse starts Args, and holds the turn over ACP.
 func (s *Stage) Converse(ctx context.Context, dialect Dialect) (Outcome, error) {
-	r, spec, g := s.registry, s.Spec, &gate{stage: s, dialect: dialect, text: scrubber{s.Spec.Token}}
+	r, spec, g := s.registry, s.Spec, &gate{stage: s, dialect: dialect}
 	g.ctx, g.stop = context.WithCancelCause(ctx)
 	defer g.close()
 	if dialect.Hook != nil {
@@ -31,7 +31,7 @@ func (s *Stage) Converse(ctx context.Context, dialect Dialect) (Outcome, error) 
 	}
 
 	turn := acp.Turn{
-		Cwd: s.Cwd, SessionID: spec.SessionID, StartTimeout: r.config.StartTimeout, Options: dialect.Options,
+		Cwd: s.Cwd, SessionID: spec.SessionID, StartTimeout: s.Config.StartTimeout, Options: dialect.Options,
 		Prompt: func(resumed bool) string { return prompt(spec, dialect.ToolHint, resumed) },
 	}
 	if len(spec.Tools) > 0 {
@@ -55,7 +55,7 @@ func (s *Stage) Converse(ctx context.Context, dialect Dialect) (Outcome, error) 
 	if result.InputTokens > 0 {
 		usage = Usage{result.InputTokens, result.OutputTokens}
 	}
-	outcome := Outcome{SessionID: g.text.clean(result.SessionID), StopReason: g.text.short(result.StopReason), Usage: usage}
+	outcome := Outcome{SessionID: s.Clean(result.SessionID), StopReason: s.short(result.StopReason), Usage: usage}
 	cancelledTooLate := err == nil && ctx.Err() != nil
 	if cause := context.Cause(g.ctx); cause != nil && !cancelledTooLate {
 		return outcome, cause
@@ -67,24 +67,24 @@ func (s *Stage) Converse(ctx context.Context, dialect Dialect) (Outcome, error) 
 	if err == nil && result.StopReason == "error" {
 		err = &acp.Refusal{Text: g.lastText()}
 	}
-	return outcome, r.explain(err, process, g.text, result.SessionID != "")
+	return outcome, s.explain(err, process, result.SessionID != "")
 }
 
 // explain turns the way in which a turn broke into a fault. The agent's standard error goes only to the log.
-func (r *Registry) explain(err error, process *sandbox.Process, text scrubber, hadSession bool) error {
+func (s *Stage) explain(err error, process *sandbox.Process, hadSession bool) error {
 	if err == nil {
 		return nil
 	}
-	private := fmt.Errorf("%s; its last output: %q", text.clean(err.Error()), text.clean(process.Stderr()))
+	private := fmt.Errorf("%s; its last output: %q", s.Clean(err.Error()), s.Clean(process.Stderr()))
 	refusal, refused := errors.AsType[*acp.Refusal](err)
 	switch {
 	case refused:
 		said := refusal.Text
-		if r.config.DataDir != "" {
-			said = strings.ReplaceAll(said, r.config.DataDir, "…")
+		if s.Config.DataDir != "" {
+			said = strings.ReplaceAll(said, s.Config.DataDir, "…")
 		}
-		return fault.Unavailable.Wrap(private, "The agent reported an error: %s", text.short(said))
-	case errors.Is(err, acp.ErrDisconnected) && !hadSession && !r.config.Unsandboxed:
+		return fault.Unavailable.Wrap(private, "The agent reported an error: %s", s.short(said))
+	case errors.Is(err, acp.ErrDisconnected) && !hadSession && !s.Config.Unsandboxed:
 		return fault.Unavailable.Wrap(private, "The agent exited with status %d as it started. The server's log has its last output. "+
 			"In the sandbox it sees only its own program and the system's folders: name any others that it reads with --agent-path.", process.ExitCode())
 	case errors.Is(err, acp.ErrDisconnected):

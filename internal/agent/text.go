@@ -15,19 +15,14 @@ const (
 	shortText = 500
 )
 
-// Clean makes an agent's text fit to store.
-func (s *Stage) Clean(text string) string { return scrubber{s.Spec.Token}.clean(text) }
-
-// scrubber makes an agent's text fit to store and to show.
-type scrubber struct{ token string }
-
-func (s scrubber) clean(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", ""), s.token, "[token]")
+// Clean makes an agent's text fit to store and to show.
+func (s *Stage) Clean(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", ""), s.Spec.Token, "[token]")
 }
 
-func (s scrubber) long(text string) string { return cut(s.clean(text), longText) }
+func (s *Stage) long(text string) string { return cut(s.Clean(text), longText) }
 
-func (s scrubber) short(text string) string { return cut(s.clean(text), shortText) }
+func (s *Stage) short(text string) string { return cut(s.Clean(text), shortText) }
 
 func cut(text string, limit int) string {
 	if len(text) <= limit {

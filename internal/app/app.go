@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 	"sync"
 
@@ -120,10 +118,9 @@ func (a *App) build(ctx context.Context) (err error) {
 		return err
 	}
 	agents := supported.NewRegistry(a.Config.Runs.Agents)
-	a.Config.Profiles.ExtraAgents = slices.Sorted(maps.Keys(a.Config.Runs.Agents.Programs))
-	a.Profiles = profile.New(a.DB, a.Config.DataDir, a.Config.Profiles)
+	a.Profiles = profile.New(a.DB, agents, a.Config.DataDir, a.Config.TemplateDir)
 	a.Skills = skill.New(a.DB, a.Snapshots, a.Profiles, agents)
-	if a.Directories, err = directory.New(a.DB, a.Snapshots, a.Config.DataDir, a.Config.Profiles.TemplateDir); err != nil {
+	if a.Directories, err = directory.New(a.DB, a.Snapshots, a.Config.DataDir, a.Config.TemplateDir); err != nil {
 		return err
 	}
 	a.Webhooks = webhook.New(a.DB, listener, a.Jobs, strings.TrimRight(a.Config.PublicURL, "/"))

@@ -17,7 +17,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/identity/oidc"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/installation"
-	"github.com/gatehouse-agents/gatehouse/internal/profile"
 	"github.com/gatehouse-agents/gatehouse/internal/run"
 )
 
@@ -42,8 +41,9 @@ type Config struct {
 	// CallerRate and MaxSubscriptions are 0 for no limit, and RetentionDays is 0 to keep everything.
 	CallerRate, MaxSubscriptions, RetentionDays int
 
-	Profiles profile.Config
-	Runs     run.Config
+	// TemplateDir is the profile that new ones are copied from. It may be empty.
+	TemplateDir string
+	Runs        run.Config
 	// AgentsFile names other ACP programs. It may be empty.
 	AgentsFile string
 }

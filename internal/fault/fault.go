@@ -72,12 +72,18 @@ func CodeOf(err error) Code {
 	return Internal
 }
 
+// Is reports whether err is a fault, and so has a message that is safe to show.
+func Is(err error) bool {
+	_, ok := errors.AsType[*Error](err)
+	return ok
+}
+
 // ErrTokenExpired is the same wherever a token is found to have expired.
 var ErrTokenExpired = Unauthenticated.New("the token has expired; get a new one")
 
 // While, deferred, makes an error say what was being done. A fault says so already, in the client's terms.
 func While(doing string, err *error) {
-	if _, isFault := errors.AsType[*Error](*err); *err != nil && !isFault {
+	if *err != nil && !Is(*err) {
 		*err = fmt.Errorf("%s: %w", doing, *err)
 	}
 }

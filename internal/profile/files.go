@@ -8,7 +8,6 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -22,7 +21,7 @@ func (s *Service) HermesHome(ctx context.Context, p auth.Principal, profileID st
 	if err != nil {
 		return hermes.Home{}, err
 	}
-	if !supported.Traits(access.AgentID).Editable {
+	if !s.agents.Traits(access.AgentID).Editable {
 		return hermes.Home{}, fault.InvalidInput.New("this is a profile of %s; only a Hermes profile has skills and configuration that can be edited here", access.AgentID)
 	}
 	return s.Home(ctx, access)
@@ -30,7 +29,7 @@ func (s *Service) HermesHome(ctx context.Context, p auth.Principal, profileID st
 
 // Config returns what can be edited in a Hermes profile, and nil for another agent's.
 func (s *Service) Config(ctx context.Context, access *Access) (*hermes.Config, error) {
-	if err := access.Require(ManageConfig); err != nil || !supported.Traits(access.AgentID).Editable {
+	if err := access.Require(ManageConfig); err != nil || !s.agents.Traits(access.AgentID).Editable {
 		return nil, err
 	}
 	home, err := s.Home(ctx, access)
@@ -43,7 +42,7 @@ func (s *Service) Config(ctx context.Context, access *Access) (*hermes.Config, e
 
 // ConfigProblem says why a Hermes profile's config.yaml cannot be read, or returns "".
 func (s *Service) ConfigProblem(ctx context.Context, access *Access) (string, error) {
-	if !supported.Traits(access.AgentID).Editable || access.ProfileRights == (models.ProfileRights{}) {
+	if !s.agents.Traits(access.AgentID).Editable || access.ProfileRights == (models.ProfileRights{}) {
 		return "", nil
 	}
 	home, err := s.Home(ctx, access)

@@ -10,7 +10,6 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -65,7 +64,7 @@ func (s *Service) first(ctx context.Context, actorUserID, userID, agentID string
 	}
 	profile := newPersonal(userID, agentID, "My "+strings.ToUpper(agentID[:1])+agentID[1:])
 	profile.Initial, profile.IsolatedName = true, hermes.PersonalName(userID, defaultBase)
-	if supported.Traits(agentID).FirstIDIsKnown {
+	if s.agents.Traits(agentID).FirstIDIsKnown {
 		profile.ID = userID + firstIDSuffix
 	}
 	if err := s.createHome(ctx, profile); err != nil {
@@ -98,7 +97,7 @@ func newShared(agentID, base, displayName string) *models.Profile {
 }
 
 func (s *Service) createHome(ctx context.Context, profile *models.Profile) error {
-	if !supported.Traits(profile.AgentID).Editable {
+	if !s.agents.Traits(profile.AgentID).Editable {
 		return s.homeOf(profile).CreateEmpty()
 	}
 	return s.homeOf(profile).Create(ctx, s.template)

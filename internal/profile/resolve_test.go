@@ -7,6 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/pgtest"
@@ -27,7 +29,7 @@ func newService(t *testing.T) *profile.Service {
 	for _, p := range []auth.Principal{owner, stranger, admin} {
 		require.NoError(t, change.EnsureUser(db.DB, p.UserID))
 	}
-	return profile.New(db, t.TempDir(), profile.Config{ExtraAgents: []string{"opencode"}})
+	return profile.New(db, supported.NewRegistry(agent.Config{Programs: map[string]agent.Program{"opencode": {}}}), t.TempDir(), "")
 }
 
 func TestResolve(t *testing.T) {

@@ -24,32 +24,19 @@ import (
 	"github.com/gatehouse-agents/gatehouse/seeds"
 )
 
-// Config says what profiles start from, and which agents have them.
-type Config struct {
-	// TemplateDir is the Hermes profile that new ones are copied from. Left empty, the starter is.
-	TemplateDir string
-	// ExtraAgents are the ids of the agents that the operator configured.
-	ExtraAgents []string
-}
-
 // Service keeps profiles, their grants and users' preferences.
 type Service struct {
 	db       *postgres.DB
 	store    string
 	template hermes.Template
-	agents   []string
+	agents   *agent.Registry
 }
 
-// New returns a Service. A server calls Prepare before it serves.
-func New(db *postgres.DB, dataDir string, config Config) *Service {
-	s := &Service{
-		db:       db,
-		store:    filepath.Join(dataDir, "homes"),
-		template: hermes.TemplateOf(seeds.StarterProfile()),
-		agents:   append(supported.IDs[agent.Driver](), config.ExtraAgents...),
-	}
-	if config.TemplateDir != "" {
-		s.template = hermes.TemplateIn(config.TemplateDir)
+// New returns a Service, whose new profiles are copied from templateDir, or with none from the starter. A server calls Prepare before it serves.
+func New(db *postgres.DB, agents *agent.Registry, dataDir, templateDir string) *Service {
+	s := &Service{db: db, agents: agents, store: filepath.Join(dataDir, "homes"), template: hermes.TemplateOf(seeds.StarterProfile())}
+	if templateDir != "" {
+		s.template = hermes.TemplateIn(templateDir)
 	}
 	return s
 }
@@ -137,8 +124,8 @@ func take[T any](query *gorm.DB) (*T, error) {
 }
 
 func (s *Service) checkAgent(agentID string) error {
-	if !slices.Contains(s.agents, agentID) {
-		return fault.NotFound.New("there is no agent %.60q; this server has %s", agentID, strings.Join(s.agents, ", "))
+	if ids := s.agents.IDs(); !slices.Contains(ids, agentID) {
+		return fault.NotFound.New("there is no agent %.60q; this server has %s", agentID, strings.Join(ids, ", "))
 	}
 	return nil
 }

@@ -4,14 +4,13 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
 // RemoveTranscripts takes the agent's own record of its sessions out of a home that no run is using.
 // It says whether the sessions to keep were spared, which they are where the agent stores them apart.
 func (s *Service) RemoveTranscripts(profile *models.Profile, keep []string) (spared bool, err error) {
-	home, transcripts := s.homeOf(profile), supported.Traits(profile.AgentID).Transcripts
+	home, transcripts := s.homeOf(profile), s.agents.Traits(profile.AgentID).Transcripts
 	if transcripts == nil || !home.Exists() {
 		return true, nil
 	}

@@ -60,16 +60,13 @@ func stopOf(ctx context.Context, runID string, err error) *stop {
 	return &stop{models.RunFailed, redact.Secrets(agent.Explain(err))}
 }
 
-// end writes the receipt, unless the run has one. It needs the user's run clock.
-func (s *Service) end(tx *gorm.DB, runID string, how ending) error {
+// end writes the receipt, if the run still has this status. It needs the user's run clock.
+func (s *Service) end(tx *gorm.DB, runID string, from models.RunStatus, how ending) error {
 	run, err := lockRun(tx, runID)
-	if err != nil || run.Status.Ended() {
+	if err != nil || run.Status != from {
 		return err
 	}
-	return s.endLocked(tx, run, how)
-}
 
-func (s *Service) endLocked(tx *gorm.DB, run *models.Run, how ending) error {
 	if run.CancelRequested { // whatever the agent made of its cancelled asks
 		how.Status, how.Error = errCancelled.status, &errCancelled.cause
 	}
@@ -91,7 +88,7 @@ func (s *Service) endLocked(tx *gorm.DB, run *models.Run, how ending) error {
 			return err
 		}
 	}
-	err := cmp.Or(s.offerWaiting(tx, run.UserID), postgres.Notify(tx, channel, userTopic+run.UserID), cancelAsks(tx, run, "its run ended"))
+	err = cmp.Or(s.offerWaiting(tx, run.UserID), postgres.Notify(tx, channel, userTopic+run.UserID), cancelAsks(tx, run, "its run ended"))
 	if err != nil || s.OnReceipt == nil {
 		return err
 	}
@@ -134,7 +131,7 @@ func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (*mod
 		case err != nil || run.Status.Ended():
 			return err
 		case run.Status == models.RunQueued:
-			return s.endLocked(tx, run, endedBy(errCancelled))
+			return s.end(tx, id, run.Status, endedBy(errCancelled))
 		}
 		return cmp.Or(
 			tx.Model(run).UpdateColumn("cancel_requested", true).Error,

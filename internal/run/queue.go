@@ -106,9 +106,9 @@ func (s *Service) sweep(ctx context.Context) error {
 			case result.RowsAffected == 0:
 				return result.Error
 			case late:
-				return s.end(tx, run.ID, endedBy(errNeverStarted))
+				return s.end(tx, run.ID, run.Status, endedBy(errNeverStarted))
 			case run.Status == models.RunRunning:
-				return s.end(tx, run.ID, endedBy(errWorkerLost))
+				return s.end(tx, run.ID, run.Status, endedBy(errWorkerLost))
 			}
 			return s.offer(tx, run.ID)
 		}))

@@ -174,7 +174,7 @@ func (r *recorder) observe(event agent.Event) {
 		r.addText(models.EventText, event.Text)
 	case agent.EventThought:
 		r.addText(models.EventThought, event.Text)
-	case agent.EventToolCall, agent.EventToolUpdate:
+	case agent.EventToolCall:
 		known := r.calls[event.Tool.ID]
 		call := models.RunToolCall{
 			ID: cmp.Or(event.Tool.ID, "unnamed"), Title: cmp.Or(event.Tool.Title, known.Title),

@@ -161,13 +161,7 @@ func (t *turn) finish(ctx context.Context, how ending, from models.RunStatus) er
 	ctx, cancel := context.WithTimeout(ctx, lease)
 	defer cancel()
 	for {
-		err := t.locked(ctx, t.run.UserID, func(tx *gorm.DB) error {
-			run, err := lockRun(tx, t.run.ID)
-			if err != nil || run.Status != from {
-				return err
-			}
-			return t.endLocked(tx, run, how)
-		})
+		err := t.locked(ctx, t.run.UserID, func(tx *gorm.DB) error { return t.end(tx, t.run.ID, from, how) })
 		if !postgres.IsOutage(ctx, err) || ctx.Err() != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -36,14 +35,9 @@ func present(ctx context.Context, err error) *gqlerror.Error {
 	return shown
 }
 
-func isFault(err error) bool {
-	_, ok := errors.AsType[*fault.Error](err)
-	return ok
-}
-
 // endOfSession explains why a context from Connect ended.
 func endOfSession(session context.Context) error {
-	if cause := context.Cause(session); isFault(cause) {
+	if cause := context.Cause(session); fault.Is(cause) {
 		return cause
 	}
 	return fault.Unauthenticated.New("the token has expired or was revoked; connect again with a new one")
@@ -63,7 +57,7 @@ func requestErrors(errs ...*gqlerror.Error) gqlerror.List {
 	var shown gqlerror.List
 	for _, err := range errs[:min(len(errs), maxRequestErrors)] {
 		code, message := fault.InvalidInput, err.Message
-		if isFault(err.Err) {
+		if fault.Is(err.Err) {
 			code = fault.CodeOf(err.Err)
 		}
 		if len(err.Path) > 0 {

@@ -141,7 +141,7 @@ func (g *graphQL) execute(ctx context.Context, operation *graphql.OperationConte
 	for {
 		response := next(inner)
 		if response == nil {
-			if cause := context.Cause(inner); ctx.Err() == nil && isFault(cause) {
+			if cause := context.Cause(inner); ctx.Err() == nil && fault.Is(cause) {
 				yield(failure(present(ctx, cause)))
 			}
 			return

@@ -95,21 +95,6 @@ func (s *Service) advance(tx *gorm.DB, id string) error {
 	return tx.Model(&hook).Update("request_revision", to).Error
 }
 
-// publish queues a message, as part of tx, for every webhook that wants it.
-func (s *Service) publish(tx *gorm.DB, event models.WebhookEvent, message models.WebhookMessage) error {
-	var hooks []*models.Webhook
-	// The lock keeps a webhook from being deleted under tx, which would fail it.
-	if err := tx.Clauses(clause.Locking{Strength: "KEY SHARE"}).Find(&hooks, "enabled").Error; err != nil {
-		return err
-	}
-	for _, hook := range hooks {
-		if err := s.offer(tx, hook, event, message); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (s *Service) offer(tx *gorm.DB, hook *models.Webhook, event models.WebhookEvent, message models.WebhookMessage) error {
 	if !slices.Contains(hook.Events, event) {
 		return nil

@@ -6,6 +6,8 @@ import (
 
 	"gorm.io/gorm"
 
+	"gorm.io/gorm/clause"
+
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
@@ -22,5 +24,15 @@ func (s *Service) ReceiptIssued(tx *gorm.DB, r *models.RunReceipt) error {
 	if r.Error != nil {
 		message.Quote, message.Data["error"] = *r.Error, *r.Error
 	}
-	return s.publish(tx, models.EventReceiptIssued, message)
+	var hooks []*models.Webhook
+	// The lock keeps a webhook from being deleted under tx, which would fail it.
+	if err := tx.Clauses(clause.Locking{Strength: "KEY SHARE"}).Find(&hooks, "enabled").Error; err != nil {
+		return err
+	}
+	for _, hook := range hooks {
+		if err := s.offer(tx, hook, models.EventReceiptIssued, message); err != nil {
+			return err
+		}
+	}
+	return nil
 }

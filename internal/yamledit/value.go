@@ -44,8 +44,8 @@ func Pair(key string, value *yaml.Node) *yaml.Node {
 
 // IsNull reports whether a value is absent or null.
 func IsNull(node *yaml.Node) bool {
-	isNull := node != nil && node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
-	return node == nil || isNull
+	saysNull := node != nil && node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
+	return node == nil || saysNull
 }
 
 // keyIndex returns the place of a key in a mapping's Content, or -1.

@@ -40,14 +40,6 @@ func IDs[T agent.Agent]() (ids []string) {
 // Hook returns an agent's hook, or nil.
 func Hook(id string) agent.Hook { return agent.Find(All[agent.Hook](), id) }
 
-// Traits returns a driver's. An operator's own program has none here.
-func Traits(id string) (none agent.Traits) {
-	if driver := agent.Find(All[agent.Driver](), id); driver != nil {
-		return driver.Traits()
-	}
-	return none
-}
-
 // NewRegistry returns a registry of the drivers. Every agent's profile is laid out as one of Hermes is.
 func NewRegistry(config agent.Config) *agent.Registry {
 	return agent.NewRegistry(config, All[agent.Driver](), hermes.PrivateCopy)

@@ -27,8 +27,8 @@ func TestEachAgentIsADriverOrAHookWithItsOwnID(t *testing.T) {
 		assert.Equal(t, a, agent.Find(agents, a.ID()))
 	}
 	assert.Subset(t, IDs[agent.Driver](), []string{Default, reasonix.ID, chat.ID})
-	for _, id := range IDs[agent.Driver]() {
-		assert.Equal(t, id == Default, Traits(id).FirstIDIsKnown, id)
+	for _, driver := range All[agent.Driver]() {
+		assert.Equal(t, driver.ID() == Default, driver.Traits().FirstIDIsKnown, driver.ID())
 	}
 	assert.Subset(t, IDs[agent.Hook](), []string{claudecode.ID, hermes.ID})
 }

@@ -47,8 +47,7 @@ func visible(ctx context.Context, err error) *fault.Error {
 
 // EndOf explains why ctx ended.
 func EndOf(ctx context.Context) error {
-	cause := context.Cause(ctx)
-	if _, isFault := errors.AsType[*fault.Error](cause); isFault {
+	if cause := context.Cause(ctx); fault.Is(cause) {
 		return cause
 	}
 	return fault.Unavailable.New("the request ended before it had an answer; try again")

@@ -6,6 +6,7 @@ package approval
 import (
 	"cmp"
 	"context"
+	"sync"
 	"time"
 
 	"gorm.io/gorm"
@@ -49,13 +50,10 @@ func New(ctx context.Context, db *postgres.DB, listener *postgres.Listener, snap
 
 // Run expires requests and delivers their changes, until ctx ends.
 func (s *Service) Run(ctx context.Context) {
-	expiring := make(chan struct{})
-	go func() {
-		defer close(expiring)
-		postgres.Every(ctx, pollInterval, "expire requests", s.expireOverdue)
-	}()
+	var expiring sync.WaitGroup
+	expiring.Go(func() { postgres.Every(ctx, pollInterval, "expire requests", s.expireOverdue) })
 	s.feed.wake.Loop(ctx, pollInterval, "read changed requests", s.feed.look)
-	<-expiring
+	expiring.Wait()
 }
 
 // CheckTimeout admits no timeoutSeconds, or one within MaxTimeout.

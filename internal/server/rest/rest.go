@@ -7,6 +7,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/rules/toolperm"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
 )
 
@@ -26,12 +27,12 @@ var routes = map[string]func(request) (any, error){
 	"POST /api/hermes/client/runs":                     startRun,
 	"GET /api/permissions/list":                        listRules,
 	"POST /api/permissions/save":                       saveRule,
-	"GET /api/beings/tool-permissions":                 getCallerTools,
-	"PUT /api/beings/tool-permissions":                 putCallerTools,
+	"GET /api/beings/tool-permissions":                 toolsRoute(toolperm.OfCaller, request.readTools),
+	"PUT /api/beings/tool-permissions":                 toolsRoute(toolperm.OfCaller, request.setTools),
 	"GET /api/beings/tool-permissions/templates":       listTemplates,
-	"POST /api/beings/tool-permissions/apply-template": applyTemplate,
-	"GET /api/projects/{id}/tool-permissions":          getProjectTools,
-	"PUT /api/projects/{id}/tool-permissions":          putProjectTools,
+	"POST /api/beings/tool-permissions/apply-template": toolsRoute(toolperm.OfCaller, request.setTemplate),
+	"GET /api/projects/{id}/tool-permissions":          toolsRoute(toolperm.OfProject, request.readTools),
+	"PUT /api/projects/{id}/tool-permissions":          toolsRoute(toolperm.OfProject, request.setTools),
 }
 
 // Mount adds the routes.

@@ -22,43 +22,28 @@ type toolsBody struct {
 	TemplateName string             `json:"templateName"`
 }
 
-func (r request) being(body toolsBody) (toolperm.Subject, error) {
-	id := cmp.Or(body.BeingID, r.query("beingId"))
-	if id == "" {
-		return toolperm.Subject{}, missing("beingId")
-	}
-	return toolperm.Subject{Kind: toolperm.OfCaller, ID: id}, nil
-}
-
-func (r request) project(toolsBody) (toolperm.Subject, error) {
-	return toolperm.Subject{Kind: toolperm.OfProject, ID: r.PathValue("id")}, nil
-}
-
-func getCallerTools(r request) (any, error)  { return r.tools(r.being, r.readTools) }
-func getProjectTools(r request) (any, error) { return r.tools(r.project, r.readTools) }
-func putCallerTools(r request) (any, error)  { return r.tools(r.being, r.setTools) }
-func putProjectTools(r request) (any, error) { return r.tools(r.project, r.setTools) }
-func applyTemplate(r request) (any, error)   { return r.tools(r.being, r.setTemplate) }
-
-// tools finds a request's subject, acts on it, and shows its permissions afterwards.
-func (r request) tools(find func(toolsBody) (toolperm.Subject, error), act func(toolperm.Subject, toolsBody) (*toolperm.Permissions, error)) (any, error) {
-	var body toolsBody
-	if r.Method == http.MethodPut || r.Method == http.MethodPost {
-		if err := r.Decode(&body); err != nil {
+// toolsRoute finds a request's subject, acts on it, and shows its permissions afterwards.
+func toolsRoute(kind toolperm.Kind, act func(request, toolperm.Subject, toolsBody) (*toolperm.Permissions, error)) func(request) (any, error) {
+	return func(r request) (any, error) {
+		var body toolsBody
+		if r.Method == http.MethodPut || r.Method == http.MethodPost {
+			if err := r.Decode(&body); err != nil {
+				return nil, err
+			}
+		}
+		// Only a project's routes have an id in their path.
+		subject := toolperm.Subject{Kind: kind, ID: cmp.Or(r.PathValue("id"), body.BeingID, r.query("beingId"))}
+		if subject.ID == "" {
+			return nil, missing(idFields[kind])
+		}
+		permissions, err := act(r, subject, body)
+		if err != nil {
 			return nil, err
 		}
+		shown := showTools(permissions)
+		shown[idFields[kind]] = subject.ID
+		return shown, nil
 	}
-	subject, err := find(body)
-	if err != nil {
-		return nil, err
-	}
-	permissions, err := act(subject, body)
-	if err != nil {
-		return nil, err
-	}
-	shown := showTools(permissions)
-	shown[idFields[subject.Kind]] = subject.ID
-	return shown, nil
 }
 
 func (r request) readTools(subject toolperm.Subject, _ toolsBody) (*toolperm.Permissions, error) {
