@@ -12,6 +12,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/limit"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
@@ -73,7 +74,8 @@ func (s *Service) AuthenticateForCheck(ctx context.Context, token string) (auth.
 	return s.confirm(ctx, who)
 }
 
-func (s *Service) identify(ctx context.Context, token string) (auth.Identity, error) {
+func (s *Service) identify(ctx context.Context, token string) (_ auth.Identity, err error) {
+	defer fault.While("look up a token", &err)
 	if token == "" {
 		return auth.Identity{}, auth.Principal{}.RequireAnyone()
 	}
@@ -99,7 +101,8 @@ func (s *Service) identify(ctx context.Context, token string) (auth.Identity, er
 	return auth.Identity{Principal: p}, nil
 }
 
-func (s *Service) confirm(ctx context.Context, who auth.Identity) (auth.Principal, error) {
+func (s *Service) confirm(ctx context.Context, who auth.Identity) (_ auth.Principal, err error) {
+	defer fault.While("confirm a token", &err)
 	turn, err := s.lookups.Enter(ctx, who.Principal)
 	if err != nil {
 		return auth.Principal{}, err

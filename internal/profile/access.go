@@ -63,7 +63,8 @@ func (a *Access) Require(right Right) error {
 }
 
 // Authorize returns a profile if p has the right on it. The directives and every operation go through it.
-func (s *Service) Authorize(ctx context.Context, p auth.Principal, profileID string, right Right) (*Access, error) {
+func (s *Service) Authorize(ctx context.Context, p auth.Principal, profileID string, right Right) (_ *Access, err error) {
+	defer fault.While("read a profile and its rights", &err)
 	if err := Admit(p, right); err != nil {
 		return nil, err
 	}

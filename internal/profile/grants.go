@@ -13,12 +13,13 @@ import (
 )
 
 // Grants lists a profile's grants, by user.
-func (s *Service) Grants(ctx context.Context, access *Access) ([]*models.ProfileGrant, error) {
+func (s *Service) Grants(ctx context.Context, access *Access) (_ []*models.ProfileGrant, err error) {
+	defer fault.While("list a profile's grants", &err)
 	if err := access.Require(ManageConfig); err != nil {
 		return nil, err
 	}
 	grants := []*models.ProfileGrant{}
-	err := s.db.WithContext(ctx).Order("user_id").Find(&grants, "profile_id = ?", access.ID).Error
+	err = s.db.WithContext(ctx).Order("user_id").Find(&grants, "profile_id = ?", access.ID).Error
 	return grants, err
 }
 

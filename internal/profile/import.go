@@ -51,7 +51,8 @@ func (in Import) Inspect() (hermes.Report, error) {
 }
 
 // Import copies a Hermes profile into a shared one. A new one is unpublished.
-func (s *Service) Import(ctx context.Context, in Import) (*Imported, error) {
+func (s *Service) Import(ctx context.Context, in Import) (_ *Imported, err error) {
+	defer fault.While("import a profile", &err)
 	report, err := in.Inspect()
 	if err != nil {
 		return nil, err

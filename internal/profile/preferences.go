@@ -19,7 +19,8 @@ import (
 const maxChatInstructions = 16 << 10
 
 // Preferences returns a user's preferences, to that user and admins, and without the chat instructions to auditors.
-func (s *Service) Preferences(ctx context.Context, p auth.Principal, userID string) (*models.Preferences, error) {
+func (s *Service) Preferences(ctx context.Context, p auth.Principal, userID string) (_ *models.Preferences, err error) {
+	defer fault.While("read preferences", &err)
 	if err := p.RequireRole(auth.RoleUser); err != nil {
 		return nil, err
 	}

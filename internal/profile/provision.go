@@ -10,6 +10,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -45,14 +46,15 @@ func (s *Service) Prepare(ctx context.Context) error {
 	}
 	var lite models.Profile
 	if err := s.db.WithContext(ctx).Take(&lite, "id = ?", liteID).Error; err != nil {
-		return err
+		return fmt.Errorf("read the profile %s: %w", liteID, err)
 	}
 	return s.createHome(ctx, &lite)
 }
 
 // first returns a user's first profile of an agent, and makes it if need be.
 // The files come before the row, so a row always has its files.
-func (s *Service) first(ctx context.Context, actorUserID, userID, agentID string) (*models.Profile, error) {
+func (s *Service) first(ctx context.Context, actorUserID, userID, agentID string) (_ *models.Profile, err error) {
+	defer fault.While("provide a first profile", &err)
 	if err := s.checkAgent(agentID); err != nil {
 		return nil, err
 	}

@@ -21,7 +21,8 @@ type Runnable struct {
 
 // Resolve returns the profile that p's run of an agent uses. With no profileID
 // that is p's default profile if it is of this agent, and otherwise p's first.
-func (s *Service) Resolve(ctx context.Context, p auth.Principal, agentID, profileID string) (*Runnable, error) {
+func (s *Service) Resolve(ctx context.Context, p auth.Principal, agentID, profileID string) (_ *Runnable, err error) {
+	defer fault.While("find a run's profile", &err)
 	if err := Admit(p, Run); err != nil {
 		return nil, err
 	}

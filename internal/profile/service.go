@@ -43,7 +43,8 @@ func New(db *postgres.DB, agents *agent.Registry, dataDir, templateDir string) *
 
 // List returns p's own profiles, then the shared ones that p can see. It
 // provisions p's first profile of the agent asked for, or of Hermes.
-func (s *Service) List(ctx context.Context, p auth.Principal, agentID string) ([]*Access, error) {
+func (s *Service) List(ctx context.Context, p auth.Principal, agentID string) (_ []*Access, err error) {
+	defer fault.While("list profiles", &err)
 	if err := p.RequireRole(auth.RoleUser); err != nil {
 		return nil, err
 	}
@@ -69,7 +70,8 @@ type Filter struct {
 }
 
 // All returns everyone's profiles, by id. For admins.
-func (s *Service) All(ctx context.Context, p auth.Principal, filter Filter, request page.Request) (*page.Of[Access], error) {
+func (s *Service) All(ctx context.Context, p auth.Principal, filter Filter, request page.Request) (_ *page.Of[Access], err error) {
+	defer fault.While("list everyone's profiles", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}

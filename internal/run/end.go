@@ -11,6 +11,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/redact"
@@ -121,11 +122,12 @@ func closeEvents(tx *gorm.DB, runID string, last []*models.RunEvent) error {
 }
 
 // Cancel ends a queued run. Of one that has started it cancels the asks, and tells the worker, which writes the receipt.
-func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (*models.Run, error) {
+func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (_ *models.Run, err error) {
+	defer fault.While("cancel a run", &err)
 	if _, err := s.own(ctx, p, id); err != nil {
 		return nil, err
 	}
-	err := s.locked(ctx, p.UserID, func(tx *gorm.DB) error {
+	err = s.locked(ctx, p.UserID, func(tx *gorm.DB) error {
 		run, err := lockRun(tx, id)
 		switch {
 		case err != nil || run.Status.Ended():

@@ -44,14 +44,15 @@ func latestQuestion(db *gorm.DB, runID, id string) (*models.RunQuestion, error) 
 }
 
 // Answer chooses an option of a question. The first answer wins, and a repeat of it is harmless.
-func (s *Service) Answer(ctx context.Context, p auth.Principal, runID, questionID, optionID string) (*models.Run, error) {
+func (s *Service) Answer(ctx context.Context, p auth.Principal, runID, questionID, optionID string) (_ *models.Run, err error) {
+	defer fault.While("answer a run's question", &err)
 	if _, err := s.own(ctx, p, runID); err != nil {
 		return nil, err
 	}
 	if err := input.Text("questionId", questionID, input.MaxName); err != nil {
 		return nil, err
 	}
-	err := s.db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+	err = s.db.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
 		run, err := lockRun(tx, runID)
 		if err != nil {
 			return err

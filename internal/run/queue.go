@@ -9,6 +9,7 @@ import (
 	"github.com/riverqueue/river"
 	"gorm.io/gorm"
 
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
@@ -57,7 +58,8 @@ func (w *worker) Timeout(*river.Job[offer]) time.Duration {
 	return w.service.config.TimeLimit + 5*time.Minute
 }
 
-func (w *worker) Work(ctx context.Context, job *river.Job[offer]) error {
+func (w *worker) Work(ctx context.Context, job *river.Job[offer]) (err error) {
+	defer fault.While("work a run", &err)
 	t := &turn{Service: w.service, run: new(models.Run)}
 	if err := t.db.WithContext(ctx).Limit(1).Find(t.run, "id = ? AND status = 'QUEUED'", job.Args.RunID).Error; err != nil || t.run.ID == "" {
 		return err

@@ -50,7 +50,8 @@ func (s *Service) shown(ctx context.Context) *gorm.DB {
 }
 
 // complete gives a run that has not ended its reply so far.
-func (s *Service) complete(ctx context.Context, run *models.Run) error {
+func (s *Service) complete(ctx context.Context, run *models.Run) (err error) {
+	defer fault.While("read a run's reply", &err)
 	if run.Status.Ended() {
 		return nil
 	}
@@ -94,6 +95,7 @@ func ownConversation(db *gorm.DB, p auth.Principal, id string) (*models.Conversa
 
 // DeleteConversation removes one of p's conversations, with its runs, their events and the agent's record of it. Receipts and audit stay.
 func (s *Service) DeleteConversation(ctx context.Context, p auth.Principal, id string) (conversation *models.Conversation, err error) {
+	defer fault.While("delete a conversation", &err)
 	if err := p.RequireWriter(); err != nil {
 		return nil, err
 	}

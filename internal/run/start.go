@@ -45,7 +45,8 @@ func (in *Input) validate() error {
 }
 
 // Start queues a run.
-func (s *Service) Start(ctx context.Context, p auth.Principal, in Input) (*models.Run, error) {
+func (s *Service) Start(ctx context.Context, p auth.Principal, in Input) (_ *models.Run, err error) {
+	defer fault.While("start a run", &err)
 	if err := cmp.Or(p.RequireWriter(), in.validate()); err != nil {
 		return nil, err
 	}

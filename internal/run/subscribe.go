@@ -12,7 +12,8 @@ import (
 const readBatch = 100
 
 // SubscribeEvents sends a run's events after the cursor, and returns after the last.
-func (s *Service) SubscribeEvents(ctx context.Context, p auth.Principal, runID, after string, send func(*models.RunEvent)) error {
+func (s *Service) SubscribeEvents(ctx context.Context, p auth.Principal, runID, after string, send func(*models.RunEvent)) (err error) {
+	defer fault.While("follow a run's events", &err)
 	run, err := s.own(ctx, p, runID)
 	if err != nil {
 		return err
@@ -36,13 +37,14 @@ func (s *Service) SubscribeEvents(ctx context.Context, p auth.Principal, runID, 
 }
 
 // SubscribeReceipts sends p's receipts after the cursor, or with none, those still to come.
-func (s *Service) SubscribeReceipts(ctx context.Context, p auth.Principal, after *string, send func(*models.RunReceipt)) error {
+func (s *Service) SubscribeReceipts(ctx context.Context, p auth.Principal, after *string, send func(*models.RunReceipt)) (err error) {
+	defer fault.While("follow receipts", &err)
 	if err := p.RequireWriter(); err != nil {
 		return err
 	}
 	var last int64
 	db := s.db.WithContext(ctx)
-	err := db.Raw("SELECT receipts FROM run_clocks WHERE user_id = ?", p.UserID).Scan(&last).Error
+	err = db.Raw("SELECT receipts FROM run_clocks WHERE user_id = ?", p.UserID).Scan(&last).Error
 	if err == nil && after != nil {
 		last, err = parseCursor(*after, last)
 	}

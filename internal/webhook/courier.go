@@ -71,8 +71,11 @@ func (c *courier) Work(ctx context.Context, job *river.Job[deliveryJob]) error {
 	db := c.db.WithContext(ctx)
 	var delivery models.WebhookDelivery
 	err := db.Preload("Webhook").Find(&delivery, "id = ? AND status = ?", job.Args.DeliveryID, models.DeliveryPending).Error
-	if err != nil || delivery.Webhook == nil {
-		return err
+	if err != nil {
+		return fmt.Errorf("read a delivery: %w", err)
+	}
+	if delivery.Webhook == nil {
+		return nil
 	}
 	hook, isTest := delivery.Webhook, delivery.EventType == testType
 	if hook.Enabled && !isTest && hook.PausedUntil != nil {

@@ -8,11 +8,13 @@ import (
 
 	"gorm.io/gorm/clause"
 
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
 // ReceiptIssued queues a receipt's message in the transaction that writes it. It holds no prompt, reply or file name.
-func (s *Service) ReceiptIssued(tx *gorm.DB, r *models.RunReceipt) error {
+func (s *Service) ReceiptIssued(tx *gorm.DB, r *models.RunReceipt) (err error) {
+	defer fault.While("queue a receipt's webhooks", &err)
 	status := strings.ToLower(strings.ReplaceAll(string(r.Status), "_", " "))
 	message := models.WebhookMessage{
 		At: r.EndedAt, Headline: fmt.Sprintf("A %s run of %s ended: %s.", r.AgentID, r.UserID, status),

@@ -68,6 +68,7 @@ type Created struct {
 
 // List returns every webhook.
 func (s *Service) List(ctx context.Context, p auth.Principal) (hooks []*models.Webhook, err error) {
+	defer fault.While("list webhooks", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}

@@ -55,10 +55,10 @@ func (h Home) Open() (*os.Root, error) { return safefs.OpenRoot(h.Store, h.Path)
 type Commit[T any] func(before, after T, write func() error) error
 
 // view reads from a home. Writes are atomic, so it needs no lock.
-func view[T any](h Home, look func(files fs.FS) (T, error)) (T, error) {
+func view[T any](h Home, look func(files fs.FS) (T, error)) (none T, err error) {
+	defer fault.While("read a profile's files", &err)
 	root, err := h.Open()
 	if err != nil {
-		var none T
 		return none, err
 	}
 	defer func() { _ = root.Close() }()
@@ -77,7 +77,8 @@ func (h Home) edit(ctx context.Context, change func(files plainFS) error) error 
 	})
 }
 
-func (h Home) locked(ctx context.Context, work func() error) error {
+func (h Home) locked(ctx context.Context, work func() error) (err error) {
+	defer fault.While("change a profile's files", &err)
 	if err := os.MkdirAll(filepath.Join(h.Store, locksFolder), 0o700); err != nil {
 		return err
 	}

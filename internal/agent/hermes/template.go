@@ -32,7 +32,10 @@ func TemplateIn(dir string) Template {
 func TemplateOf(files fs.FS) Template { return Template{embedded: files} }
 
 // Inspect reports what a copy would take and leave, and writes nothing.
-func (t Template) Inspect() (Report, error) { return t.copyTo(nil) }
+func (t Template) Inspect() (_ Report, err error) {
+	defer fault.While("inspect a profile", &err)
+	return t.copyTo(nil)
+}
 
 func (t Template) copyTo(target *os.Root) (Report, error) {
 	c := &copier{source: t.embedded, target: target, withoutEnv: t.withoutEnv, room: maxCopySize}

@@ -9,6 +9,8 @@ import (
 	"runtime"
 
 	"github.com/google/renameio/v2/maybe"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
 // ReadPrivate decodes a JSON file that holds a token, unless others can open it or its format is past version.
@@ -37,7 +39,8 @@ func ReadPrivate(path string, version int, into any) error {
 }
 
 // WritePrivate replaces a JSON file in one step, readable by its owner alone.
-func WritePrivate(path string, value any) error {
+func WritePrivate(path string, value any) (err error) {
+	defer fault.While("store a token", &err)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ const label = "[Scripted demo model: it follows a script and understands nothing
 func ServeModel(ctx context.Context) (url string, stop func() error, err error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
-		return "", nil, err
+		return "", nil, fmt.Errorf("serve the demo's model: %w", err)
 	}
 	server := &http.Server{Handler: scripted.New(script), ReadHeaderTimeout: time.Minute}
 	go func() { _ = server.Serve(listener) }() // It ends with stop.

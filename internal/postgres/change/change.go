@@ -28,7 +28,8 @@ type Tx struct {
 }
 
 // Plain runs a change that no check depends on.
-func Plain(ctx context.Context, db *gorm.DB, actorUserID string, apply func(Tx) error) error {
+func Plain(ctx context.Context, db *gorm.DB, actorUserID string, apply func(Tx) error) (err error) {
+	defer fault.While("change a setting", &err)
 	return db.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return apply(Tx{tx, actorUserID}) })
 }
 

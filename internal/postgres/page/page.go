@@ -99,7 +99,7 @@ func load[T, K any](query *gorm.DB, request Request, key func(*T) K, beyond func
 	page := &Of[T]{}
 	// One more row shows whether another page follows.
 	if err := query.Limit(request.First + 1).Find(&page.Nodes).Error; err != nil {
-		return nil, fmt.Errorf("read a page: %w", err)
+		return nil, fmt.Errorf("read a page of %T: %w", *new(T), err)
 	}
 	if len(page.Nodes) > request.First {
 		page.Nodes, page.PageInfo.HasNextPage = page.Nodes[:request.First], true

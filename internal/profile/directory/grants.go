@@ -149,7 +149,8 @@ func revoke(tx change.Tx, grants ...*models.DirectoryGrant) error {
 }
 
 // Revoke ends a grant, and leaves the folder as it is.
-func (s *Service) Revoke(ctx context.Context, p auth.Principal, id string) (*models.DirectoryGrant, error) {
+func (s *Service) Revoke(ctx context.Context, p auth.Principal, id string) (_ *models.DirectoryGrant, err error) {
+	defer fault.While("revoke a directory grant", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}
@@ -157,7 +158,7 @@ func (s *Service) Revoke(ctx context.Context, p auth.Principal, id string) (*mod
 		return nil, err
 	}
 	var grant models.DirectoryGrant
-	err := s.db.WithContext(ctx).Take(&grant, "id = ?", id).Error
+	err = s.db.WithContext(ctx).Take(&grant, "id = ?", id).Error
 	if err == nil && grant.Workspace {
 		return nil, fault.InvalidInput.New("a user's workspace cannot be revoked; deny their disk and notes tools instead")
 	}

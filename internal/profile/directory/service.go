@@ -11,6 +11,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
@@ -45,7 +46,8 @@ func New(db *postgres.DB, snapshots *snapshot.Store, dataDir, templateDir string
 }
 
 // List returns a user's grants that have not expired, the workspace first. Only admins may name another user.
-func (s *Service) List(ctx context.Context, p auth.Principal, userID string) ([]*models.DirectoryGrant, error) {
+func (s *Service) List(ctx context.Context, p auth.Principal, userID string) (_ []*models.DirectoryGrant, err error) {
+	defer fault.While("list directory grants", &err)
 	role := auth.RoleAdmin
 	if userID == "" || userID == p.UserID {
 		role, userID = auth.RoleUser, p.UserID

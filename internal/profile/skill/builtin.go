@@ -14,7 +14,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
-func (s *Service) builtins(ctx context.Context, p auth.Principal) ([]*Skill, error) {
+func (s *Service) builtins(ctx context.Context, p auth.Principal) (_ []*Skill, err error) {
+	defer fault.While("list the built-in skills", &err)
 	if err := p.RequireRole(auth.RoleUser); err != nil {
 		return nil, err
 	}
@@ -85,7 +86,8 @@ func (s *Service) SetBuiltin(ctx context.Context, p auth.Principal, name string,
 }
 
 // Policies returns what admins have decided about each built-in skill.
-func (s *Service) Policies(ctx context.Context, p auth.Principal) ([]*models.BuiltinSkillPolicy, error) {
+func (s *Service) Policies(ctx context.Context, p auth.Principal) (_ []*models.BuiltinSkillPolicy, err error) {
+	defer fault.While("read the built-in skills' policies", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}

@@ -137,7 +137,8 @@ type Effective struct {
 }
 
 // Effective applies the same permissions that a check does.
-func (s *Service) Effective(ctx context.Context, p auth.Principal, callerID, projectID string) ([]*Effective, error) {
+func (s *Service) Effective(ctx context.Context, p auth.Principal, callerID, projectID string) (_ []*Effective, err error) {
+	defer fault.While("work out a caller's tool permissions", &err)
 	caller, err := s.readableCaller(ctx, p, callerID)
 	if err := cmp.Or(err, input.Text("projectId", projectID, input.MaxName)); err != nil {
 		return nil, err

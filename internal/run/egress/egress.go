@@ -5,6 +5,7 @@ package egress
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
@@ -80,7 +81,7 @@ func (g *Guard) open(ctx context.Context, c Connection) (net.Conn, error) {
 	}
 	own, err := g.Own()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("list this host's addresses: %w", err)
 	}
 	var first error
 	for _, address := range addresses[:min(len(addresses), maxAddresses)] {

@@ -40,7 +40,7 @@ func Open(ctx context.Context, routes Routes) (*Gateway, error) {
 	// The data folder's path may be too long for a socket.
 	dir, err := os.MkdirTemp("", "gatehouse-run-")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("make a folder for a run's socket: %w", err)
 	}
 	g := &Gateway{Socket: filepath.Join(dir, "socket"), Token: "gatehouse_run_" + rand.Text()}
 	listener, err := new(net.ListenConfig).Listen(ctx, "unix", g.Socket)
