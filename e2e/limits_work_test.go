@@ -31,6 +31,7 @@ func TestAnOperationsWorkIsBoundedBeforeAnyOfItIsDone(t *testing.T) {
 	short := func(count int) Vars { return Vars{"input": slices.Repeat([]Vars{Shell("pwd")}, count)} }
 	line := strings.Repeat("echo "+strings.Repeat("a", 300)+";", 400)
 	long := Vars{"input": Shell(line)}
+	several := Shell("pwd", Vars{"also": slices.Repeat([]Vars{Shell("pwd")}, 500)})
 
 	for name, test := range map[string]struct {
 		query  string
@@ -40,6 +41,8 @@ func TestAnOperationsWorkIsBoundedBeforeAnyOfItIsDone(t *testing.T) {
 		"batches":               {many(aliased(400, batch)), short(1000), "at most 1000 checks"},
 		"batches in fragments":  {many("...F ... on Mutation {b: "+batch+"}") + " fragment F on Mutation {a: " + batch + "}", short(501), "at most 1000 checks"},
 		"a batch and a check":   {many(batch + ` permissionCheck(input: {permissionType: FUNCTION, resource: "f"}) {result}`), short(1000), "at most 1000 checks"},
+		"further actions":       {one("mutation", aliased(2, check+" {result}")), Vars{"input": several}, "at most 1000 checks"},
+		"batches of several":    {many(aliased(2, batch)), Vars{"input": []Vars{several}}, "at most 1000 checks"},
 		"long checks":           {one("mutation", aliased(40, check+" {result}")), long, "each use of a variable"},
 		"long evaluations":      {one("query", aliased(300, evaluate+" {trace {part}}")), long, "each use of a variable"},
 		"one variable as items": {one("mutation", "permissionCheckBatch(input: ["+strings.Repeat("$input ", 40)+"]) {result}"), long, "at most 4194304"},

@@ -35,10 +35,7 @@ func checkWork(operation *graphql.OperationContext) error {
 		items++
 		for _, argument := range field.Arguments {
 			value, _ := argument.Value.Value(operation.Variables) // The field reports a bad value when it runs.
-			if list, ok := value.([]any); ok {
-				items += max(len(list)-1, 0)
-			}
-			text += textIn(value)
+			items, text = items+furtherItems(value), text+textIn(value)
 		}
 		if slices.Contains(scans, field.Name) {
 			scanned++
@@ -57,6 +54,21 @@ func checkWork(operation *graphql.OperationContext) error {
 		}
 	}
 	return nil
+}
+
+// furtherItems counts a batch's items past the first, and the further actions of each check.
+func furtherItems(value any) (count int) {
+	switch value := value.(type) {
+	case []any:
+		count = max(len(value)-1, 0)
+		for _, item := range value {
+			count += furtherItems(item)
+		}
+	case map[string]any:
+		also, _ := value["also"].([]any)
+		count = len(also)
+	}
+	return count
 }
 
 // textIn stops counting once it is past the limit.
