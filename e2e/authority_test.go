@@ -199,7 +199,9 @@ func raceForRoom(t *testing.T, send func(i int) (Response, error)) map[string]in
 	for i := range 8 {
 		senders.Go(func() {
 			response, err := send(i)
-			assert.NoError(t, err)
+			if !assert.NoError(t, err) {
+				return
+			}
 			counting.Lock()
 			defer counting.Unlock()
 			codes[response.Code()]++
