@@ -19,6 +19,8 @@ const (
 	ManageConfig
 )
 
+var allRights = models.ProfileRights{CanRun: true, CanManageSkills: true, CanManageConfig: true}
+
 // Access is a profile with one user's rights on it.
 type Access struct {
 	models.Profile
@@ -30,7 +32,7 @@ type Access struct {
 func newAccess(p auth.Principal, profile *models.Profile, grant models.ProfileRights) *Access {
 	access := &Access{Profile: *profile, ProfileRights: grant}
 	if p.IsAdmin() {
-		access.ProfileRights = models.ProfileRights{CanRun: true, CanManageSkills: true, CanManageConfig: true}
+		access.ProfileRights = allRights
 	}
 	access.CanRun = access.CanRun || profile.Published
 	access.visible = profile.OwnedBy(p.UserID) || access.ProfileRights != models.ProfileRights{}
@@ -61,7 +63,8 @@ func (a *Access) Require(right Right) error {
 }
 
 // Authorize returns a profile if p has the right on it. The directives and every operation go through it.
-func (s *Service) Authorize(ctx context.Context, p auth.Principal, profileID string, right Right) (*Access, error) {
+func (s *Service) Authorize(ctx context.Context, p auth.Principal, profileID string, right Right) (_ *Access, err error) {
+	defer fault.While("read a profile and its rights", &err)
 	if err := Admit(p, right); err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 	"gorm.io/gorm/clause"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -46,14 +46,15 @@ func (s *Service) Prepare(ctx context.Context) error {
 	}
 	var lite models.Profile
 	if err := s.db.WithContext(ctx).Take(&lite, "id = ?", liteID).Error; err != nil {
-		return err
+		return fmt.Errorf("read the profile %s: %w", liteID, err)
 	}
 	return s.createHome(ctx, &lite)
 }
 
 // first returns a user's first profile of an agent, and makes it if need be.
 // The files come before the row, so a row always has its files.
-func (s *Service) first(ctx context.Context, actorUserID, userID, agentID string) (*models.Profile, error) {
+func (s *Service) first(ctx context.Context, actorUserID, userID, agentID string) (_ *models.Profile, err error) {
+	defer fault.While("provide a first profile", &err)
 	if err := s.checkAgent(agentID); err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func (s *Service) first(ctx context.Context, actorUserID, userID, agentID string
 	}
 	profile := newPersonal(userID, agentID, "My "+strings.ToUpper(agentID[:1])+agentID[1:])
 	profile.Initial, profile.IsolatedName = true, hermes.PersonalName(userID, defaultBase)
-	if supported.Traits(agentID).FirstIDIsKnown {
+	if s.agents.Traits(agentID).FirstIDIsKnown {
 		profile.ID = userID + firstIDSuffix
 	}
 	if err := s.createHome(ctx, profile); err != nil {
@@ -98,7 +99,7 @@ func newShared(agentID, base, displayName string) *models.Profile {
 }
 
 func (s *Service) createHome(ctx context.Context, profile *models.Profile) error {
-	if !supported.Traits(profile.AgentID).Editable {
+	if !s.agents.Traits(profile.AgentID).Editable {
 		return s.homeOf(profile).CreateEmpty()
 	}
 	return s.homeOf(profile).Create(ctx, s.template)
@@ -113,7 +114,7 @@ func insert(tx change.Tx, action string, profile *models.Profile) (added bool, e
 	if profile.OwnerUserID != nil {
 		grant := models.ProfileGrant{
 			ProfileID: profile.ID, UserID: *profile.OwnerUserID, Role: models.GrantOwner,
-			ProfileRights: models.ProfileRights{CanRun: true, CanManageSkills: true, CanManageConfig: true},
+			ProfileRights: allRights,
 		}
 		if err := tx.Create(&grant).Error; err != nil {
 			return false, err

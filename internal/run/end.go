@@ -11,6 +11,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/redact"
@@ -60,16 +61,13 @@ func stopOf(ctx context.Context, runID string, err error) *stop {
 	return &stop{models.RunFailed, redact.Secrets(agent.Explain(err))}
 }
 
-// end writes the receipt, unless the run has one. It needs the user's run clock.
-func (s *Service) end(tx *gorm.DB, runID string, how ending) error {
+// end writes the receipt, if the run still has this status. It needs the user's run clock.
+func (s *Service) end(tx *gorm.DB, runID string, from models.RunStatus, how ending) error {
 	run, err := lockRun(tx, runID)
-	if err != nil || run.Status.Ended() {
+	if err != nil || run.Status != from {
 		return err
 	}
-	return s.endLocked(tx, run, how)
-}
 
-func (s *Service) endLocked(tx *gorm.DB, run *models.Run, how ending) error {
 	if run.CancelRequested { // whatever the agent made of its cancelled asks
 		how.Status, how.Error = errCancelled.status, &errCancelled.cause
 	}
@@ -91,7 +89,7 @@ func (s *Service) endLocked(tx *gorm.DB, run *models.Run, how ending) error {
 			return err
 		}
 	}
-	err := cmp.Or(s.offerWaiting(tx, run.UserID), postgres.Notify(tx, channel, userTopic+run.UserID), cancelAsks(tx, run, "its run ended"))
+	err = cmp.Or(s.offerWaiting(tx, run.UserID), postgres.Notify(tx, channel, userTopic+run.UserID), cancelAsks(tx, run, "its run ended"))
 	if err != nil || s.OnReceipt == nil {
 		return err
 	}
@@ -124,17 +122,18 @@ func closeEvents(tx *gorm.DB, runID string, last []*models.RunEvent) error {
 }
 
 // Cancel ends a queued run. Of one that has started it cancels the asks, and tells the worker, which writes the receipt.
-func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (*models.Run, error) {
+func (s *Service) Cancel(ctx context.Context, p auth.Principal, id string) (_ *models.Run, err error) {
+	defer fault.While("cancel a run", &err)
 	if _, err := s.own(ctx, p, id); err != nil {
 		return nil, err
 	}
-	err := s.locked(ctx, p.UserID, func(tx *gorm.DB) error {
+	err = s.locked(ctx, p.UserID, func(tx *gorm.DB) error {
 		run, err := lockRun(tx, id)
 		switch {
 		case err != nil || run.Status.Ended():
 			return err
 		case run.Status == models.RunQueued:
-			return s.endLocked(tx, run, endedBy(errCancelled))
+			return s.end(tx, id, run.Status, endedBy(errCancelled))
 		}
 		return cmp.Or(
 			tx.Model(run).UpdateColumn("cancel_requested", true).Error,

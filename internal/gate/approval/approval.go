@@ -6,6 +6,7 @@ package approval
 import (
 	"cmp"
 	"context"
+	"sync"
 	"time"
 
 	"gorm.io/gorm"
@@ -49,13 +50,10 @@ func New(ctx context.Context, db *postgres.DB, listener *postgres.Listener, snap
 
 // Run expires requests and delivers their changes, until ctx ends.
 func (s *Service) Run(ctx context.Context) {
-	expiring := make(chan struct{})
-	go func() {
-		defer close(expiring)
-		postgres.Every(ctx, pollInterval, "expire requests", s.expireOverdue)
-	}()
+	var expiring sync.WaitGroup
+	expiring.Go(func() { postgres.Every(ctx, pollInterval, "expire requests", s.expireOverdue) })
 	s.feed.wake.Loop(ctx, pollInterval, "read changed requests", s.feed.look)
-	<-expiring
+	expiring.Wait()
 }
 
 // CheckTimeout admits no timeoutSeconds, or one within MaxTimeout.
@@ -155,12 +153,14 @@ func visibleTo(db *gorm.DB, p auth.Principal) *gorm.DB {
 // mayRead asks the database each time, since a token or a role may end during a wait.
 func (s *Service) mayRead(ctx context.Context, p auth.Principal, request *models.PermissionRequest) error {
 	view, err := s.snapshots.Confirm(ctx, p)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case p.IsCaller() && p.CallerID == request.CallerID:
-	case !p.IsCaller() && (p.ReadsAll() || p.UserID == request.UserID || view.User.Memberships[request.ProjectID].Approver):
-	default:
+	}
+	concerned := p.ReadsAll() || p.UserID == request.UserID || view.User.Memberships[request.ProjectID].Approver
+	if p.IsCaller() {
+		concerned = p.CallerID == request.CallerID
+	}
+	if !concerned {
 		return fault.Forbidden.New("this request is for its caller's owner, an admin or an approver of its project")
 	}
 	return nil

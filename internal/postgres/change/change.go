@@ -28,7 +28,8 @@ type Tx struct {
 }
 
 // Plain runs a change that no check depends on.
-func Plain(ctx context.Context, db *gorm.DB, actorUserID string, apply func(Tx) error) error {
+func Plain(ctx context.Context, db *gorm.DB, actorUserID string, apply func(Tx) error) (err error) {
+	defer fault.While("change a setting", &err)
 	return db.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return apply(Tx{tx, actorUserID}) })
 }
 
@@ -105,7 +106,7 @@ func (tx Tx) RecordAfter(statement *gorm.DB, action, target string, before, afte
 }
 
 func maskedJSON(value any) (*string, error) {
-	if v := reflect.ValueOf(value); !v.IsValid() || (v.Kind() == reflect.Pointer && v.IsNil()) {
+	if !reflect.Indirect(reflect.ValueOf(value)).IsValid() {
 		return nil, nil //nolint:nilnil // no value is stored as NULL
 	}
 	text, err := json.Marshal(value)
