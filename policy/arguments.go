@@ -96,8 +96,9 @@ func (s *splitter) leftOver(d *program.Description, c *shell.Command, nameOnly b
 			s.value(text, c.Place, use{access: Read, nameOnly: nameOnly})
 		}
 	}
+	isText := len(d.Mentions) > 0 && d.OnlyUsesFiles()
 	for _, text := range d.Mentions {
-		s.value(text, c.Place, use{access: Read, bare: true, nameOnly: nameOnly})
+		s.value(text, c.Place, use{access: Read, bare: isText, isText: isText && nameOnly, nameOnly: nameOnly})
 	}
 	for _, text := range d.Loose {
 		s.word(d.Words[0], text, c.Place)
@@ -105,6 +106,18 @@ func (s *splitter) leftOver(d *program.Description, c *shell.Command, nameOnly b
 	for _, word := range c.Words[1:] {
 		s.value(word.Unescaped, c.Place, use{access: Read})
 	}
+	for _, text := range d.Addresses {
+		if host, ok := hostIn("", text); ok {
+			s.url(host)
+		} else if isURL(text) && !strings.HasPrefix(strings.ToLower(text), "file:") {
+			s.url(text)
+		}
+	}
+}
+
+func isURL(text string) bool {
+	scheme, rest, _ := strings.Cut(text, ":")
+	return strings.HasPrefix(rest, "/") && len(scheme) > 1 && !strings.ContainsAny(scheme, "/ \n=")
 }
 
 func (s *splitter) words(c *shell.Command) {
@@ -130,6 +143,9 @@ func (s *splitter) word(name, text string, place shell.Place) {
 }
 
 func (s *splitter) url(text string) {
+	if len(s.parts) > maxArguments {
+		return
+	}
 	p := networkPart(text)
 	p.role = argument
 	s.parts = append(s.parts, p)
@@ -139,8 +155,8 @@ func (s *splitter) url(text string) {
 
 // use is what a command may make of a file that a word names.
 type use struct {
-	access         Access
-	bare, nameOnly bool
+	access                 Access
+	bare, nameOnly, isText bool
 }
 
 // value appends text as a URL or as a file.
@@ -148,7 +164,7 @@ func (s *splitter) value(text string, place shell.Place, like use) {
 	if text == "" || len(s.parts) > maxArguments {
 		return
 	}
-	if scheme, rest, ok := strings.Cut(text, ":"); ok && strings.HasPrefix(rest, "/") && len(scheme) > 1 && !strings.ContainsAny(scheme, "/ \n=") {
+	if scheme, rest, _ := strings.Cut(text, ":"); isURL(text) {
 		if strings.EqualFold(scheme, "file") {
 			text = pathOfFileURL(rest)
 		} else if s.url(text); !strings.Contains(rest, "..") { // Followed by .., a URL is also a path through a folder named "x:".
@@ -160,7 +176,7 @@ func (s *splitter) value(text string, place shell.Place, like use) {
 	}
 	s.eachSpelling(text, place, func(as spelling) {
 		p := s.file(as)
-		p.role, p.bare, p.nameOnly = argument, like.bare || !looksLikePath(text), like.nameOnly
+		p.role, p.bare, p.nameOnly, p.isText = argument, like.bare || !looksLikePath(text), like.nameOnly, like.isText
 		s.parts = withAccess(s.parts, p, like.access)
 	})
 }

@@ -1,9 +1,13 @@
 package policy_test
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
 	"github.com/gatehouse-agents/gatehouse/seeds"
@@ -53,6 +57,12 @@ func BenchmarkLargeLines(b *testing.B) {
 		"accepted-placeholders": "xargs " + strings.Repeat("-Ia ", 8000) + strings.Repeat("b ", 8000),
 		"accepted-settings":     "git " + strings.Repeat("-c a=bcdefghi ", 8000),
 		"accepted-options":      "env -" + strings.Repeat("i", 120_000) + " a",
+		"accepted-patterns":     "rg " + strings.Repeat("-g a ", 4000) + strings.Repeat("b ", 4000),
+		"accepted-braces":       "rg -g '{" + strings.Repeat("a,", 30_000) + "}" + strings.Repeat("b", 60_000) + "' x",
+		"accepted-folders":      "git " + strings.Repeat("-C abcdefgh ", 4000) + "add " + strings.Repeat("a ", 4000),
+		"accepted-suffixes":     "sed " + strings.Repeat("-ia ", 1000) + "p " + strings.Repeat("a ", 500),
+		"accepted-copies":       "cp " + strings.Repeat("a ", 12_000),
+		"accepted-tasks":        "make " + numbered("t%d ", 16_000),
 	}
 	for name, line := range oversized {
 		lines["refused-"+name] = line
@@ -80,6 +90,73 @@ func BenchmarkSimpleCommand(b *testing.B) {
 			for b.Loop() {
 				if d, err := chain.Decide(r); err != nil || d.Result != policy.Allowed {
 					b.Fatal(d, err)
+				}
+			}
+		})
+	}
+}
+
+func numbered(format string, n int) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, format, i)
+	}
+	return b.String()
+}
+
+// BenchmarkTableSize shows that a line costs the same however many programs are described.
+func BenchmarkTableSize(b *testing.B) {
+	for _, n := range []int{1, 4000} {
+		b.Run(fmt.Sprintf("programs=%d", n), func(b *testing.B) {
+			programs, err := policy.ParsePrograms(numbered("tool%d: { flags: { switch: -v }, operands: read... }\n", n))
+			require.NoError(b, err)
+			chain := policy.Chain{Programs: programs, Default: defaultCallback(b), Memory: memory(b, trusted)}
+			r := inRepository(curator, "cmd tool0 -v a.txt | sort")
+			b.ReportAllocs()
+			for b.Loop() {
+				if d, err := chain.Decide(r); err != nil || d.Result != policy.Allowed {
+					b.Fatal(d, err)
+				}
+			}
+		})
+	}
+}
+
+// fullMachine has as many of everything as it may. Its links lead to two folders, which so have many names.
+func fullMachine() *policy.Machine {
+	m := &policy.Machine{Home: "/home/dev"}
+	for i := range policy.MaxMachinePaths {
+		name := fmt.Sprintf("%s/%s%d", repository, strings.Repeat("a", 100), i)
+		m.Scratch, m.Notes, m.Existing = append(m.Scratch, name+"s"), append(m.Notes, name+"n"), append(m.Existing, name+"e")
+		m.Secrets, m.Settings = append(m.Secrets, name+"/no-secret"), append(m.Settings, name+"/settings")
+		m.Links = append(m.Links, policy.Link{Path: fmt.Sprintf("%s/l%d", repository, i), Target: fmt.Sprintf("%s/t%d", repository, i%2)})
+	}
+	return m
+}
+
+// BenchmarkFullMachine times the costliest requests with what a hook saw. Some are refused as too large.
+func BenchmarkFullMachine(b *testing.B) {
+	chain := policy.Chain{Rules: index(b, seeds.Presets()["coding"]...), Default: defaultCallback(b), Memory: memory(b, trusted)}
+	for name, c := range map[string]struct {
+		line  string
+		times int
+	}{
+		"words":   {"cmd cat " + numbered("f%d ", 16_000), 1},
+		"linked":  {"cmd cat " + numbered("l1/%d ", 13_000), 1},
+		"globs":   {"cmd cat " + strings.Repeat("*/../", 800) + "a " + strings.Repeat("*/a ", 16_000), 1},
+		"deep":    {"cmd cat " + strings.Repeat(strings.Repeat("a/", 2000)+" ", 30), 1},
+		"trees":   {"cmd grep -r x " + strings.Repeat(". ", 16_000), 1},
+		"moves":   {"cmd " + strings.Repeat("mv "+numbered("f%d ", 30)+"d; ", 300), 1},
+		"lines":   {"cmd cat " + numbered("l1/%d ", 3000), 32},
+		"actions": {"file:WRITE l1/a", policy.MaxActions},
+	} {
+		b.Run(name, func(b *testing.B) {
+			r := inRepository(curator, c.line)
+			r.Machine, r.Also = fullMachine(), slices.Repeat([]policy.Action{{Type: r.Type, Resource: r.Resource, Access: r.Access}}, c.times-1)
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := chain.Decide(r); err != nil && !errors.Is(err, policy.ErrTooLarge) {
+					b.Fatal(err)
 				}
 			}
 		})

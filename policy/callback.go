@@ -81,9 +81,10 @@ func (e *evaluation) subject(p *part) Subject {
 
 // advice is what the callbacks say of a part.
 type advice struct {
-	result Result
-	reason string
-	askers []string // the callbacks that answered AskUser
+	result    Result
+	reason    string
+	askers    []string // the callbacks that answered AskUser
+	byDefault bool     // the default callback decided
 }
 
 // consult asks the callbacks until one decides. After an ask, only a deny counts.
@@ -92,7 +93,7 @@ func (e *evaluation) consult(p *part) (said advice) {
 	if p.bare && p.role == argument {
 		callbacks = nil // most such words are not files at all
 	}
-	if !e.request.Caller.UseDefaultCallback {
+	if !e.request.Caller.UseDefaultCallback || p.isText {
 		fallback = nil
 	}
 	if len(callbacks) == 0 && fallback == nil {
@@ -110,9 +111,9 @@ func (e *evaluation) consult(p *part) (said advice) {
 		switch result, reason := opinion(callback, subject); {
 		case result == NoOpinion:
 		case result == AskUser:
-			said = advice{AskUser, cmp.Or(said.reason, reason), append(said.askers, cmp.Or(id, reason))}
+			said = advice{result: AskUser, reason: cmp.Or(said.reason, reason), askers: append(said.askers, cmp.Or(id, reason))}
 		case result == Denied, said.result == NoOpinion && p.hold == nil:
-			return advice{result: result, reason: reason}
+			return advice{result: result, reason: reason, byDefault: i == len(callbacks)}
 		default:
 			return said
 		}

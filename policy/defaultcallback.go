@@ -33,10 +33,11 @@ type hostWord struct {
 func (c *defaultCallback) Evaluate(s Subject) (Result, string, error) {
 	t := s.target
 	if t == nil { // the subject was not made by a Chain
-		parts, err := Chain{}.partsOf(&Request{Type: s.Type, Resource: s.Text, Cwd: s.Request.Cwd})
+		e, err := Chain{}.prepared(Request{Type: s.Type, Resource: s.Text, Cwd: s.Request.Cwd})
 		if err != nil {
 			return Denied, "", err
 		}
+		parts := e.parts
 		t, s.sends = &parts[0].target, s.Request.sends() || s.Request.Type == CommandLine
 		s.DenyOnly = s.DenyOnly || parts[0].unclear != "" || s.Type == CommandLine && parts[0].text != s.Text
 	}

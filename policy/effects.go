@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
@@ -16,22 +15,23 @@ type span struct{ start, end int }
 // describe appends the effects of each command that is in the program table.
 // The first parts are the line's commands.
 func (s *splitter) describe(line *shell.Line) {
-	var finder *program.Description
 	for i := range line.Commands {
 		c := &line.Commands[i]
 		onlyWraps := c.Wrapper && (c.Inner > 0 || c.Scripts != nil)
 		if len(c.Words) == 0 || onlyWraps {
 			continue
 		}
-		d := s.programs.DescribeFound(c.Words, line.Assigned, finder)
+		var d *program.Description
+		if finder := c.Finder - 1; finder >= 0 {
+			d = s.chain.Programs.table.DescribeFound(c.Words, line.Assigned, s.parts[finder].command, line.Commands[finder].Words)
+		} else {
+			d = s.chain.Programs.table.Describe(c.Words, line.Assigned)
+		}
 		if d == nil {
 			continue
 		}
-		if d.Words[0] == "find" {
-			finder = d
-		}
 		start := len(s.parts)
-		s.parts[i].command = d
+		s.parts[i].command, s.parts[i].runsCode = d, d.Does(program.Code)
 		for _, effect := range d.Effects {
 			if len(s.parts) <= maxArguments {
 				s.effect(i, effect, c.Place)
@@ -43,6 +43,7 @@ func (s *splitter) describe(line *shell.Line) {
 				s.parts[j].demote()
 			}
 		}
+		s.holdIfDiscards(i)
 	}
 }
 
@@ -90,6 +91,8 @@ func (s *splitter) fileEffect(cause int, effect program.Effect, as spelling) {
 	p := s.file(as)
 	p.effect, p.access = effect.Kind, accessOf(effect.Kind)
 	p.bare = !looksLikePath(effect.Target) || effect.Target == "."
+	d := s.parts[cause].command
+	p.receives, p.obeyed = d.Destinations[effect.Target], effect.Target == d.Obeyed
 	if isGlob := p.unclear != "" && resource.HasWildcard(as.text) && !strings.Contains(as.text, resource.Expansion); isGlob {
 		// A glob stays below the folders that it spells out.
 		spelt := s.file(spelling{text: resource.Readable(as.text), dir: as.dir})
@@ -100,7 +103,8 @@ func (s *splitter) fileEffect(cause int, effect program.Effect, as spelling) {
 	} else {
 		s.holdIfUnlisted(cause, &p, as.dir)
 	}
-	if s.parts = append(s.parts, p); effect.Kind == program.Code && p.access == Write {
+	// Code is read as it runs, and so may be whatever an undescribed command writes.
+	if s.parts = append(s.parts, p); p.access == Write && (effect.Kind == program.Code || d.Undescribed != "" && effect.Kind == program.Write) {
 		p.effect, p.access = program.Pathspec, Read
 		p.demote()
 		s.parts = append(s.parts, p)
@@ -110,7 +114,7 @@ func (s *splitter) fileEffect(cause int, effect program.Effect, as spelling) {
 // restore handles a word that names a revision, unless the hook saw a file of that name.
 func (s *splitter) restore(cause int, as spelling) {
 	p := s.file(as)
-	if p.role, p.access, p.bare, p.nameOnly = argument, Read, true, true; s.Machine.has(&p.target.Path) {
+	if p.role, p.access, p.bare, p.nameOnly = argument, Read, true, true; s.seen.has(&p.target.Path) {
 		s.parts[cause].holdCommand(heldEffects[program.Loses])
 	}
 	s.parts = append(s.parts, p)
@@ -163,7 +167,7 @@ func (e *evaluation) effectsOf(command *part) []part {
 // tasks are those of a command that are not routine.
 func (p *part) tasks() (names []string) {
 	for _, effect := range p.command.Effects {
-		if effect.Kind == program.Task && !slices.Contains(names, effect.Target) {
+		if effect.Kind == program.Task {
 			names = append(names, effect.Target)
 		}
 	}

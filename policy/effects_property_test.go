@@ -79,8 +79,8 @@ func TestAnAdminsObjectionHoldsForDescribedCommands(t *testing.T) {
 		line := strings.Join(words, " ")
 		d := decide(t, chain, inRepository(policy.Caller{Curator: oneOf(t, true, false)}, "cmd "+line))
 		require.NotEqual(t, policy.Allowed, d.Result, line)
-		// The commands that the default callback lists by name, such as ls, come before a deny that is not enforced.
-		listed := !objection.Enforced && slices.Contains(seeds.DefaultCallback().AllowedCommands, words[0])
+		// The commands that the default callback lists by name, such as ls, come before any rule but an enforced deny.
+		listed := (!objection.Enforced || objection.Result != policy.Denied) && slices.Contains(seeds.DefaultCallback().AllowedCommands, words[0])
 		if d = decide(t, chain, inRepository(curator, "cmd "+line)); !listed {
 			require.NotEqual(t, policy.Allowed, d.Result, "%s: %s", line, d.Reason)
 		}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 )
@@ -15,14 +16,16 @@ const (
 
 // evaluation is the state of one decision.
 type evaluation struct {
-	chain   Chain
-	request Request
-	mode    mode
-	whole   exactKey
-	parts   []part
-	trace   []Step
-	allows  []*Answer // storage for what is recalled on each part
-	askedBy []string
+	chain    Chain
+	request  Request
+	seen     *sight
+	mode     mode
+	whole    exactKey
+	parts    []part
+	trace    []Step
+	allows   []*Answer // storage for what is recalled on each part
+	askedBy  []string
+	searched int // how many rules and answers were looked at below trees
 }
 
 var evaluations = sync.Pool{New: func() any { return new(evaluation) }}
@@ -30,14 +33,18 @@ var evaluations = sync.Pool{New: func() any { return new(evaluation) }}
 // pooledParts is the most parts whose storage is kept for the next decision.
 const pooledParts = 64
 
-func (c Chain) evaluate(r Request, m mode) (Decision, error) {
+func (c Chain) evaluate(r Request, seen *sight, m mode) (Decision, error) {
 	e := evaluations.Get().(*evaluation)
 	defer e.release()
-	e.chain, e.request, e.mode = c, r, m
+	e.chain, e.request, e.seen, e.mode = c, r, seen, m
 	if err := e.prepare(); err != nil {
-		return Decision{Result: Denied, Stage: StageDefaultDeny, Reason: err.Error()}, err
+		return refusal(err), err
 	}
 	return e.decide(), nil
+}
+
+func refusal(err error) Decision {
+	return Decision{Result: Denied, Stage: StageDefaultDeny, Reason: err.Error()}
 }
 
 // prepare takes the request apart.
@@ -50,20 +57,24 @@ func (e *evaluation) prepare() error {
 	if memory := e.chain.Memory; memory != nil && len(memory.exact) > 0 {
 		e.whole = keyOf(r.Type, text, r.Cwd)
 	}
-	s := splitter{Request: r, programs: e.chain.Programs.table, parts: e.parts}
-	if err = s.split(text); r.Machine != nil {
+	s := splitter{Request: r, chain: &e.chain, seen: e.seen, parts: e.parts}
+	if err = s.split(text); e.seen != nil {
 		s.guardSettings()
 	}
-	e.parts = s.parts
+	if e.parts = s.parts; e.seen.isSpent() {
+		return fmt.Errorf("the request is %w: too many of its paths lead through links", ErrTooLarge)
+	}
 	return err
 }
 
-func (c Chain) partsOf(r *Request) ([]part, error) {
-	e := evaluation{chain: c, request: *r}
-	if err := e.prepare(); err != nil {
+// prepared takes a request's own action apart.
+func (c Chain) prepared(r Request) (*evaluation, error) {
+	seen, err := r.Machine.sight()
+	if err != nil {
 		return nil, err
 	}
-	return e.parts, nil
+	e := &evaluation{chain: c, request: r, seen: seen}
+	return e, e.prepare()
 }
 
 func (e *evaluation) release() {

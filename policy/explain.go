@@ -93,7 +93,7 @@ func (p *part) whatItLacks() string {
 		return "no rule covers this, and what it does is not known: " + shorten(p.command.Undescribed)
 	case p.command.Does(program.Task):
 		return "it runs " + shorten(p.tasks()[0]) + ", which is not a routine task"
-	case p.command.Does(program.Code):
+	case p.runsCode:
 		return "it runs the project's code, which no rule or preset covers"
 	}
 	return ""

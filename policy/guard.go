@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
@@ -75,10 +76,24 @@ func (e *evaluation) refusedByRoots(p *part) (reason string) {
 
 func (e *evaluation) rootOf(p *part) (Root, bool) { return innermost(e.chain.Roots, p) }
 
-func (e *evaluation) isInMounts(p *part) bool {
-	_, inRoots := e.rootOf(p)
-	_, inMounts := innermost(e.chain.Mounts, p)
-	return e.chain.Confined && e.request.Type == CommandLine && inMounts && !inRoots
+// isInMounts reports whether a command's file is the sandbox's own. A folder or a glob that takes in one of the run's roots is not.
+func (c *Chain) isInMounts(r *Request, p *part) bool {
+	if !c.Confined || r.Type != CommandLine {
+		return false
+	}
+	own := p.target.Path.Segments
+	meets := func(root Root) bool {
+		theirs := resource.ParsePath(root.Path, "").Segments
+		shared := min(len(own), len(theirs))
+		return slices.EqualFunc(own[:shared], theirs[:shared], resource.CouldBe)
+	}
+	_, inMounts := innermost(c.Mounts, p)
+	return inMounts && !slices.ContainsFunc(c.Roots, meets)
+}
+
+// isScratch reports whether nobody's work lies at p.
+func (s *splitter) isScratch(p *part) bool {
+	return s.seen.isScratch(&p.target.Path) || s.chain.isInMounts(s.Request, p)
 }
 
 // innermost returns the deepest of the roots that hold the file.

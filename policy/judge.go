@@ -19,7 +19,9 @@ func (e *evaluation) gather(p *part) {
 		p.doubt(p.whyADenyCouldMatch())
 	}
 	e.holdIfDangerous(p)
+	e.holdIfReachesASecret(p)
 	e.holdIfReachesBelow(p)
+	p.holdIfUnseen()
 	e.holdIfProjectEnv(p)
 	p.holdIfRunsLater()
 	e.holdIfInherits(p)

@@ -44,7 +44,8 @@ func (s *splitter) line(text string) error {
 	}
 	s.describe(&line)
 	s.holdFetchedCode()
-	for i := 0; i < len(line.Commands) && s.Machine != nil; i++ {
+	s.markUnseen()
+	for i := 0; i < len(line.Commands) && s.seen != nil; i++ {
 		s.throughLinks(&line.Commands[i])
 	}
 	return s.arguments(&line)
@@ -77,13 +78,13 @@ func (s *splitter) redirect(r shell.Redirect) {
 // would have had to fail, a path that stays inside that folder only must not be denied.
 func (s *splitter) eachSpelling(path string, place shell.Place, add func(spelling)) {
 	if resource.IsAbsolute(path) {
-		s.Machine.eachSpelling(spelling{text: path, dir: place.Dirs[0]}, add)
+		s.seen.eachSpelling(spelling{text: path, dir: place.Dirs[0]}, add)
 		return
 	}
 	for _, dir := range place.Dirs {
-		s.Machine.eachSpelling(spelling{text: path, dir: dir}, add)
+		s.seen.eachSpelling(spelling{text: path, dir: dir}, add)
 	}
 	for _, dir := range place.Former {
-		s.Machine.eachSpelling(spelling{text: path, dir: dir, unlikely: !strings.Contains(path, "..")}, add)
+		s.seen.eachSpelling(spelling{text: path, dir: dir, unlikely: !strings.Contains(path, "..")}, add)
 	}
 }

@@ -200,19 +200,14 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part, allows []*Answer) (
 	return got
 }
 
-// deniesBelow reports whether something inside the folder p was denied.
-func (m *Memory) deniesBelow(r *Request, p *part, access Access) (denied bool) {
+// searchBelow offers stop each denied file or folder inside the folder p.
+func (m *Memory) searchBelow(r *Request, p *part, stop func(access Access, inForce bool) bool) {
 	if m == nil {
-		return false
+		return
 	}
-	denies := func(i int) bool {
-		a := &m.answers[i]
-		denied = denied || a.inForce(r) && (access == AnyAccess || a.Access.covers(access))
-		return denied
-	}
-	m.prefixes.SearchBelow(&p.target.Path, denies)
-	m.exactDenies.SearchBelow(&p.target.Path, denies)
-	return denied
+	offer := func(i int) bool { return stop(m.answers[i].Access, m.answers[i].inForce(r)) }
+	m.prefixes.SearchBelow(&p.target.Path, offer)
+	m.exactDenies.SearchBelow(&p.target.Path, offer)
 }
 
 // deniesRespelt reports whether p is a file that was denied under another of its names on macOS.
@@ -246,14 +241,18 @@ func (a *Answer) inForce(r *Request) bool {
 
 // holdsFor ties an allow of ./script to the folder where it was given.
 func (a *Answer) holdsFor(p *part) bool {
-	if a.Cwd == "" || p.of != CommandLine || p.command != nil {
-		return true
-	}
-	program := p.target.Words[0].Text
-	if !strings.Contains(program, "/") || resource.IsAbsolute(program) {
+	if a.Cwd == "" || p.of != CommandLine || p.command != nil || !startsLocalFile(p.target.Words) {
 		return true
 	}
 	return !slices.ContainsFunc(p.target.Dirs, func(dir string) bool {
 		return resource.ParsePath(dir, "").Text != resource.ParsePath(a.Cwd, "").Text
 	})
+}
+
+// startsLocalFile reports whether a command is ./script, or a runner with a script that is named relative to the folder.
+func startsLocalFile(words []shell.Word) bool {
+	if len(words) > 1 && runners[unversioned(words[0].Text)] {
+		return looksLikePath(words[1].Text) && !resource.IsAbsolute(words[1].Text)
+	}
+	return len(words) > 0 && strings.Contains(words[0].Text, "/") && !resource.IsAbsolute(words[0].Text)
 }

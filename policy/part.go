@@ -36,11 +36,18 @@ type part struct {
 	askedByName bool
 	inherited   []string // the variables that it may get from the environment
 
-	command *program.Description // of a program in the table
-	effects span                 // the parts that are this command's effects
-	effect  program.Kind         // set on such a part
-	cause   int                  // the index of its command
-	held    string               // what a command does that only a person can allow
+	command   *program.Description // of a program in the table
+	effects   span                 // the parts that are this command's effects
+	effect    program.Kind         // set on such a part
+	cause     int                  // the index of its command
+	held      string               // what a command does that only a person can allow
+	runsCode  bool                 // of a command
+	selection *selection           // of a command, see selectionOf
+	// receives marks where a copy, a move or a link goes. obeyed marks a folder whose settings the program obeys.
+	receives, obeyed bool
+	unseen           bool // see markUnseen
+	// isText marks a pattern or a message that only looks like a path.
+	isText bool
 	// replacesEnv marks a write of a project's own .env, which is held and so not denied.
 	replacesEnv bool
 	// switchesHook marks a write of one of the Machine's Settings.
@@ -62,7 +69,7 @@ func (p *part) heeds(result Result, pattern *match.Pattern) bool {
 	switch {
 	case p.role == wrapper:
 		return !pattern.All
-	case p.spelt.alias && result != Allowed: // A rule for everything has its say on the real file.
+	case (p.spelt.alias || p.isText) && result != Allowed: // A rule for everything has its say on the real files.
 		return !pattern.All && pattern.Text != "/"
 	case p.role == argument:
 		return !pattern.All || result == Allowed || result == Denied && !p.bare
@@ -91,8 +98,9 @@ func (p *part) isCoveredBy(access Access, result Result) bool {
 // splitter takes a request apart.
 type splitter struct {
 	*Request
-	programs program.Table
-	parts    []part
+	chain *Chain
+	seen  *sight
+	parts []part
 }
 
 // split appends the parts of a request whose resource is text.
@@ -101,7 +109,7 @@ func (s *splitter) split(text string) error {
 	case CommandLine:
 		return s.line(text)
 	case FileAccess:
-		s.Machine.eachSpelling(spelling{text: text, dir: s.Cwd}, func(as spelling) { s.parts = withAccess(s.parts, s.file(as), s.Access) })
+		s.seen.eachSpelling(spelling{text: text, dir: s.Cwd}, func(as spelling) { s.parts = withAccess(s.parts, s.file(as), s.Access) })
 	case NetworkAccess:
 		s.parts = append(s.parts, connectionPart(s.Request, text))
 	case DataAccess:
@@ -123,7 +131,7 @@ func withAccess(parts []part, p part, access Access) []part {
 }
 
 func (s *splitter) file(as spelling) part {
-	path := s.Machine.locate(as.text, as.dir)
+	path := s.seen.locate(as.text, as.dir)
 	p := part{of: FileAccess, text: resource.Readable(path.Text), unclear: path.Unclear, spelt: as, target: match.Target{Kind: match.File, Path: path}}
 	if path.Unclear != "" && (path.Segments[0] == resource.UnknownRoot || !resource.HasWildcard(as.text)) {
 		p.text = resource.Readable(as.text)

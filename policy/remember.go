@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
@@ -27,8 +28,12 @@ func (c Chain) cover(r Request, chosen Prefix, each func(e *evaluation, covered 
 	if !pattern.Names() {
 		return Prefix{}, errRememberAll
 	}
+	seen, err := r.Machine.sight()
+	if err != nil {
+		return Prefix{}, err
+	}
 	err = r.visit(func(_ int, one Request) error {
-		e := evaluation{chain: c, request: one}
+		e := evaluation{chain: c, request: one, seen: seen}
 		if err := e.prepare(); err != nil {
 			return err
 		}
@@ -72,6 +77,9 @@ func (p *part) rememberedAccess() Access {
 	return p.access
 }
 
+// maxRemembered bounds the answers that come with one prefix.
+const maxRemembered = 100
+
 // Remember returns the answers that keep a result for a prefix which a person chose, checked as by Covers.
 // An allow of a command in the program table comes with what that command was asked about: its files,
 // a host with its method, a service's read, and the folder whose code it runs.
@@ -91,7 +99,7 @@ func (c Chain) Remember(r Request, chosen Prefix, result Result) ([]Answer, erro
 			command := &e.parts[i]
 			folders = appendNew(folders, e.foldersRunBy(command))
 			for j := command.effects.start; j < command.effects.end && command.held == ""; j++ {
-				if effect, ok := e.parts[j].asSeen(); ok && asks[j] && !slices.Contains(seen, effect) {
+				if effect, ok := e.parts[j].asSeen(); ok && asks[j] && len(seen) <= maxRemembered && !slices.Contains(seen, effect) {
 					seen = append(seen, effect)
 				}
 			}
@@ -102,6 +110,9 @@ func (c Chain) Remember(r Request, chosen Prefix, result Result) ([]Answer, erro
 	}
 	if result == Allowed && prefix.Type == FileAccess && r.Machine.homeIsIn(prefix.Prefix) {
 		return nil, fmt.Errorf("%q is a whole home folder, or holds one, so it cannot be trusted: choose a project's folder", prefix.Prefix)
+	}
+	if len(folders)+len(seen) > maxRemembered {
+		return nil, fmt.Errorf("the prefix is %w: it comes with more than %d files, hosts and folders, so choose a folder, or remember the exact request", ErrTooLarge, maxRemembered)
 	}
 	if folders == nil {
 		folders = []string{""}
@@ -118,9 +129,12 @@ func (c Chain) Remember(r Request, chosen Prefix, result Result) ([]Answer, erro
 
 // foldersRunBy returns where a command's code lies, or just "" if it runs none or that is not known.
 func (e *evaluation) foldersRunBy(command *part) (folders []string) {
+	if command.command == nil && startsLocalFile(command.target.Words) {
+		return command.target.Dirs
+	}
 	var paths []resource.Path
 	for _, effect := range e.effectsOf(command) {
-		if effect.effect == program.Code && effect.unclear == "" && !resource.HasWildcard(effect.target.Path.Text) {
+		if effect.effect == program.Code && effect.unclear == "" && len(paths) <= maxRemembered && !resource.HasWildcard(effect.target.Path.Text) {
 			paths = append(paths, effect.target.Path)
 		}
 	}
@@ -147,7 +161,9 @@ func (p *part) asSeen() (Prefix, bool) {
 		return seen, false
 	}
 	pattern, err := seen.compile(false)
-	isOpen := p.role == action && p.unclear == "" && p.hold == nil
+	// Where a copy goes may be a folder, of which the person saw one file written.
+	mayBeFolder := p.receives && path.Ext(p.text) == ""
+	isOpen := p.role == action && p.unclear == "" && p.hold == nil && !mayBeFolder
 	return seen, isOpen && err == nil && pattern.Covers(&p.target) && !p.isTopFolder(p.target.Path.Segments)
 }
 

@@ -160,7 +160,7 @@ func pathOfFileURL(text string) string {
 // validate returns the resource without its tag.
 func (r *Request) validate() (string, error) {
 	_, err := r.Type.kind()
-	if err = errors.Join(err, r.Access.validate(), r.Machine.validate(), checkTool(r.Tool), checkText("working directory", r.Cwd, shell.MaxPath)); err != nil {
+	if err = errors.Join(err, r.Access.validate(), checkTool(r.Tool), checkText("working directory", r.Cwd, shell.MaxPath)); err != nil {
 		return "", err
 	}
 	return untag("resource", r.Type, r.Resource, r.Type.maxLength())

@@ -227,18 +227,15 @@ func (r *Rule) strictness() int {
 	return 0
 }
 
-// objectionBelow returns a rule that denies or asks about something inside the folder p.
-func (rs *Rules) objectionBelow(r *Request, p *part, access Access) (objection *Rule) {
+// searchBelow offers stop each rule that denies or asks about something inside the folder p.
+func (rs *Rules) searchBelow(r *Request, p *part, stop func(access Access, inForce bool) bool) {
 	if rs == nil {
-		return nil
+		return
 	}
 	rs.eachIndex(scope{r.Caller.UserID, r.Caller.ID}, func(index *match.Index) {
 		index.SearchBelow(&p.target.Path, func(i int) bool {
-			if rule := &rs.rules[i]; objection == nil && (access == AnyAccess || rule.Access.covers(access)) && holds(rule.Result, rule.ExpiresAt, r.Now) {
-				objection = rule
-			}
-			return objection != nil
+			rule := &rs.rules[i]
+			return stop(rule.Access, holds(rule.Result, rule.ExpiresAt, r.Now))
 		})
 	})
-	return objection
 }

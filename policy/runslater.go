@@ -128,8 +128,8 @@ func (p *part) mayWriteAFile() bool {
 // guardSettings marks the writes that could switch the hook off, and lets a rule against hook.settings meet them.
 func (s *splitter) guardSettings() {
 	switches := false
-	for _, file := range s.Machine.Settings {
-		settings := resource.ParsePath(file, "").Segments
+	for _, file := range s.seen.settings {
+		settings := file.Segments
 		for i := range s.parts {
 			p := &s.parts[i]
 			own := p.target.Path.Segments

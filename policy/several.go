@@ -72,11 +72,15 @@ func (r Request) visit(do func(index int, one Request) error) error {
 
 // evaluateAll sends each action through the chain by itself. The strictest answer wins.
 func (c Chain) evaluateAll(r Request, m mode) (all Decision, err error) {
+	seen, err := r.Machine.sight()
+	if err != nil {
+		return refusal(err), err
+	}
 	if len(r.Also) == 0 {
-		return c.evaluate(r, m)
+		return c.evaluate(r, seen, m)
 	}
 	err = r.visit(func(i int, one Request) error {
-		d, err := c.evaluate(one, m)
+		d, err := c.evaluate(one, seen, m)
 		if d.Result == AskUser {
 			all.Asking = append(all.Asking, i)
 		}
@@ -84,7 +88,7 @@ func (c Chain) evaluateAll(r Request, m mode) (all Decision, err error) {
 		return err
 	})
 	if err != nil {
-		return Decision{Result: Denied, Stage: StageDefaultDeny, Reason: err.Error()}, err
+		return refusal(err), err
 	}
 	if all.Result != AskUser {
 		all.AskedBy, all.Asking = nil, nil

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -130,14 +131,17 @@ var (
 	runsNext = wordSet("run exec eval compose")
 )
 
+// unversioned is the name of a program, as sqlite is of /usr/bin/sqlite3.
+func unversioned(word string) string {
+	name := shell.Program(word)
+	return cmp.Or(strings.TrimRight(name, "0123456789."), name)
+}
+
 func suggestCommand(words []shell.Word) (texts []string) {
 	if len(words) == 0 {
 		return nil
 	}
-	name := shell.Program(words[0].Text)
-	if unversioned := strings.TrimRight(name, "0123456789."); unversioned != "" {
-		name = unversioned
-	}
+	name := unversioned(words[0].Text)
 	isRisky := slices.ContainsFunc(words[1:], func(w shell.Word) bool { return riskyWords[w.Text] })
 	// A program of the table in an unusual place is not described, and a prefix would allow all that it can do.
 	if isRisky || neverSuggested[name] || strings.HasPrefix(name, "mkfs.") || (Programs{}).Describes(name) {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"path"
 	"slices"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
@@ -16,6 +17,7 @@ import (
 type standing struct {
 	ruleAllows     bool // an admin's own rule allows it
 	callbackAllows bool
+	listed         bool // that callback is the default one, which lists the command
 	presetAllows   bool
 	prefixes       []*Answer // the remembered prefixes that allow it
 }
@@ -70,7 +72,7 @@ func (e *evaluation) isCoveredByCommand(effect *part) bool {
 func (e *evaluation) isCoveredByAnswer(effect *part) bool {
 	command := &e.parts[effect.cause].standing
 	if command.callbackAllows {
-		return effect.effect != program.List // The default callback allows ls, which with -R walks a tree.
+		return !command.listed || effect.effect != program.List // The default callback allows ls, which with -R walks a tree.
 	}
 	if effect.of != FileAccess {
 		return false
@@ -87,7 +89,10 @@ func (a *Answer) isForFolder(code *part) bool {
 
 // recordStanding notes what the stages after the guards said of a command.
 func (e *evaluation) recordStanding(p *part) {
-	p.standing.callbackAllows = p.advice.result == Allowed
+	if p.advice.byDefault && p.advice.result == Allowed && !p.isDescribed() && p.command.Does(program.List) {
+		p.advice = advice{} // Which tree it walks is not known.
+	}
+	p.standing.callbackAllows, p.standing.listed = p.advice.result == Allowed, p.advice.byDefault
 	for _, a := range p.recalled.allows {
 		if !a.Exact && e.settledBy(a, p) {
 			p.standing.prefixes = append(p.standing.prefixes, a)
@@ -109,15 +114,27 @@ func (e *evaluation) allowByDefault(p *part) advice {
 	isOpen := p.role == action && p.unclear == "" && p.hold == nil && !p.found.objects() && e.decidingRule(p) == nil
 	switch {
 	case defaults == nil || !isOpen:
-	case p.of == FileAccess && p.effect != program.Code && e.isInMounts(p):
+	case p.of == FileAccess && e.chain.isInMounts(&e.request, p) && !e.mayRun(p):
 		return advice{result: Allowed, reason: "the default callback allows the sandbox's own folders"}
 	case !e.request.Caller.Curator:
-	case p.of == FileAccess && p.effect != program.Code && defaults.scratch && e.request.Machine.isOwn(&p.target.Path):
+	case p.of == FileAccess && defaults.scratch && e.seen.isOwn(&p.target.Path) && !e.mayRun(p):
 		return advice{result: Allowed, reason: "the default callback allows scratch space and the agent's notes"}
-	case p.command != nil && defaults.described && p.canBeVouchedFor(nil) && !p.command.Does(program.Code) && !e.objectsToAnEffect(p):
+	case p.command != nil && defaults.described && p.canBeVouchedFor(nil) && !p.runsCode && !e.objectsToAnEffect(p):
 		return advice{result: Allowed, reason: "the default callback allows a described command whose effects are allowed"}
 	}
 	return advice{}
+}
+
+// inertFiles end the names of the files that no tool takes for code or settings.
+var inertFiles = wordSet(".log .txt .out .xml .html .csv .md .prof .pprof .diff .patch .png")
+
+// mayRun reports whether a command may run what it finds at p: as code, as an argument of code, or as a repository's hooks and settings.
+func (e *evaluation) mayRun(p *part) bool {
+	if p.effect == "" {
+		return false
+	}
+	isForCode := p.access == Read && e.parts[p.cause].runsCode && !inertFiles[path.Ext(p.text)]
+	return p.effect == program.Code || isForCode || p.obeyed || path.Base(p.text) == ".git"
 }
 
 func (e *evaluation) objectsToAnEffect(command *part) bool {

@@ -59,11 +59,14 @@ func (t *turn) withdraw(ctx context.Context, requestID string) {
 	_, _ = t.needs.Gate.Approvals.Cancel(ctx, t.run.Caller(), requestID)
 }
 
-// sandboxMounts are what a sandbox has of its own, less the few files in its /etc.
-var sandboxMounts = []policy.Root{
-	{Path: "/tmp", Access: policy.Write}, {Path: sandbox.Dir + "/cwd", Access: policy.Read},
-	{Path: "/usr", Access: policy.Read}, {Path: "/bin", Access: policy.Read}, {Path: "/sbin", Access: policy.Read}, {Path: "/lib", Access: policy.Read},
-}
+// sandboxMounts are what a sandbox has of its own.
+var sandboxMounts = sync.OnceValue(func() []policy.Root {
+	mounts := []policy.Root{{Path: "/tmp", Access: policy.Write}, {Path: sandbox.Dir + "/cwd", Access: policy.Read}}
+	for _, path := range sandbox.SystemMounts() {
+		mounts = append(mounts, policy.Root{Path: path, Access: policy.Read})
+	}
+	return mounts
+})
 
 // permit answers the agent's own permission request.
 func (t *turn) permit(ctx context.Context, request agent.Request) (agent.Verdict, error) {
@@ -73,7 +76,7 @@ func (t *turn) permit(ctx context.Context, request agent.Request) (agent.Verdict
 	}
 	in := gate.Input{Action: actions[0], Also: actions[1:], Description: request.Title, Diff: request.Diff}
 	if in.Machine = machine.InRoots(actions, t.run.Roots); !t.config.Agents.Unsandboxed {
-		in.Confinement = &models.Confinement{Mounts: sandboxMounts}
+		in.Confinement = &models.Confinement{Mounts: sandboxMounts()}
 	}
 	decision, err := t.check(ctx, in)
 	switch {

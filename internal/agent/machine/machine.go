@@ -154,6 +154,10 @@ func (l *look) examine(file policy.File) error {
 				return err
 			}
 			l.describe(file, path.Clean(name), real)
+			// The text of a glob does not show that it takes in a file that runs later.
+			if file.Glob && file.Certain && file.Access == policy.Write && name != file.Path && policy.RunsLater(real) {
+				l.gaveUp = l.gaveUp || !add(&l.Actions, policy.Action{Type: policy.FileAccess, Resource: real, Access: policy.Write})
+			}
 		}
 	}
 	return nil

@@ -161,3 +161,15 @@ func TestAServerLooksOnlyInsideTheRoots(t *testing.T) {
 		assert.Nil(t, look(line), line)
 	}
 }
+
+func TestAGlobThatWritesAFileThatRunsLaterAsks(t *testing.T) {
+	l := newLaptop(t, "shop/.git/config", "shop/mise.toml", "shop/web/Cargo.toml")
+	l.expect(policy.AskUser, "tee .[g]it/config", "tee .*t/config", "sed -i d *.toml")
+	l.expect(policy.Allowed, "sed -i d web/*.toml", "cat *.toml")
+}
+
+func TestMovingAFolderWithASecretAsks(t *testing.T) {
+	l := newLaptop(t, "shop/kube/admin.conf", "shop/web/a.ts")
+	l.expect(policy.AskUser, "mv kube k", "git mv kube k", "ln -s kube k")
+	l.expect(policy.Allowed, "mv web site", "mv web/a.ts kube")
+}

@@ -24,11 +24,12 @@ type node struct {
 // root is a program.
 type root struct {
 	*node
-	preset    string
-	style     style
-	steeredBy []string
-	spellings map[string]string
-	examples  map[string]string
+	preset      string
+	style       style
+	steeredBy   []string
+	obeysFolder bool
+	spellings   map[string]string
+	examples    map[string]string
 }
 
 type flag struct {
@@ -94,7 +95,7 @@ func compileProgram(name string, e *entry) (*root, error) {
 			return nil, fmt.Errorf("%s: unknown preset %q: use coding, services or both", name, preset)
 		}
 	}
-	r := &root{preset: e.Preset, style: e.Style, steeredBy: e.SteeredBy, spellings: map[string]string{}, examples: map[string]string{}}
+	r := &root{preset: e.Preset, style: e.Style, steeredBy: e.SteeredBy, obeysFolder: e.ObeysFolder, spellings: map[string]string{}, examples: map[string]string{}}
 	for usual, others := range e.Spellings {
 		for _, spelling := range append(others, usual) {
 			r.spellings[spelling] = usual
@@ -141,8 +142,8 @@ func (r *root) addCommand(n *node, spellings []string, e *entry, handed *node) e
 	switch {
 	case len(spellings) == 0:
 		return errors.New("has a command with no name")
-	case e.Preset != "" || e.Style != "" || e.SteeredBy != nil || e.Spellings != nil:
-		return fmt.Errorf("%s: preset, style, steeredBy and spellings belong to the program", spellings[0])
+	case e.Preset != "" || e.Style != "" || e.SteeredBy != nil || e.ObeysFolder || e.Spellings != nil:
+		return fmt.Errorf("%s: preset, style, steeredBy, obeysFolder and spellings belong to the program", spellings[0])
 	}
 	command, err := r.compile(spellings[0], e, handed)
 	for _, spelling := range spellings {

@@ -118,7 +118,9 @@ func (a *applying) apply() {
 	}
 	a.applyTargets()
 	a.mentionOtherWords()
-	a.resolvePaths()
+	if a.resolvePaths(); a.obeysFolder {
+		a.out.Obeyed = join(a.folder, ".")
+	}
 	if i := slices.IndexFunc(a.all, computed); i >= 0 && a.out.Does(Fetch, Send) {
 		a.undescribed("it could send anything in", a.all[i])
 	}
@@ -143,6 +145,9 @@ func (a *applying) applyOperands(slots []slot) {
 	if a.lost {
 		for _, word := range words {
 			a.out.Loose = append(a.out.Loose, word.Text)
+		}
+		if slices.ContainsFunc(slots, func(s slot) bool { return s.role == role(List) }) {
+			a.add(List, resource.Expansion)
 		}
 		return
 	}
@@ -275,6 +280,7 @@ func (a *applying) launch(kind role, words []shell.Word) {
 	}
 	a.out.Words, a.out.Loose = append(a.out.Words, started.Words...), append(a.out.Loose, started.Loose...)
 	a.out.Effects, a.out.Mentions = append(a.out.Effects, started.Effects...), append(a.out.Mentions, started.Mentions...)
+	a.out.Addresses = append(a.out.Addresses, started.Addresses...)
 	if a.out.Undescribed == "" {
 		a.out.Undescribed = started.Undescribed
 	}

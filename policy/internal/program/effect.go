@@ -89,6 +89,12 @@ type Description struct {
 	Loose []string
 	// Mentions are texts that look like a path or an address.
 	Mentions []string
+	// Addresses are the words that no fetch or send names, and that could name a host, as a:b does.
+	Addresses []string
+	// Destinations are the targets of the effects that receive a copy, a move or a link.
+	Destinations map[string]bool
+	// Obeyed is the target that stands for the folder where it runs, if it obeys settings there that can start programs.
+	Obeyed string
 	// Printed are texts that it only prints.
 	Printed []string
 }
@@ -96,6 +102,12 @@ type Description struct {
 // Does reports whether the command has an effect of one of the kinds.
 func (d *Description) Does(kinds ...Kind) bool {
 	return slices.ContainsFunc(d.Effects, func(e Effect) bool { return slices.Contains(kinds, e.Kind) })
+}
+
+// OnlyUsesFiles reports whether all that the command does is known, and is to read and write files.
+// Its other words are then patterns and messages.
+func (d *Description) OnlyUsesFiles() bool {
+	return d.Undescribed == "" && !slices.ContainsFunc(d.Effects, func(e Effect) bool { return e.Kind == Code || e.Kind != Select && !e.OnFile() })
 }
 
 // String spells the description as the table's examples do, which leave out the effects that need no allow.

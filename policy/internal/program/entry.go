@@ -11,10 +11,11 @@ import (
 // entry describes a program or a subcommand, as the table writes it.
 type entry struct {
 	// Only for a program.
-	Preset    string           `yaml:"preset"`
-	Style     style            `yaml:"style"`
-	SteeredBy words            `yaml:"steeredBy"`
-	Spellings map[string]words `yaml:"spellings"`
+	Preset      string           `yaml:"preset"`
+	Style       style            `yaml:"style"`
+	SteeredBy   words            `yaml:"steeredBy"`
+	ObeysFolder bool             `yaml:"obeysFolder"`
+	Spellings   map[string]words `yaml:"spellings"`
 
 	Flags    map[string]words  `yaml:"flags"`
 	Shared   map[string]words  `yaml:"shared"`

@@ -20,8 +20,16 @@ func (r *reading) values() []shell.Word {
 // mentionOtherWords keeps the words that no effect names, so that admins' denies still meet them.
 // Those of a described command count only where they look like a path or an address.
 func (a *applying) mentionOtherWords() {
-	values := a.values()
-	if !a.isUnknownUse && !slices.ContainsFunc(values, hasSlash) {
+	if len(a.operands) == 0 && !slices.ContainsFunc(a.flags, func(used usedFlag) bool { return used.values != nil }) {
+		return
+	}
+	values, marks := a.values(), "/."
+	if a.out.OnlyUsesFiles() {
+		marks = "/"
+	}
+	a.noteAddresses(values)
+	looksLikePath := func(word shell.Word) bool { return strings.ContainsAny(word.Text, marks) }
+	if !a.isUnknownUse && !slices.ContainsFunc(values, looksLikePath) {
 		return
 	}
 	named := map[string]bool{}
@@ -39,7 +47,7 @@ func (a *applying) mentionOtherWords() {
 		}
 	}
 	for _, word := range values {
-		if named[word.Text] || !hasSlash(word) {
+		if named[word.Text] || !looksLikePath(word) {
 			continue
 		}
 		a.out.Mentions = append(a.out.Mentions, word.Text)
@@ -49,4 +57,21 @@ func (a *applying) mentionOtherWords() {
 	}
 }
 
-func hasSlash(word shell.Word) bool { return strings.Contains(word.Text, "/") }
+// noteAddresses keeps the words that could name a host, since many programs open an address where a file can stand.
+func (a *applying) noteAddresses(values []shell.Word) {
+	var reached map[string]bool
+	for _, word := range values {
+		if !strings.Contains(word.Text, ":") {
+			continue
+		}
+		if reached == nil {
+			reached = map[string]bool{}
+			for _, effect := range a.out.Effects {
+				reached[effect.Target] = reached[effect.Target] || effect.Kind == Fetch || effect.Kind == Send
+			}
+		}
+		if !reached[word.Text] && !reached[resource.Readable(word.Text)] {
+			a.out.Addresses = append(a.out.Addresses, word.Text)
+		}
+	}
+}

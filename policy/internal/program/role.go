@@ -101,16 +101,16 @@ func (a *applying) givePath(r role, name string) bool {
 	kinds := []Kind{Kind(r)}
 	switch r {
 	case cd:
-		a.folder = join(a.folder, name)
+		a.folder = a.enter(a.folder, name)
 		return true
 	case maybeCd:
-		a.folders = append(a.folders, join(strings.Join(a.folders[max(0, len(a.folders)-1):], ""), name))
+		a.collect(&a.folders, a.enter(strings.Join(a.folders[max(0, len(a.folders)-1):], ""), name))
 		return true
 	case into:
-		a.targets = append(a.targets, name)
+		a.collect(&a.targets, name)
 		return true
 	case backup:
-		a.suffixes = append(a.suffixes, name)
+		a.collect(&a.suffixes, name)
 		return true
 	case linked:
 		a.links = append(a.links, name)
@@ -153,6 +153,33 @@ func (a *applying) givePath(r role, name string) bool {
 		a.sources = append(a.sources, name)
 	}
 	return true
+}
+
+// Folders, destinations and suffixes are each joined to every path of a command. These bound that work.
+const (
+	maxJoined      = 16
+	maxJoinedBytes = 1 << 20
+)
+
+func (a *applying) isTooMuchToJoin(count int, text string) bool {
+	tooMuch := count > maxJoined || count*len(text)*len(a.all) > maxJoinedBytes
+	if tooMuch {
+		a.lose("it has too many paths for", shell.Word{Text: text[:min(len(text), shell.MaxPath)]})
+	}
+	return tooMuch
+}
+
+func (a *applying) collect(list *[]string, text string) {
+	if !a.isTooMuchToJoin(len(*list)+1, text) {
+		*list = append(*list, text)
+	}
+}
+
+func (a *applying) enter(folder, name string) string {
+	if folder = join(folder, name); a.isTooMuchToJoin(1, folder) {
+		return resource.Expansion
+	}
+	return folder
 }
 
 func (a *applying) giveText(r role, word shell.Word) {
@@ -250,22 +277,34 @@ func (a *applying) pass(word shell.Word) {
 
 // applyTargets handles a destination, which may be a file or a folder.
 func (a *applying) applyTargets() {
+	if len(a.targets) == 0 {
+		return
+	}
+	arrival := Write
+	if a.out.Does(Move) { // What arrives may be a folder.
+		arrival = Move
+	}
+	a.out.Destinations = map[string]bool{}
+	arrive := func(name string) {
+		a.add(arrival, name)
+		a.out.Destinations[join(a.folder, name)] = true
+	}
 	for _, target := range a.targets {
-		isFolder := len(a.sources) > 1 || strings.HasSuffix(target, "/") || slices.Contains([]string{".", "..", "~"}, path.Base(target))
+		isFolder := len(a.sources) > 1 || target == "/tmp" || strings.HasSuffix(target, "/") || slices.Contains([]string{".", "..", "~"}, path.Base(target))
 		for _, source := range a.sources {
 			inside := join(target, path.Base(source))
 			// What has no extension may be a folder, whose files would arrive unseen.
-			if a.arrival() == Move && len(a.links) == 0 && leaves(source) && path.Ext(source) == "" {
+			if arrival == Move && len(a.links) == 0 && leaves(source) && path.Ext(source) == "" {
 				a.add(Unpack, target)
 			}
 			if isFolder {
-				a.add(a.arrival(), inside)
+				arrive(inside)
 			} else {
 				a.add(MayWrite, inside)
 			}
 		}
 		if !isFolder || len(a.sources) == 0 {
-			a.add(a.arrival(), target)
+			arrive(target)
 		}
 		// A symbolic link's target is relative to the link.
 		for _, link := range a.links {
@@ -280,12 +319,4 @@ func (a *applying) applyTargets() {
 // leaves reports whether a path may lie outside the working folder.
 func leaves(name string) bool {
 	return resource.IsAbsolute(name) || strings.Contains("/"+name+"/", "/../")
-}
-
-// arrival is Move when what arrives may be a folder.
-func (a *applying) arrival() Kind {
-	if a.out.Does(Move) {
-		return Move
-	}
-	return Write
 }

@@ -46,8 +46,12 @@ func (w *walker) find(c Command) {
 		c.Unclear = "an expansion could be -exec"
 	}
 	w.add(c)
+	after := len(w.line.Commands)
 	for _, a := range actions {
 		w.nested(a.words, a.at)
+	}
+	for i := after; i < len(w.line.Commands); i++ {
+		w.line.Commands[i].Finder = after // Each {} is the outermost find's.
 	}
 }
 

@@ -40,6 +40,7 @@ type Command struct {
 	Wrapper bool   // it needs no allow of its own, though a deny meets it
 	Feeds   bool   // another command of the line may read its output
 	Inner   int    // how many of its last words are another command of the line
+	Finder  int    // one more than the index of the find that starts it, or 0
 	Scripts []Word // its words that were read as scripts, and so name no file
 	Unclear string // why it is not understood, if it is not
 	Hidden  string // unparsed text that it may run

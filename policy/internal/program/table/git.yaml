@@ -68,6 +68,7 @@ define:
 
 git:
   preset: coding
+  obeysFolder: true
   # The shell's reader vets a pager, an editor and -c. The other variables switch off hooks.
   steeredBy: >-
     GIT_* !GIT_AUTHOR_* !GIT_COMMITTER_* !GIT_PAGER !GIT_EDITOR !GIT_SEQUENCE_EDITOR !GIT_TERMINAL_PROMPT !GIT_OPTIONAL_LOCKS !GIT_MERGE_AUTOEDIT
