@@ -30,6 +30,7 @@ func TestDemoKeepsToItselfAndStartsAgain(t *testing.T) {
 	pending := owner.Do(`{permissionRequests(status: PENDING) {nodes {id expiresAt}}}`, nil).Get("nodes").Array()
 	require.Len(t, pending, 1)
 	assert.WithinDuration(t, time.Now().Add(time.Hour), pending[0].Get("expiresAt").Time(), 5*time.Minute)
+	assert.JSONEq(t, `[{"resource": "/srv/app"}]`, owner.Do(`{rememberedAnswers {nodes {resource}}}`, nil).Get("nodes").Raw)
 	owner.Approve(printed(t, demo, "REQUEST"))
 	assert.Equal(t, "ALLOWED USER", Verdict(demo.Bearer(printed(t, demo, "AGENT")).Request(pending[0].Get("id").Str).Get("decision")))
 	assert.Len(t, demo.Bearer(printed(t, demo, "ADMIN")).Do(`{aclRules {nodes {id}}}`, nil).Get("nodes").Array(), 6)

@@ -68,6 +68,28 @@ func TestApprovalsCommand(t *testing.T) {
 	assert.Equal(t, 2, person.Run("approvals", "approve", overruled).Status)
 }
 
+func TestApprovalsSpeakInEffects(t *testing.T) {
+	t.Parallel()
+	h := newHooked(t)
+	person := h.As(h.owner)
+	id := h.caller.Ask(Shell("seq 3 && curl -o /srv/www/a.json https://api.acme.example/v1/a && make lint", Vars{"cwd": "/srv/app"}))
+	h.caller.Ask(Shell("git push origin main"))
+
+	listed := person.Do("approvals")
+	for _, line := range []string{
+		"asks: writes /srv/www/a.json", "asks: fetches https://api.acme.example/v1/a", "asks: runs the code in /srv/app", "asks: publishes: git push origin main",
+		`prefixes: "curl" "make lint"`, "remembered with its command's prefix: fetches anything from api.acme.example",
+	} {
+		assert.Contains(t, listed, "\n  "+line+"\n")
+	}
+	assert.Contains(t, listed, "\n  allowed: 1 of its ")
+	assert.NotContains(t, listed, "writes /srv/app")
+	assert.NotContains(t, listed, "runs seq")
+
+	person.Do("approvals", "approve", id, "--remember", "1h", "--prefix", "curl")
+	assert.Equal(t, "ALLOWED", h.caller.Check(Shell("curl -o /srv/www/a.json https://api.acme.example/v2")).Get("result").Str)
+}
+
 func TestApprovalsWatchReconnects(t *testing.T) {
 	t.Parallel()
 	h := newHooked(t)

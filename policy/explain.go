@@ -127,7 +127,8 @@ func (e *evaluation) addStep(p *part, v verdict) {
 	if v.rule != nil {
 		step.RuleID = v.rule.ID
 	}
-	if p.access != AnyAccess && (e.request.Access == AnyAccess || e.request.Type == CommandLine) {
+	// To run a folder's code is not to write there.
+	if p.access != AnyAccess && p.effect != program.Code && (e.request.Access == AnyAccess || e.request.Type == CommandLine) {
 		step.Reason += " (" + strings.ToLower(string(p.access)) + ")"
 	}
 	e.trace = append(e.trace, step)

@@ -32,3 +32,13 @@ export async function addRules(server: Server, rules: object[]) {
 export async function approve(server: Server, user: string, id: string) {
   await server.as(user, `mutation ($id: ID!) { permissionRequestApprove(input: { id: $id }) { id } }`, { id });
 }
+
+export async function trust(server: Server, user: string, prefix: string) {
+  await server.as(
+    user,
+    `mutation ($input: RememberedAnswerCreateInput!) { rememberedAnswerCreate(input: $input) { id } }`,
+    {
+      input: { permissionType: "FILE_ACCESS", prefix, result: "ALLOWED", seconds: 3600 },
+    },
+  );
+}

@@ -1,3 +1,4 @@
+import { trust } from "./admin";
 import { expect, inspect, test } from "./harness";
 
 const outcomeQuery = `query ($id: ID!) { permissionRequest(id: $id) { status comment answeredByUserId } }`;
@@ -27,29 +28,29 @@ test("an ask appears in two tabs, and leaves both when it is answered", async ({
 
 test("an answer remembered by prefix settles the next request, until it is forgotten", async ({ open, server }) => {
   const agent = await server.curator("owner");
-  await agent.check("npm run build && git push origin main");
+  await agent.check("npm run build && report daily sales");
   const page = await open("owner", "/inbox");
   await page.getByLabel("Remember").selectOption("For 24 hours");
   await page.getByLabel("Covers").selectOption("prefixes");
   await expect(page.getByLabel("Prefix 1")).toHaveValue("npm run build");
-  await page.getByLabel("Prefix 2").fill("git pull");
+  await page.getByLabel("Prefix 2").fill("report weekly");
   await page.getByRole("button", { name: "Approve" }).click();
-  await expect(page.getByRole("alert")).toContainText("git pull"); // It covers no part of this request.
-  await page.getByLabel("Prefix 2").fill("git push");
+  await expect(page.getByRole("alert")).toContainText("report weekly"); // It covers no part of this request.
+  await page.getByLabel("Prefix 2").fill("report daily");
   await inspect(page, "inbox-remember");
   await page.getByRole("button", { name: "Approve" }).click();
   await expect(page.getByRole("article")).toHaveCount(0);
-  expect(await agent.check("git push upstream")).toMatchObject({ result: "ALLOWED", decidedBy: "REMEMBERED" });
+  expect(await agent.check("report daily costs")).toMatchObject({ result: "ALLOWED", decidedBy: "REMEMBERED" });
 
   await page.goto("/settings/remembered");
-  await expect(page.getByRole("row", { name: /git push/ })).toContainText("Prefix");
+  await expect(page.getByRole("row", { name: /report daily/ })).toContainText("Prefix");
   await inspect(page, "settings-remembered");
   await page
-    .getByRole("row", { name: /git push/ })
+    .getByRole("row", { name: /report daily/ })
     .getByRole("button", { name: "Forget" })
     .click();
-  await expect(page.getByRole("row", { name: /git push/ })).toHaveCount(0);
-  expect((await agent.check("git push upstream")).result).toBe("ASK_USER");
+  await expect(page.getByRole("row", { name: /report daily/ })).toHaveCount(0);
+  expect((await agent.check("report daily costs")).result).toBe("ASK_USER");
 });
 
 test("each duration and scope is remembered as it was chosen", async ({ open, server }) => {
@@ -235,23 +236,24 @@ test("a card shows a command's parts and an edit's diff, in both languages", asy
   const agent = await server.curator("user-a");
   const rule = { permissionType: "COMMAND_LINE", resourcePrefix: "npm test", result: "ALLOWED", includeCurators: true };
   await server.as("admin", `mutation ($rule: AclRuleInput!) { aclRulesCreate(input: [$rule]) { warnings } }`, { rule });
-  await agent.check("npm test && git push origin main", {
+  await trust(server, "user-a", "/srv/billing");
+  await agent.check("npm test && cp totals.csv /srv/www/totals.csv && git push origin main", {
     cwd: "/srv/billing",
     description: "Publish the fix for rounding in invoices",
   });
   const diff = "@@ -4,3 +4,3 @@\n retries: 3\n-timeout: 30s\n+timeout: 90s\n";
-  await agent.check("/srv/billing/deploy.yaml", { permissionType: "FILE_ACCESS", access: "WRITE", diff });
+  await agent.check("/srv/deploy/billing.yaml", { permissionType: "FILE_ACCESS", access: "WRITE", diff });
   const page = await open("user-a", "/inbox");
-  await expect(page.getByRole("list", { name: "Its parts" }).getByRole("listitem")).toHaveText([
-    /npm test.*Allowed/,
-    /git push origin main.*Ask/,
-  ]);
+  await expect(page.getByRole("list", { name: "What asks" })).toContainText("Publishes git push origin main");
   await expect(page.getByRole("figure")).toContainText("+timeout: 90s");
   await expect(page.getByRole("button", { name: "Approve" }).last()).toBeEnabled();
   await inspect(page, "inbox");
+  await page.getByText(/parts are allowed/).click();
+  await expect(page.getByRole("list", { name: "What is allowed" })).toContainText("Runs npm test");
 
   await page.getByLabel("Language").selectOption("zh");
   await expect(page.getByRole("button", { name: "批准" })).toHaveCount(2);
+  await expect(page.getByRole("list", { name: "需要询问的部分" })).toContainText("对外发布 git push origin main");
   await expect(page.locator("html")).toHaveAttribute("lang", "zh-CN");
   await inspect(page, "inbox-zh");
 });

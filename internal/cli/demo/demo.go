@@ -3,11 +3,13 @@ package demo
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/identity"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -19,6 +21,8 @@ const (
 	callerName    = "Laptop agent"
 	tokenLifetime = 24 * time.Hour
 	askSeconds    = 3600
+	project       = "/srv/app"
+	trustSeconds  = 30 * 24 * 3600
 )
 
 // Users returns the demo's people: the admin, the user who owns its caller, and one more.
@@ -57,6 +61,9 @@ func Stage(ctx context.Context, a *app.App) (*Scene, error) {
 	if err := addRules(ctx, a, admin); err != nil {
 		return nil, err
 	}
+	if err := trustProject(ctx, a, owner); err != nil {
+		return nil, err
+	}
 	issued, err := issueCaller(ctx, a, owner)
 	if err != nil {
 		return nil, err
@@ -87,6 +94,18 @@ func addRules(ctx context.Context, a *app.App, admin auth.Principal) error {
 		specs = append(specs, models.SpecOf(rule))
 	}
 	_, err = a.Rules.Create(ctx, admin, specs)
+	return err
+}
+
+// trustProject lets the project's tests run unasked, as `gatehouse connect --trust` would.
+func trustProject(ctx context.Context, a *app.App, owner auth.Principal) error {
+	answers, err := a.Approvals.Remembered(ctx, owner, "", page.Request{First: page.MaxSize})
+	isForProject := func(answer *models.RememberedAnswer) bool { return answer.Resource == project }
+	if err != nil || slices.ContainsFunc(answers.Nodes, isForProject) {
+		return err
+	}
+	trust := approval.EarlyAnswer{PermissionType: policy.FileAccess, Prefix: project, Result: policy.Allowed, Seconds: trustSeconds}
+	_, err = a.Approvals.RememberEarly(ctx, owner, trust)
 	return err
 }
 
@@ -122,8 +141,8 @@ func ask(ctx context.Context, a *app.App, callerToken string) (*models.Permissio
 		{Action: policy.Action{Type: policy.CommandLine, Resource: "git status --short"}},
 		{Action: policy.Action{Type: policy.FileAccess, Resource: "/srv/handbook/../payroll/2026.csv", Access: policy.Read}},
 		{
-			Action:      policy.Action{Type: policy.CommandLine, Resource: "npm test && npm run release", Cwd: "/srv/app"},
-			Description: "Run the tests, then cut a release", TimeoutSeconds: new(askSeconds),
+			Action:      policy.Action{Type: policy.CommandLine, Resource: "npm test && cp /srv/handbook/release-notes.md /srv/www/news.md && git push origin main", Cwd: project},
+			Description: "Run the tests, post the release notes, then push", TimeoutSeconds: new(askSeconds),
 		},
 	})
 	if err != nil {

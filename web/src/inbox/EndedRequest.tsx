@@ -4,10 +4,22 @@ import { useMutation } from "../api";
 import type { RequestStatus } from "../gql/graphql";
 import { useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
-import { Badge, Button, CodeBlock, FormDialog, FurtherActions, optionsOf, revealed, SafeText, SelectField, type Tone } from "../ui";
+import {
+  Badge,
+  Button,
+  CodeBlock,
+  FormDialog,
+  FurtherActions,
+  optionsOf,
+  revealed,
+  SafeText,
+  SelectField,
+  type Tone,
+} from "../ui";
 import { messages } from "./messages";
 import { rememberMutation, type Request } from "./operations";
-import { DurationField, justOnce, ReachFields, type Remembering, rememberInput } from "./RememberFields";
+import { DurationField, ReachFields } from "./RememberFields";
+import { justOnce, type Remembering, rememberInput } from "./remembering";
 import { RequestDetails, RequestHeading } from "./RequestDetails";
 
 const tones: Record<RequestStatus, Tone> = {

@@ -1,43 +1,10 @@
 import type { ReactNode } from "react";
-import type { PrefixInput, RememberInput, RememberScope } from "../gql/graphql";
 import { useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
-import { Button, optionsOf, revealed, SafeText, SelectField, TextField } from "../ui";
+import { Button, Checkbox, Deeds, optionsOf, revealed, SafeText, SelectField, TextField } from "../ui";
 import { messages } from "./messages";
 import type { Request } from "./operations";
-
-const hour = 3600;
-const seconds = { once: 0, hour, day: 24 * hour, week: 7 * 24 * hour, month: 30 * 24 * hour };
-
-export interface Remembering {
-  duration: keyof typeof seconds;
-  scope: RememberScope;
-  match: "exact" | "prefixes";
-  /** What the person typed for each part that asks, in place of the narrowest suggestion. */
-  typed: Record<number, string>;
-}
-
-export const justOnce: Remembering = { duration: "once", scope: "CALLER", match: "exact", typed: {} };
-
-type Slot = PrefixInput & { suggestions: string[] };
-
-/** One prefix for each part that asks. The server suggests none for a part that it thinks risky. */
-function slotsOf(request: Request, { typed }: Remembering): Slot[] {
-  const asking = request.parts.filter(({ result }) => result === "ASK_USER");
-  return (asking.length > 0 ? asking : [request]).map(({ permissionType, suggestedPrefixes }, index) => {
-    const suggestions = suggestedPrefixes.map(({ prefix }) => prefix);
-    return { permissionType, suggestions, prefix: typed[index] ?? suggestions[0] ?? "" };
-  });
-}
-
-export function rememberInput(request: Request, remembering: Remembering): RememberInput | undefined {
-  const { duration, scope, match } = remembering;
-  if (duration === "once") return undefined;
-  const prefixes = slotsOf(request, remembering)
-    .filter(({ prefix }) => match === "prefixes" && prefix.trim() !== "")
-    .map(({ permissionType, prefix }) => ({ permissionType, prefix }));
-  return { seconds: seconds[duration], scope, prefixes: prefixes.length > 0 ? prefixes : undefined };
-}
+import { foldersOf, isFilled, keptEffectsOf, type Remembering, type Slot, slotsOf } from "./remembering";
 
 interface Props {
   value: Remembering;
@@ -79,38 +46,103 @@ export function ReachFields({ request, value, onChange }: Props & { request: Req
         options={optionsOf(t.matches)}
         onChange={(match) => onChange({ ...value, match })}
       />
-      {value.match === "prefixes" && (
-        <div className="stack tight request-prefixes">
-          {slotsOf(request, value).map(({ prefix, suggestions }, index) => {
-            const type = (text: string): void => onChange({ ...value, typed: { ...value.typed, [index]: text } });
-            return (
-              <div key={index} className="stack tight">
-                {/* A field can hide what is long or invisible, so then the prefix is also spelt out. */}
-                <TextField
-                  mono
-                  label={t.prefix(index + 1)}
-                  value={prefix}
-                  onChange={type}
-                  hint={(prefix.length > 30 || revealed(prefix) !== prefix) && <SafeText code text={prefix} />}
-                />
-                {suggestions.length > 1 && (
-                  <div className="row">
-                    {suggestions.map((suggestion) => (
-                      <Button
-                        key={suggestion}
-                        size="small"
-                        aria-pressed={suggestion === prefix}
-                        onClick={() => type(suggestion)}
-                      >
-                        <SafeText code text={suggestion} limit={Infinity} />
-                      </Button>
-                    ))}
-                  </div>
-                )}
-              </div>
-            );
-          })}
-          <p className="hint">{t.prefixHint}</p>
+      <div className="stack tight request-prefixes">
+        {value.match === "prefixes" ? (
+          <Prefixes request={request} value={value} onChange={onChange} />
+        ) : (
+          request.permissionType === "COMMAND_LINE" && <p className="hint">{t.exactHint}</p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Prefixes({ request, value, onChange }: Props & { request: Request }): ReactNode {
+  const t = useMessages(messages);
+  const slots = slotsOf(request, value);
+  const commands = slots.filter(({ permissionType }) => permissionType === "COMMAND_LINE");
+  const allowable = commands.filter((slot) => isFilled(slot) && !slot.held);
+  const kept = allowable.length > 0 ? keptEffectsOf(request) : [];
+
+  function choose(folder: string, chosen: boolean): void {
+    const others = value.folders.filter((other) => other !== folder);
+    onChange({ ...value, folders: chosen ? [...others, folder] : others });
+  }
+
+  return (
+    <>
+      {slots.map((slot, index) => (
+        <PrefixField
+          key={index}
+          label={t.prefix(index + 1)}
+          slot={slot}
+          onChange={(text) => onChange({ ...value, typed: { ...value.typed, [index]: text } })}
+        />
+      ))}
+      {kept.length > 0 && (
+        <figure className="stack tight">
+          {/* The server does not say which command an effect belongs to. */}
+          <figcaption className="hint">
+            {allowable.length === commands.length ? t.keptEffects : t.someKeptEffects}
+          </figcaption>
+          <Deeds deeds={kept} />
+        </figure>
+      )}
+      {foldersOf(request).map((folder) => (
+        <Checkbox
+          key={folder}
+          label={
+            <>
+              {t.wholeFolder} <SafeText code text={folder} limit={Infinity} />
+            </>
+          }
+          checked={value.folders.includes(folder)}
+          onChange={(chosen) => choose(folder, chosen)}
+        />
+      ))}
+      <p className="hint">{t.prefixHint}</p>
+    </>
+  );
+}
+
+function PrefixField({
+  label,
+  slot,
+  onChange,
+}: {
+  label: string;
+  slot: Slot;
+  onChange: (text: string) => void;
+}): ReactNode {
+  const t = useMessages(messages);
+  const { prefix, suggestions, text, held } = slot;
+  return (
+    <div className="stack tight">
+      {/* A field can hide what is long or invisible, so then the prefix is also spelt out. */}
+      <TextField
+        mono
+        label={label}
+        value={prefix}
+        onChange={onChange}
+        hint={(prefix.length > 30 || revealed(prefix) !== prefix) && <SafeText code text={prefix} />}
+      />
+      {suggestions.length === 0 && (
+        <p className="hint">
+          {held ? t.onlyExactly : t.noSuggestion} <SafeText code text={text} limit={100} />
+        </p>
+      )}
+      {suggestions.length > 1 && (
+        <div className="row">
+          {suggestions.map((suggestion) => (
+            <Button
+              key={suggestion}
+              size="small"
+              aria-pressed={suggestion === prefix}
+              onClick={() => onChange(suggestion)}
+            >
+              <SafeText code text={suggestion} limit={Infinity} />
+            </Button>
+          ))}
         </div>
       )}
     </div>

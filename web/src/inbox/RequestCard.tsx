@@ -16,7 +16,8 @@ import { Countdown } from "./Countdown";
 import { isShortcut, takesTyping } from "./keys";
 import { messages } from "./messages";
 import type { Request } from "./operations";
-import { DurationField, justOnce, ReachFields, rememberInput } from "./RememberFields";
+import { DurationField, ReachFields } from "./RememberFields";
+import { justOnce, rememberInput } from "./remembering";
 import { RequestDetails, RequestHeading } from "./RequestDetails";
 
 interface Props extends Outcomes {

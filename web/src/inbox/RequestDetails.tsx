@@ -4,9 +4,8 @@ import { useQuery } from "../api";
 import { graphql } from "../gql";
 import type { PermissionType } from "../gql/graphql";
 import { useFormat, useMessages } from "../i18n";
-import { common } from "../i18n/common";
 import { useViewer } from "../session/viewer";
-import { Badge, CodeBlock, Diff, Facts, FurtherActions, Notice, ResultBadge, revealed, SafeText } from "../ui";
+import { CodeBlock, Diff, Facts, FurtherActions, Notice, Parts, revealed, SafeText } from "../ui";
 import { messages } from "./messages";
 import type { Request } from "./operations";
 
@@ -55,11 +54,16 @@ export function RequestHeading({
   );
 }
 
+/** Leaves out what would only repeat the request's own text. */
+function partsWorthShowing({ resource, also, parts }: Request): Request["parts"] {
+  const shown = new Set([resource, ...also.map((action) => action.resource)]);
+  const others = parts.filter(({ text, effect, result }) => effect || result !== "ASK_USER" || !shown.has(text));
+  const othersAsk = others.some(({ result }) => result === "ASK_USER");
+  return others.length === 0 || (othersAsk && also.length === 0) ? others : parts;
+}
+
 export function RequestDetails({ request }: { request: Request }): ReactNode {
   const t = useMessages(messages);
-  const words = useMessages(common);
-  const { parts } = request;
-  const shown = new Set([request, ...request.also].map(({ resource }) => resource));
   const code = (text: string | null | undefined): ReactNode => (text ? <SafeText code text={text} /> : null);
   return (
     <>
@@ -70,20 +74,7 @@ export function RequestDetails({ request }: { request: Request }): ReactNode {
           <SafeText text={request.warning} />
         </Notice>
       )}
-      {/* Parts are worth showing when one reads differently, such as a path made absolute, or does not ask. */}
-      {parts.some((part) => !shown.has(part.text) || (shown.size > 1 && part.result !== "ASK_USER")) && (
-        <ul className="plain-list request-parts" aria-label={t.parts}>
-          {parts.map((part, index) => (
-            <li key={index}>
-              <span className="hint nowrap">
-                {part.access ? words.access[part.access] : words.permissionType[part.permissionType]}
-              </span>
-              <span className="grow">{code(part.text)}</span>
-              {part.result ? <ResultBadge result={part.result} /> : <Badge>{t.partUndecided}</Badge>}
-            </li>
-          ))}
-        </ul>
-      )}
+      <Parts parts={partsWorthShowing(request)} />
       {request.diff && (
         <figure className="stack tight">
           <figcaption className="hint">{t.diff}</figcaption>

@@ -44,6 +44,7 @@ graphql(`
       permissionType
       text
       access
+      effect
       result
       suggestedPrefixes {
         permissionType

@@ -2,6 +2,7 @@ import { History } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useMutation, usePaged } from "../api";
 import { graphql } from "../gql";
+import type { MyRememberedAnswersQuery } from "../gql/graphql";
 import { useFormat, useMessages } from "../i18n";
 import { common } from "../i18n/common";
 import { Await, Empty, ErrorNotice, ResultBadge, SafeText, Section, StillButton, Table } from "../ui";
@@ -40,6 +41,31 @@ const forgetMutation = graphql(`
   }
 `);
 
+type Answer = MyRememberedAnswersQuery["rememberedAnswers"]["nodes"][number];
+
+function Covered({ answer: { resource, permissionType, access, exact, cwd, result } }: { answer: Answer }): ReactNode {
+  const t = useMessages(rememberedMessages);
+  const words = useMessages(common);
+  // Only an allowed prefix of an address is limited to a method.
+  const method = access && result === "ALLOWED" && !exact && t.methods[access];
+  const limit = permissionType === "NETWORK_ACCESS" ? method : access && words.access[access];
+  const dependsOnFolder =
+    permissionType === "COMMAND_LINE" || (permissionType === "FILE_ACCESS" && !resource.startsWith("/"));
+  return (
+    <>
+      <SafeText code text={resource} limit={300} />
+      <p className="hint">
+        {[words.permissionType[permissionType], limit, !exact && t.prefix].filter(Boolean).join(" · ")}
+      </p>
+      {cwd && dependsOnFolder && (
+        <p className="hint">
+          {t.folder} <SafeText code text={cwd} limit={300} />
+        </p>
+      )}
+    </>
+  );
+}
+
 export function RememberedAnswers(): ReactNode {
   const t = useMessages(rememberedMessages);
   const words = useMessages(common);
@@ -64,26 +90,7 @@ export function RememberedAnswers(): ReactNode {
             columns={[
               {
                 header: t.covers,
-                cell: ({ resource, permissionType, access, exact, cwd, result }) => (
-                  <>
-                    <SafeText code text={resource} limit={300} />
-                    <p className="hint">
-                      <SafeText
-                        text={[
-                          words.permissionType[permissionType],
-                          // Only an allowed prefix of an address is limited to reading or sending.
-                          (permissionType !== "NETWORK_ACCESS" || (result === "ALLOWED" && !exact)) &&
-                            access &&
-                            words.access[access],
-                          !exact && t.prefix,
-                          cwd,
-                        ]
-                          .filter(Boolean)
-                          .join(" · ")}
-                      />
-                    </p>
-                  </>
-                ),
+                cell: (answer) => <Covered answer={answer} />,
               },
               { header: t.answer, cell: (answer) => <ResultBadge result={answer.result} /> },
               {

@@ -23,7 +23,11 @@ export function Badge({
   );
 }
 
-const resultTones: Record<PermissionResult, Tone> = { ALLOWED: "success", DENIED: "danger", ASK_USER: "warning" };
+export const resultTones: Record<PermissionResult, Tone> = {
+  ALLOWED: "success",
+  DENIED: "danger",
+  ASK_USER: "warning",
+};
 
 export function ResultBadge({ result }: { result: PermissionResult }): ReactNode {
   return <Badge tone={resultTones[result]}>{useMessages(common).result[result]}</Badge>;

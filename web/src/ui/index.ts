@@ -5,6 +5,7 @@ export * from "./Dialog";
 export * from "./fields";
 export * from "./FurtherActions";
 export * from "./layout";
+export * from "./Parts";
 export * from "./SafeText";
 export * from "./states";
 export * from "./stillness";

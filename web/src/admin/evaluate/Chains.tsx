@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { AdminEvaluateQuery, PermissionResult, Stage } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
-import { Badge, Facts, ResultBadge, revealed, SafeText } from "../../ui";
+import { Badge, Facts, type Part, ResultBadge, revealed, SafeText, Verb, verbOf } from "../../ui";
 import { messages } from "./messages";
 
 type Step = AdminEvaluateQuery["permissionEvaluate"]["trace"][number];
@@ -22,43 +22,69 @@ const stages: Stage[] = [
 ];
 const icons: Record<PermissionResult, LucideIcon> = { ALLOWED: Check, DENIED: X, ASK_USER: Hand };
 
-interface Part {
+/** One part's way through the chain. */
+interface Pass {
   text: string;
   steps: Step[];
+  /** Set for an effect. */
+  verb?: string;
 }
 
-/** The same text can go through the chain twice, as a file does for reading and for writing. */
-function partsOf(trace: Step[]): Part[] {
-  const parts: Part[] = [];
-  for (const step of trace) {
-    const last = parts.at(-1);
-    if (last?.text === step.part && step.stage !== "TOOL_POLICY") last.steps.push(step);
-    else parts.push({ text: step.part, steps: [step] });
+/** The same text can go through the chain again, as a folder does when it is read and its code is run. */
+function startsAgain(last: Step, { stage }: Step): boolean {
+  return stages.indexOf(stage) <= Math.min(stages.indexOf(last.stage), stages.indexOf("ENFORCED_RULE"));
+}
+
+function passesOf(trace: Step[], parts: Part[]): Pass[] {
+  const passes: Pass[] = [];
+  trace.forEach((step, index) => {
+    const last = trace[index - 1];
+    if (last?.part === step.part && !startsAgain(last, step)) passes.at(-1)?.steps.push(step);
+    else passes.push({ text: step.part, steps: [step] });
+  });
+  // The parts come in the same order. One that is read and written went through twice.
+  const waiting = parts.flatMap((part) => (part.effect?.startsWith("reads and ") ? [part, part] : [part]));
+  for (const pass of passes) {
+    const part = waiting[0]?.text === pass.text ? waiting.shift() : undefined;
+    if (part?.effect) pass.verb = verbOf(part);
   }
-  return parts;
+  return passes;
 }
 
-export function Chains({ trace }: { trace: Step[] }): ReactNode {
-  const parts = partsOf(trace);
+export function Chains({ trace, parts }: { trace: Step[]; parts: Part[] }): ReactNode {
+  const passes = passesOf(trace, parts);
   return (
     <div className="stack" aria-live="off">
-      {parts.map((part, index) => (
-        <Chain key={index} part={part} index={index} count={parts.length} />
+      {passes.map((pass, index) => (
+        <Chain key={index} pass={pass} index={index} count={passes.length} />
       ))}
     </div>
   );
 }
 
-function Chain({ part: { text, steps }, index, count }: { part: Part; index: number; count: number }): ReactNode {
+function Chain({ pass: { text, steps, verb }, index, count }: { pass: Pass; index: number; count: number }): ReactNode {
   const t = useMessages(messages);
   const words = useMessages(common);
   const verdict = steps.findLast((step) => step.result);
   const decisive = steps.some((step) => step.decisive);
+  const folded = !decisive && verdict?.result === "ALLOWED";
+  const links = (
+    <ol className="chain plain-list">
+      {stages.map((stage) => (
+        <Link key={stage} stage={stage} step={steps.findLast((step) => step.stage === stage)} verdict={verdict} />
+      ))}
+    </ol>
+  );
   return (
     <section className="card stack" aria-label={`${t.part(index + 1, count)} ${revealed(text)}`}>
       <div className="section-header">
         <div className="grow">
           {count > 1 && <p className="hint">{t.part(index + 1, count)}</p>}
+          {verb && (
+            <span className="strong">
+              <Verb of={verb} />{" "}
+            </span>
+          )}
           <SafeText code text={text} />
         </div>
         <div className="row">
@@ -66,13 +92,10 @@ function Chain({ part: { text, steps }, index, count }: { part: Part; index: num
           {verdict?.result && <ResultBadge result={verdict.result} />}
         </div>
       </div>
-      <ol className="chain plain-list">
-        {stages.map((stage) => (
-          <Link key={stage} stage={stage} step={steps.findLast((step) => step.stage === stage)} verdict={verdict} />
-        ))}
-      </ol>
-      <details open={decisive}>
+      {!folded && links}
+      <details className="chain-reasons" open={decisive}>
         <summary className="hint">{t.reasons}</summary>
+        {folded && links}
         <Facts
           facts={stages.map((stage) => {
             const reasons = steps.filter((step) => step.stage === stage).map((step) => step.reason);

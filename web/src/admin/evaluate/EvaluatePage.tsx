@@ -6,7 +6,20 @@ import { graphql } from "../../gql";
 import type { PermissionInput } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
-import { Await, Button, Empty, FurtherActions, optionsOf, Page, ResultBadge, SafeText, SelectField, TextArea, TextField } from "../../ui";
+import {
+  Await,
+  Button,
+  Empty,
+  FurtherActions,
+  optionsOf,
+  Page,
+  Parts,
+  ResultBadge,
+  SafeText,
+  SelectField,
+  TextArea,
+  TextField,
+} from "../../ui";
 import { messages as shared } from "../messages";
 import { RulePattern, RuleResult } from "../rules/RuleSummary";
 import { CallerField, OptionalSelect, ProjectField } from "../parts/pickers";
@@ -22,6 +35,13 @@ const evaluateQuery = graphql(`
       reason
       rule {
         ...AdminRule
+      }
+      parts {
+        permissionType
+        text
+        access
+        effect
+        result
       }
       trace {
         stage
@@ -157,7 +177,7 @@ function Answer({ input }: { input: PermissionInput }): ReactNode {
   return (
     <div className="stack" aria-live="polite">
       <Await query={query}>
-        {({ permissionEvaluate: { result, decidedBy, reason, rule, trace } }) => (
+        {({ permissionEvaluate: { result, decidedBy, reason, rule, parts, trace } }) => (
           <>
             <section className={`card stack tight verdict result-${result}`} aria-label={t.answer}>
               <div className="row">
@@ -167,6 +187,7 @@ function Answer({ input }: { input: PermissionInput }): ReactNode {
               <p>
                 <span className="strong">{t.decidedBy(words.stage[decidedBy])}</span> <SafeText text={reason} />
               </p>
+              {(parts.length > 1 || parts[0]?.effect) && <Parts parts={parts} />}
               {rule && (
                 <div className="code-block">
                   <div className="grow">
@@ -176,7 +197,7 @@ function Answer({ input }: { input: PermissionInput }): ReactNode {
                 </div>
               )}
             </section>
-            <Chains trace={trace} />
+            <Chains trace={trace} parts={parts} />
           </>
         )}
       </Await>
