@@ -1,6 +1,7 @@
 package directory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -125,7 +126,8 @@ func indexOf(grants []*models.DirectoryGrant, path string) int {
 }
 
 func sameTerms(a, b *models.DirectoryGrant) bool {
-	return a.Access == b.Access && (a.ExpiresAt == b.ExpiresAt || (a.ExpiresAt != nil && b.ExpiresAt != nil && a.ExpiresAt.Equal(*b.ExpiresAt)))
+	never := new(time.Time)
+	return a.Access == b.Access && cmp.Or(a.ExpiresAt, never).Equal(*cmp.Or(b.ExpiresAt, never))
 }
 
 func save(tx change.Tx, before, after *models.DirectoryGrant) error {
@@ -147,7 +149,8 @@ func revoke(tx change.Tx, grants ...*models.DirectoryGrant) error {
 }
 
 // Revoke ends a grant, and leaves the folder as it is.
-func (s *Service) Revoke(ctx context.Context, p auth.Principal, id string) (*models.DirectoryGrant, error) {
+func (s *Service) Revoke(ctx context.Context, p auth.Principal, id string) (_ *models.DirectoryGrant, err error) {
+	defer fault.While("revoke a directory grant", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}
@@ -155,7 +158,7 @@ func (s *Service) Revoke(ctx context.Context, p auth.Principal, id string) (*mod
 		return nil, err
 	}
 	var grant models.DirectoryGrant
-	err := s.db.WithContext(ctx).Take(&grant, "id = ?", id).Error
+	err = s.db.WithContext(ctx).Take(&grant, "id = ?", id).Error
 	if err == nil && grant.Workspace {
 		return nil, fault.InvalidInput.New("a user's workspace cannot be revoked; deny their disk and notes tools instead")
 	}
