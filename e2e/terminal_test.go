@@ -46,7 +46,7 @@ func TestApprovalsCommand(t *testing.T) {
 
 	const sly = "make \x1b[2K\r\u202e\u009b\nok"
 	first := h.caller.Ask(Shell(sly, Vars{"description": "safe\x1b]0;\a\n  command: ls"}))
-	second := h.caller.Ask(Shell("git push origin main"))
+	second := h.caller.Ask(Shell("report daily sales"))
 	listed := person.Do("approvals", "list")
 	assert.Contains(t, listed, `  | safe\x1b]0;\a`+"\n  |   command: ls\n"+`  command: make \x1b[2K\r\u202e\u009b\nok`)
 	asJSON := person.Do("approvals", "--json")
@@ -60,8 +60,8 @@ func TestApprovalsCommand(t *testing.T) {
 	assert.Contains(t, person.Run("approvals", "approve", first).Stderr, "already")
 
 	assert.Contains(t, person.Run("approvals", "approve", second, "--remember", "31d").Stderr, "at most 30d")
-	person.Do("approvals", "approve", second, "--remember", "7d", "--prefix", "git push")
-	assert.Equal(t, "ALLOWED REMEMBERED", Verdict(h.caller.Check(Shell("git push origin other"))))
+	person.Do("approvals", "approve", second, "--remember", "7d", "--prefix", "report daily")
+	assert.Equal(t, "ALLOWED REMEMBERED", Verdict(h.caller.Check(Shell("report daily costs"))))
 
 	overruled := h.caller.Ask(Shell("deploy"))
 	h.server.Admin().AddRules(Rule("DENIED", "COMMAND_LINE", "deploy"))
@@ -72,13 +72,14 @@ func TestApprovalsSpeakInEffects(t *testing.T) {
 	t.Parallel()
 	h := newHooked(t)
 	person := h.As(h.owner)
-	id := h.caller.Ask(Shell("seq 3 && curl -o /srv/www/a.json https://api.acme.example/v1/a && make lint", Vars{"cwd": "/srv/app"}))
+	id := h.caller.Ask(Shell("seq 3 && curl -o /srv/www/a.json https://api.acme.example/v1/a", Vars{"cwd": "/srv/app"}))
+	h.caller.Ask(Shell("make lint", Vars{"cwd": "/srv/app"}))
 	h.caller.Ask(Shell("git push origin main"))
 
 	listed := person.Do("approvals")
 	for _, line := range []string{
 		"asks: writes /srv/www/a.json", "asks: fetches https://api.acme.example/v1/a", "asks: runs the code in /srv/app", "asks: publishes: git push origin main",
-		`prefixes: "curl" "make lint"`, "remembered with its command's prefix: fetches anything from api.acme.example",
+		`prefixes: "curl"`, `prefixes: "make lint"`, "remembered with its command's prefix: fetches anything from api.acme.example",
 	} {
 		assert.Contains(t, listed, "\n  "+line+"\n")
 	}

@@ -81,9 +81,10 @@ test("what would happen draws each part's chain, and writes nothing", async ({ s
     "ACL ruleDecides: Allowed",
     "PersonDecides: Ask",
     "Enforced ruleDecides: Denied",
+    "PersonDecides: Ask", // make runs the folder's code.
   ]);
   await expect(page.getByRole("region").filter({ hasText: "Decides the whole check" })).toHaveAccessibleName(
-    "Part 3 of 3 npm publish",
+    "Part 3 of 4 npm publish",
   );
   await inspect(page, "admin-evaluate");
   expect((await server.as("admin", `{ auditEntries { nodes { id } } }`)).auditEntries.nodes).toEqual([]);

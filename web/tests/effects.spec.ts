@@ -97,7 +97,7 @@ test("a whole folder is covered only when it is chosen", async ({ open, server }
   const page = await open("owner", "/inbox");
   await choosePrefixes(page);
   const folder = page.getByRole("checkbox");
-  await expect(folder).toHaveAccessibleName("The same for all files in /srv/books/2026");
+  await expect(folder).toHaveAccessibleName("Cover all files in /srv/books/2026");
   await expect(folder).not.toBeChecked();
   await folder.check();
   await approveCard(page);

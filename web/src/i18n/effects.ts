@@ -27,6 +27,7 @@ const chineseVerbs: typeof englishVerbs = {
   publishes: "对外发布",
   "skips a check": "跳过检查",
   "installs or runs code from elsewhere": "安装或运行外来代码",
+  "may run what the line downloads": "可能运行此命令行下载的内容",
   "can reveal secrets": "可能泄露机密",
   "changes a tool's settings or context": "更改工具的设置或上下文",
 };

@@ -96,6 +96,7 @@ function Prefixes({ request, value, onChange }: Props & { request: Request }): R
               {t.wholeFolder} <SafeText code text={folder} limit={Infinity} />
             </>
           }
+          hint={value.folders.includes(folder) && t.wholeFolderHint}
           checked={value.folders.includes(folder)}
           onChange={(chosen) => choose(folder, chosen)}
         />
