@@ -1,11 +1,13 @@
 package e2e
 
 import (
+	"cmp"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -81,13 +83,21 @@ func TestDocsLinkToPagesAndNameTestsThatExist(t *testing.T) {
 			tests[name[1]] = true
 		}
 	}
-	for path, text := range read("../README.md", "../docs/*.md") {
+	pages, anchors := read("../*.md", "../docs/*.md"), map[string]bool{}
+	for path, text := range pages {
+		for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(strings.ToLower(text), -1) {
+			anchors[path+"#"+strings.ReplaceAll(regexp.MustCompile(`[^\w -]`).ReplaceAllString(heading[1], ""), " ", "-")] = true
+		}
+	}
+	for path, text := range pages {
 		for _, name := range regexp.MustCompile("`(Test\\w+)`").FindAllStringSubmatch(text, -1) {
 			assert.True(t, tests[name[1]], "%s names %s", path, name[1])
 		}
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllStringSubmatch(text, -1) {
-			_, err := os.Stat(filepath.Join(filepath.Dir(path), link[1]))
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`).FindAllStringSubmatch(text, -1) {
+			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], filepath.Base(path)))
+			_, err := os.Stat(target)
 			assert.NoError(t, err, path)
+			assert.True(t, link[2] == "" || anchors[target+link[2]], "%s links to %s%s", path, link[1], link[2])
 		}
 	}
 }
