@@ -194,7 +194,7 @@ func TestEveryFailureOfTheHookBlocks(t *testing.T) {
 		"an open file":     {harmless, "hook claude-code --config " + open, "", "chmod 600"},
 		"a missing file":   {harmless, "hook claude-code --config missing.json", "", "no server is configured"},
 		"a web page":       {harmless, "hook claude-code", "GATEHOUSE_URL=" + answering(200, "<html>"), "no GraphQL answer"},
-		"an empty answer":  {harmless, "hook claude-code", "GATEHOUSE_URL=" + answering(200, `{"data": {}}`), "did not answer"},
+		"an empty answer":  {harmless, "hook claude-code", "GATEHOUSE_URL=" + answering(200, `{"data": {}}`), "every check"},
 		"a hosted failure": {harmless, "hook hermes", "GATEHOUSE_HOOK_URL=" + answering(500, "{}"), "no verdict"},
 		"a hosted oddity":  {harmless, "hook hermes", "GATEHOUSE_HOOK_URL=" + answering(200, `{"error": "?"}`), "no verdict"},
 	} {
