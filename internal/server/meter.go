@@ -37,6 +37,8 @@ type meter struct {
 	kind  ast.Operation
 	ended <-chan struct{}
 	bytes atomic.Int64
+	// objects counts those whose objectBytes are in bytes, and will not be in the JSON.
+	objects atomic.Int64
 
 	admitted sync.Once
 	leave    func()
@@ -74,7 +76,8 @@ func (m *meter) field(ctx context.Context, next graphql.Resolver) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !m.add(sizeOf(reflect.ValueOf(value), at.Field.Selections)) || !m.admit() {
+	size, objects := sizeOf(reflect.ValueOf(value), at.Field.Selections)
+	if m.objects.Add(int64(objects)); !m.add(size+objects*objectBytes) || !m.admit() {
 		return graphql.Null, nil
 	}
 	return value, nil
@@ -116,7 +119,7 @@ func (m *meter) rootField(ctx context.Context, next graphql.RootResolver) graphq
 			return
 		}
 		if buffer, ok := w.(*bytes.Buffer); ok {
-			buffer.Grow(max(int(m.bytes.Load())-buffer.Len(), 0))
+			buffer.Grow(max(int(m.bytes.Load()-m.objects.Load()*objectBytes)-buffer.Len(), 0))
 		}
 		value.MarshalGQL(w)
 	})
@@ -126,6 +129,7 @@ func (m *meter) rootField(ctx context.Context, next graphql.RootResolver) graphq
 func (m *meter) sent() {
 	if m.kind == ast.Subscription {
 		m.bytes.Store(0)
+		m.objects.Store(0)
 	}
 }
 
@@ -160,22 +164,23 @@ func presentMetered(ctx context.Context, err error) *gqlerror.Error {
 	return shown
 }
 
-// sizeOf is a text's size, or that of objects before their fields have values. fieldBytes covers any other value.
-func sizeOf(value reflect.Value, selections ast.SelectionSet) (size int) {
+// sizeOf is a text's size, or that of objects' keys with the number of objects. fieldBytes covers any other value.
+func sizeOf(value reflect.Value, selections ast.SelectionSet) (size, objects int) {
 	switch value = reflect.Indirect(value); {
 	case !value.IsValid():
 	case len(selections) > 0 && value.Kind() == reflect.Slice:
-		size = value.Len() * (objectBytes + sizeOfKeys(selections))
+		return value.Len() * sizeOfKeys(selections), value.Len()
 	case len(selections) > 0:
-		size = objectBytes + sizeOfKeys(selections)
+		return sizeOfKeys(selections), 1
 	case value.Kind() == reflect.String:
 		size = escapedSize(value.String())
 	case value.Kind() == reflect.Slice:
 		for i := range value.Len() {
-			size += fieldBytes + sizeOf(value.Index(i), nil)
+			item, _ := sizeOf(value.Index(i), nil)
+			size += fieldBytes + item
 		}
 	}
-	return size
+	return size, 0
 }
 
 func sizeOfKeys(selections ast.SelectionSet) (size int) {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"testing"
 	"testing/synctest"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -58,4 +60,19 @@ func TestAnOperationReadsOnePageAtATime(t *testing.T) {
 	}
 	assert.True(t, holdsTheTurn("RunConnection"))
 	assert.False(t, holdsTheTurn("PermissionRequest"), "a wait for a person must not hold up a page")
+}
+
+func TestRoomIsMadeForAResponsesJSONAndNotForItsTree(t *testing.T) {
+	const objects = 50_000
+	m := &meter{graphQL: &graphQL{limits: Limits{}.orDefaults(), large: make(chan struct{}, 1)}, kind: ast.Query}
+	defer m.release()
+	list := graphql.WithFieldContext(t.Context(), &graphql.FieldContext{Field: graphql.CollectedField{Selections: ast.SelectionSet{&ast.Field{Alias: "id"}}}})
+	var response bytes.Buffer
+	m.rootField(t.Context(), func(context.Context) graphql.Marshaler {
+		_, err := m.field(list, func(context.Context) (any, error) { return make([]struct{}, objects), nil })
+		require.NoError(t, err)
+		return graphql.True
+	}).MarshalGQL(&response)
+	assert.Greater(t, response.Cap(), objects*len(`{"id":0},`))
+	assert.Less(t, response.Cap(), objects*objectBytes/2)
 }
