@@ -199,7 +199,8 @@ func raceForRoom(t *testing.T, send func(i int) (Response, error)) map[string]in
 	for i := range 8 {
 		senders.Go(func() {
 			response, err := send(i)
-			if !assert.NoError(t, err) {
+			if err != nil {
+				t.Error(err)
 				return
 			}
 			counting.Lock()

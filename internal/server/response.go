@@ -105,7 +105,7 @@ func write(w http.ResponseWriter, status int, contentType string, body ...[]byte
 	}
 	w.WriteHeader(status)
 	for _, part := range body {
-		_, _ = w.Write(part) // A client that has left cannot be told.
+		_, _ = w.Write(part) //nolint:gosec // It is JSON, and sent as that. A client that has left cannot be told.
 	}
 }
 

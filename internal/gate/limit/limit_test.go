@@ -113,7 +113,8 @@ func TestOneHolderComputesOnHalfOfTheCores(t *testing.T) {
 		checks, began, finish := &Checks{}, make(chan auth.Principal, 101), make(chan struct{})
 		compute := func(p auth.Principal) {
 			turn, err := checks.Enter(t.Context(), p, 1, 10)
-			if !assert.NoError(t, err) {
+			if err != nil {
+				t.Error(err)
 				return
 			}
 			defer turn.End()
