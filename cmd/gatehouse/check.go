@@ -44,7 +44,7 @@ func checkCommand() *cobra.Command {
 	access := choiceFlag(command, "access", "what is done to a file or data, if not both", "READ", "WRITE")
 	command.RunE = withServer(func(command *cobra.Command, server *client.Client, args []string) error {
 		o.check.Type, o.check.Resource, o.check.Access = policy.Type(kind.value), args[1], policy.Access(access.value)
-		if !command.Flags().Changed("cwd") && (o.check.Type == policy.CommandLine || o.check.Type == policy.FileAccess) {
+		if hasPaths := o.check.Type == policy.CommandLine || o.check.Type == policy.FileAccess; hasPaths && !command.Flags().Changed("cwd") {
 			o.check.Cwd, _ = os.Getwd() // Without one, a relative path is not understood.
 		}
 		decision, err := o.decide(command, server)

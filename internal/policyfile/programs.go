@@ -77,8 +77,9 @@ func (e *expander) expand(node *yaml.Node, depth int) *yaml.Node {
 	}
 	for i := 0; i < len(node.Content) && !e.isTooLarge; i++ {
 		isKey := node.Kind == yaml.MappingNode && i%2 == 0
-		switch item := resolve(node.Content[i]); {
-		case isKey && (item.Kind != yaml.ScalarNode || isNull(item)):
+		item := resolve(node.Content[i])
+		switch isText := item.Kind == yaml.ScalarNode && !isNull(item); {
+		case isKey && !isText:
 			e.fail(item, "a key must be text; put it in quotes")
 		case isKey && depth == 0 && item.Value == anchorsKey:
 			i++
@@ -170,7 +171,8 @@ func findText(node *yaml.Node, text string) (shortest *yaml.Node) {
 		return node
 	}
 	for _, item := range node.Content {
-		if found := findText(item, text); found != nil && (shortest == nil || len(found.Value) < len(shortest.Value)) {
+		found := findText(item, text)
+		if isShorter := found != nil && shortest != nil && len(found.Value) < len(shortest.Value); isShorter || shortest == nil {
 			shortest = found
 		}
 	}

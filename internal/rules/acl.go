@@ -40,7 +40,8 @@ type Saved struct {
 func (s *Saved) Rule() *models.ACLRule { return s.Rules[0] }
 
 // List returns rules in the order that they are tried.
-func (s *Service) List(ctx context.Context, p auth.Principal, request page.Request) (*page.Of[models.ACLRule], error) {
+func (s *Service) List(ctx context.Context, p auth.Principal, request page.Request) (_ *page.Of[models.ACLRule], err error) {
+	defer fault.While("list the rules", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}
@@ -131,7 +132,8 @@ func (s *Service) Delete(ctx context.Context, p auth.Principal, id string) (rule
 	return rule, err
 }
 
-func (s *Service) edit(ctx context.Context, p auth.Principal, apply func(change.Tx) error) error {
+func (s *Service) edit(ctx context.Context, p auth.Principal, apply func(change.Tx) error) (err error) {
+	defer fault.While("change the policy", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return err
 	}

@@ -14,7 +14,8 @@ import (
 )
 
 // Callbacks returns them in the order that they run.
-func (s *Service) Callbacks(ctx context.Context, p auth.Principal) ([]*models.Callback, error) {
+func (s *Service) Callbacks(ctx context.Context, p auth.Principal) (_ []*models.Callback, err error) {
+	defer fault.While("list the callbacks", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,8 @@ func defaultCallbackOf(stored *string) *DefaultCallback {
 }
 
 // DefaultCallback returns the document in force.
-func (s *Service) DefaultCallback(ctx context.Context, p auth.Principal) (*DefaultCallback, error) {
+func (s *Service) DefaultCallback(ctx context.Context, p auth.Principal) (_ *DefaultCallback, err error) {
+	defer fault.While("read the default callback", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}

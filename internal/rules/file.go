@@ -69,7 +69,8 @@ func (s stored) policy() policyfile.Policy {
 }
 
 // Export returns the policy as a file.
-func (s *Service) Export(ctx context.Context, p auth.Principal, format policyfile.Format) (string, error) {
+func (s *Service) Export(ctx context.Context, p auth.Principal, format policyfile.Format) (_ string, err error) {
+	defer fault.While("export the policy", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return "", err
 	}
@@ -113,7 +114,8 @@ type applyEvent struct {
 
 // Apply makes the sections that a file has match it, all or nothing.
 // If expectedRevision is given, the saved policy must still be that one.
-func (s *Service) Apply(ctx context.Context, p auth.Principal, document string, dryRun bool, expectedRevision *string) (*Applied, error) {
+func (s *Service) Apply(ctx context.Context, p auth.Principal, document string, dryRun bool, expectedRevision *string) (_ *Applied, err error) {
+	defer fault.While("apply a policy file", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}

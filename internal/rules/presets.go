@@ -69,7 +69,8 @@ func (s *Service) preset(p auth.Principal, name string) (*Preset, error) {
 }
 
 // PreviewPreset returns what ApplyPreset would do.
-func (s *Service) PreviewPreset(ctx context.Context, p auth.Principal, name string) (*PresetPlan, error) {
+func (s *Service) PreviewPreset(ctx context.Context, p auth.Principal, name string) (_ *PresetPlan, err error) {
+	defer fault.While("preview a preset", &err)
 	preset, err := s.preset(p, name)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -32,7 +33,8 @@ type Put struct {
 }
 
 // All returns every rule in order, without hits or warnings.
-func (s *Service) All(ctx context.Context, p auth.Principal) ([]*models.ACLRule, error) {
+func (s *Service) All(ctx context.Context, p auth.Principal) (_ []*models.ACLRule, err error) {
+	defer fault.While("list the rules", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}

@@ -65,7 +65,8 @@ type ReplayChange struct {
 
 // Replay decides past checks twice, with the saved rules and with the draft. All
 // else is as it is now in both, so that only the draft's effect shows.
-func (s *Service) Replay(ctx context.Context, p auth.Principal, draft Draft) (*Replay, error) {
+func (s *Service) Replay(ctx context.Context, p auth.Principal, draft Draft) (_ *Replay, err error) {
+	defer fault.While("replay the audit log", &err)
 	if err := cmp.Or(p.RequireRole(auth.RoleAdmin), input.Batch("the list of rules", len(draft.Rules))); err != nil {
 		return nil, err
 	}

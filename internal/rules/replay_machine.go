@@ -43,7 +43,8 @@ func (r *replayer) wentByMachine(entry *models.AuditEntry, before *replayed) boo
 	usesFiles := slices.ContainsFunc(entry.Actions(), func(a policy.Action) bool {
 		return (a.Type == policy.FileAccess || a.Type == policy.CommandLine) && cmp.Or(a.Cwd, entry.Cwd) != ""
 	})
-	if isKnown || !usesFiles || entry.RunID != "" || before.Result == entry.Result || entry.Rule != nil && !r.isUnchanged(entry.Rule) && !r.isReplaced(entry.Rule) {
+	ruleChanged := entry.Rule != nil && !r.isUnchanged(entry.Rule) && !r.isReplaced(entry.Rule)
+	if isKnown || !usesFiles || entry.RunID != "" || before.Result == entry.Result || ruleChanged {
 		return false
 	}
 	if entry.Result != policy.Allowed {
@@ -51,7 +52,8 @@ func (r *replayer) wentByMachine(entry *models.AuditEntry, before *replayed) boo
 		return entry.Rule != nil || entry.DecidedBy == policy.StageCallback
 	}
 	objects := func(id string) bool { return r.savedByID[id].Result != policy.Allowed }
-	if before.Stage != policy.StageUser && before.Stage != policy.StageDefaultDeny || slices.ContainsFunc(before.RuleIDs, objects) {
+	lacksAnAllow := before.Stage == policy.StageUser || before.Stage == policy.StageDefaultDeny
+	if !lacksAnAllow || slices.ContainsFunc(before.RuleIDs, objects) {
 		return false
 	}
 	return slices.ContainsFunc(before.subject.Explain().Parts, func(part policy.Part) bool {

@@ -98,7 +98,8 @@ func (a *answered) requests() []policy.Request {
 
 // Suggestions returns rules that at least minAnswers answers support and none
 // contradicts, and that no saved rule hides, the best supported first.
-func (s *Service) Suggestions(ctx context.Context, p auth.Principal, since *time.Time, minAnswers int) ([]*Suggestion, error) {
+func (s *Service) Suggestions(ctx context.Context, p auth.Principal, since *time.Time, minAnswers int) (_ []*Suggestion, err error) {
+	defer fault.While("suggest rules", &err)
 	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}
@@ -108,7 +109,7 @@ func (s *Service) Suggestions(ctx context.Context, p auth.Principal, since *time
 	var answers []*answered
 	// Revisions order the ends of requests, and have an index.
 	newest := s.db.Model(&models.PermissionRequest{}).Where("end_stage = ?", policy.StageUser).Order("revision DESC").Limit(maxAnswersRead)
-	err := s.db.WithContext(ctx).Table("(?) AS newest", newest).
+	err = s.db.WithContext(ctx).Table("(?) AS newest", newest).
 		Select("permission_type, resource, access, cwd, also, status, answered_by_user_id, explanation->'parts' AS parts").
 		Where("ended_at >= ?", cmp.Or(since, new(time.Now().Add(-defaultSuggestionSpan)))).Find(&answers).Error
 	if err != nil {

@@ -29,7 +29,7 @@ var (
 
 // ACP returns at least one check. A request that runs no command and names no file or
 // address is the function "AGENT.NAME", after the first word of its title.
-func ACP(call ACPCall) ([]Check, error) {
+func ACP(call ACPCall) ([]policy.Action, error) {
 	args, err := Parse(call.Input)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func ACP(call ACPCall) ([]Check, error) {
 		}
 	}
 
-	var checks []Check
+	var checks []policy.Action
 	var tool string
 	switch call.Kind {
 	case "execute":
@@ -69,7 +69,7 @@ func ACP(call ACPCall) ([]Check, error) {
 		tool = "network:get"
 	default:
 		// Its files might be read or written, and an allow on them must not allow the tool.
-		checks = Each(Check{Type: policy.FileAccess, Cwd: call.Cwd}, paths)
+		checks = Each(policy.Action{Type: policy.FileAccess, Cwd: call.Cwd}, paths)
 		if hasCommand(args) { // The kind is optional.
 			command, err := executeChecks(call, args)
 			if err != nil {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // unseenScript starts the line of a command that cannot be read. Text piped into a shell is not
@@ -15,7 +17,7 @@ import (
 const unseenScript = "echo command not shown | sh\n"
 
 // executeChecks checks a call's command. Without one that can be read, its title is all there is to judge.
-func executeChecks(call ACPCall, args Arguments) ([]Check, error) {
+func executeChecks(call ACPCall, args Arguments) ([]policy.Action, error) {
 	line, ok := commandLine(args)
 	if !ok {
 		line = unseenScript + call.Title
@@ -59,7 +61,7 @@ func commandLine(args Arguments) (line string, ok bool) {
 		words = []any{command}
 	}
 	more, isList := args["args"].([]any)
-	if len(words) == 0 || !isList && args["args"] != nil {
+	if hasStrayArgs := !isList && args["args"] != nil; len(words) == 0 || hasStrayArgs {
 		return "", false
 	}
 	// The first word stays unquoted, since some agents put a whole line there.

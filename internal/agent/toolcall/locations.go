@@ -3,13 +3,14 @@ package toolcall
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // Locations sorts locations into files and addresses.
-func Locations(cwd string, locations []string, bareIsFile bool) []Check {
+func Locations(cwd string, locations []string, bareIsFile bool) []policy.Action {
 	var files, urls []string
 	for _, location := range locations {
 		path, isFileURL := fileURLPath(location)
@@ -31,7 +32,7 @@ func Locations(cwd string, locations []string, bareIsFile bool) []Check {
 // fileURLPath returns the file on this machine that a browser opens for a file: URL.
 func fileURLPath(location string) (string, bool) {
 	parsed, err := url.Parse(strings.ReplaceAll(strings.TrimSpace(location), `\`, "/"))
-	if err != nil || parsed.Scheme != "file" || parsed.Host != "" && !strings.EqualFold(parsed.Host, "localhost") {
+	if err != nil || parsed.Scheme != "file" || !slices.Contains([]string{"", "localhost"}, strings.ToLower(parsed.Host)) {
 		return "", false
 	}
 	return parsed.Path, parsed.Path != ""

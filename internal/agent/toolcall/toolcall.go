@@ -15,9 +15,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// Check is one action of a tool call.
-type Check = policy.Action
-
 // Arguments is a map because a struct would match keys in any letter case, and
 // so could read another value than the agent does.
 type Arguments map[string]any
@@ -59,7 +56,7 @@ func (a Arguments) Text(key string) string {
 }
 
 // Command runs in the call's own working directory, if it names one.
-func Command(args Arguments, cwd string) ([]Check, error) {
+func Command(args Arguments, cwd string) ([]policy.Action, error) {
 	command := args.Text("command")
 	if command == "" {
 		return nil, errors.New("the tool's command is missing")
@@ -71,31 +68,31 @@ func Command(args Arguments, cwd string) ([]Check, error) {
 	} else if dir != "" {
 		return nil, errors.New("the tool's workdir cannot be resolved; give an absolute path")
 	}
-	return []Check{{Type: policy.CommandLine, Resource: command, Tool: "shell:execute", Cwd: cwd}}, nil
+	return []policy.Action{{Type: policy.CommandLine, Resource: command, Tool: "shell:execute", Cwd: cwd}}, nil
 }
 
 // Files is a check for each path.
-func Files(access policy.Access, cwd string, paths ...string) []Check {
+func Files(access policy.Access, cwd string, paths ...string) []policy.Action {
 	tool := "disk:read"
 	if access == policy.Write {
 		tool = "disk:write"
 	}
-	return Each(Check{Type: policy.FileAccess, Access: access, Tool: tool, Cwd: cwd}, paths)
+	return Each(policy.Action{Type: policy.FileAccess, Access: access, Tool: tool, Cwd: cwd}, paths)
 }
 
 // Fetches is a check for each address.
-func Fetches(urls ...string) []Check {
-	return Each(Check{Type: policy.NetworkAccess, Access: policy.Read, Tool: "network:get"}, urls)
+func Fetches(urls ...string) []policy.Action {
+	return Each(policy.Action{Type: policy.NetworkAccess, Access: policy.Read, Tool: "network:get"}, urls)
 }
 
 // Function stands for a call that names no file, command or address.
-func Function(name, tool string) []Check {
-	return []Check{{Type: policy.Function, Resource: name, Tool: tool}}
+func Function(name, tool string) []policy.Action {
+	return []policy.Action{{Type: policy.Function, Resource: name, Tool: tool}}
 }
 
 // Each repeats a check for every resource.
-func Each(check Check, resources []string) []Check {
-	var checks []Check
+func Each(check policy.Action, resources []string) []policy.Action {
+	var checks []policy.Action
 	for _, check.Resource = range slices.Compact(slices.Sorted(slices.Values(resources))) {
 		if check.Resource != "" {
 			checks = append(checks, check)

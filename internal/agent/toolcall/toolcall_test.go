@@ -6,9 +6,11 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-func show(checks []Check, err error) string {
+func show(checks []policy.Action, err error) string {
 	if err != nil {
 		return "error"
 	}

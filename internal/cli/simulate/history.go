@@ -64,7 +64,7 @@ func transcriptsIn(top string) (files []string, err error) {
 		return nil, err
 	}
 	err = filepath.WalkDir(top, func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && (file == top || strings.EqualFold(filepath.Ext(file), ".jsonl")) {
+		if isTranscript := file == top || strings.EqualFold(filepath.Ext(file), ".jsonl"); isTranscript && err == nil && !entry.IsDir() {
 			files = append(files, file)
 		}
 		return err

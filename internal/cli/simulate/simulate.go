@@ -105,7 +105,7 @@ func repositories(sessions map[string]string) []string {
 		top, isRepository := machine.RepositoryOf(cwd)
 		_, missing := os.Stat(cwd)
 		real, err := machine.RealPath(top)
-		if (isRepository || missing != nil) && err == nil && !machine.CoversAHome(real) {
+		if isProject := isRepository || missing != nil; isProject && err == nil && !machine.CoversAHome(real) {
 			found[real] = true
 		}
 	}

@@ -77,10 +77,11 @@ func (s *Store) Cached(ctx context.Context, userID string) (View, error) {
 const versionsQuery = `SELECT (SELECT version FROM policy_state), version FROM users WHERE id = $1`
 
 // Current returns a view that holds every change acknowledged before the call.
-func (s *Store) Current(ctx context.Context, userID string) (View, error) {
+func (s *Store) Current(ctx context.Context, userID string) (_ View, err error) {
+	defer fault.While("load the policy", &err)
 	asked := time.Now()
 	var versions Versions
-	err := s.db.Pool.QueryRow(ctx, versionsQuery, userID).Scan(&versions.Global, &versions.User)
+	err = s.db.Pool.QueryRow(ctx, versionsQuery, userID).Scan(&versions.Global, &versions.User)
 	if errors.Is(err, sql.ErrNoRows) {
 		return View{}, ErrNoUser
 	}
