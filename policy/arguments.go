@@ -96,9 +96,12 @@ func (s *splitter) leftOver(d *program.Description, c *shell.Command, nameOnly b
 			s.value(text, c.Place, use{access: Read, nameOnly: nameOnly})
 		}
 	}
-	isText := len(d.Mentions) > 0 && d.OnlyUsesFiles()
+	mentioned := use{nameOnly: nameOnly}
+	if len(d.Mentions) > 0 && d.OnlyUsesFiles() {
+		mentioned = use{access: Read, bare: true, isText: nameOnly, nameOnly: nameOnly}
+	}
 	for _, text := range d.Mentions {
-		s.value(text, c.Place, use{access: Read, bare: isText, isText: isText && nameOnly, nameOnly: nameOnly})
+		s.value(text, c.Place, mentioned)
 	}
 	for _, text := range d.Loose {
 		s.word(d.Words[0], text, c.Place)

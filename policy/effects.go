@@ -114,10 +114,10 @@ func (s *splitter) fileEffect(cause int, effect program.Effect, as spelling) {
 // restore handles a word that names a revision, unless the hook saw a file of that name.
 func (s *splitter) restore(cause int, as spelling) {
 	p := s.file(as)
-	if p.role, p.access, p.bare, p.nameOnly = argument, Read, true, true; s.seen.has(&p.target.Path) {
+	if p.role, p.bare = argument, !looksLikePath(as.text); s.seen.has(&p.target.Path) {
 		s.parts[cause].holdCommand(heldEffects[program.Loses])
 	}
-	s.parts = append(s.parts, p)
+	s.parts = withAccess(s.parts, p, AnyAccess)
 }
 
 func accessOf(kind program.Kind) Access {

@@ -36,11 +36,13 @@ func (d describer) describe(words []shell.Word) *Description {
 	if !local {
 		name = path.Base(name)
 	}
-	r := reading{root: program, at: program.node, all: words[1:], rest: words[1:], path: []string{name}, out: &Description{Preset: program.preset}}
+	r := reading{root: program, at: program.node, all: words[1:], rest: words[1:], path: append(make([]string, 0, 3), name), out: &Description{Preset: program.preset}}
 	if r.readWords(); r.onlyAsksForHelp() {
 		*r.out = Description{Preset: program.preset, Words: r.path}
 	} else {
-		r.out.Words = slices.Concat(r.path[:1], r.naming, r.path[1:])
+		if r.out.Words = slices.Clip(r.path); r.naming != nil {
+			r.out.Words = slices.Concat(r.path[:1], r.naming, r.path[1:])
+		}
 		r.out.Depth = len(r.out.Words)
 		(&applying{reading: &r, describer: d}).apply()
 	}
@@ -113,10 +115,13 @@ func (a *applying) apply() {
 	}
 	a.applyFlags()
 	a.applyOperands(operands)
-	for _, effect := range slices.Concat(does, also) {
-		a.applyFixed(effect)
+	for _, effects := range [...][]Effect{does, also} {
+		for _, effect := range effects {
+			a.applyFixed(effect)
+		}
 	}
 	a.applyTargets()
+	a.suspectWrites()
 	a.mentionOtherWords()
 	if a.resolvePaths(); a.obeysFolder {
 		a.out.Obeyed = join(a.folder, ".")
@@ -124,6 +129,33 @@ func (a *applying) apply() {
 	if i := slices.IndexFunc(a.all, computed); i >= 0 && a.out.Does(Fetch, Send) {
 		a.undescribed("it could send anything in", a.all[i])
 	}
+}
+
+// suspectWrites lets a deny on writing meet what is read, where a computed word could be a flag such as sed's -i.
+func (a *applying) suspectWrites() {
+	if a.out.Undescribed == "" || !slices.ContainsFunc(a.all, couldBeFlag) || !a.at.canWrite() {
+		return
+	}
+	for _, effect := range a.out.Effects {
+		if slices.Contains([]Kind{Pathspec, Read, List, Tree, All}, effect.Kind) && effect.Target != "." {
+			a.add(MayWrite, effect.Target)
+		}
+	}
+}
+
+// canWrite reports whether some flag makes the command write a file that it names.
+func (n *node) canWrite() bool {
+	writes := func(r role) bool {
+		return slices.Contains([]role{role(Write), role(Rewrite), role(Move), role(Wipe), role(Unpack), edit, remove, format, into}, r)
+	}
+	for _, f := range n.flags.exact {
+		if slices.ContainsFunc(f.roles, writes) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(n.variants, func(v compiledVariant) bool {
+		return slices.ContainsFunc(v.operands, func(s slot) bool { return writes(s.role) })
+	})
 }
 
 func (a *applying) applyFlags() {
@@ -179,6 +211,8 @@ func (a *applying) applyFixed(effect Effect) {
 		a.undescribed("the table does not describe this use of", shell.Word{Text: a.path[0]})
 	case effect.Held():
 		a.add(effect.Kind, "")
+	case !strings.Contains(effect.Target, "{"):
+		a.give(role(effect.Kind), shell.Word{Text: effect.Target}, false)
 	default:
 		for _, target := range a.expand(effect.Target) {
 			a.give(role(effect.Kind), shell.Word{Text: target}, false)

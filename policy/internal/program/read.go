@@ -38,6 +38,10 @@ func computed(word shell.Word) bool {
 	return word.Dynamic && strings.Contains(word.Text, resource.Expansion) && !shell.IsStream(word.Text)
 }
 
+func couldBeFlag(word shell.Word) bool {
+	return word.Splits || strings.HasPrefix(word.Text, resource.Expansion)
+}
+
 func isGlob(word shell.Word) bool {
 	return word.Dynamic && strings.ContainsAny(word.Text, resource.AnyRun+resource.AnyOne)
 }
@@ -94,7 +98,7 @@ func (r *reading) isFlag(word shell.Word) bool {
 }
 
 func (r *reading) readOperand(word shell.Word) {
-	if word.Splits || strings.HasPrefix(word.Text, resource.Expansion) {
+	if couldBeFlag(word) {
 		r.undescribed("a flag could stand at", word)
 	}
 	// No glob takes a path for a subcommand, which would hide it from denies.

@@ -49,6 +49,8 @@ func ParsePath(text, cwd string) Path {
 		p.parseWindows(joinWindows(cwd, text))
 	case strings.HasPrefix(text, "/"):
 		p.parsePosix(text)
+	case text == "." && strings.HasPrefix(cwd, "/") && !strings.HasSuffix(cwd, "/"):
+		return ParsePath(cwd, "")
 	case IsAbsolute(cwd) && !strings.HasPrefix(text, Expansion):
 		return ParsePath(strings.TrimRight(cwd, "/")+"/"+text, "")
 	default:

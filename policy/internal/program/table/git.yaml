@@ -85,7 +85,7 @@ git:
   when:
     # Only in a folder named .git is the configuration, which can run programs, guarded against writes.
     - { flag: --git-dir, notValue: '(.*/)?\.git/?', also: unknown }
-    - { word: '(?i)(commit|tag)\.gpgsign=.*', command: commit|tag|merge|rebase|cherry-pick|revert|pull|am, also: skips-check }
+    - { flag: -c, word: '(?i)(commit|tag)\.gpgsign=.*', command: commit|tag|merge|rebase|cherry-pick|revert|pull|am, also: skips-check }
     - flag: --git-dir --work-tree
       command: >-
         (add|stage|commit|branch|tag|switch|checkout|restore|reset|merge|rebase|cherry-pick|revert|stash|worktree|mv|rm|clean|init|clone|apply|am|bisect|notes|gc|fetch|pull|remote|hash-object)( .*)?
