@@ -19,6 +19,9 @@ func shorten(text string) string {
 const nothingAllows = "nothing allows it"
 
 func (f found) reason() string {
+	if f.said != "" {
+		return f.said
+	}
 	verb := " allows it"
 	switch {
 	case !f.sure:
@@ -101,8 +104,11 @@ func (p *part) whatItLacks() string {
 
 // inEffects makes a rule's or a callback's objection to an effect say what the effect is.
 func (p *part) inEffects(v verdict) verdict {
+	if objects := v.result == Denied || v.result == AskUser; !objects || p.effect == "" || p.role != action {
+		return v
+	}
 	isSaid := strings.HasPrefix(v.reason, "it "+effectVerbs[p.effect]+" ") || p.hold != nil && strings.HasPrefix(v.reason, p.hold.why)
-	if objects := v.result == Denied || v.result == AskUser; objects && p.effect != "" && p.role == action && !isSaid {
+	if !isSaid {
 		v.reason = "it " + p.says() + ": " + v.reason
 	}
 	return v

@@ -11,9 +11,10 @@ import (
 // fileNames are runs of names, such as .aws/credentials, that are looked for
 // anywhere in a path and in any case.
 type fileNames struct {
-	all     []*fileName
-	byFirst map[string][]*fileName // by their first name, if it holds no *
-	starred []*fileName            // the others
+	all            []*fileName
+	byFirst        map[string][]*fileName // by their first name, if it holds no *
+	starred        []*fileName            // the others
+	starredFolders []*fileName            // those of them that are no leaf
 }
 
 type fileName struct {
@@ -41,7 +42,9 @@ func (l *fileNames) add(field string, texts []string) error {
 		}
 		l.all = append(l.all, name)
 		if first := name.segments[0]; resource.HasWildcard(first) {
-			l.starred = append(l.starred, name)
+			if l.starred = append(l.starred, name); !name.leaf {
+				l.starredFolders = append(l.starredFolders, name)
+			}
 		} else {
 			l.byFirst[first] = append(l.byFirst[first], name)
 		}
@@ -50,16 +53,20 @@ func (l *fileNames) add(field string, texts []string) error {
 }
 
 // find returns the entry that the path is, or lies below.
-func (l fileNames) find(path []string) (string, bool) {
+func (l *fileNames) find(path []string) (string, bool) {
 	path = comparableNames(path)
 	for start := 1; start < len(path); start++ {
 		candidates := [...][]*fileName{l.byFirst[path[start]], l.starred}
-		if resource.HasWildcard(path[start]) {
+		if start < len(path)-1 {
+			candidates[1] = l.starredFolders
+		}
+		isGlob := resource.HasWildcard(path[start])
+		if isGlob {
 			candidates = [...][]*fileName{l.all, nil}
 		}
 		for _, names := range candidates {
 			for _, name := range names {
-				if (!name.leaf || start == len(path)-1) && name.at(path, start) {
+				if (!name.leaf || start == len(path)-1) && (isGlob || endsAlike(name.segments[0], path[start])) && name.at(path, start) {
 					return name.text, true
 				}
 			}
@@ -69,7 +76,7 @@ func (l fileNames) find(path []string) (string, bool) {
 }
 
 // endsWith reports whether the path surely ends in one of the entries.
-func (l fileNames) endsWith(path []string) bool {
+func (l *fileNames) endsWith(path []string) bool {
 	if resource.HasWildcard(path[len(path)-1]) && !strings.HasSuffix(path[len(path)-1], ".pub") {
 		return false
 	}
@@ -113,8 +120,8 @@ func (n *fileName) at(path []string, start int) bool {
 
 // endsAlike is a quick test that spares most names the match against each *.ext.
 func endsAlike(pattern, name string) bool {
-	last := pattern[len(pattern)-1:]
-	return resource.HasWildcard(last) || strings.HasSuffix(name, last)
+	last := pattern[len(pattern)-1]
+	return last == resource.Expansion[0] || name != "" && name[len(name)-1] == last
 }
 
 // shortName is the length up to which two letters say which file a glob is after.

@@ -42,6 +42,9 @@ func impliedTool(p *part, named string) string {
 }
 
 func (e *evaluation) refusedTool(p *part) (reason string) {
+	if len(e.chain.Tools) == 0 {
+		return ""
+	}
 	named := strings.ToLower(e.request.Tool)
 	tools := [...]string{named, impliedTool(p, named), ""}
 	if e.request.Type == CommandLine {

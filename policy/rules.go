@@ -75,29 +75,44 @@ func holds(result Result, expiresAt, now time.Time) bool {
 type Rules struct {
 	rules    []Rule
 	patterns []*match.Pattern
-	vouches  []bool // by index: the rule is a preset's allow of commands
-	scopes   map[scope]*match.Index
+	vouches  []bool   // by index: the rule is a preset's allow of commands
+	reasons  []string // by index, for such a rule, which most commands meet
+	// ownCommands means that some rule on commands is not a preset's.
+	ownCommands bool
+	everyone    match.Index
+	scopes      map[scope]*match.Index // of the rules for one user or caller
 }
 
 type scope struct{ userID, callerID string }
 
 // NewRules indexes rules, of which the first that matches counts.
 func NewRules(rules []Rule) (*Rules, error) {
-	rs := &Rules{rules: slices.Clone(rules), patterns: make([]*match.Pattern, len(rules)), scopes: map[scope]*match.Index{}}
+	rs := &Rules{rules: slices.Clone(rules), patterns: make([]*match.Pattern, len(rules)), reasons: make([]string, len(rules)), scopes: map[scope]*match.Index{}}
 	for i := range rs.rules {
 		rule := &rs.rules[i]
 		pattern, err := rule.compile()
 		if err != nil {
 			return nil, fmt.Errorf("rule %d: %w", i+1, err)
 		}
-		s := scope{rule.UserID, rule.CallerID}
-		if rs.scopes[s] == nil {
-			rs.scopes[s] = &match.Index{}
-		}
-		rs.scopes[s].Add(i, pattern)
+		rs.indexFor(scope{rule.UserID, rule.CallerID}).Add(i, pattern)
 		rs.patterns[i], rs.vouches = pattern, append(rs.vouches, rule.onlyVouches(pattern))
+		if rs.vouches[i] {
+			rs.reasons[i] = found{rule: rule, sure: true}.reason()
+		} else if rule.Type == CommandLine {
+			rs.ownCommands = true
+		}
 	}
 	return rs, nil
+}
+
+func (rs *Rules) indexFor(s scope) *match.Index {
+	if s == (scope{}) {
+		return &rs.everyone
+	}
+	if rs.scopes[s] == nil {
+		rs.scopes[s] = &match.Index{}
+	}
+	return rs.scopes[s]
 }
 
 func (rs *Rules) visit(s scope, t *match.Target, visit match.Visitor) {
@@ -105,9 +120,10 @@ func (rs *Rules) visit(s scope, t *match.Target, visit match.Visitor) {
 }
 
 func (rs *Rules) eachIndex(s scope, use func(*match.Index)) {
+	use(&rs.everyone)
 	scopes := [...]scope{{}, {userID: s.userID}, {callerID: s.callerID}, s}
-	for i, each := range scopes {
-		if index := rs.scopes[each]; index != nil && !slices.Contains(scopes[:i], each) {
+	for i := 1; i < len(scopes) && len(rs.scopes) > 0; i++ {
+		if index := rs.scopes[scopes[i]]; index != nil && !slices.Contains(scopes[:i], scopes[i]) {
 			use(index)
 		}
 	}
@@ -139,13 +155,14 @@ type found struct {
 	sure bool
 	// vouches means that it allows a program and not its effects, as a preset's rules do.
 	vouches bool
+	said    string // its reason, if that is worked out already
 }
 
 // find returns the first rule that matches. Where earlier rules only could
 // match, it returns the strictest of them all.
 func (rs *Rules) find(r *Request, p *part) found {
 	first := rs.findAmong(r, p, nil)
-	if !first.vouches {
+	if !first.vouches || !rs.ownCommands {
 		return first
 	}
 	// A preset hides no allow that an admin wrote, and its mark no rule that names the command.
@@ -212,7 +229,7 @@ func (rs *Rules) findAmong(r *Request, p *part, only func(*match.Pattern) bool) 
 	if first == none {
 		return found{}
 	}
-	return found{&rs.rules[first], true, rs.vouches[first]}
+	return found{&rs.rules[first], true, rs.vouches[first], rs.reasons[first]}
 }
 
 func (r *Rule) strictness() int {

@@ -14,9 +14,17 @@ func needsQuotes(text string, isProgram bool) bool {
 	if text == "" || isProgram && (strings.Contains(text, "=") || syntax.IsKeyword(text)) {
 		return true
 	}
-	return strings.ContainsFunc(text, func(r rune) bool {
-		return r <= ' ' || r < 0x80 && strings.ContainsRune("!\"#$&'()*;<>?[\\]`{|}", r)
-	})
+	for i := range len(text) {
+		switch text[i] {
+		case '!', '"', '#', '$', '&', '\'', '(', ')', '*', ';', '<', '>', '?', '[', '\\', ']', '`', '{', '|', '}':
+			return true
+		default:
+			if text[i] <= ' ' {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // wordBuilder removes the quotes from one word.
