@@ -85,12 +85,13 @@ func (s *splitter) fileEffect(cause int, effect program.Effect, as spelling) {
 		s.parts[cause].command.Undescribed = "a path is too long"
 	}
 	// A project's own program may be a link to the system's, as a virtual environment's python is.
-	if isProgram := effect.Kind == program.Code && effect.Target == s.parts[cause].target.Words[0].Text; isProgram && as.linked {
+	isProgram := effect.Kind == program.Code && effect.Target == s.parts[cause].target.Words[0].Text
+	if isProgram && as.linked {
 		as.linked, as.alias = false, true
 	}
 	p := s.file(as)
 	p.effect, p.access = effect.Kind, accessOf(effect.Kind)
-	p.bare = !looksLikePath(effect.Target) || effect.Target == "."
+	p.bare = !looksLikePath(effect.Target) || effect.Target == "." || isProgram
 	d := s.parts[cause].command
 	p.receives, p.obeyed = d.Destinations[effect.Target], effect.Target == d.Obeyed
 	if isGlob := p.unclear != "" && resource.HasWildcard(as.text) && !strings.Contains(as.text, resource.Expansion); isGlob {
@@ -131,7 +132,7 @@ func accessOf(kind program.Kind) Access {
 // demote makes an effect a part that only must not be denied, as any argument of a command is.
 func (p *part) demote() {
 	p.role, p.bare = argument, p.bare || p.of == DataAccess
-	if p.effect == program.Code {
+	if p.effect == program.Code && p.bare { // Code that a line names by its path may write there.
 		p.access = Read
 	}
 }

@@ -162,6 +162,14 @@ type found struct {
 // match, it returns the strictest of them all.
 func (rs *Rules) find(r *Request, p *part) found {
 	first := rs.findAmong(r, p, nil)
+	if p.target.Open && first.rule != nil && first.rule.Result == Allowed {
+		// A wide allow of a service, such as a preset's, hides no rule against a part of it.
+		width := len(strings.TrimSpace(first.rule.Prefix))
+		isNarrower := func(pattern *match.Pattern) bool { return pattern.Broad && !pattern.All && len(pattern.Text) >= width }
+		if objection := rs.findAmong(r, p, isNarrower); objection.rule != nil {
+			return objection
+		}
+	}
 	if !first.vouches || !rs.ownCommands {
 		return first
 	}

@@ -97,7 +97,7 @@ func selects(glob, file string) bool {
 
 // holdIfReachesASecret holds an effect on a tree or a glob that takes in a secret file.
 func (e *evaluation) holdIfReachesASecret(p *part) {
-	defaults, isSearch := e.defaults(), p.effect == program.Tree || p.effect == program.All
+	defaults, isSearch := e.defaults(), p.effect == program.Tree || p.effect == program.All || p.effect == program.Pathspec
 	if defaults == nil || p.effect == "" || p.of != FileAccess {
 		return
 	}

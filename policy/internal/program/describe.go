@@ -131,9 +131,13 @@ func (a *applying) apply() {
 	}
 }
 
-// suspectWrites lets a deny on writing meet what is read, where a computed word could be a flag such as sed's -i.
+// suspectWrites lets a deny on writing meet what is read, where the use is not known or a computed word could be a flag such as sed's -i.
 func (a *applying) suspectWrites() {
-	if a.out.Undescribed == "" || !slices.ContainsFunc(a.all, couldBeFlag) || !a.at.canWrite() {
+	if a.out.Undescribed == "" {
+		return
+	}
+	writesElsewhere := a.isUnknownUse && a.out.Does(Write, Rewrite, Move, Wipe, Unpack)
+	if !writesElsewhere && (!slices.ContainsFunc(a.all, couldBeFlag) || !a.at.canWrite()) {
 		return
 	}
 	for _, effect := range a.out.Effects {
@@ -274,6 +278,9 @@ func (a *applying) resolvePaths() {
 			continue
 		}
 		a.out.Effects[i].Target = join(a.folder, effect.Target)
+		if effect.Kind == Pathspec && a.folder != "" { // In HEAD:a, the path starts at the top of the repository.
+			a.add(Pathspec, effect.Target)
+		}
 		for _, folder := range a.folders {
 			a.add(effect.Kind, join(folder, effect.Target))
 		}

@@ -96,6 +96,8 @@ func mayBeQuery(r role, word shell.Word) bool {
 // leftovers matches the files that tools leave behind.
 var leftovers = regexp.MustCompile(`(\.(log|tmp|bak|orig|rej|swp|o|pyc|class|out|test|prof|tsbuildinfo)|~)$`)
 
+var isExclusion = regexp.MustCompile(`^:([!^]|\([^)]*exclude)`)
+
 // givePath reports whether the role is one of a path.
 func (a *applying) givePath(r role, name string) bool {
 	kinds := []Kind{Kind(r)}
@@ -120,6 +122,9 @@ func (a *applying) givePath(r role, name string) bool {
 	case role(Pathspec):
 		if _, file, ok := strings.Cut(name, ":"); ok { // as in HEAD:.env
 			a.add(Pathspec, file[strings.LastIndexAny(file, ":)")+1:])
+		}
+		if strings.ContainsAny(name, "*?[") && !isExclusion.MatchString(name) { // Git expands it, also to hidden files.
+			a.add(Select, name[strings.LastIndexAny(name, ":)")+1:])
 		}
 	case edit:
 		kinds = []Kind{Read, Write}
@@ -294,7 +299,7 @@ func (a *applying) applyTargets() {
 		for _, source := range a.sources {
 			inside := join(target, path.Base(source))
 			// What has no extension may be a folder, whose files would arrive unseen.
-			if arrival == Move && len(a.links) == 0 && leaves(source) && path.Ext(source) == "" {
+			if arrival == Move && len(a.links) == 0 && leaves(source) && !hasExtension(source) && (isFolder || !hasExtension(target)) {
 				a.add(Unpack, target)
 			}
 			if isFolder {
@@ -315,6 +320,8 @@ func (a *applying) applyTargets() {
 		}
 	}
 }
+
+func hasExtension(name string) bool { return path.Ext(strings.TrimPrefix(path.Base(name), ".")) != "" }
 
 // leaves reports whether a path may lie outside the working folder.
 func leaves(name string) bool {
