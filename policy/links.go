@@ -148,7 +148,7 @@ func (s *sight) follow(whole string) (reals []string) {
 		if s.isSpent() {
 			return nil
 		}
-		for i := range len(places) {
+		for i := range places {
 			switch s.steps += 1 + len(s.links); name {
 			case "", ".":
 			case "..":

@@ -49,7 +49,8 @@ func (p *part) mayClimbOutOf(arrival *part) bool {
 // entersInto reports whether p uses what lies inside an arrival. To list or to delete that follows no link there.
 func (p *part) entersInto(arrival *part) bool {
 	own, theirs := p.target.Path.Segments, arrival.target.Path.Segments
-	isInside := len(own) > len(theirs) || len(own) == len(theirs) && (p.effect == program.All || p.effect == program.Code)
+	takesAll := p.effect == program.All || p.effect == program.Code || p.effect == program.Move && !p.receives && arrival.effect == program.Unpack
+	isInside := len(own) > len(theirs) || len(own) == len(theirs) && takesAll
 	couldMeet := func(a, b string) bool { return resource.CouldBe(a, b) || resource.CouldBe(b, a) }
 	return isInside && p.effect != program.List && p.effect != program.Wipe && slices.EqualFunc(own[:len(theirs)], theirs, couldMeet)
 }
