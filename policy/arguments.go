@@ -191,6 +191,7 @@ func looksLikePath(text string) bool {
 
 // valueIn finds the path in --file=x, if=x, -ox, @x, -Ff=@x, HEAD:x and /x:/mount.
 func valueIn(name, text string) string {
+	takesMounts := name == "docker" || name == "podman"
 	if _, value, ok := strings.Cut(text, "="); ok && !strings.Contains(text[:len(text)-len(value)], "://") {
 		text = strings.TrimLeft(value, "@<")
 	} else if len(text) > 2 && text[0] == '-' && text[1] != '-' {
@@ -202,7 +203,7 @@ func valueIn(name, text string) string {
 		return rest
 	} else if _, path, ok := strings.Cut(text, ":"); ok && name == "git" && !strings.HasPrefix(path, "//") {
 		return path
-	} else if name != "docker" && name != "podman" || !strings.Contains(text, ":/") {
+	} else if !takesMounts || !strings.Contains(text, ":/") {
 		return ""
 	}
 	if source, _, ok := strings.Cut(text, ":/"); ok && resource.IsAbsolute(source) {
@@ -218,7 +219,8 @@ func hostIn(name, text string) (string, bool) {
 	}
 	host, path, remote := strings.Cut(text, ":")
 	port, _, _ := strings.Cut(path, "/")
-	if remote && !strings.ContainsAny(host, "/[") && !strings.Contains(path, "@") && (port == "" || strings.Trim(port, "0123456789") != "") {
+	hasNoPort := port == "" || strings.Trim(port, "0123456789") != ""
+	if remote && !strings.ContainsAny(host, "/[") && !strings.Contains(path, "@") && hasNoPort {
 		text = host + "/" + path
 	} else {
 		remote = false

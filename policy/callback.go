@@ -53,7 +53,8 @@ func (e *evaluation) subject(p *part) Subject {
 		DenyOnly: p.role != action || p.unclear != "" || p.private || p.hold != nil || p.needsNaming(), Argument: p.role == argument,
 		target: &p.target, sends: p.sends, mayNameSecret: p.nameOnly, mayWriteSecret: p.replacesEnv,
 	}
-	if s.Tool == "" || p.effect != "" && p.role == action {
+	isEffect := p.effect != "" && p.role == action
+	if s.Tool == "" || isEffect {
 		s.Tool = impliedTool(p, "")
 	}
 	switch p.of {

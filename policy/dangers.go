@@ -27,7 +27,8 @@ func (p *part) holdCommand(does string) { p.held = cmp.Or(p.held, does) }
 
 // holdIfUnlisted holds a command whose effect p reaches files that nobody can list.
 func (s *splitter) holdIfUnlisted(cause int, p *part, dir string) {
-	if p.effect != program.Wipe && p.effect != program.Unpack && p.effect != program.Move || s.isScratch(p) {
+	takesAFolder := p.effect == program.Wipe || p.effect == program.Unpack || p.effect == program.Move
+	if !takesAFolder || s.isScratch(p) {
 		return
 	}
 	command, here := &s.parts[cause], s.seen.locate(".", dir)
@@ -64,7 +65,8 @@ func (e *evaluation) holdIfDangerous(p *part) {
 	if p.held == "" || p.role != action {
 		return
 	}
-	if !e.request.Caller.Curator && (p.found.rule != nil || e.consult(p).result == Allowed) {
+	adminDecides := func() bool { return p.found.rule != nil || e.consult(p).result == Allowed }
+	if !e.request.Caller.Curator && adminDecides() {
 		return
 	}
 	depth := p.command.Depth
@@ -110,7 +112,8 @@ func (e *evaluation) holdIfProjectEnv(p *part) {
 		if len(spelling) == 0 {
 			continue
 		}
-		if rest, inHome := resource.BelowHome(spelling); inHome && (len(rest) == 1 || strings.HasPrefix(rest[0], ".")) {
+		rest, inHome := resource.BelowHome(spelling)
+		if isTheHomesOwn := inHome && (len(rest) < 2 || strings.HasPrefix(rest[0], ".")); isTheHomesOwn {
 			return
 		}
 	}

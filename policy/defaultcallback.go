@@ -100,7 +100,8 @@ func asRunAnywhere(t *match.Target) *match.Target {
 	for i := 1; i < len(t.Words) && program == "rm"; i++ {
 		for _, dir := range t.Dirs {
 			path := resource.ParsePath(t.Words[i].Text, dir)
-			if rest, ok := resource.BelowHome(path.Segments); ok && (len(rest) == 0 || len(rest) == 1 && rest[0] == resource.AnyRun) {
+			rest, inHome := resource.BelowHome(path.Segments)
+			if isAllOfIt := len(rest) == 0 || slices.Equal(rest, []string{resource.AnyRun}); inHome && isAllOfIt {
 				replace(i, "~")
 			}
 		}
@@ -118,8 +119,9 @@ func (c *defaultCallback) objectToFile(path *resource.Path, s *Subject) string {
 			name, secret = c.secrets.find(alias)
 		}
 	}
+	onlyNamesAFile := s.mayNameSecret && !strings.HasSuffix(name, "/")
 	// That a secret file exists is no secret, but what a secret folder holds is.
-	if !secret || s.mayWriteSecret || s.mayNameSecret && !strings.HasSuffix(name, "/") || c.notSecrets.endsWith(path.Segments) {
+	if !secret || s.mayWriteSecret || onlyNamesAFile || c.notSecrets.endsWith(path.Segments) {
 		return ""
 	}
 	return "private keys and credential files (" + name + ")"
@@ -166,7 +168,8 @@ func skeleton(host string) string {
 		host = norm.NFD.String(decoded)
 	}
 	return strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r == '.' {
+		isLetter := r >= 'a' && r <= 'z'
+		if isLetter || r == '.' {
 			return r
 		}
 		if r > unicode.MaxASCII && unicode.Is(unicode.Mn, r) {

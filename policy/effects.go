@@ -104,8 +104,9 @@ func (s *splitter) fileEffect(cause int, effect program.Effect, as spelling) {
 	} else {
 		s.holdIfUnlisted(cause, &p, as.dir)
 	}
+	mayAlsoRead := effect.Kind == program.Code || d.Undescribed != "" && effect.Kind == program.Write
 	// Code is read as it runs, and so may be whatever an undescribed command writes.
-	if s.parts = append(s.parts, p); p.access == Write && (effect.Kind == program.Code || d.Undescribed != "" && effect.Kind == program.Write) {
+	if s.parts = append(s.parts, p); p.access == Write && mayAlsoRead {
 		p.effect, p.access = program.Pathspec, Read
 		p.demote()
 		s.parts = append(s.parts, p)

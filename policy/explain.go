@@ -40,7 +40,8 @@ func (f found) reason() string {
 // note traces a stage that did not settle a part. Wrappers and arguments appear
 // in a trace only when they are objected to.
 func (e *evaluation) note(p *part, stage Stage, result Result, reason string, rule *Rule) {
-	if e.mode == explaining && (p.role == action || rule != nil) {
+	isWorthAStep := p.role == action || rule != nil
+	if e.mode == explaining && isWorthAStep {
 		e.addStep(p, verdict{result, stage, reason, rule})
 	}
 }
@@ -133,8 +134,9 @@ func (e *evaluation) addStep(p *part, v verdict) {
 	if v.rule != nil {
 		step.RuleID = v.rule.ID
 	}
+	couldBeEither := e.request.Access == AnyAccess || e.request.Type == CommandLine
 	// To run a folder's code is not to write there.
-	if p.access != AnyAccess && p.effect != program.Code && (e.request.Access == AnyAccess || e.request.Type == CommandLine) {
+	if p.access != AnyAccess && p.effect != program.Code && couldBeEither {
 		step.Reason += " (" + strings.ToLower(string(p.access)) + ")"
 	}
 	e.trace = append(e.trace, step)

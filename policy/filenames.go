@@ -66,7 +66,8 @@ func (l *fileNames) find(path []string) (string, bool) {
 		}
 		for _, names := range candidates {
 			for _, name := range names {
-				if (!name.leaf || start == len(path)-1) && (isGlob || endsAlike(name.segments[0], path[start])) && name.at(path, start) {
+				mayStandHere := !name.leaf || start == len(path)-1
+				if couldMatch := mayStandHere && (isGlob || endsAlike(name.segments[0], path[start])); couldMatch && name.at(path, start) {
 					return name.text, true
 				}
 			}
@@ -103,7 +104,8 @@ func comparableNames(path []string) []string {
 }
 
 func (n *fileName) at(path []string, start int) bool {
-	if start+len(n.segments) > len(path) || n.anchored && (start != 1 || path[0] != resource.PosixRoot) {
+	missesItsAnchor := n.anchored && (start != 1 || path[0] != resource.PosixRoot)
+	if start+len(n.segments) > len(path) || missesItsAnchor {
 		return false
 	}
 	for i, pattern := range n.segments {

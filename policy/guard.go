@@ -22,6 +22,7 @@ type Root struct {
 }
 
 func impliedTool(p *part, named string) string {
+	sends := named == "network:post" || p.effect == program.Send
 	switch {
 	case p.of == CommandLine:
 		return "shell:execute"
@@ -29,7 +30,7 @@ func impliedTool(p *part, named string) string {
 		return "disk:read"
 	case p.of == FileAccess:
 		return "disk:write"
-	case p.of == NetworkAccess && (named == "network:post" || p.effect == program.Send):
+	case p.of == NetworkAccess && sends:
 		return "network:post"
 	case p.of == NetworkAccess:
 		return "network:get"
@@ -53,7 +54,8 @@ func (e *evaluation) refusedTool(p *part) (reason string) {
 	for _, tool := range tools {
 		for _, policy := range e.chain.Tools {
 			allowed, listed := policy.Actions[tool]
-			if tool != "" && !allowed && (listed || policy.DenyUnlisted) {
+			hasASay := listed || policy.DenyUnlisted
+			if tool != "" && !allowed && hasASay {
 				return tool + " is not allowed by " + policy.Owner
 			}
 		}
@@ -107,7 +109,8 @@ func innermost(roots []Root, p *part) (deepest Root, inside bool) {
 		if p.unclear != "" || dir.Unclear != "" || !p.target.Path.Within(dir) {
 			continue
 		}
-		if len(dir.Segments) > depth || len(dir.Segments) == depth && root.Access == Read {
+		isStricterTwin := len(dir.Segments) == depth && root.Access == Read
+		if len(dir.Segments) > depth || isStricterTwin {
 			deepest, depth = root, len(dir.Segments)
 		}
 	}

@@ -42,7 +42,8 @@ func (e *evaluation) liftHold(p *part) {
 	case naming.rule.Result == Allowed:
 		p.hold = nil
 		// Of two allows, the one that names the part decides, unless only the wider is for curators too.
-		if wider := p.found.rule; wider.Result == Allowed && (naming.rule.IncludeCurators || !wider.IncludeCurators) {
+		wider := p.found.rule
+		if reachesAsFar := naming.rule.IncludeCurators || !wider.IncludeCurators; wider.Result == Allowed && reachesAsFar {
 			p.found = naming
 		}
 	case naming.rule.Result == AskUser:

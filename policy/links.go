@@ -120,7 +120,8 @@ func (s *splitter) throughLinks(c *shell.Command) {
 		var words []shell.Word
 		for i, word := range c.Words {
 			whole := s.seen.join(word.Text, dir)
-			if whole == "" || i == 0 && !strings.Contains(word.Text, "/") {
+			isFoundInPath := i == 0 && !strings.Contains(word.Text, "/")
+			if whole == "" || isFoundInPath {
 				words = append(words, word)
 				continue
 			}

@@ -66,10 +66,11 @@ type part struct {
 
 // heeds reports whether a rule that matches has a say in this part.
 func (p *part) heeds(result Result, pattern *match.Pattern) bool {
+	isStandIn := p.spelt.alias || p.isText
 	switch {
 	case p.role == wrapper:
 		return !pattern.All
-	case (p.spelt.alias || p.isText) && result != Allowed: // A rule for everything has its say on the real files.
+	case isStandIn && result != Allowed: // A rule for everything has its say on the real files.
 		return !pattern.All && pattern.Text != "/"
 	case p.role == argument:
 		return !pattern.All || result == Allowed || result == Denied && !p.bare
@@ -133,7 +134,8 @@ func withAccess(parts []part, p part, access Access) []part {
 func (s *splitter) file(as spelling) part {
 	path := s.seen.locate(as.text, as.dir)
 	p := part{of: FileAccess, text: resource.Readable(path.Text), unclear: path.Unclear, spelt: as, target: match.Target{Kind: match.File, Path: path}}
-	if path.Unclear != "" && (path.Segments[0] == resource.UnknownRoot || !resource.HasWildcard(as.text)) {
+	cannotBeRespelt := path.Unclear != "" && (path.Segments[0] == resource.UnknownRoot || !resource.HasWildcard(as.text))
+	if cannotBeRespelt {
 		p.text = resource.Readable(as.text)
 	}
 	if !as.needsAnAllow() {

@@ -59,8 +59,9 @@ func (c Chain) cover(r Request, chosen Prefix, each func(e *evaluation, covered 
 }
 
 func (p *part) isCoveredByChoice(pattern *match.Pattern, access Access) bool {
+	hasOtherAccess := p.of.hasAccess() && !access.covers(p.access)
 	// To run a folder's code is not to write there.
-	if p.unclear != "" || p.role == wrapper || p.effect == program.Code || p.of.hasAccess() && !access.covers(p.access) {
+	if p.unclear != "" || p.role == wrapper || p.effect == program.Code || hasOtherAccess {
 		return false
 	}
 	return pattern.Covers(&p.target) || p.command != nil && pattern.Covers(p.plainTarget())

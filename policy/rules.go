@@ -44,6 +44,8 @@ func (r *Rule) compile() (*match.Pattern, error) {
 	return Prefix{r.Type, r.Prefix, r.Access}.compile(r.Result != Allowed)
 }
 
+func (r *Rule) decidesFor(c Caller) bool { return r.IncludeCurators || !c.Curator }
+
 func (r *Rule) enforcedDeny() bool { return r.Result == Denied && r.Enforced }
 
 func (p Prefix) compile(broad bool) (*match.Pattern, error) {
@@ -179,7 +181,7 @@ func (rs *Rules) find(r *Request, p *part) found {
 	case own.rule == nil:
 	case own.rule.Result != Allowed && first.rule.isPresetMark():
 		return own
-	case own.rule.Result == Allowed && (own.rule.IncludeCurators || !r.Caller.Curator):
+	case own.rule.Result == Allowed && own.rule.decidesFor(r.Caller):
 		return own
 	}
 	return first
@@ -197,7 +199,8 @@ func (rs *Rules) findAmong(r *Request, p *part, only func(*match.Pattern) bool) 
 		if i >= first || !p.isCoveredBy(rule.Access, rule.Result) || !holds(rule.Result, rule.ExpiresAt, r.Now) || !p.heeds(rule.Result, rs.patterns[i]) {
 			return
 		}
-		if rs.vouches[i] && (only != nil || !p.canBeVouchedFor(nil)) {
+		cannotVouch := rs.vouches[i] && (only != nil || !p.canBeVouchedFor(nil))
+		if cannotVouch {
 			return
 		}
 		if only != nil && !only(rs.patterns[i]) {
@@ -230,7 +233,8 @@ func (rs *Rules) findAmong(r *Request, p *part, only func(*match.Pattern) bool) 
 		})
 	}
 	for strictness := len(doubtful) - 1; strictness > 0; strictness-- {
-		if i := doubtful[strictness]; i < first && (first == none || strictness > rs.rules[first].strictness()) {
+		isStricter := first == none || strictness > rs.rules[first].strictness()
+		if i := doubtful[strictness]; i < first && isStricter {
 			return found{rule: &rs.rules[i]}
 		}
 	}

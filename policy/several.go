@@ -57,7 +57,8 @@ func (r Request) visit(do func(index int, one Request) error) error {
 			commands++
 		}
 	}
-	if len(each) > 1 && (commands > maxCommands || length > maxActionsLength) {
+	holdsTooMuch := commands > maxCommands || length > maxActionsLength
+	if len(each) > 1 && holdsTooMuch {
 		return fmt.Errorf("the request is %w: its actions can hold %d commands and %d bytes", ErrTooLarge, maxCommands, maxActionsLength)
 	}
 	for i, one := range each {

@@ -60,7 +60,8 @@ func (s *sight) locate(text, cwd string) resource.Path {
 }
 
 func (s *sight) expand(path string) string {
-	if s != nil && s.homeText != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
+	isInHome := path == "~" || strings.HasPrefix(path, "~/")
+	if s != nil && s.homeText != "" && isInHome {
 		return strings.TrimSuffix(s.homeText, "/") + "/" + strings.TrimPrefix(path[1:], "/")
 	}
 	return path

@@ -67,7 +67,8 @@ func suggestFile(path resource.Path, cwd string) []string {
 		if depth < 2 {
 			continue
 		}
-		if rest, inHome := resource.BelowHome(path.Segments[:depth]); inHome && len(rest) > 0 || !inHome && depth > 2 {
+		rest, inHome := resource.BelowHome(path.Segments[:depth])
+		if isDeepEnough := inHome && len(rest) > 0 || !inHome && depth > 2; isDeepEnough {
 			texts = append(texts, path.Ancestor(depth))
 		}
 	}

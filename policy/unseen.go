@@ -19,7 +19,8 @@ const maxArrivals = 64
 func (s *splitter) markUnseen() {
 	var arrivals []*part
 	for i := range s.parts {
-		if p := &s.parts[i]; p.role == action && (p.effect == program.Unpack || p.effect == program.Move && p.receives) {
+		p := &s.parts[i]
+		if arrives := p.effect == program.Unpack || p.effect == program.Move && p.receives; arrives && p.role == action {
 			arrivals = append(arrivals, p)
 		}
 	}
@@ -30,7 +31,8 @@ func (s *splitter) markUnseen() {
 		}
 		isRedirect := p.effect == ""
 		for n, arrival := range arrivals {
-			if p.unseen || !isRedirect && arrival.cause >= p.cause {
+			comesLater := !isRedirect && arrival.cause >= p.cause
+			if p.unseen || comesLater {
 				break
 			}
 			p.unseen = n == maxArrivals || p.mayClimbOutOf(arrival) || !isRedirect && p.entersInto(arrival)
@@ -73,7 +75,8 @@ func (s *splitter) holdFetchedCode() {
 			writes, writesAFile = true, writesAFile || !p.obeyed
 		}
 	}
-	for i := 0; i < len(s.parts) && (fetches && writes || readsService && writesAFile); i++ {
+	downloads := fetches && writes || readsService && writesAFile
+	for i := 0; i < len(s.parts) && downloads; i++ {
 		if s.parts[i].effect == program.Code {
 			s.parts[s.parts[i].cause].holdCommand("may run what the line downloads")
 		}

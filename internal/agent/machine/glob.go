@@ -66,8 +66,9 @@ func (w *walker) match(dir, pattern string) (files []string) {
 		if matches, _ := path.Match(literally.Replace(pattern), entry.Name()); !matches || isHidden {
 			continue
 		}
+		looksLikeFlags := entry.Name()[0] == '-' && strings.ContainsAny(pattern[:1], "*?")
 		// A program would take a file named -rf for its flags.
-		if w.matches++; w.matches > maxMatches || entry.Name()[0] == '-' && strings.ContainsAny(pattern[:1], "*?") {
+		if w.matches++; w.matches > maxMatches || looksLikeFlags {
 			w.gaveUp = true
 			break
 		}

@@ -178,7 +178,8 @@ func (l *look) describe(file policy.File, name, real string) {
 	if file.Doubtful && exists(real) && !add(&m.Existing, real) {
 		l.gaveUp = true
 	}
-	if file.Access == policy.Write && (l.IsSettings(name) || l.IsSettings(real)) && !add(&m.Settings, real) {
+	writesSettings := file.Access == policy.Write && (l.IsSettings(name) || l.IsSettings(real))
+	if writesSettings && !add(&m.Settings, real) {
 		l.gaveUp = true
 	}
 }

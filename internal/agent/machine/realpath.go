@@ -39,8 +39,9 @@ func resolveLinks(path string, passed func(link string)) (string, error) {
 		}
 		rest = filepath.ToSlash(target) + "/" + rest
 	}
+	leadsToBytes := followed > 0 && !utf8.ValidString(real)
 	// JSON has lost, or would lose, the bytes that name the file.
-	if strings.Contains(path, "\ufffd") || followed > 0 && !utf8.ValidString(real) {
+	if strings.Contains(path, "\ufffd") || leadsToBytes {
 		return "", fmt.Errorf("the path %q is not valid UTF-8", real)
 	}
 	return real, nil

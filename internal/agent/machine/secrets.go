@@ -59,7 +59,8 @@ func InRoots(actions []policy.Action, roots []policy.Root) *policy.Machine {
 	}
 	var w walker
 	for _, file := range filesOf(actions, nil) {
-		if !file.Whole && !file.Doubtful || !inRoots(file.Path) {
+		needsALook := file.Whole || file.Doubtful
+		if !needsALook || !inRoots(file.Path) {
 			continue
 		}
 		for _, name := range slices.DeleteFunc(w.expand(file), func(name string) bool { return !inRoots(name) }) {

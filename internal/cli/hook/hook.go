@@ -101,7 +101,8 @@ func checkOf(c agent.Call, seen *machine.Seen) client.Check {
 	_ = json.Unmarshal(c.Input, &args) // It has been read once already.
 	detail, _ := args["description"].(string)
 	for _, action := range check.Actions() {
-		if action.Type == policy.Function || args["command"] != nil && action.Type != policy.CommandLine { // The resource does not tell all.
+		hidesCommand := args["command"] != nil && action.Type != policy.CommandLine
+		if action.Type == policy.Function || hidesCommand { // The resource does not tell all.
 			detail = string(c.Input)
 		}
 		if action.Access == policy.Write && check.Diff == "" { // Even escaped as JSON, the diff must fit in the request.

@@ -219,7 +219,8 @@ func compileEffects(texts []string) (effects []Effect, err error) {
 		kind, target, _ := strings.Cut(text, " ")
 		e := Effect{Kind(kind), target}
 		standsAlone := e.Held() || e.Kind == unknown
-		if !standsAlone && !role(kind).exists() || standsAlone != (target == "") {
+		isUnknown := !standsAlone && !role(kind).exists()
+		if isUnknown || standsAlone != (target == "") {
 			return nil, fmt.Errorf("%q is not an effect: write a role and its target, such as \"write .\", or one of %q", text, heldKinds)
 		}
 		effects = append(effects, e)

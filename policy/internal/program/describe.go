@@ -59,7 +59,8 @@ func (d describer) describe(words []shell.Word) *Description {
 
 // onlyAsksForHelp is false where a task's own code could get the flag.
 func (r *reading) onlyAsksForHelp() bool {
-	if len(r.all) != len(r.path) || len(r.operands) > 0 || r.at.ordered && len(r.path) > 1 {
+	passesItOn := r.at.ordered && len(r.path) > 1
+	if len(r.all) != len(r.path) || len(r.operands) > 0 || passesItOn {
 		return false
 	}
 	last := r.all[len(r.all)-1].Text

@@ -40,7 +40,8 @@ func (t Table) DescribeFound(words []shell.Word, assigned []string, finder *Desc
 		if e.Kind == List {
 			e.Kind = All
 		}
-		if e.Kind == All || e.Kind == Select && name == "*" {
+		selectsAll := e.Kind == Select && name == "*"
+		if e.Kind == All || selectsAll {
 			d.Effects = append(d.Effects, e)
 		}
 	}

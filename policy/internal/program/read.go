@@ -221,7 +221,8 @@ func (r *reading) skipInnerCommand() {
 		if computed(word) {
 			r.undescribed("a flag could stand at", word)
 		}
-		if word.Text == ";" || word.Text == "+" && previous == "{}" {
+		endsBatch := word.Text == "+" && previous == "{}"
+		if word.Text == ";" || endsBatch {
 			return
 		}
 		previous = word.Text

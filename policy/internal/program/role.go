@@ -148,7 +148,8 @@ func (a *applying) givePath(r role, name string) bool {
 		a.undescribed("the code that it runs comes from", shell.Word{Text: name, Dynamic: resource.HasWildcard(name)})
 	}
 	dashIsStream := !slices.Contains([]role{role(Move), role(Wipe), role(Unpack), linked}, r)
-	if name == "" || shell.IsStream(name) || name == "-" && dashIsStream {
+	isDash := name == "-" && dashIsStream
+	if name == "" || shell.IsStream(name) || isDash {
 		return true
 	}
 	for _, kind := range kinds {

@@ -31,7 +31,8 @@ func (a *applying) readScript(language role, word shell.Word) {
 		if readsEnv.MatchString(code) {
 			a.add(Secrets, "")
 		}
-		if jqLoads.MatchString(code) || language == yq && yqLoads.MatchString(code) {
+		yqLoadsAFile := language == yq && yqLoads.MatchString(code)
+		if jqLoads.MatchString(code) || yqLoadsAFile {
 			a.undescribed("other files could be read by", word)
 		}
 	case awk:
@@ -73,7 +74,8 @@ var awkQuoteInPattern = regexp.MustCompile(`(?s)(?:^|[^\w)\]\s])\s*/(?:[^/\\"\[]
 // readGraphQLField takes a query for a fetch. Any other operation, or one that is in a file, is not described.
 func (a *applying) readGraphQLField(word shell.Word) {
 	name, value, _ := strings.Cut(word.Text, "=")
-	if strings.HasPrefix(value, "@") || name == "query" && graphQLWrites.MatchString(value) {
+	isMutation := name == "query" && graphQLWrites.MatchString(value)
+	if strings.HasPrefix(value, "@") || isMutation {
 		a.lose("more than a query could be sent by", word)
 	}
 }
