@@ -772,7 +772,7 @@ input PermissionInput {
   diff: String
 }
 
-"What the text of a check cannot show. Paths are absolute, and each list holds up to 64."
+"What the text of a check cannot show. Paths are absolute, and each list holds up to 64, with 64 KiB in all."
 input MachineInput {
   "What ~ stands for."
   home: String

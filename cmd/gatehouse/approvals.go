@@ -13,6 +13,8 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 func approvalsCommand() *cobra.Command {
@@ -71,7 +73,7 @@ func answerCommand(view *requestView, verb, short, mutation string) *cobra.Comma
 	command := &cobra.Command{
 		Use:               verb + " ID",
 		Short:             short,
-		Example:           fmt.Sprintf("  gatehouse approvals %[1]s ID --comment 'Shown to the agent.'\n  gatehouse approvals %[1]s ID --remember 7d --prefix 'git push'", verb),
+		Example:           fmt.Sprintf("  gatehouse approvals %[1]s ID --comment 'Shown to the agent.'\n  gatehouse approvals %[1]s ID --remember 7d --prefix 'make deploy'", verb),
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeRequest,
 	}
@@ -86,6 +88,11 @@ func answerCommand(view *requestView, verb, short, mutation string) *cobra.Comma
 			r, err := readRequest(command, server, args[0])
 			if err != nil {
 				return err
+			}
+			for _, part := range r.Parts {
+				if isHeld := part.Type == policy.CommandLine && part.Effect != ""; isHeld && verb == "approve" && len(prefixes) > 0 {
+					command.PrintErrln("warning: no prefix allows a command that", terminal.Line(part.does())+"; it will ask again unless it is remembered without --prefix")
+				}
 			}
 			input["remember"] = client.Vars{"seconds": int(span.Seconds()), "scope": cmp.Or(scope.value, "CALLER"), "prefixes": r.typed(prefixes)}
 		} else if len(prefixes) > 0 || scope.value != "" {
