@@ -87,6 +87,9 @@ func TestApprovalsSpeakInEffects(t *testing.T) {
 	assert.NotContains(t, listed, "writes /srv/app")
 	assert.NotContains(t, listed, "runs seq")
 
+	push := h.caller.Ask(Shell("git push", Vars{"cwd": "/srv/app"}))
+	assert.Contains(t, person.Run("approvals", "approve", push, "--remember", "1h", "--prefix", "git push").Stderr, "no prefix allows a command that publishes")
+
 	person.Do("approvals", "approve", id, "--remember", "1h", "--prefix", "curl")
 	assert.Equal(t, "ALLOWED", h.caller.Check(Shell("curl -o /srv/www/a.json https://api.acme.example/v2")).Get("result").Str)
 }
