@@ -96,7 +96,7 @@ func TestDocsLinkToPagesAndNameTestsThatExist(t *testing.T) {
 		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`).FindAllStringSubmatch(text, -1) {
 			target := filepath.Join(filepath.Dir(path), cmp.Or(link[1], filepath.Base(path)))
 			_, err := os.Stat(target)
-			assert.NoError(t, err, path)
+			require.NoError(t, err, path)
 			assert.True(t, link[2] == "" || anchors[target+link[2]], "%s links to %s%s", path, link[1], link[2])
 		}
 	}

@@ -165,7 +165,6 @@ func TestAKilledWorkerLeavesNoProcessAndOneReceipt(t *testing.T) {
 	worker, receipts := startWorker(t, server), owner.Subscribe(ReceiptsOp, Vars{"after": ""})
 	model.Play(scripted.Steps(bash("sh -c 'sleep 600; :' " + marker)))
 	run := owner.StartRun("reasonix", "A private prompt.")
-	owner.Approve(run.Await("ASK").Get("request.id").Str)
 	require.Eventually(t, func() bool { return alive(marker) }, Patience, Tick)
 
 	require.NoError(t, worker.Process.Kill())

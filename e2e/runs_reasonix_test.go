@@ -80,6 +80,9 @@ func TestAnApprovedWriteHappensAndADeniedOneDoesNot(t *testing.T) {
 	assert.Contains(t, model.Transcript(), "yes.md", "the agent's own session goes on")
 }
 
+// unseen hides a line's effects from the chain, so that once it is approved only the sandbox confines it.
+func unseen(line string) string { return "echo '" + line + "' | sh" }
+
 func TestAFileOutsideTheRootsNeverReachesTheModel(t *testing.T) {
 	t.Parallel()
 	server, model := hosting(t)
@@ -93,7 +96,7 @@ func TestAFileOutsideTheRootsNeverReachesTheModel(t *testing.T) {
 
 	model.Play(scripted.Steps(
 		scripted.Call("read_file", Vars{"path": secret}), scripted.Call("read_file", Vars{"path": workspace + "/link.md"}),
-		bash("cat "+secret+" "+theirs+" "+workspace+"/link/secret.md "+inside+"; touch "+readOnly+"/new"),
+		bash("cat /srv/secret.md"), bash(unseen("cat "+secret+" "+theirs+" "+workspace+"/link/secret.md "+inside+"; touch "+readOnly+"/new")),
 		builtin("notes_read", Vars{"path": theirs}), builtin("notes_read", Vars{"path": workspace + "/link/secret.md"}),
 		builtin("notes_read", Vars{"path": "link.md"}), builtin("notes_search", Vars{"query": "-text"}),
 		builtin("notes_create", Vars{"path": readOnly + "/new", "content": ""}),
@@ -103,7 +106,7 @@ func TestAFileOutsideTheRootsNeverReachesTheModel(t *testing.T) {
 	assert.Contains(t, model.Transcript(), "inside.md:1: INSIDE-TEXT")
 	assert.Contains(t, model.Transcript(), "Read-only file system")
 	assert.NoFileExists(t, readOnly+"/new")
-	assert.Equal(t, []string{readOnly + "/new", theirs, secret}, Strings(receipt.Get(`decisions.nodes.#(decidedBy=="ALLOWED_ROOTS")#.resource`)))
+	assert.Equal(t, []string{readOnly + "/new", theirs, "cat /srv/secret.md", secret}, Strings(receipt.Get(`decisions.nodes.#(decidedBy=="ALLOWED_ROOTS")#.resource`)))
 	assert.Equal(t, []string{workspace}, Strings(receipt.Get("writableRoots")))
 
 	refused := owner.Try(StartOp, Vars{"input": Vars{"agentId": "reasonix", "prompt": "Go.", "allowedRoots": []string{workspace + "/link"}}})
@@ -273,7 +276,7 @@ func TestAReadOnlyGrantHoldsInsideAWritableRoot(t *testing.T) {
 	grantFolder(server.Admin(), "owner", folder, "WRITE")
 	grantFolder(server.Admin(), "owner", folder+"/team/locked", "READ")
 	model.Play(scripted.Steps(
-		bash("cd "+folder+"/team; touch open.md locked/shell.md; mv locked moved"),
+		bash(unseen("cd "+folder+"/team; touch open.md locked/shell.md; mv locked moved")),
 		builtin("notes_create", Vars{"path": "locked/tool.md", "content": ""}),
 	))
 	receipt := owner.StartRun("reasonix", "Write.", Vars{"allowedRoots": []string{folder + "/team/"}}).Complete()

@@ -94,7 +94,7 @@ func TestASwitchedOffSkillIsRefusedForThatUserAlone(t *testing.T) {
 	plant(t, stranger.Workspace()+"/note.md", "NOTE-TEXT")
 	read := builtin("notes_read", Vars{"path": "note.md"})
 
-	model.Play(scripted.Steps(read, bash("date"), read))
+	model.Play(scripted.Steps(read, bash("report"), read))
 	run := owner.StartRun("reasonix", "Read twice.")
 	pause := run.Await("ASK").Get("request.id").Str
 	switchBuiltin(owner, "notes-read", false)

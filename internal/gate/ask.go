@@ -33,7 +33,7 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 			return err
 		}
 		var asked []*models.PermissionRequest
-		var subjects []*snapshot.Case
+		var askers batch
 		for i, it := range items {
 			if earlier := keyed[it.key()]; earlier != nil {
 				if err := replay(tx, it, earlier); err != nil {
@@ -41,7 +41,7 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 				}
 			} else if it.decision.Result == policy.AskUser {
 				it.decision.Request = g.newRequest(it)
-				asked, subjects = append(asked, it.decision.Request), append(subjects, it.subject)
+				asked, askers = append(asked, it.decision.Request), append(askers, it)
 				if it.in.IdempotencyKey != "" {
 					keyed[it.key()] = it.decision.Request
 				}
@@ -55,7 +55,8 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 			return err
 		}
 		for i, request := range asked { // Only once there is room, since explaining costs more than deciding.
-			explain(request, subjects[i].Explain())
+			explain(request, askers[i].subject.Explain())
+			askers[i].decision.Explain = request.Standing().Explain
 		}
 		if err := audit.Append(tx, items.entries()...); err != nil || len(asked) == 0 {
 			return err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"log/slog"
 	"mime"
+	"net"
 	"net/http"
 	"strconv"
 	"strings"
@@ -104,9 +105,7 @@ func write(w http.ResponseWriter, status int, contentType string, body ...[]byte
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
 	w.WriteHeader(status)
-	for _, part := range body {
-		_, _ = w.Write(part) //nolint:gosec // It is JSON, and sent as that. A client that has left cannot be told.
-	}
+	_, _ = (*net.Buffers)(&body).WriteTo(w) // A client that has left cannot be told.
 }
 
 // withoutEmptyData leaves "data" out of the response to an operation that never ran.
