@@ -35,6 +35,9 @@ func (r *Resolver) Operation(ctx context.Context, next graphql.OperationHandler)
 	if err != nil {
 		return graphql.OneShot(refused(ctx, err))
 	}
+	if check, ok := plainCheckOf(operation); ok {
+		return graphql.OneShot(check.answer(ctx, r.app.Gate, p))
+	}
 	ctx = auth.WithPrincipal(ctx, p)
 	if operation.Operation.Operation == ast.Subscription {
 		ctx = endable(ctx)
