@@ -3,6 +3,7 @@ package resolvers
 import (
 	"bytes"
 	"context"
+	"io"
 	"slices"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -19,7 +20,6 @@ import (
 // It skips the generated code, with which single checks fall behind OPA in `make bench`.
 type plainCheck struct {
 	root   *ast.Field
-	fields []graphql.CollectedField
 	inputs []gate.Input
 }
 
@@ -40,7 +40,7 @@ func plainCheckOf(operation *graphql.OperationContext) (check plainCheck, ok boo
 	if check.root, ok = bareField(definition.SelectionSet[0]); !ok || !checksOneVariable(check.root) {
 		return check, false
 	}
-	if check.fields, ok = plainSelection(check.root.SelectionSet); !ok {
+	if !arePlain(check.root.SelectionSet) {
 		return check, false
 	}
 	given := operation.Variables[check.root.Arguments[0].Value.Raw]
@@ -68,20 +68,18 @@ func checksOneVariable(field *ast.Field) bool {
 	return isCheck && len(field.Arguments) == 1 && field.Arguments[0].Value.Kind == ast.Variable
 }
 
-// plainSelection takes each field once. Aliases could multiply the answer, which nothing here meters.
-func plainSelection(selected ast.SelectionSet) ([]graphql.CollectedField, bool) {
-	fields := make([]graphql.CollectedField, 0, len(plainFields))
-	for _, selection := range selected {
+// arePlain takes each field once. Aliases could multiply the answer, which nothing here meters.
+func arePlain(selected ast.SelectionSet) bool {
+	for i, selection := range selected {
 		field, ok := bareField(selection)
 		if !ok || plainFields[field.Name] == nil || field.Alias != field.Name {
-			return nil, false
+			return false
 		}
-		if slices.ContainsFunc(fields, func(earlier graphql.CollectedField) bool { return earlier.Name == field.Name }) {
-			return nil, false
+		if slices.ContainsFunc(selected[:i], func(earlier ast.Selection) bool { return earlier.(*ast.Field).Name == field.Name }) {
+			return false
 		}
-		fields = append(fields, graphql.CollectedField{Field: field})
 	}
-	return fields, true
+	return true
 }
 
 // readPlainInput reads a validated PermissionInput, if it holds nothing but text that is not empty.
@@ -131,17 +129,32 @@ func (c plainCheck) answer(ctx context.Context, g *gate.Gate, p auth.Principal) 
 	}
 	answers := make(graphql.Array, len(decisions))
 	for i, decision := range decisions {
-		object := graphql.NewFieldSet(c.fields)
-		for j, field := range c.fields {
-			object.Values[j] = plainFields[field.Name](decision)
-		}
-		answers[i] = object
+		answers[i] = plainDecision{decision, c.root.SelectionSet}
 	}
-	root := graphql.NewFieldSet([]graphql.CollectedField{{Field: c.root}})
-	if root.Values[0] = answers; c.root.Name == "permissionCheck" {
-		root.Values[0] = answers[0]
+	const usualSize = 80
+	data := bytes.NewBuffer(make([]byte, 0, usualSize*len(decisions)))
+	data.WriteString(`{"` + c.root.Alias + `":`) // An alias needs no escaping.
+	if c.root.Name == "permissionCheck" {
+		answers[0].MarshalGQL(data)
+	} else {
+		answers.MarshalGQL(data)
 	}
-	var data bytes.Buffer
-	root.MarshalGQL(&data)
+	data.WriteByte('}')
 	return &graphql.Response{Data: data.Bytes()}
+}
+
+type plainDecision struct {
+	*models.Decision
+	selected ast.SelectionSet
+}
+
+func (d plainDecision) MarshalGQL(w io.Writer) {
+	before := `{"`
+	for _, selection := range d.selected {
+		name := selection.(*ast.Field).Name
+		_, _ = io.WriteString(w, before+name+`":`)
+		plainFields[name](d.Decision).MarshalGQL(w)
+		before = `,"`
+	}
+	_, _ = io.WriteString(w, "}")
 }
