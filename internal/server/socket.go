@@ -93,7 +93,7 @@ func (w smallBuffers) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil || buffered.Reader.Buffered()+buffered.Writer.Buffered() > 0 {
 		return conn, buffered, err
 	}
-	return conn, bufio.NewReadWriter(bufio.NewReaderSize(conn, 256), bufio.NewWriterSize(conn, 1024)), nil
+	return conn, bufio.NewReadWriter(bufio.NewReaderSize(conn, 256), bufio.NewWriterSize(conn, 512)), nil
 }
 
 func (s *socket) serve(ctx context.Context) {

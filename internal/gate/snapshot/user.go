@@ -61,7 +61,7 @@ func (u *User) loadMemory(tx *gorm.DB) error {
 	if err := tx.Order("id").Find(&rows, "user_id = ? AND expires_at > ?", u.ID, time.Now()).Error; err != nil {
 		return err
 	}
-	byProject := map[string][]policy.Answer{"": nil}
+	byProject := map[string][]policy.Answer{} // A user with none gets a nil Memory, which takes no room.
 	for _, row := range rows {
 		// A withdrawn right also limits what the user remembered while they had it.
 		row.Limited = row.Limited || (row.AnsweredByUserID == u.ID && !u.CanCreateCurators)
