@@ -56,7 +56,7 @@ generate:
 	go tool gqlgen generate
 	go mod tidy
 
-# About 20 minutes, on a machine that does nothing else. For a part: make bench ARGS='-only opa'
+# About 25 minutes, on a machine that does nothing else. For a part: make bench ARGS='-only opa'
 bench: build
 	@scripts/need postgres
 	cd bench && go build -o ../.tools/opa github.com/open-policy-agent/opa && go run . $(ARGS)
