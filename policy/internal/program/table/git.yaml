@@ -1,4 +1,4 @@
-# Git's work on a repository is "read ." or "write .", and a configured remote is the service git/NAME.
+# Git's work on a repository is "read .", "tree ." when it prints files, or "write .", and a configured remote is the service git/NAME.
 # A variant cannot tell the global -C, -c and -p from a subcommand's, so those get a role instead where it matters.
 define:
   # The flags with which a log shows what files hold, or lets it be guessed.
@@ -38,11 +38,11 @@ define:
     read: -O
     write: --output
   - &names { operands: name..., does: read . }
-  - &contents { operands: pathspec..., does: read . }
+  - &contents { operands: pathspec..., does: tree . }
   - &log
     <<: *names
     flags: *logFlags
-    when: [{ flag: [*patch, -U --unified --diff-merges --word-diff --word-diff-regex --color-words -S -G -I -L], operands: pathspec... }]
+    when: [{ flag: [*patch, -U --unified --diff-merges --word-diff --word-diff-regex --color-words -S -G -I -L], <<: *contents }]
   - &refFilters --contains? --no-contains? --merged? --no-merged? --points-at? --color? --no-color --column? --no-column -i --ignore-case --omit-empty
   - &mergeSwitches >-
     -q -v -n -S? --quiet --verbose --progress --no-progress --stat --no-stat --summary --no-summary --compact-summary --log? --no-log --squash --no-squash
@@ -99,7 +99,7 @@ git:
           -v -s -b -z -u? -M? --verbose --short --branch --no-branch --show-stash --ahead-behind --no-ahead-behind --porcelain? --long --null
           --untracked-files? --ignored? --ignore-submodules? --column? --no-column --renames --no-renames --find-renames?
       <<: *names
-      when: [{ flag: -v --verbose, operands: pathspec... }]
+      when: [{ flag: -v --verbose, <<: *contents }]
     log whatchanged: *log
     show: { flags: *logFlags, <<: *contents }
     diff:
@@ -137,7 +137,8 @@ git:
           --porcelain --line-porcelain --show-email --color-lines --color-by-age --abbrev? --minimal --first-parent --reverse --follow --encoding?
         text: -L --ignore-rev --diff-algorithm --date --since
         read: -S --ignore-revs-file --contents
-      <<: *contents
+      operands: pathspec...
+      does: read .
     grep:
       flags:
         switch: >-
@@ -473,8 +474,8 @@ git:
     git --git-dir=web/.git log -n3: read .; read web/.git
     git --git-dir=fake log: undescribed
     git --work-tree=.. add .: undescribed
-    git diff --stat -U1 HEAD@{1} --output=a.diff: read .; write a.diff
-    git diff ../a b: all ../a; all b; read .
+    git diff --stat -U1 HEAD@{1} --output=a.diff: tree .; write a.diff
+    git diff ../a b: all ../a; all b; tree .
     git grep -O x: undescribed
     git grep --no-index x: all .
     git branch --merged main: read .
