@@ -24,6 +24,9 @@ func (r *Resolver) Operation(ctx context.Context, next graphql.OperationHandler)
 	}
 	p, err := authenticate(ctx, token)
 	if err == nil {
+		if check, ok := plainCheckOf(operation); ok {
+			return graphql.OneShot(check.answer(ctx, r.app.Gate, p))
+		}
 		err = checkWork(operation)
 	}
 	if err == nil && operation.Operation.Operation == ast.Subscription {
@@ -34,9 +37,6 @@ func (r *Resolver) Operation(ctx context.Context, next graphql.OperationHandler)
 	}
 	if err != nil {
 		return graphql.OneShot(refused(ctx, err))
-	}
-	if check, ok := plainCheckOf(operation); ok {
-		return graphql.OneShot(check.answer(ctx, r.app.Gate, p))
 	}
 	ctx = auth.WithPrincipal(ctx, p)
 	if operation.Operation.Operation == ast.Subscription {

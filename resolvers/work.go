@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
@@ -24,11 +23,7 @@ var scans = []string{"policyReplay", "aclRuleSuggestions", "aclPresetPreview", "
 // checkWork refuses an operation whose root fields together ask for too much, before any of them runs.
 // The services bound one call, but aliases repeat it, and a variable repeats its input for a few bytes.
 func checkWork(operation *graphql.OperationContext) error {
-	selected := operation.Operation.SelectionSet
-	if _, isField := selected[0].(*ast.Field); isField && len(selected) == 1 {
-		return nil // The usual check need not pay for collecting its fields.
-	}
-	fields := graphql.CollectFields(operation, selected, nil)
+	fields := graphql.CollectFields(operation, operation.Operation.SelectionSet, nil)
 	if len(fields) == 1 {
 		return nil
 	}
