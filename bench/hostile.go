@@ -67,6 +67,7 @@ func peakMemory(l *lab) {
 		// These pass the limits on a query, and stand on either side of the one on a response.
 		{owner, diffs(20), nil, true},
 		{owner, diffs(6), nil, false},
+		{plain.token, traces(10), line, true},
 		{plain.token, traces(2), line, false},
 		{plain.token, "mutation($input: [PermissionInput!]!) {permissionCheckBatch(input: $input) {" + aliases(20, "trace {stage}") + "}}", batch, false},
 	} {
