@@ -34,3 +34,22 @@ func TestGitPrintsNoContentsOverADenyBelow(t *testing.T) {
 		assert.Equal(t, want, decide(t, guarded, inRepository(curator, "cmd "+line)).Result, line)
 	}
 }
+
+func TestAnAdminsOwnAllowCoversATreeButNotWhatIsNamed(t *testing.T) {
+	chain := policy.Chain{
+		Rules:   index(t, rule("deny file /p/private"), forCurators("allow cmd *")),
+		Default: defaultCallback(t),
+	}
+	for line, want := range map[string]policy.Result{
+		"grep -r x .":                     policy.Allowed,
+		"grep -r x src":                   policy.Allowed,
+		"grep -r x private":               policy.Denied,
+		"grep -r x '--include=.env*' src": policy.AskUser,
+		"tee .git/hooks/pre-commit":       policy.AskUser,
+		"tee .env":                        policy.AskUser,
+	} {
+		r := request(curator, "cmd "+line)
+		r.Cwd, r.Machine = "/p", &policy.Machine{Home: "/home/dev", Secrets: []string{"/p/src/.env"}}
+		assert.Equal(t, want, decide(t, chain, r).Result, line)
+	}
+}
