@@ -23,6 +23,14 @@ func Reasonix(t testing.TB) string {
 	return command
 }
 
+// Hermes returns the command of the Hermes that e2e/agents/requirements.txt pins.
+func Hermes(t testing.TB) string {
+	t.Helper()
+	command := filepath.Join(repository(t), ".tools", "hermes", "bin", "hermes")
+	require.FileExists(t, command, "run: make hermes")
+	return command
+}
+
 // Fake builds the fake agent and returns its command. As "COMMAND acp" it is
 // Hermes; the package fakeagent lists the ways in which it can misbehave.
 func Fake(t testing.TB) string {
