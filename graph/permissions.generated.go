@@ -739,7 +739,7 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"callerId", "permissionType", "resource", "access", "tool", "projectId", "cwd", "also", "machine", "idempotencyKey", "timeoutSeconds", "conversationId", "description", "diff"}
+	fieldsInOrder := [...]string{"callerId", "permissionType", "resource", "access", "tool", "projectId", "cwd", "also", "machine", "idempotencyKey", "timeoutSeconds", "maxTimeoutSeconds", "conversationId", "description", "diff"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -823,6 +823,13 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 				return it, err
 			}
 			it.TimeoutSeconds = data
+		case "maxTimeoutSeconds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxTimeoutSeconds"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MaxTimeoutSeconds = data
 		case "conversationId":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("conversationId"))
 			data, err := ec.unmarshalOID2string(ctx, v)

@@ -764,6 +764,8 @@ input PermissionInput {
   idempotencyKey: String
   "How long a person has to answer. The server's default is 60."
   timeoutSeconds: Int
+  "How long the client can wait. It shortens a longer time to answer, such as the caller's, and never lengthens one."
+  maxTimeoutSeconds: Int
   "The agent's session, so that an answer can be remembered for it alone."
   conversationId: ID
   "What the agent says it is doing. Shown to the person; never part of the decision."

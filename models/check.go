@@ -18,6 +18,8 @@ type PermissionInput struct {
 	RunID          string `json:"-"`
 	IdempotencyKey string `json:"idempotencyKey,omitempty"`
 	TimeoutSeconds *int   `json:"timeoutSeconds,omitempty"`
+	// MaxTimeoutSeconds is how long the client can wait.
+	MaxTimeoutSeconds *int `json:"maxTimeoutSeconds,omitempty"`
 	// Description and Diff are shown to the person, and never decide anything.
 	Description string `json:"description,omitempty"`
 	Diff        string `json:"diff,omitempty"`

@@ -1,10 +1,14 @@
 package main
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,96 +19,184 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
 )
 
+// connecting is one run of the connect command.
+type connecting struct {
+	*cobra.Command
+	options                             connect.Options
+	remove, status, managed, print, yes bool
+	system                              *choice
+}
+
 func connectCommand() *cobra.Command {
-	var (
-		options connect.Options
-		remove  bool
-	)
-	command := &cobra.Command{
-		Use:   "connect " + strings.Join(hostNames, "|"),
-		Short: "Put an agent on this machine behind Gatehouse",
+	c, names := &connecting{}, supported.IDs[agent.Hook]()
+	c.Command = &cobra.Command{
+		Use:   "connect [" + strings.Join(names, "|") + "]...",
+		Short: "Put the agents on this machine behind Gatehouse",
 		Long: "Register a caller that asks you, and add the hook to the agent's settings, keeping the rest of them.\n" +
-			"It needs GATEHOUSE_URL, and your token in GATEHOUSE_TOKEN. Only the caller's token is stored. It is safe to run again.",
-		Example:   fmt.Sprintf("  gatehouse connect %[1]s --trust ~/work\n  gatehouse connect %[1]s --settings FILE\n  gatehouse connect %[1]s --remove", hostNames[0]),
-		ValidArgs: hostNames,
-		Args:      oneHost,
-		RunE: func(command *cobra.Command, args []string) (err error) {
-			options.Host = supported.Hook(args[0])
-			if options.Server, err = client.Load(); remove { // The hook comes out even without a token.
-				done, err := connect.Remove(command.Context(), options)
-				if err != nil {
-					return err
-				}
-				return say(command, "%s", describeRemoval(options.Host, done))
-			} else if err != nil {
-				return err
-			}
-			if options.Executable, err = executable(); err != nil {
-				return err
-			}
-			done, err := connect.Add(command.Context(), options)
-			if err != nil {
-				return err
-			}
-			return say(command, "%s", describeConnection(options, done))
-		},
+			"With no name it offers every agent that it finds. It is safe to run again.\n" +
+			"It needs GATEHOUSE_URL, and your token in GATEHOUSE_TOKEN. Only the caller's token is stored.",
+		Example:   fmt.Sprintf("  gatehouse connect --trust ~/work\n  gatehouse connect --status\n  gatehouse connect %s --remove", names[0]),
+		ValidArgs: names,
+		RunE:      func(_ *cobra.Command, args []string) error { return c.run(args) },
 	}
-	flags := command.Flags()
-	usual := eachHost(" or ", func(host agent.Hook) string { return "~/" + host.Terms().HomeFolder + "/" + host.Terms().SettingsFile })
-	flags.StringArrayVar(&options.Trust, "trust", nil, "`folder` in which the agent may read and write files unasked, for 30 days; may be repeated")
-	flags.StringVar(&options.Settings, "settings", "", "the agent's settings `file` (default "+usual+")")
-	flags.StringVar(&options.Name, "name", "", "the caller's `name` (default the agent's and this machine's)")
-	flags.StringVar(&options.Project, "project", "", "`ID` of a project to bind the caller to")
-	flags.BoolVar(&remove, "remove", false, "take the hook out again, and revoke its caller")
+	flags := c.Flags()
+	flags.StringArrayVar(&c.options.Trust, "trust", nil, "`folder` in which the agent may read and write files unasked, for 30 days; may be repeated")
+	flags.StringVar(&c.options.Settings, "settings", "", "one agent's settings `file`, if not its usual one")
+	flags.StringVar(&c.options.Name, "name", "", "the caller's `name` (default the agent's and this machine's)")
+	flags.StringVar(&c.options.Project, "project", "", "`name` or id of a project to bind the caller to")
+	flags.BoolVar(&c.remove, "remove", false, "take the hook out again, and revoke its caller")
+	flags.BoolVar(&c.status, "status", false, "say whether each hook is installed, in force in this folder, and able to reach the server")
+	flags.BoolVarP(&c.yes, "yes", "y", false, "with no name, take all the agents that are found without asking")
+	flags.BoolVar(&c.managed, "managed", false, "write the machine-wide settings, which no user or repository can switch off; needs root, and no token")
+	flags.BoolVar(&c.print, "print", false, "with --managed, print the files as JSON for a fleet tool, and write nothing")
+	flags.StringVar(&c.options.Executable, "program", "", "the `path` of gatehouse that the hook runs (default this one's)")
+	c.system = choiceFlag(c.Command, "system", "with --print, the fleet's system, if not this one's", "linux", "darwin")
 	for _, flag := range []string{"trust", "name", "project"} {
-		command.MarkFlagsMutuallyExclusive("remove", flag)
+		for _, mode := range []string{"remove", "status", "managed"} {
+			c.MarkFlagsMutuallyExclusive(mode, flag)
+		}
 	}
-	cobra.CheckErr(command.MarkFlagDirname("trust"))
-	return command
+	c.MarkFlagsMutuallyExclusive("remove", "status", "print")
+	c.MarkFlagsMutuallyExclusive("managed", "settings")
+	cobra.CheckErr(c.MarkFlagDirname("trust"))
+	return c.Command
+}
+
+func (c *connecting) run(names []string) (err error) {
+	switch {
+	case c.print && !c.managed:
+		return errors.New("--print needs --managed")
+	case c.system.value != "" && !c.print:
+		return errors.New("--system needs --print")
+	case c.options.Settings != "" && len(names) != 1:
+		return errors.New("--settings needs the name of one agent")
+	case c.system.value == "":
+		c.system.value = runtime.GOOS
+	}
+	if c.options.Executable, err = executable(c.options.Executable); err != nil {
+		return err
+	}
+	var unconfigured error
+	c.options.Server, unconfigured = client.Load()
+	if needsServer := !c.remove && !c.status && !c.managed; needsServer && unconfigured != nil {
+		return unconfigured
+	}
+	hosts, err := c.choose(names)
+	if err != nil {
+		return err
+	}
+	if c.print {
+		return c.printManaged(hosts)
+	}
+	// One agent's broken settings must not leave the others ungated.
+	for i, host := range hosts {
+		if i > 0 {
+			err = errors.Join(err, say(c.Command, "\n"))
+		}
+		c.options.Host = host
+		err = errors.Join(err, c.handle())
+	}
+	return err
+}
+
+func (c *connecting) handle() error {
+	switch {
+	case c.status:
+		return c.check()
+	case c.managed:
+		return c.manage()
+	case c.remove: // The hook comes out even without a token.
+		done, err := connect.Remove(c.Context(), c.options)
+		if err != nil {
+			return err
+		}
+		return say(c.Command, "%s", describeRemoval(c.options.Host, done))
+	}
+	done, err := connect.Add(c.Context(), c.options)
+	if err != nil {
+		return fmt.Errorf("connect %s: %w", c.options.Host.Name(), err)
+	}
+	return errors.Join(c.check(), say(c.Command, "%s", describeConnection(c.options, done)))
+}
+
+func (c *connecting) check() error {
+	host := c.options.Host
+	status, err := connect.Check(c.Context(), c.options)
+	if err == nil {
+		err = say(c.Command, "%s", describeStatus(host, status))
+	}
+	if err == nil && !status.IsOn() {
+		err = fmt.Errorf("the hook of %s is not working here", host.Name())
+	}
+	return err
+}
+
+// choose returns the agents that were named, or else those that it finds and the person accepts.
+func (c *connecting) choose(names []string) (hosts []agent.Hook, _ error) {
+	known := strings.Join(supported.IDs[agent.Hook](), ", ")
+	for _, name := range names {
+		host := supported.Hook(strings.ToLower(name))
+		if host == nil {
+			return nil, fmt.Errorf("%q is not an agent with a hook; use %s", name, known)
+		}
+		hosts = append(hosts, host)
+	}
+	if len(hosts) > 0 {
+		return hosts, nil
+	}
+	hosts = slices.DeleteFunc(supported.All[agent.Hook](), func(host agent.Hook) bool { return !c.concerns(host) })
+	switch {
+	case len(hosts) == 0 && c.remove:
+		return nil, say(c.Command, "No agent is connected.\n")
+	case len(hosts) == 0:
+		return nil, fmt.Errorf("no agent was found on this machine; name one of %s", known)
+	case c.yes || c.status || c.print:
+		return hosts, nil
+	}
+	return hosts, c.offer(hosts)
+}
+
+func (c *connecting) concerns(host agent.Hook) bool {
+	if c.managed { // Root cannot see what each user has installed, or will.
+		_, hasSettings := host.(agent.Managed)
+		return hasSettings
+	}
+	return connect.IsConnected(host) || !c.remove && connect.IsInstalled(host)
+}
+
+func (c *connecting) offer(hosts []agent.Hook) error {
+	verb, names := "Connect", []string{}
+	if c.remove {
+		verb = "Disconnect"
+	}
+	for _, host := range hosts {
+		names = append(names, fmt.Sprintf("%s (%s)", host.Name(), host.ID()))
+	}
+	if err := say(c.Command, "%s %s? [Y/n] ", verb, strings.Join(names, ", ")); err != nil {
+		return err
+	}
+	answers := make(chan bool, 1)
+	go func() { // A read of the terminal outlasts Ctrl-C.
+		lines := bufio.NewScanner(c.InOrStdin())
+		answers <- lines.Scan() && slices.Contains([]string{"", "y", "yes"}, strings.ToLower(strings.TrimSpace(lines.Text())))
+	}()
+	select {
+	case accepted := <-answers:
+		if accepted {
+			return nil
+		}
+	case <-c.Context().Done():
+	}
+	return errors.New("nothing was changed; name the agents that you want, or pass --yes for all")
 }
 
 // executable prefers the name that was typed, since a package manager's link outlasts an upgrade.
-func executable() (string, error) {
+func executable(named string) (string, error) {
+	if named != "" {
+		return filepath.Abs(named)
+	}
 	if path, err := exec.LookPath(os.Args[0]); err == nil {
 		return filepath.Abs(path)
 	}
 	return os.Executable()
-}
-
-func describeConnection(options connect.Options, done *connect.Connection) string {
-	lines := []string{
-		fmt.Sprintf("%s asks %s before each tool call, from its next start.", options.Host.Name(), options.Server.URL),
-		"  Hook     " + done.Settings,
-		"  Token    " + done.TokenFile,
-	}
-	if done.CallerID != "" {
-		lines = append(lines, "  Caller   "+done.CallerID)
-	}
-	for _, folder := range done.Trusted {
-		lines = append(lines, fmt.Sprintf("  Trusted  %s, for %d days; run this again to renew it", folder, connect.TrustDays))
-	}
-	lines = append(lines, "Answer its requests in the console, or with `gatehouse approvals`.")
-	if !options.Server.IsCaller() {
-		place := "GATEHOUSE_TOKEN out of the shell that starts it"
-		if path, err := client.ConfigPath(); err == nil && client.FromEnvironment().Token == "" {
-			place = path + " off this account"
-		}
-		lines = append(lines, "Your own token can approve requests, and the agent can read what you can: keep "+place+".")
-	}
-	return strings.Join(lines, "\n") + "\n"
-}
-
-func describeRemoval(host agent.Hook, done connect.Removal) (text string) {
-	for _, path := range done.Settings {
-		text += "Took the hook out of " + path + ".\n"
-	}
-	switch {
-	case done.Revoked != "":
-		text += "Revoked the caller " + done.Revoked + ", with its remembered answers.\n"
-	case done.KeptCaller:
-		text += "Deleted the caller's token. The caller was registered elsewhere, so it is not revoked.\n"
-	case text == "":
-		text = host.Name() + " is not connected.\n"
-	}
-	return text
 }

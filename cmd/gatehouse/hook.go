@@ -18,6 +18,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
 var hostNames = supported.IDs[agent.Hook]()
@@ -83,5 +84,9 @@ func runHook(ctx context.Context, command *cobra.Command, host agent.Hook, confi
 	if err != nil {
 		return err
 	}
-	return hook.Run(ctx, host, server, installed, command.InOrStdin(), command.OutOrStdout())
+	err = hook.Run(ctx, host, server, installed, command.InOrStdin(), command.OutOrStdout())
+	if code := fault.CodeOf(err); code == fault.Unavailable || code == fault.Unauthenticated {
+		return fmt.Errorf("%w. Tell the user to run `gatehouse connect --status`", err)
+	}
+	return err
 }

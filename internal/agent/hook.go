@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
@@ -21,15 +22,39 @@ type Hook interface {
 	Parse(input []byte) (Call, error)
 	// Actions returns what must be allowed first. A call that it cannot read is an error, and is blocked.
 	Actions(Call) ([]policy.Action, error)
-	// Reply is the verdict in the agent's form, to be sent as JSON. A call with no actions has a nil verdict.
+	// Reply is the verdict in the agent's form, to be sent as JSON, or nil for no output. A call with no actions has a nil verdict.
 	Reply(Call, *Verdict) any
 	// Edits install and remove the hook, given the settings file. They are written in this order.
 	Edits(file string) []settings.Edit
-	// InForce returns why the agent would not run the hook with this settings file, or nil.
-	InForce(file string) error
+	// Inspect returns what keeps the agent from running a hook whose edits are all in place, or weakens it.
+	Inspect(Site) []Problem
 	// SwitchFiles could switch the hook off, so policy/runslater.txt must hold each. They are in any
 	// folder unless they start with a slash, and * is any one name.
 	SwitchFiles() []string
+}
+
+// Managed is a Hook whose agent has machine-wide settings, which neither a user nor a repository can switch off.
+type Managed interface {
+	Hook
+	// ManagedEdits stand in for Edits, for every user of a system such as "linux" or "darwin".
+	ManagedEdits(system string) []settings.Edit
+}
+
+// Site is where an agent is about to start, with this process's variables.
+type Site struct {
+	// File is the user's settings file. It holds the hook, unless the machine's settings do.
+	File    string
+	Managed bool
+	Cwd     string
+	// Version is the agent's, such as 1.2.3, or empty if it is not known.
+	Version string
+}
+
+// Problem is a sentence on what is wrong, and one on what to do.
+type Problem struct {
+	Text, Remedy string
+	// Warning is set if the hook runs all the same.
+	Warning bool
 }
 
 // Historian is a Hook whose agent keeps transcripts, as files of JSON Lines.
@@ -50,10 +75,16 @@ type Recorded struct {
 
 // Terms say how an agent runs its hook.
 type Terms struct {
-	// Timeout is how long the agent waits for a hook, and AskTimeout how long a person has to answer.
+	// Program is the agent's command, which prints its version for --version.
+	Program string
+	// Oldest is the first version that can be gated, and TooOld says what an earlier one does.
+	Oldest, TooOld string
+	// Gaps say, a sentence each, where the agent goes ahead unchecked whatever its settings.
+	Gaps []string
+	// Timeout is how long the agent is sure to wait for a hook, and AskTimeout how long a person has to answer.
 	Timeout, AskTimeout time.Duration
-	// SettingsFile is in the folder that HomeVariable names, or else in HomeFolder of the user's home.
-	HomeVariable, HomeFolder, SettingsFile string
+	// SettingsFile is in BelowVariable of the folder that HomeVariable names, or else in HomeFolder of the user's home.
+	HomeVariable, BelowVariable, HomeFolder, SettingsFile string
 	// Command is a format that wraps the hook's command line, so that any failure of it blocks the call.
 	Command string
 	// Notes, if set, returns where in that folder the agent keeps its notes for a call's project. * is any one name.
@@ -67,7 +98,7 @@ type Terms struct {
 // Folder returns where the agent keeps this user's settings.
 func (t Terms) Folder() (string, error) {
 	if folder := os.Getenv(t.HomeVariable); folder != "" {
-		return filepath.Abs(folder)
+		return filepath.Abs(filepath.Join(folder, t.BelowVariable))
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
@@ -80,16 +111,21 @@ func (t Terms) Folder() (string, error) {
 type Call struct {
 	Event, Tool, Session, Cwd, Transcript string
 	Input                                 json.RawMessage
+	// Sent is all that the agent gave its hook.
+	Sent json.RawMessage
+	// Diff shows an edit whose Input toolcall.Diff cannot read.
+	Diff string
 }
 
 // ParseCall reads the form of input that most agents give their hooks.
-func ParseCall(a Agent, event string, input []byte) (Call, error) {
+func ParseCall(a Agent, event string, input []byte, otherEvents ...string) (Call, error) {
+	input = bytes.TrimPrefix(input, []byte("\ufeff"))
 	// A struct would match keys in any letter case.
 	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(bytes.TrimPrefix(input, []byte("\ufeff")), &fields); err != nil {
+	if err := json.Unmarshal(input, &fields); err != nil {
 		return Call{}, errors.New("the input is not one JSON object in UTF-8")
 	}
-	c := Call{Event: event, Input: fields["tool_input"]}
+	c := Call{Event: event, Input: fields["tool_input"], Sent: input}
 	for key, text := range map[string]*string{
 		"hook_event_name": &c.Event, "tool_name": &c.Tool, "session_id": &c.Session, "cwd": &c.Cwd,
 		"transcript_path": &c.Transcript,
@@ -98,7 +134,7 @@ func ParseCall(a Agent, event string, input []byte) (Call, error) {
 			return Call{}, fmt.Errorf("the input's %s is not text", key)
 		}
 	}
-	if c.Event != event {
+	if c.Event != event && !slices.Contains(otherEvents, c.Event) {
 		return Call{}, fmt.Errorf("the input is a %q event, and this hook is for %s's %s", c.Event, a.Name(), event)
 	}
 	return c, nil

@@ -93,6 +93,9 @@ func (g *Gate) newRequest(it *item) *models.PermissionRequest {
 	if seconds := cmp.Or(it.in.TimeoutSeconds, it.caller.TimeoutSeconds); seconds != nil {
 		timeout = time.Duration(*seconds) * time.Second
 	}
+	if most := it.in.MaxTimeoutSeconds; most != nil && float64(*most) < timeout.Seconds() {
+		timeout = time.Duration(*most) * time.Second
+	}
 	now := g.DB.NowFunc()
 	return &models.PermissionRequest{
 		ID: models.NewID(), Check: it.check, Surroundings: it.in.Surroundings, Caller: it.caller,

@@ -297,6 +297,9 @@ func validate(in *Input) error {
 		input.Text("diff", in.Diff, MaxDiff),
 		approval.CheckTimeout(in.TimeoutSeconds),
 	)
+	if most := in.MaxTimeoutSeconds; most != nil && *most < 1 {
+		err = cmp.Or(err, fault.InvalidInput.New("maxTimeoutSeconds must be at least 1"))
+	}
 	for i, a := range in.Also {
 		err = cmp.Or(err, about("also", i, validateAction(a)))
 	}

@@ -21,7 +21,7 @@ const hookEvent, hookTimeout = "PreToolUse", 10 * time.Minute
 
 func (Agent) Terms() agent.Terms {
 	return agent.Terms{
-		Timeout: hookTimeout, AskTimeout: 5 * time.Minute,
+		Program: "claude", Timeout: hookTimeout, AskTimeout: 5 * time.Minute,
 		HomeVariable: "CLAUDE_CONFIG_DIR", HomeFolder: ".claude", SettingsFile: "settings.json", Command: "%s || exit 2", Notes: notes,
 	}
 }

@@ -25,7 +25,7 @@ const (
 
 func (Agent) Terms() agent.Terms {
 	return agent.Terms{
-		Timeout: hookTimeout * time.Second, AskTimeout: 285 * time.Second, // A request must expire a little sooner.
+		Program: "hermes", Timeout: hookTimeout * time.Second, AskTimeout: 285 * time.Second, // A request must expire a little sooner.
 		HomeVariable: "HERMES_HOME", HomeFolder: ".hermes", SettingsFile: configFile,
 		Command: `/bin/sh -c '"$0" "$@" || exit 2' %s`, // Hermes uses no shell.
 		Allowed: followShell,

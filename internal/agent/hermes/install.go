@@ -1,10 +1,8 @@
 package hermes
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 	"github.com/gatehouse-agents/gatehouse/internal/yamledit"
 )
@@ -34,20 +33,7 @@ func (Agent) Edits(file string) []settings.Edit {
 	}
 }
 
-// InForce holds when the settings have the hook, and installing it again would change nothing.
-func (a Agent) InForce(file string) error {
-	text, err := os.ReadFile(file)
-	doc, unreadable := yamledit.Parse(text)
-	if err := cmp.Or(err, unreadable); err != nil {
-		return fmt.Errorf("read the settings: %w", err)
-	}
-	for _, item := range cmp.Or(doc.Get(hooksPath...), &yaml.Node{}).Content {
-		if command := fieldsOf(item)["command"]; settings.IsHook(command) {
-			return settings.Installed(a.Edits(file), command)
-		}
-	}
-	return settings.ErrNoHook
-}
+func (Agent) Inspect(agent.Site) []agent.Problem { return nil }
 
 func addHook(text, command string, u settings.Undo) (string, error) {
 	doc, err := yamledit.Parse([]byte(text))
@@ -173,11 +159,9 @@ func removeConsent(text string, u settings.Undo) (string, error) {
 	}
 	for i, consent := range slices.Backward(f.Get(consentsPath).Array()) {
 		if settings.IsHook(consent.Get("command").Str) {
-			if err := f.Remove(fmt.Sprintf("%s.%d", consentsPath, i)); err != nil {
-				return "", err
-			}
+			f.Remove(fmt.Sprintf("%s.%d", consentsPath, i))
 		}
 	}
-	err = f.UnmakeList(consentsPath, u)
-	return f.String(), err
+	f.UnmakeList(consentsPath, u)
+	return f.String(), nil
 }

@@ -2,17 +2,17 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
-	"strconv"
+	"io/fs"
+	"os"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
+	"github.com/tidwall/jsonc"
 )
 
 const (
@@ -21,27 +21,57 @@ const (
 )
 
 // JSON is a JSON object whose edits keep every other byte.
-type JSON struct{ before, object, after string }
+type JSON struct {
+	before, after string
+	// plain is object with spaces for its comments and last commas, so both have the same offsets.
+	object, plain string
+}
 
 // ParseJSON takes an empty text for an empty object.
 func ParseJSON(text string) (*JSON, error) {
-	body := strings.TrimPrefix(text, byteOrderMark)
+	return parse(text, text, " (JSON allows no comments and no comma after a last item)")
+}
+
+// ParseJSONC is ParseJSON for a file that may have comments, and a comma after a last item.
+func ParseJSONC(text string) (*JSON, error) {
+	return parse(text, string(jsonc.ToJSON([]byte(text))), "")
+}
+
+func parse(text, plain, hint string) (*JSON, error) {
+	body := strings.TrimPrefix(plain, byteOrderMark)
 	object := strings.Trim(body, space)
-	if object == "" {
-		return &JSON{text, "{}", "\n"}, nil
-	}
-	if !utf8.ValidString(body) || strings.ContainsRune(body, 0) {
+	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		return nil, errors.New("this is not UTF-8 text; save the file as UTF-8")
+	}
+	if endsInComment := text != plain && !strings.HasSuffix(text, "\n"); object == "" && endsInComment {
+		text += "\n"
+	}
+	if object == "" {
+		return &JSON{before: text, object: "{}", plain: "{}", after: "\n"}, nil
 	}
 	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(body), new(json.RawMessage))); ok {
 		line := 1 + strings.Count(body[:max(0, broken.Offset-1)], "\n")
-		return nil, fmt.Errorf("line %d: %w (JSON allows no comments and no comma after a last item)", line, broken)
+		return nil, fmt.Errorf("line %d: %w%s", line, broken, hint)
 	}
 	if object[0] != '{' {
 		return nil, errors.New("the file must hold a JSON object")
 	}
-	before, after, _ := strings.Cut(text, object)
-	return &JSON{before, object, after}, nil
+	start := strings.Index(plain, object)
+	end := start + len(object)
+	return &JSON{before: text[:start], object: text[start:end], plain: object, after: text[end:]}, nil
+}
+
+// ReadJSON returns a file of JSON, with comments or not, to look at. One that is missing holds nothing.
+func ReadJSON(path string) (gjson.Result, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return gjson.Result{}, nil
+	}
+	f, unreadable := ParseJSONC(string(text))
+	if err := cmp.Or(err, unreadable); err != nil {
+		return gjson.Result{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return f.Get(""), nil
 }
 
 func (f *JSON) String() string { return f.before + f.object + f.after }
@@ -49,96 +79,99 @@ func (f *JSON) String() string { return f.before + f.object + f.after }
 // Get takes a path of keys and indexes joined by dots, or "" for the whole object.
 func (f *JSON) Get(path string) gjson.Result {
 	if path == "" {
-		return gjson.Parse(f.object)
+		return gjson.Parse(f.plain)
 	}
-	return gjson.Get(f.object, path)
+	return gjson.Get(f.plain, path)
 }
 
-// MakeList sees to it that there is a list at path, and notes what it had to add.
-func (f *JSON) MakeList(path string, u Undo) error {
-	keys := strings.Split(path, ".")
-	for i, key := range keys {
-		parent, here, empty := strings.Join(keys[:i], "."), strings.Join(keys[:i+1], "."), "{}"
-		if here == path {
-			empty = "[]"
-		}
-		// Programs disagree on which of two counts.
-		if names := f.Get(parent).Get("@keys").Array(); len(slices.DeleteFunc(names, func(name gjson.Result) bool { return name.Str != key })) > 1 {
-			return fmt.Errorf("%q is there twice; merge the two", here)
-		}
-		switch value := f.Get(here); {
-		case !value.Exists():
-			u.Note(here, "")
-			f.Insert(parent, strconv.Quote(key)+": ", empty)
-		case value.Type == gjson.Null:
-			u.Note(here, value.Raw)
-			f.replace(value, empty)
-		case value.Raw[0] != empty[0]:
-			return fmt.Errorf("%q must have the form %s", here, empty)
-		}
-	}
-	return nil
-}
-
-// UnmakeList takes away what MakeList added, as far as it is still empty.
-func (f *JSON) UnmakeList(path string, u Undo) error {
-	for keys := strings.Split(path, "."); len(keys) > 0; keys = keys[:len(keys)-1] {
-		here := strings.Join(keys, ".")
-		switch before, noted := u[here]; {
-		case !noted || !isEmpty(f.Get(here)):
-		case before != "":
-			f.replace(f.Get(here), before)
-		default:
-			if err := f.Remove(here); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+// parentOf splits a path at its last dot.
+func parentOf(path string) (parent, key string) {
+	dot := strings.LastIndexByte(path, '.')
+	return path[:max(0, dot)], path[dot+1:]
 }
 
 func isEmpty(value gjson.Result) bool {
 	return value.Type == gjson.JSON && strings.Trim(value.Raw[1:len(value.Raw)-1], space) == ""
 }
 
-var firstIndent = regexp.MustCompile(`\n([ \t]+)`)
-
-// Insert adds a last member to the object or list at path, laid out as the file is, which sjson would not do.
+// Insert adds a last member to the object or list at path, laid out as the file is.
 func (f *JSON) Insert(path, label, value string) {
 	newline, step := "\n", "  "
 	if strings.Contains(f.String(), "\r\n") {
 		newline = "\r\n"
 	}
-	if found := firstIndent.FindStringSubmatch(f.object); found != nil {
-		step = found[1]
+	for line := range strings.Lines(f.object) {
+		if indent := indentOf(line); indent != "" {
+			step = indent
+			break
+		}
 	}
 	parent := f.Get(path)
-	line := f.object[strings.LastIndexByte(f.object[:parent.Index], '\n')+1:]
-	outer := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	outer := indentOf(f.object[strings.LastIndexByte(f.object[:parent.Index], '\n')+1:])
 	var indented bytes.Buffer
 	_ = json.Indent(&indented, []byte(value), outer+step, step) // The value is this program's own.
 	member := strings.ReplaceAll("\n"+outer+step+label+indented.String(), "\n", newline)
-	members := strings.TrimRight(parent.Raw[:len(parent.Raw)-1], space)
-	if isEmpty(parent) {
-		f.replace(parent, members+member+newline+outer+parent.Raw[len(parent.Raw)-1:])
-	} else {
-		f.replace(parent, members+","+member+parent.Raw[len(members):])
+	closing := parent.Index + len(parent.Raw) - 1
+	switch end := len(strings.TrimRight(f.plain[:closing], space)); {
+	case f.isBlank(parent):
+		f.splice(end, closing, member+newline+outer)
+	case isEmpty(parent):
+		f.splice(end, end, member)
+	default:
+		f.splice(end, end, ","+member)
 	}
 }
 
-// Remove deletes the member at path.
-func (f *JSON) Remove(path string) (err error) {
-	if f.object, err = sjson.Delete(f.object, path); err != nil {
-		return err
+func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
+
+// Remove deletes the member at path, with one comma. Comments stay.
+func (f *JSON) Remove(path string) {
+	parent, _ := parentOf(path)
+	value := f.Get(path)
+	if !value.Exists() {
+		return
 	}
-	if parent := f.Get(path[:max(0, strings.LastIndexByte(path, '.'))]); isEmpty(parent) {
-		f.replace(parent, parent.Raw[:1]+parent.Raw[len(parent.Raw)-1:])
+	start, end := value.Index, value.Index+len(value.Raw)
+	for key, member := range f.Get(parent).ForEach {
+		if member.Index == value.Index && key.Type == gjson.String {
+			start = key.Index
+		}
 	}
-	return nil
+	previous := len(strings.TrimRight(f.plain[:start], space))
+	if f.object[previous:start] == f.plain[previous:start] { // A comment there needs its line end.
+		start = previous
+	}
+	isFirst := f.plain[previous-1] != ','
+	if next := len(f.plain) - len(strings.TrimLeft(f.plain[end:], space)); isFirst && f.plain[next] == ',' {
+		f.splice(next, next+1, "")
+	} else if next = len(f.object) - len(strings.TrimLeft(f.object[end:], space)); isFirst && f.object[next] == ',' {
+		end = next + 1
+	}
+	f.splice(start, end, "")
+	if !isFirst {
+		f.splice(previous-1, previous, "")
+	}
+	if left := f.Get(parent); f.isBlank(left) {
+		f.splice(left.Index+1, left.Index+len(left.Raw)-1, "")
+	}
+}
+
+// isBlank is isEmpty, with no comment inside either.
+func (f *JSON) isBlank(value gjson.Result) bool {
+	return isEmpty(value) && f.written(value) == value.Raw
+}
+
+func (f *JSON) written(value gjson.Result) string {
+	return f.object[value.Index : value.Index+len(value.Raw)]
 }
 
 func (f *JSON) replace(old gjson.Result, text string) {
-	f.object = f.object[:old.Index] + text + f.object[old.Index+len(old.Raw):]
+	f.splice(old.Index, old.Index+len(old.Raw), text)
+}
+
+func (f *JSON) splice(start, end int, text string) {
+	f.object = f.object[:start] + text + f.object[end:]
+	f.plain = string(jsonc.ToJSON([]byte(f.object)))
 }
 
 // Quote writes a JSON string.

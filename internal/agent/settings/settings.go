@@ -17,6 +17,17 @@ type Edit struct {
 	Path   string
 	Add    func(text, command string, u Undo) (string, error)
 	Remove func(text string, u Undo) (string, error)
+	// Own is set for a file that holds nothing of the user's, and is deleted with the hook.
+	Own bool
+}
+
+// OwnFile is the edit of a file that only Gatehouse writes.
+func OwnFile(path string, text func(command string) string) Edit {
+	return Edit{
+		Path: path, Own: true,
+		Add:    func(_, command string, _ Undo) (string, error) { return text(command), nil },
+		Remove: func(string, Undo) (string, error) { return "", nil },
+	}
 }
 
 // Undo holds, by name, what an edit replaced. It is "" for what the edit added.
@@ -36,7 +47,7 @@ func (u Undo) Added(name string) bool {
 }
 
 // ErrNoHook says that the settings do not hold all that the hook needs.
-var ErrNoHook = errors.New("the hook is missing or incomplete; run `gatehouse connect`")
+var ErrNoHook = errors.New("the hook is missing, changed or out of date")
 
 var hookLine = regexp.MustCompile(`gatehouse\S* hook [a-z]| hook [a-z-]+ --config .*gatehouse/hooks/`)
 

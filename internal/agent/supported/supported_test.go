@@ -48,23 +48,26 @@ func TestFilesThatSwitchAHookOffAreHeld(t *testing.T) {
 	}
 }
 
-func TestAHookIsInForceOnlyWithAllOfItsEdits(t *testing.T) {
+func TestAHookIsInstalledOnlyWithAllOfItsEdits(t *testing.T) {
 	for _, h := range All[agent.Hook]() {
 		file := filepath.Join(t.TempDir(), h.Terms().SettingsFile)
 		command := fmt.Sprintf(h.Terms().Command, "/bin/gatehouse hook "+h.ID())
-		write := func(path, text string) { require.NoError(t, os.WriteFile(path, []byte(text), 0o600)) }
+		write := func(path, text string) {
+			require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+			require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+		}
 		added := map[string]string{}
 		for _, edit := range h.Edits(file) {
-			require.Error(t, h.InForce(file))
+			require.Error(t, settings.Installed(h.Edits(file), command))
 			text, err := edit.Add("", command, settings.Undo{})
 			require.NoError(t, err)
 			added[edit.Path] = text
 			write(edit.Path, text)
 		}
 		for path, text := range added {
-			require.NoError(t, h.InForce(file))
+			require.NoError(t, settings.Installed(h.Edits(file), command))
 			write(path, "")
-			require.ErrorIs(t, h.InForce(file), settings.ErrNoHook, path)
+			require.ErrorIs(t, settings.Installed(h.Edits(file), command), settings.ErrNoHook, path)
 			write(path, text)
 		}
 	}

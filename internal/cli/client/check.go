@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -103,7 +102,7 @@ func (c *Client) Await(ctx context.Context, decision *Decision, trace bool) erro
 	}
 	ask := *decision.Request
 	// The span is used, and not the time, since this machine's clock may be wrong.
-	ctx, cancel := context.WithTimeoutCause(ctx, ask.ExpiresAt.Sub(ask.CreatedAt)+contactTimeout, errors.New("the server did not come back before the request expired"))
+	ctx, cancel := context.WithTimeoutCause(ctx, ask.ExpiresAt.Sub(ask.CreatedAt)+contactTimeout, fault.Unavailable.New("the server did not come back before the request expired"))
 	defer cancel()
 	for {
 		var data struct{ Request struct{ Decision *Decision } }

@@ -6,21 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
-const (
-	// TrustDays is the longest that the server remembers an answer.
-	TrustDays   = 30
-	callTimeout = 30 * time.Second
-)
+const callTimeout = 30 * time.Second
 
 func sameServer(a, b string) bool {
 	base := func(url string) string { return strings.TrimSuffix(strings.TrimRight(url, "/"), "/graphql") }
@@ -32,6 +25,9 @@ func (r *record) findCaller(ctx context.Context, server *client.Client, o Option
 	disconnect := fmt.Sprintf("run `gatehouse connect %s --remove` first", o.Host.ID())
 	if r.Token != "" && !sameServer(r.URL, o.Server.URL) {
 		return false, fmt.Errorf("%s is connected to %s; %s", o.Host.Name(), r.URL, disconnect)
+	}
+	if o.Project, err = projectID(ctx, server, o.Project); err != nil {
+		return false, err
 	}
 	works, err := r.tokenWorks(ctx)
 	switch {
@@ -69,6 +65,32 @@ func (r *record) findCaller(ctx context.Context, server *client.Client, o Option
 		`mutation($input: CallerCreateInput!) {callerCreate(input: $input) {token caller {id}}}`, client.Vars{"input": input}, &data)
 	r.URL, r.Token, r.CallerID = o.Server.URL, data.CallerCreate.Token, data.CallerCreate.Caller.ID
 	return err == nil, err
+}
+
+// projectID finds one of the user's projects by its id, or by its name in any letter case.
+func projectID(ctx context.Context, server *client.Client, named string) (string, error) {
+	if named == "" {
+		return "", nil
+	}
+	projects, err := client.All[struct{ ID, Name string }](ctx, server,
+		`query($after: String) {page: projects(first: 100, after: $after) {nodes {id name} pageInfo {hasNextPage endCursor}}}`)
+	var ids []string
+	for _, project := range projects {
+		if project.ID == named {
+			return named, nil
+		} else if strings.EqualFold(strings.TrimSpace(project.Name), strings.TrimSpace(named)) {
+			ids = append(ids, project.ID)
+		}
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case len(ids) == 0:
+		return "", fmt.Errorf("--project: none of your projects has the name or id %q", named)
+	case len(ids) > 1:
+		return "", fmt.Errorf("--project: several projects are called %q; give one of the ids %s", named, strings.Join(ids, ", "))
+	}
+	return ids[0], nil
 }
 
 // confirmCaller refuses to pass off the caller that is there as one that was asked for.
@@ -124,75 +146,4 @@ func revoke(ctx context.Context, server *client.Client, id string) error {
 		return nil
 	}
 	return err
-}
-
-// trustedFolders resolves links, as the hook does before it asks.
-func trustedFolders(o Options) ([]string, error) {
-	if needsUser := len(o.Trust) > 0 || o.Name != "" || o.Project != ""; needsUser && o.Server.IsCaller() {
-		return nil, errors.New("--trust, --name and --project need a user's token in GATEHOUSE_TOKEN, and this is a caller's")
-	}
-	return Trustable(o.Trust)
-}
-
-// Trustable returns the real paths of the folders that --trust names.
-func Trustable(names []string) (folders []string, err error) {
-	for _, named := range names {
-		folder := named
-		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(named+"/", "~/") { // No shell expands --trust=~/x.
-			folder = home + named[1:]
-		}
-		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-			return nil, fmt.Errorf("--trust: %q is not a folder", named)
-		}
-		if folder, err = filepath.Abs(folder); err == nil {
-			folder, err = filepath.EvalSymlinks(folder)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if machine.CoversAHome(folder) {
-			return nil, fmt.Errorf("--trust: %q is a whole home folder, or holds one; name a project's folder, such as ~/work", named)
-		}
-		folders = append(folders, folder)
-	}
-	return folders, nil
-}
-
-// trust remembers the folders as allowed, in place of earlier answers that said the same.
-func trust(ctx context.Context, server *client.Client, callerID string, folders []string) error {
-	if len(folders) == 0 {
-		return nil
-	}
-	earlier, err := trustedAnswers(ctx, server, callerID, folders)
-	if err != nil {
-		return err
-	}
-	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
-		input := client.Vars{"callerId": callerID, "permissionType": "FILE_ACCESS", "prefix": folder, "result": "ALLOWED", "seconds": TrustDays * 24 * 60 * 60}
-		if err := server.DoWithin(ctx, callTimeout,
-			`mutation($input: RememberedAnswerCreateInput!) {rememberedAnswerCreate(input: $input) {id}}`, client.Vars{"input": input}, nil); err != nil {
-			return fmt.Errorf("--trust %s: %w", folder, err)
-		}
-	}
-	for _, id := range earlier {
-		if err := server.DoWithin(ctx, callTimeout, `mutation($id: ID!) {rememberedAnswerForget(id: $id) {id}}`, client.Vars{"id": id}, nil); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func trustedAnswers(ctx context.Context, server *client.Client, callerID string, folders []string) (ids []string, err error) {
-	type answer struct {
-		ID, PermissionType, Resource, Result string
-		Caller                               struct{ ID string }
-	}
-	answers, err := client.All[answer](ctx, server, `query($after: String) {page: rememberedAnswers(first: 100, after: $after) {
-		nodes {id permissionType resource result caller {id}} pageInfo {hasNextPage endCursor}}}`)
-	for _, a := range answers {
-		if a.Caller.ID == callerID && a.PermissionType == "FILE_ACCESS" && a.Result == "ALLOWED" && slices.Contains(folders, a.Resource) {
-			ids = append(ids, a.ID)
-		}
-	}
-	return ids, err
 }

@@ -5,18 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 )
 
@@ -46,7 +41,7 @@ func (o Options) settingsPath() (string, error) {
 	return filepath.Join(folder, terms.SettingsFile), nil
 }
 
-// Connection says what Add did.
+// Connection says what Add did. Settings is empty if the machine's hold the hook.
 type Connection struct {
 	Settings, TokenFile, CallerID string
 	Trusted                       []string
@@ -74,7 +69,7 @@ func Add(ctx context.Context, o Options) (_ *Connection, err error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := r.planAdd(o, done)
+	files, err := r.plan(o, done)
 	if err != nil {
 		return nil, err
 	}
@@ -95,16 +90,31 @@ func Add(ctx context.Context, o Options) (_ *Connection, err error) {
 	if err := trust(ctx, server, r.CallerID, done.Trusted); err != nil {
 		return nil, err
 	}
-	for _, f := range files {
-		if err := f.write(); err != nil {
-			return nil, fmt.Errorf("add the hook: %w", err)
-		}
-		reverts = append(reverts, f.revert)
+	if err := writeAll(files); err != nil {
+		return nil, fmt.Errorf("add the hook: %w", err)
 	}
-	if err := o.Host.InForce(done.Settings); err != nil {
-		return nil, fmt.Errorf("check the hook: %w", err)
-	}
+	reverts = append(reverts, func() error { return revertAll(files) })
 	return done, client.WritePrivate(done.TokenFile, r)
+}
+
+// plan works out every edit before anything is registered or written.
+func (r *record) plan(o Options, done *Connection) ([]*file, error) {
+	machine, err := readManagedRecord(o.Host)
+	if err != nil {
+		return nil, err
+	}
+	if machine != nil { // A second hook would ask twice.
+		if done.Settings = ""; !sameServer(machine.URL, o.Server.URL) {
+			return nil, fmt.Errorf("this machine's settings put %s behind %s; connect to that server", o.Host.Name(), machine.URL)
+		}
+		return r.planRemoval(o.Host.Edits)
+	}
+	r.Program = o.Executable
+	command, err := hookCommand(o.Host, r.Program, done.TokenFile)
+	if err != nil {
+		return nil, err
+	}
+	return planEdits(o.Host.Edits(done.Settings), command, r.undoOf(done.Settings), private)
 }
 
 // lockRecord keeps two commands from each registering a caller.
@@ -118,33 +128,6 @@ func lockRecord(ctx context.Context, host agent.Hook) (path string, unlock func(
 	lock := flock.New(filepath.Join(filepath.Dir(path), ".lock"))
 	_, err = lock.TryLockContext(ctx, 50*time.Millisecond)
 	return path, func() { _ = lock.Close() }, err
-}
-
-// planAdd works out every edit before anything is registered or written.
-func (r *record) planAdd(o Options, done *Connection) (files []*file, err error) {
-	// With --config the hook heeds no variable, which a project's own settings could set.
-	words := []string{o.Executable, "hook", o.Host.ID(), "--config", done.TokenFile}
-	for i, word := range words {
-		if words[i], err = syntax.Quote(word, syntax.LangPOSIX); err != nil {
-			return nil, fmt.Errorf("%q cannot be written in a command line: %w", word, err)
-		}
-	}
-	command := fmt.Sprintf(o.Host.Terms().Command, strings.Join(words, " "))
-	if r.Settings[done.Settings] == nil {
-		r.Settings[done.Settings] = settings.Undo{}
-	}
-	u := r.Settings[done.Settings]
-	for _, c := range o.Host.Edits(done.Settings) {
-		f, err := edit(c.Path, func(text string) (string, error) { return c.Add(text, command, u) })
-		if err != nil {
-			return nil, err
-		}
-		if !f.exists {
-			u.Note(c.Path, "")
-		}
-		files = append(files, f)
-	}
-	return files, nil
 }
 
 // Removal says what Remove did.
@@ -172,46 +155,16 @@ func Remove(ctx context.Context, o Options) (done Removal, err error) {
 		if err != nil {
 			return done, err
 		}
-		if r.Settings[file] == nil {
-			r.Settings[file] = settings.Undo{}
-		}
+		r.undoOf(file)
 	}
-	if done.Settings, err = r.unhook(o.Host); err != nil || r.Token == "" {
+	if done.Settings, err = r.unhook(o.Host.Edits); err != nil || r.Token == "" {
 		return done, err
 	}
 	if err := r.revokeCaller(ctx, o.Server); err != nil {
-		r.Settings = nil
 		return done, errors.Join(client.WritePrivate(path, r), fmt.Errorf(
 			"the hook is gone, but its caller %s is not revoked: %w\nRun this again with its owner's token for %s, or revoke it in the console and delete %s",
 			r.CallerID, err, r.URL, path))
 	}
 	done.Revoked, done.KeptCaller = r.CallerID, r.CallerID == ""
 	return done, os.Remove(path)
-}
-
-func (r *record) unhook(host agent.Hook) (changed []string, err error) {
-	var writes []func() error
-	for _, file := range slices.Sorted(maps.Keys(r.Settings)) {
-		u := r.Settings[file]
-		for _, c := range slices.Backward(host.Edits(file)) {
-			f, err := edit(c.Path, func(text string) (string, error) { return c.Remove(text, u) })
-			if err != nil {
-				return nil, err
-			}
-			if f.after == f.before {
-				continue
-			}
-			write := f.write
-			if u.Added(c.Path) && strings.Trim(f.after, "{} \t\r\n") == "" {
-				write = func() error { return os.Remove(f.path) }
-			}
-			changed, writes = append(changed, c.Path), append(writes, write)
-		}
-	}
-	for _, write := range writes {
-		if err := write(); err != nil {
-			return nil, fmt.Errorf("remove the hook: %w", err)
-		}
-	}
-	return changed, nil
 }

@@ -6,28 +6,34 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/renameio/v2/maybe"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 )
 
+// The modes of a new file: a user's, and one that every user's agent must read.
+const private, public fs.FileMode = 0o600, 0o644
+
 // file is one of a host's files, with an edit that is not yet written.
 type file struct {
-	path          string
+	// name may be a link to path.
+	name, path    string
 	exists        bool
+	doomed        bool
 	mode          fs.FileMode
 	before, after string
 }
 
 // edit works out a change. A file that is missing is edited as an empty one.
-func edit(path string, change func(text string) (string, error)) (*file, error) {
+func edit(path string, mode fs.FileMode, change func(text string) (string, error)) (*file, error) {
 	// A link into someone's dotfiles must stay a link.
 	real, err := machine.RealPath(path)
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
-	f := &file{path: real, mode: 0o600}
+	f := &file{name: path, path: real, mode: mode}
 	if info, err := os.Stat(real); err == nil {
 		text, err := os.ReadFile(real)
 		if err != nil {
@@ -51,16 +57,35 @@ func (f *file) write() error {
 	if now, _ := os.ReadFile(f.path); string(now) != f.before {
 		return fmt.Errorf("%s changed in the meantime; run this again", f.path)
 	}
-	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
+	if f.doomed {
+		return os.Remove(f.path)
+	}
+	// Whoever may read the file may enter its folders.
+	if err := os.MkdirAll(filepath.Dir(f.path), 0o700|f.mode&0o044|f.mode&0o044>>2); err != nil {
 		return err
 	}
 	return maybe.WriteFile(f.path, []byte(f.after), f.mode)
 }
 
+// writeAll writes all of the files or none.
+func writeAll(files []*file) error {
+	for i, f := range files {
+		if err := f.write(); err != nil {
+			return errors.Join(err, revertAll(files[:i]))
+		}
+	}
+	return nil
+}
+
+func revertAll(files []*file) (err error) {
+	for _, f := range slices.Backward(files) {
+		err = errors.Join(err, f.revert())
+	}
+	return err
+}
+
 // revert takes back a write.
 func (f *file) revert() error {
-	if !f.exists {
-		return os.Remove(f.path)
-	}
-	return (&file{path: f.path, mode: f.mode, before: f.after, after: f.before}).write()
+	back := file{path: f.path, mode: f.mode, before: f.after, after: f.before, doomed: !f.exists}
+	return back.write()
 }

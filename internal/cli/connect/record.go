@@ -19,9 +19,11 @@ const recordVersion = 1
 type record struct {
 	Version int    `json:"version"`
 	URL     string `json:"url"`
-	Token   string `json:"token"`
+	Token   string `json:"token,omitempty"`
 	// CallerID is empty for a caller that was registered elsewhere.
 	CallerID string `json:"callerId,omitempty"`
+	// Program is the gatehouse that the hook runs.
+	Program string `json:"program,omitempty"`
 	// Settings has an entry for each settings file that holds the hook.
 	Settings map[string]settings.Undo `json:"settings,omitempty"`
 }
@@ -48,6 +50,9 @@ func (r *record) config() client.Config { return client.Config{URL: r.URL, Token
 // HookConfig returns the server and token of a hook: the named file's, else the variables, else the host's own file's.
 // installed are that file and the settings that hold the hook.
 func HookConfig(host agent.Hook, path string) (config client.Config, installed []string, err error) {
+	if path == managedRecordPath(host) {
+		return managedHookConfig(host)
+	}
 	if config = client.FromEnvironment(); path != "" || config.URL == "" || config.Token == "" {
 		if path == "" {
 			if path, err = recordPath(host); err != nil {

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -17,6 +18,9 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
+
+// expiryMargin is for the news that a request has expired to reach the hook.
+const expiryMargin = 2 * time.Second
 
 // Patience is how long the hook may take and still answer in time, since giving up takes some too.
 func Patience(h agent.Hook) time.Duration { return h.Terms().Timeout - 10*time.Second }
@@ -38,7 +42,7 @@ func Run(ctx context.Context, h agent.Hook, server *client.Client, installed []s
 		return err
 	}
 	if len(actions) == 0 {
-		return json.NewEncoder(out).Encode(h.Reply(c, nil))
+		return reply(out, h.Reply(c, nil))
 	}
 	v, err := decide(ctx, server, c, func() (*machine.Seen, error) { // It gives up when ctx ends, since a file system can hang.
 		return within(ctx, func() (*machine.Seen, error) { return PlaceOf(h, c, installed).Look(actions) })
@@ -49,7 +53,14 @@ func Run(ctx context.Context, h agent.Hook, server *client.Client, installed []s
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(out).Encode(h.Reply(c, v))
+	return reply(out, h.Reply(c, v))
+}
+
+func reply(out io.Writer, answer any) error {
+	if answer == nil {
+		return nil
+	}
+	return json.NewEncoder(out).Encode(answer)
 }
 
 func decide(ctx context.Context, server *client.Client, c agent.Call, look func() (*machine.Seen, error)) (*agent.Verdict, error) {
@@ -57,7 +68,11 @@ func decide(ctx context.Context, server *client.Client, c agent.Call, look func(
 	if err != nil {
 		return nil, err
 	}
-	decision, err := server.Decide(ctx, checkOf(c, seen), false)
+	check := checkOf(c, seen)
+	if deadline, ok := ctx.Deadline(); ok { // The request must end first, so that its card shows the real time.
+		check.MaxTimeoutSeconds = new(max(1, int((time.Until(deadline) - expiryMargin).Seconds())))
+	}
+	decision, err := server.Decide(ctx, check, false)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +121,7 @@ func checkOf(c agent.Call, seen *machine.Seen) client.Check {
 			detail = string(c.Input)
 		}
 		if action.Access == policy.Write && check.Diff == "" { // Even escaped as JSON, the diff must fit in the request.
-			check.Diff = cut(toolcall.Diff(c.Input), gate.MaxDiff/2)
+			check.Diff = cut(cmp.Or(c.Diff, toolcall.Diff(c.Input)), gate.MaxDiff/2)
 		}
 	}
 	lines := append(slices.Clip(seen.Leads), strings.TrimSuffix(c.Tool+": "+detail, ": "))

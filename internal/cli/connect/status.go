@@ -1,0 +1,125 @@
+package connect
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
+)
+
+const reachTimeout = 6 * time.Second
+
+// Status says whether an agent that starts here, with this shell's variables, is gated.
+type Status struct {
+	// Version is the agent's, if it is known. Files hold the hook, and URL is its server.
+	Version, URL string
+	Files        []string
+	// These are the problems of each step.
+	Install, Force, Reach []agent.Problem
+}
+
+// Stops reports whether one of the problems is more than a warning.
+func Stops(problems []agent.Problem) bool {
+	return slices.ContainsFunc(problems, func(p agent.Problem) bool { return !p.Warning })
+}
+
+// IsOn reports whether the hook is installed, in force and able to reach its server.
+func (s Status) IsOn() bool { return !Stops(slices.Concat(s.Install, s.Force, s.Reach)) }
+
+// IsConnected reports whether connect has left something for the agent, for this user or the machine.
+func IsConnected(host agent.Hook) bool {
+	path, _ := recordPath(host) // No home, no record.
+	return exists(path) || exists(managedRecordPath(host))
+}
+
+// IsInstalled reports whether the agent is on this machine. An editor may bring one that is not on the PATH.
+func IsInstalled(host agent.Hook) bool {
+	_, notOnPath := exec.LookPath(host.Terms().Program)
+	folder, _ := host.Terms().Folder()
+	return notOnPath == nil || exists(folder)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Check changes nothing, and needs no user's token. An error is a record that cannot be read.
+func Check(ctx context.Context, o Options) (s Status, err error) {
+	site := agent.Site{}
+	if site.File, err = o.settingsPath(); err != nil {
+		return s, err
+	}
+	path, err := recordPath(o.Host)
+	if err != nil {
+		return s, err
+	}
+	own, err := readRecord(path)
+	if err != nil {
+		return s, err
+	}
+	machine, err := readManagedRecord(o.Host)
+	if err != nil {
+		return s, err
+	}
+	again := fmt.Sprintf("Run `gatehouse connect %s`.", o.Host.ID())
+	if site.Managed = machine != nil; site.Managed {
+		s.checkFiles(o.Host, managedEdits(o.Host, runtime.GOOS), machine.Program, managedRecordPath(o.Host),
+			fmt.Sprintf("Have an admin run `gatehouse connect %s --managed`.", o.Host.ID()))
+		if len(own.Settings) > 0 {
+			s.Install = append(s.Install, agent.Problem{Text: "Your own settings hold the hook too, so it may ask twice.", Remedy: again, Warning: true})
+		}
+	} else {
+		s.checkFiles(o.Host, o.Host.Edits(site.File), cmp.Or(own.Program, o.Executable), path, again)
+	}
+	site.Cwd, _ = os.Getwd() // Without one, there is no repository to look at.
+	s.Version, s.Force = checkVersion(ctx, o.Host)
+	site.Version = s.Version
+	s.Force = append(s.Force, o.Host.Inspect(site)...)
+	s.URL, s.Reach = own.URL, own.checkReach(ctx, o.Host, machine)
+	return s, nil
+}
+
+func (s *Status) checkFiles(host agent.Hook, edits []settings.Edit, program, config, remedy string) {
+	for _, edit := range edits {
+		s.Files = append(s.Files, edit.Path)
+	}
+	command, err := hookCommand(host, program, config)
+	if err = cmp.Or(err, settings.Installed(edits, command)); err != nil {
+		s.Install = append(s.Install, agent.Problem{Text: err.Error() + ".", Remedy: remedy})
+	} else if _, err := exec.LookPath(program); err != nil {
+		s.Install = append(s.Install, agent.Problem{Text: "The hook's program, " + program + ", cannot be run.", Remedy: remedy})
+	}
+}
+
+func (r *record) checkReach(ctx context.Context, host agent.Hook, machine *record) []agent.Problem {
+	again := fmt.Sprintf("Run `gatehouse connect %s`.", host.ID())
+	if r.Token == "" {
+		return []agent.Problem{{Text: "No token is stored for it.", Remedy: again}}
+	}
+	if machine != nil && !sameServer(machine.URL, r.URL) {
+		return []agent.Problem{{
+			Text:   fmt.Sprintf("This machine uses %s, and the stored token is for %s.", machine.URL, r.URL),
+			Remedy: fmt.Sprintf("Run `gatehouse connect %s --remove`, and connect again.", host.ID()),
+		}}
+	}
+	ctx, cancel := context.WithTimeout(ctx, reachTimeout)
+	defer cancel()
+	switch works, err := r.tokenWorks(ctx); {
+	case err != nil:
+		return []agent.Problem{{
+			Text:   fmt.Sprintf("Every call is blocked, since %v.", err),
+			Remedy: fmt.Sprintf("Start the server or mend the way to it. To work without Gatehouse, run `gatehouse connect %s --remove`.", host.ID()),
+		}}
+	case !works:
+		return []agent.Problem{{Text: "Every call is blocked, since the caller is revoked or has expired.", Remedy: again}}
+	}
+	return nil
+}

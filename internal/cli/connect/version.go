@@ -1,0 +1,36 @@
+package connect
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"time"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+)
+
+const versionTimeout = 30 * time.Second
+
+// checkVersion asks the agent's program, if the terms depend on it.
+func checkVersion(ctx context.Context, host agent.Hook) (version string, _ []agent.Problem) {
+	terms := host.Terms()
+	if terms.Oldest == "" {
+		return "", nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
+	defer cancel()
+	command := exec.CommandContext(ctx, terms.Program, "--version")
+	command.WaitDelay = time.Second
+	output, _ := command.Output() // A failure leaves no version.
+	remedy := fmt.Sprintf("Use %s %s or later.", host.Name(), terms.Oldest)
+	switch version = regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(string(output)); {
+	case version == "":
+		return "", []agent.Problem{{Text: fmt.Sprintf("`%s --version` gave no version.", terms.Program), Remedy: remedy, Warning: true}}
+	case semver.Compare("v"+version, "v"+terms.Oldest) < 0:
+		return version, []agent.Problem{{Text: fmt.Sprintf("Version %s cannot be gated. %s", version, terms.TooOld), Remedy: remedy}}
+	}
+	return version, nil
+}
