@@ -3,10 +3,10 @@ package policy
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
@@ -97,7 +97,7 @@ func (e *evaluation) holdIfReachesBelow(p *part) {
 // isBroad lets a rule that asks be heeded, and no rule that allows lift a hold.
 func isBroad(pattern *match.Pattern) bool { return pattern.Broad }
 
-var envFile = regexp.MustCompile(`(?i)^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars)$`)
+var envFile = lazy.Regexp(`(?i)^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars)$`)
 
 // holdIfProjectEnv holds a write of a project's own .env, which the default callback would deny.
 func (e *evaluation) holdIfProjectEnv(p *part) {

@@ -3,10 +3,10 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
@@ -51,7 +51,7 @@ type Brand struct {
 	Hosts []string `json:"hosts" yaml:"hosts"`
 }
 
-var variableName = regexp.MustCompile(`^\*?\w[\w*]*$`)
+var variableName = lazy.Regexp(`^\*?\w[\w*]*$`)
 
 // Compile checks the data and returns its callback.
 func (d Defaults) Compile() (Callback, error) {

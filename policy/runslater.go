@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/match"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
@@ -13,7 +14,7 @@ import (
 //go:embed runslater.txt
 var runsLaterList string
 
-var runsLater = readLaterFiles(runsLaterList)
+var runsLater = sync.OnceValue(func() *laterFiles { return readLaterFiles(runsLaterList) })
 
 // laterFiles are the files that some program runs or obeys after they are written.
 type laterFiles struct {
@@ -92,7 +93,7 @@ func (n *fileName) liesIn(folder []string) bool {
 // program will run or obey what is written there.
 func RunsLater(path string) bool {
 	parsed := resource.ParsePath(path, "")
-	return runsLater.kindOf(&parsed, true) != ""
+	return runsLater().kindOf(&parsed, true) != ""
 }
 
 // holdIfRunsLater holds a write of a file that runs later. A rule names it if
@@ -101,7 +102,7 @@ func (p *part) holdIfRunsLater() {
 	if !p.mayWriteAFile() {
 		return
 	}
-	kind := runsLater.kindOf(&p.target.Path, true)
+	kind := runsLater().kindOf(&p.target.Path, true)
 	// With a HEAD, git takes any folder for a repository, and obeys the config beside it.
 	if kind == "" && p.role == action && strings.HasSuffix(p.text, "/HEAD") {
 		kind = "git's own files"
@@ -117,7 +118,7 @@ func (p *part) holdIfRunsLater() {
 		verb = "it may write "
 	}
 	p.holdFor(verb+shorten(text)+", which can run code later ("+kind+")", func(pattern *match.Pattern) bool {
-		return pattern.Text == text || runsLater.kindOf(&pattern.Sample().Path, false) != ""
+		return pattern.Text == text || runsLater().kindOf(&pattern.Sample().Path, false) != ""
 	})
 }
 

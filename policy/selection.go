@@ -2,10 +2,10 @@ package policy
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
@@ -50,8 +50,8 @@ const (
 )
 
 var (
-	innermostBraces = regexp.MustCompile(`\{[^{}]*\}`)
-	brackets        = regexp.MustCompile(`\[[^\]]+\]`)
+	innermostBraces = lazy.Regexp(`\{[^{}]*\}`)
+	brackets        = lazy.Regexp(`\[[^\]]+\]`)
 	asGlob          = strings.NewReplacer("*", resource.Expansion, "?", resource.AnyOne, `\`, "", "^", "", "$", "")
 )
 

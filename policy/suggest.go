@@ -2,10 +2,10 @@ package policy
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
@@ -168,4 +168,4 @@ func suggestCommand(words []shell.Word) (texts []string) {
 	return texts
 }
 
-var isSubcommand = regexp.MustCompile(`^[a-z][a-z0-9:_-]*$`)
+var isSubcommand = lazy.Regexp(`^[a-z][a-z0-9:_-]*$`)

@@ -2,10 +2,10 @@ package policy
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
@@ -40,7 +40,7 @@ func (s *splitter) markUnseen() {
 	}
 }
 
-var nameThenParent = regexp.MustCompile(`(^|/)\.*[^./][^/]*/+(\./+)*\.\.(/|$)`)
+var nameThenParent = lazy.Regexp(`(^|/)\.*[^./][^/]*/+(\./+)*\.\.(/|$)`)
 
 // mayClimbOutOf reports whether p's ".." may follow a new link, and so lead to the parent of its target.
 func (p *part) mayClimbOutOf(arrival *part) bool {

@@ -7,13 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 const byteOrderMark = "\ufeff"
@@ -83,8 +84,8 @@ func unreadable(r rune) bool {
 }
 
 var (
-	parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
-	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+	parserMessage = lazy.Regexp(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+	unknownAnchor = lazy.Regexp(`unknown anchor '(.*)' referenced`)
 )
 
 // SyntaxError gives the parser's error about text a line and, where it is a common slip, its cause.
@@ -107,12 +108,12 @@ func (s source) syntaxError(err error) error {
 
 // slips are common causes that the parser's own message, which points at or near them, does not name.
 var slips = []struct {
-	pattern *regexp.Regexp
+	pattern *lazy.Pattern
 	problem string
 }{
-	{regexp.MustCompile(`(?m)^ *\t`), "a tab indents this line; use spaces"},
-	{regexp.MustCompile("(?m)^```"), "a Markdown code fence is not YAML; remove it"},
-	{regexp.MustCompile(`:\x{a0}`), noBreakSpace},
+	{lazy.Regexp(`(?m)^ *\t`), "a tab indents this line; use spaces"},
+	{lazy.Regexp("(?m)^```"), "a Markdown code fence is not YAML; remove it"},
+	{lazy.Regexp(`:\x{a0}`), noBreakSpace},
 }
 
 const noBreakSpace = "a no-break space follows a colon; type a plain space"

@@ -2,13 +2,14 @@ package yamledit
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // source finds nodes in the text. The parser gives only the line and column where each starts.
@@ -18,10 +19,10 @@ type source struct {
 }
 
 var (
-	lineBreak    = regexp.MustCompile(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
-	gap          = regexp.MustCompile(`^(\s|#[^\r\n]*)*`)
-	properties   = regexp.MustCompile(`^((\s|#[^\r\n]*)*(&[\w-]+|![^\s,\]}]*)){0,2}`)
-	quotedScalar = regexp.MustCompile(`(?s)^("(\\.|[^"\\])*"|'(''|[^'])*')`)
+	lineBreak    = lazy.Regexp(`\r\n|[\r\n\x{85}\x{2028}\x{2029}]`)
+	gap          = lazy.Regexp(`^(\s|#[^\r\n]*)*`)
+	properties   = lazy.Regexp(`^((\s|#[^\r\n]*)*(&[\w-]+|![^\s,\]}]*)){0,2}`)
+	quotedScalar = lazy.Regexp(`(?s)^("(\\.|[^"\\])*"|'(''|[^'])*')`)
 )
 
 func newSource(text string) source {
@@ -60,7 +61,7 @@ func (s source) indent(at int) string {
 	return line[:len(line)-len(strings.TrimLeft(line, " "))]
 }
 
-func (s source) skip(at int, pattern *regexp.Regexp) int {
+func (s source) skip(at int, pattern *lazy.Pattern) int {
 	return at + len(pattern.FindString(s.text[at:]))
 }
 

@@ -2,11 +2,12 @@ package yamledit
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // splice replaces a range of the text.
@@ -101,7 +102,7 @@ func (d *Document) blockValue(value *yaml.Node, indent string) string {
 	return lines.String()
 }
 
-var documentEnd = regexp.MustCompile(`(?m)^\.\.\.(\s|$)`)
+var documentEnd = lazy.Regexp(`(?m)^\.\.\.(\s|$)`)
 
 // addPair adds a key to a mapping, or starts the document with it.
 func (d *Document) addPair(mapping *yaml.Node, key string, value *yaml.Node) []splice {

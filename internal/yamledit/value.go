@@ -2,12 +2,13 @@ package yamledit
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // Aliases can multiply a small file, or loop.
@@ -164,7 +165,7 @@ func merge(mapping *yaml.Node) error {
 }
 
 // Bare text outside this pattern is a string to every reader, so quoting it keeps its meaning.
-var bareInFlow = regexp.MustCompile(`^[-+.]?\w([\w./+-]|:\w| \w)*$`)
+var bareInFlow = lazy.Regexp(`^[-+.]?\w([\w./+-]|:\w| \w)*$`)
 
 // inline writes an expanded value on one line.
 func inline(node *yaml.Node) string { return render(node, false) }

@@ -3,7 +3,6 @@ package input
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 const (
@@ -45,7 +45,7 @@ func Name(field, value string) error {
 }
 
 // stray matches what comes with text from a web page or a word processor, or from a backslash in double quotes.
-var stray = regexp.MustCompile(`[\p{Cc}\x{a0}\x{200b}\x{2028}\x{2029}\x{feff}]|^[“”„‘’]`)
+var stray = lazy.Regexp(`[\p{Cc}\x{a0}\x{200b}\x{2028}\x{2029}\x{feff}]|^[“”„‘’]`)
 
 // Prefix refuses a rule's prefix that looks right and would never match.
 func Prefix(prefix string) error {

@@ -5,11 +5,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // unseen is a character that moves the cursor, reorders text, or shows as nothing or as a plain space.
@@ -62,9 +63,9 @@ func JSON(value any) (string, error) {
 
 var (
 	// convertible is what a spreadsheet takes for a formula, a number, a date or a truth value.
-	convertible = regexp.MustCompile(`(?i)^\s*([=+\-@＝＋－＠]|[$(.]?\d[\d\s.,:/e%)+-]*$|(true|false)\s*$)`)
+	convertible = lazy.Regexp(`(?i)^\s*([=+\-@＝＋－＠]|[$(.]?\d[\d\s.,:/e%)+-]*$|(true|false)\s*$)`)
 	// laterFormula starts a cell of its own where the list separator is a semicolon.
-	laterFormula = regexp.MustCompile(`;("*[=+\-@])`)
+	laterFormula = lazy.Regexp(`;("*[=+\-@])`)
 )
 
 // Cell is Line for a CSV cell, with an apostrophe before what a spreadsheet would not keep as text.

@@ -2,10 +2,10 @@ package program
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
 )
@@ -85,7 +85,7 @@ func (a *applying) give(r role, word shell.Word, many bool) {
 }
 
 // mayClimb matches a glob that some shells expand to "..".
-var mayClimb = regexp.MustCompile(`(^|/)\.[\x01\x02.]{1,2}(/|$)`)
+var mayClimb = lazy.Regexp(`(^|/)\.[\x01\x02.]{1,2}(/|$)`)
 
 // mayBeQuery reports an unquoted address with a question mark, which matches no file.
 func mayBeQuery(r role, word shell.Word) bool {
@@ -94,9 +94,9 @@ func mayBeQuery(r role, word shell.Word) bool {
 }
 
 // leftovers matches the files that tools leave behind.
-var leftovers = regexp.MustCompile(`(\.(log|tmp|bak|orig|rej|swp|o|pyc|class|out|test|prof|tsbuildinfo)|~)$`)
+var leftovers = lazy.Regexp(`(\.(log|tmp|bak|orig|rej|swp|o|pyc|class|out|test|prof|tsbuildinfo)|~)$`)
 
-var isExclusion = regexp.MustCompile(`^:([!^]|\([^)]*exclude)`)
+var isExclusion = lazy.Regexp(`^:([!^]|\([^)]*exclude)`)
 
 // givePath reports whether the role is one of a path.
 func (a *applying) givePath(r role, name string) bool {
@@ -244,9 +244,9 @@ func (a *applying) capture(name, value string) {
 }
 
 // placeholder matches an empty value, and what the program fills in, as in "gh api repos/{owner}/{repo}".
-var placeholder = regexp.MustCompile(`^$|\{\w+\}`)
+var placeholder = lazy.Regexp(`^$|\{\w+\}`)
 
-var uploadedFile = regexp.MustCompile(`^(?:[^=@<\s:]*=?)[@<]"?([^;"]+)`)
+var uploadedFile = lazy.Regexp(`^(?:[^=@<\s:]*=?)[@<]"?([^;"]+)`)
 
 func (a *applying) upload(word shell.Word) {
 	if match := uploadedFile.FindStringSubmatch(word.Text); match != nil && match[1] != "-" && !shell.IsStream(match[1]) {
@@ -255,7 +255,7 @@ func (a *applying) upload(word shell.Word) {
 }
 
 // runsMore matches the flags with which test runners and build tools take other code or settings.
-var runsMore = regexp.MustCompile(`(?i)^--?(e|x|(tool)?exec|vettool|eval|ldflags|gcflags|shell|script-shell|node-options|node-arg|init-script|config=.*=.*)(=|$)|[;&` + "`" + `]|\$\(|\|\s*(ba|z)?sh\b`)
+var runsMore = lazy.Regexp(`(?i)^--?(e|x|(tool)?exec|vettool|eval|ldflags|gcflags|shell|script-shell|node-options|node-arg|init-script|config=.*=.*)(=|$)|[;&` + "`" + `]|\$\(|\|\s*(ba|z)?sh\b`)
 
 // pass judges an argument that only the project's code can explain, by what it could name.
 func (a *applying) pass(word shell.Word) {

@@ -1,9 +1,9 @@
 package program
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
 )
 
@@ -11,14 +11,14 @@ import (
 
 var (
 	// A field such as .env is data, and so is text in quotes unless it holds \(...).
-	filterText    = regexp.MustCompile(`"(?:[^"\\$#]|\\[^(])*"|\.[A-Za-z_]\w*`)
-	readsEnv      = regexp.MustCompile(`(?:^|[^\w])(?:env|ENV|strenv|envsubst)(?:$|[^\w])`)
-	jqLoads       = regexp.MustCompile(`\b(?:import|include|modulemeta|get_search_list)\b`)
-	yqLoads       = regexp.MustCompile(`\b(?:load\w*|\w+load|eval|system)\b`)
-	awkText       = regexp.MustCompile(`"(?:[^"\\/#\n]|\\[^/#\n])*"`)
-	awkEscapes    = regexp.MustCompile(`system|ARGV|ARGC|SYMTAB|FUNCTAB|@|\\\n`)
-	awkRedirects  = regexp.MustCompile(`(?s)\bprintf?\b(?:[^};]|["/].*["/])*[>|]`)
-	graphQLWrites = regexp.MustCompile(`\b(?:mutation|subscription)\b`)
+	filterText    = lazy.Regexp(`"(?:[^"\\$#]|\\[^(])*"|\.[A-Za-z_]\w*`)
+	readsEnv      = lazy.Regexp(`(?:^|[^\w])(?:env|ENV|strenv|envsubst)(?:$|[^\w])`)
+	jqLoads       = lazy.Regexp(`\b(?:import|include|modulemeta|get_search_list)\b`)
+	yqLoads       = lazy.Regexp(`\b(?:load\w*|\w+load|eval|system)\b`)
+	awkText       = lazy.Regexp(`"(?:[^"\\/#\n]|\\[^/#\n])*"`)
+	awkEscapes    = lazy.Regexp(`system|ARGV|ARGC|SYMTAB|FUNCTAB|@|\\\n`)
+	awkRedirects  = lazy.Regexp(`(?s)\bprintf?\b(?:[^};]|["/].*["/])*[>|]`)
+	graphQLWrites = lazy.Regexp(`\b(?:mutation|subscription)\b`)
 )
 
 func (a *applying) readScript(language role, word shell.Word) {
@@ -69,7 +69,7 @@ func awkOnlyPrints(script string) bool {
 	return !awkRedirects.MatchString(strings.ReplaceAll(bare, "||", " "))
 }
 
-var awkQuoteInPattern = regexp.MustCompile(`(?s)(?:^|[^\w)\]\s])\s*/(?:[^/\\"\[]|\\.|\[[^"\]]*\])*[\\\[]?[^/]*".*/|#`)
+var awkQuoteInPattern = lazy.Regexp(`(?s)(?:^|[^\w)\]\s])\s*/(?:[^/\\"\[]|\\.|\[[^"\]]*\])*[\\\[]?[^/]*".*/|#`)
 
 // readGraphQLField takes a query for a fetch. Any other operation, or one that is in a file, is not described.
 func (a *applying) readGraphQLField(word shell.Word) {

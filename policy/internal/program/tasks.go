@@ -2,12 +2,13 @@ package program
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 //go:embed tasks.yaml
@@ -26,8 +27,8 @@ var tasks = sync.OnceValue(func() (t taskWords) {
 })
 
 var (
-	taskName = regexp.MustCompile(`^[\w:#@][\w:#@./-]*$`)
-	taskWord = regexp.MustCompile(`[A-Z]?[a-z][a-z0-9]*|[A-Z][A-Z0-9]*`)
+	taskName = lazy.Regexp(`^[\w:#@][\w:#@./-]*$`)
+	taskWord = lazy.Regexp(`[A-Z]?[a-z][a-z0-9]*|[A-Z][A-Z0-9]*`)
 )
 
 // isRoutine judges a task such as test:ci, web:lint or :app:assembleDebug by the words of its name.

@@ -3,10 +3,11 @@ package resource
 import (
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // Address is a canonical URL or host.
@@ -58,7 +59,7 @@ func ParseAddress(text string) Address {
 	return a
 }
 
-var escapes = regexp.MustCompile(`(%[0-9a-fA-F]{2})+`)
+var escapes = lazy.Regexp(`(%[0-9a-fA-F]{2})+`)
 
 // Unescape decodes percent escapes as a browser does: a stray % is kept, and
 // does not stop the others from being decoded.

@@ -1,11 +1,12 @@
 package resource
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // The roots of a path, besides a drive such as "c:".
@@ -69,7 +70,7 @@ func ParsePath(text, cwd string) Path {
 	return p
 }
 
-var userHome = regexp.MustCompile(`^~[a-z_][a-z0-9_.-]*/`)
+var userHome = lazy.Regexp(`^~[a-z_][a-z0-9_.-]*/`)
 
 // IsAbsolute reports whether text names one place whatever the working directory.
 func IsAbsolute(text string) bool {
@@ -117,7 +118,7 @@ func (p *Path) parsePosix(text string) {
 	}
 }
 
-var procLink = regexp.MustCompile(`/proc/(?:.*/)?(?:root|cwd)(/.*|$)`)
+var procLink = lazy.Regexp(`/proc/(?:.*/)?(?:root|cwd)(/.*|$)`)
 
 // followProcLink handles the links in /proc, which lead anywhere.
 func (p *Path) followProcLink(text string) {

@@ -1,16 +1,17 @@
 package resource
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 var (
-	devicePrefix = regexp.MustCompile(`^(?://[?.]|/\?\?)/`)
-	shortName    = regexp.MustCompile(`^([^~.]{1,6})~[0-9]+(\.[^.]{1,3})?$`)
+	devicePrefix = lazy.Regexp(`^(?://[?.]|/\?\?)/`)
+	shortName    = lazy.Regexp(`^([^~.]{1,6})~[0-9]+(\.[^.]{1,3})?$`)
 )
 
 func isSlash(c byte) bool { return c == '/' || c == '\\' }

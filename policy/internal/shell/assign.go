@@ -1,17 +1,17 @@
 package shell
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
 // steering matches the variables that choose which program or code runs, which
 // configuration it reads, or where its connections go.
-var steering = regexp.MustCompile(`^(` + strings.Join([]string{
+var steering = lazy.Regexp(`^(` + strings.Join([]string{
 	`PATH|path|PATHEXT|COMSPEC|CDPATH|FPATH|HOME|PWD|OLDPWD|IFS|ENV|SHELL|SHELLOPTS|BASHOPTS|BASH_.*|GLOBIGNORE|EXECIGNORE|PS[0-4]|PROMPT_COMMAND|ZDOTDIR`,
 	`LD_.*|DYLD_.*|GCONV_PATH|GLIBC_TUNABLES|LOCPATH|POSIXLY_CORRECT|HOSTALIASES|OPENSSL_(CONF|ENGINES|MODULES)|XDG_CONFIG_.*`,
 	`(.*_)?(PAGER|EDITOR|VISUAL|BROWSER|ASKPASS|RSH|SSH|WRAPPER|RUNNER|LINKER|PRELOAD)|MANPAGER|LESS(OPEN|CLOSE)?`,
@@ -24,7 +24,7 @@ var steering = regexp.MustCompile(`^(` + strings.Join([]string{
 
 // harmlessValue matches the assignments to those variables that name no code:
 // they turn something off, or only tune it.
-var harmlessValue = regexp.MustCompile(`^(` + strings.Join([]string{
+var harmlessValue = lazy.Regexp(`^(` + strings.Join([]string{
 	`\w*(PAGER|EDITOR)=(cat|true|:|)`,
 	`NODE_OPTIONS=( *--(max[-_]old[-_]space[-_]size=\d+|no-warnings|no-deprecation|enable-source-maps|experimental-vm-modules|openssl-legacy-provider))*`,
 	`GOFLAGS=( *-(mod=\w+|count=\d+|p=\d+|tags=[\w,]+|buildvcs=\w+|race|trimpath|v))*|GOTOOLCHAIN=local|GOPROXY=off`,

@@ -2,12 +2,12 @@ package shell
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
@@ -135,7 +135,7 @@ func opaqueBuiltin(program string, args []Word) string {
 	return ""
 }
 
-var foreignScript = regexp.MustCompile(`(?i)^(//?[ck]|-[il]?c|--?com|-e(c|n.*)?$)`)
+var foreignScript = lazy.Regexp(`(?i)^(//?[ck]|-[il]?c|--?com|-e(c|n.*)?$)`)
 
 const unseenScript = "the script that it runs cannot be seen"
 

@@ -1,10 +1,11 @@
 package shell
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // The parser and real shells read a few rare spellings differently, which would
@@ -81,7 +82,7 @@ func heredocMayEndElsewhere(r *syntax.Redirect, source string) bool {
 	return joined.Len() > 0
 }
 
-var unescapedBackquote = regexp.MustCompile("(^|[^\\\\])(\\\\\\\\)*`")
+var unescapedBackquote = lazy.Regexp("(^|[^\\\\])(\\\\\\\\)*`")
 
 // backquotesMayEndEarlier reports whether a backquote stands inside backquotes,
 // in quotes or a comment. A shell ends the substitution there all the same.

@@ -1,9 +1,9 @@
 package shell
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
@@ -16,15 +16,15 @@ var (
 	}
 
 	// inertSed matches a script of commands that only edit the stream: none of e, r, R, w and W.
-	inertSed = func() *regexp.Regexp {
+	inertSed = lazy.Regexp(func() string {
 		field := func(d string) string { return `(?:\[\^?\]?[^\]\n` + d + `]*\]|\\(?s:.)|[^\\\[\n` + d + `])*` + d }
 		replacement := func(d string) string { return `(?:\\(?s:.)|[^\\\n` + d + `])*` + d }
 		commands := []string{`[-\s;{}0-9,$!~+=dDgGhHlnNpPqQxzI` + resource.Expansion + `]`, `/` + field("/"), `[aic][\\ ](?:\\(?s:.)|[^\\\n])*(?:\n|$)`, `[:bt] ?\w*(?:[;\n}]|$)`}
 		for _, d := range []string{"/", `\|`, "#", ",", "@", "!", ":", "%", "~", "_"} {
 			commands = append(commands, `[sy]`+d+field(d)+replacement(d)+`[gpiImM0-9]*\s*(?:[;\n}]|$)`)
 		}
-		return regexp.MustCompile(`^(?:` + strings.Join(commands, "|") + `)*$`)
-	}()
+		return `^(?:` + strings.Join(commands, "|") + `)*$`
+	}())
 )
 
 // SedOnlyEdits reports whether a sed script neither runs a command nor opens a file.

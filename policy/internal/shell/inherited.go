@@ -1,15 +1,16 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // harmlessVariable matches the variables that hold a place, a setting or the shell's own state.
-var harmlessVariable = regexp.MustCompile(`^(` + strings.Join([]string{
+var harmlessVariable = lazy.Regexp(`^(` + strings.Join([]string{
 	`[-?$!#@*_]|\d+|RANDOM|SRANDOM|SECONDS|LINENO|EPOCHSECONDS|EPOCHREALTIME|PPID|BASHPID|E?UID|GID|GROUPS|SHLVL|IFS|OPTIND|FUNCNAME|PIPESTATUS|pipestatus`,
 	`BASH|BASH_(VERSION|VERSINFO|SOURCE|LINENO|REMATCH|SUBSHELL)|ZSH_(NAME|VERSION)|SHELLOPTS|OSTYPE|HOSTTYPE|MACHTYPE`,
 	`PATH|MANPATH|HOME|PWD|OLDPWD|USER|USERNAME|LOGNAME|HOST|HOSTNAME|SHELL|TMPDIR|TMP|TEMP|USERPROFILE|APPDATA|LOCALAPPDATA`,
@@ -191,11 +192,11 @@ func (v *variables) operand(word *syntax.Word, own owned) {
 }
 
 var (
-	reference = regexp.MustCompile(`\$[{(!#]*([A-Za-z_]\w*)`)
+	reference = lazy.Regexp(`\$[{(!#]*([A-Za-z_]\w*)`)
 	// zshFlagged matches what follows the $ in $=NAME and its kin, which only zsh expands.
-	zshFlagged = regexp.MustCompile(`^[=~^]+([A-Za-z_]\w*)`)
+	zshFlagged = lazy.Regexp(`^[=~^]+([A-Za-z_]\w*)`)
 	// joinsName matches braces that add letters to the name before them, as in $A{WS,} and {$A,}WS.
-	joinsName = regexp.MustCompile(`^(\{([^}]*,)?\w|([{,].*)?\}[\w{])`)
+	joinsName = lazy.Regexp(`^(\{([^}]*,)?\w|([{,].*)?\}[\w{])`)
 )
 
 func (v *variables) unparsed(text string, own owned) {

@@ -1,10 +1,10 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy/internal/resource"
 )
 
@@ -56,22 +56,22 @@ func (w *walker) find(c Command) {
 }
 
 // harmlessSetting matches the git settings that name no program.
-var harmlessSetting = regexp.MustCompile(`(?i)^((user|color|advice|log|status|column|i18n)\.[a-z.]+(=|$)|` +
+var harmlessSetting = lazy.Regexp(`(?i)^((user|color|advice|log|status|column|i18n)\.[a-z.]+(=|$)|` +
 	`(core\.(quotepath|autocrlf|filemode|abbrev|longpaths)|init\.defaultbranch|(commit|tag)\.gpgsign|pull\.(rebase|ff)|diff\.(renames|noprefix|algorithm))(=|$)|` +
 	`core\.(pager|editor)=(cat|true|)$)`)
 
 var (
-	namesRemoteProgram = regexp.MustCompile(`^--(up?(=|$)|upl|rece|exe)`)
+	namesRemoteProgram = lazy.Regexp(`^--(up?(=|$)|upl|rece|exe)`)
 	// gitRuns matches the arguments with which a subcommand runs text. Git takes
 	// any abbreviation of a long option.
-	gitRuns = map[string]*regexp.Regexp{
-		"submodule":     regexp.MustCompile(`^foreach$`),
-		"bisect":        regexp.MustCompile(`^run$`),
-		"filter-branch": regexp.MustCompile(``),
-		"rebase":        regexp.MustCompile(`^(-[fikmnqv]*x|--ex)`),
-		"difftool":      regexp.MustCompile(`^(-[dgy]*x|--ext)`),
-		"clone":         regexp.MustCompile(`^(-[lnqsv]*[uc]|--u|--co|--te)`),
-		"push":          regexp.MustCompile(`^--(rece|e)`),
+	gitRuns = map[string]*lazy.Pattern{
+		"submodule":     lazy.Regexp(`^foreach$`),
+		"bisect":        lazy.Regexp(`^run$`),
+		"filter-branch": lazy.Regexp(``),
+		"rebase":        lazy.Regexp(`^(-[fikmnqv]*x|--ex)`),
+		"difftool":      lazy.Regexp(`^(-[dgy]*x|--ext)`),
+		"clone":         lazy.Regexp(`^(-[lnqsv]*[uc]|--u|--co|--te)`),
+		"push":          lazy.Regexp(`^--(rece|e)`),
 		"fetch":         namesRemoteProgram, "pull": namesRemoteProgram, "ls-remote": namesRemoteProgram,
 		"archive": namesRemoteProgram, "fetch-pack": namesRemoteProgram, "send-pack": namesRemoteProgram,
 	}

@@ -1,11 +1,12 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // lookup is a place where a variable's value is taken for the name of another: ${!x},
@@ -25,11 +26,11 @@ type origin struct {
 }
 
 var (
-	identifier = regexp.MustCompile(`\b[A-Za-z_]\w*`)
+	identifier = lazy.Regexp(`\b[A-Za-z_]\w*`)
 	// environmentName matches names as the environment's are written, among other text.
-	environmentName = regexp.MustCompile(`\b[A-Z][A-Z0-9_]{2,}\b`)
+	environmentName = lazy.Regexp(`\b[A-Z][A-Z0-9_]{2,}\b`)
 	// based matches numbers such as 16#ff, whose digits are no name.
-	based = regexp.MustCompile(`\d#\w+`)
+	based = lazy.Regexp(`\d#\w+`)
 )
 
 func (v *variables) originOf(name string) *origin {

@@ -1,11 +1,12 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // owned has a bit for each variable that the line has surely set by some point.
@@ -23,7 +24,7 @@ func both(own owned) paths { return paths{own, own} }
 func (p paths) either() owned { return p.ok & p.failed }
 
 // credential matches names that are not trusted to be set where only an error could stop that.
-var credential = regexp.MustCompile(`KEY|TOKEN|SECRET|PASS|AUTH|CRED|_UR[LI]|DSN|(?i:_proxy|^npm_config)`)
+var credential = lazy.Regexp(`KEY|TOKEN|SECRET|PASS|AUTH|CRED|_UR[LI]|DSN|(?i:_proxy|^npm_config)`)
 
 func (v *variables) bit(name string) owned {
 	if v.mayAbort && credential.MatchString(name) {

@@ -1,10 +1,11 @@
 package shell
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // assign visits NAME=value. It returns the variable's bit, unless part of the old value stays.
@@ -150,9 +151,9 @@ func targets(args []string, flags, valued, fallback string) []string {
 }
 
 var (
-	positive = regexp.MustCompile(`^(0?\.)?[1-9]`)
+	positive = lazy.Regexp(`^(0?\.)?[1-9]`)
 	// settingOptions matches the options with which export and its kin still assign.
-	settingOptions = regexp.MustCompile(`^[aAgilrux-]*$`)
+	settingOptions = lazy.Regexp(`^[aAgilrux-]*$`)
 )
 
 // declare visits export and its kin, which expand all their arguments before they set any.
