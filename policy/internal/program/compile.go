@@ -7,13 +7,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // node is an entry that is ready to read words with.
 type node struct {
 	name     string
 	flags    names[*flag]
-	commands names[*node]
+	commands names[func() *node]
 	groups   names[bool]
 	ordered  bool
 	operands []slot
@@ -145,7 +146,7 @@ func (r *root) addCommand(n *node, spellings []string, e *entry, handed *node) e
 	case e.Preset != "" || e.Style != "" || e.SteeredBy != nil || e.ObeysFolder || e.Spellings != nil:
 		return fmt.Errorf("%s: preset, style, steeredBy, obeysFolder and spellings belong to the program", spellings[0])
 	}
-	command, err := r.compile(spellings[0], e, handed)
+	command, err := r.compileCommand(spellings[0], e, handed)
 	for _, spelling := range spellings {
 		if _, twice := n.commands.exact[spelling]; twice {
 			return fmt.Errorf("%s is listed twice", spelling)
@@ -153,6 +154,15 @@ func (r *root) addCommand(n *node, spellings []string, e *entry, handed *node) e
 		n.commands.set(spelling, command)
 	}
 	return err
+}
+
+// compileCommand leaves a shipped subcommand packed until a command names it.
+func (r *root) compileCommand(name string, e *entry, handed *node) (func() *node, error) {
+	if e.Line != "" {
+		return sync.OnceValue(func() *node { return sound(r.compile(name, unpackLine(e.Line), handed)) }), nil
+	}
+	command, err := r.compile(name, e, handed)
+	return func() *node { return command }, err
 }
 
 func cloneFlags(flags names[*flag]) names[*flag] {

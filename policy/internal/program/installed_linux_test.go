@@ -30,8 +30,9 @@ func TestInstalledProgramsWriteOnlyWhatTheTableSays(t *testing.T) {
 	require.NoError(t, err, "install bubblewrap")
 	var ran, wrote atomic.Int32
 	t.Run("examples", func(t *testing.T) {
-		for _, name := range slices.Sorted(maps.Keys(shipped())) {
-			program := Table(nil).find(name)
+		table := written(t)
+		for _, name := range slices.Sorted(maps.Keys(table)) {
+			program := table[name]
 			if _, err := exec.LookPath(name); err != nil || name != program.name || program.preset != "coding" {
 				continue
 			}

@@ -24,8 +24,8 @@ func seenByDenies(d *Description) []string {
 
 func TestAPathIsSeenWhereverItStands(t *testing.T) {
 	const denied = "/denied/x.txt"
-	for name := range shipped() {
-		for line := range Table(nil).find(name).examples {
+	for _, program := range written(t) {
+		for line := range program.examples {
 			words, _ := shell.Words(line)
 			for at := 1; at < len(words); at++ {
 				changed := slices.Clone(words)

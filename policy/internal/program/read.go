@@ -105,7 +105,7 @@ func (r *reading) readOperand(word shell.Word) {
 	isPath := strings.Contains(word.Text, "/") && r.at.commands.exact[word.Text] == nil
 	if len(r.operands) == 0 && !word.Dynamic && !isPath {
 		if command, ok := r.at.commands.find(word.Text); ok {
-			r.at, r.path = command, append(r.path, word.Text)
+			r.at, r.path = command(), append(r.path, word.Text)
 			return
 		}
 		if _, ok := r.at.groups.find(word.Text); ok {

@@ -2,56 +2,18 @@ package program
 
 import (
 	"bytes"
-	"embed"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/shell"
 )
-
-//go:embed table/*.yaml
-var shippedFiles embed.FS
-
-// sharedKey holds what a file's programs share through anchors.
-const sharedKey = "define"
-
-// shipped finds a program's file by its unindented keys, and parses that file
-// only when it is needed, because a hook starts anew for each call.
-var shipped = sync.OnceValue(func() map[string]func() Table {
-	index := map[string]func() Table{}
-	files, _ := fs.Glob(shippedFiles, "table/*.yaml")
-	for _, file := range files {
-		text, _ := shippedFiles.ReadFile(file)
-		load := sync.OnceValue(func() Table {
-			table, err := parse(text)
-			if err != nil {
-				panic(fmt.Sprintf("policy: %s is broken: %v", file, err))
-			}
-			return table
-		})
-		for line := range bytes.Lines(text) {
-			end := ":"
-			if line[0] == '"' { // a quoted key may hold a colon
-				end = `":`
-			}
-			if key, _, ok := bytes.Cut(line, []byte(end)); ok && line[0] != ' ' && line[0] != '#' && string(key) != sharedKey {
-				for name := range strings.FieldsSeq(strings.Trim(string(key), `"'`)) {
-					index[name] = load
-				}
-			}
-		}
-	}
-	return index
-})
 
 // Table holds programs beside the shipped ones. It may be nil.
 type Table map[string]*root
@@ -66,16 +28,17 @@ func Parse(text string) (Table, error) {
 		if shipped()[name] != nil {
 			return nil, fmt.Errorf("%s is already described, and cannot be changed: use rules to limit or allow it", name)
 		}
-		if err := table.tryExamples(name); err != nil {
+		if err := table.tryExamples(name, table[name].examples); err != nil {
 			return nil, err
 		}
 	}
 	return table, nil
 }
 
-func parse(text []byte) (Table, error) {
+// decode returns a file's programs, each under all of its spellings.
+func decode(text []byte) (map[string]*entry, error) {
 	var file struct {
-		Shared   yaml.Node         `yaml:"define"`
+		Shared   yaml.Node         `yaml:"define"` // what they share through anchors
 		Programs map[string]*entry `yaml:",inline"`
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
@@ -83,8 +46,16 @@ func parse(text []byte) (Table, error) {
 	if err := decoder.Decode(&file); err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
+	return file.Programs, nil
+}
+
+func parse(text []byte) (Table, error) {
+	programs, err := decode(text)
+	if err != nil {
+		return nil, err
+	}
 	table := Table{}
-	for key, e := range file.Programs {
+	for key, e := range programs {
 		spellings := strings.Fields(key)
 		if len(spellings) == 0 {
 			return nil, errors.New("a program has no name")
@@ -103,8 +74,7 @@ func parse(text []byte) (Table, error) {
 	return table, nil
 }
 
-func (t Table) tryExamples(name string) (err error) {
-	examples := t.find(name).examples
+func (t Table) tryExamples(name string, examples map[string]string) (err error) {
 	for _, line := range slices.Sorted(maps.Keys(examples)) {
 		words, ok := shell.Words(line)
 		if !ok {
@@ -128,7 +98,7 @@ func (t Table) find(name string) *root {
 		return program
 	}
 	if load := shipped()[name]; load != nil {
-		return load()[name]
+		return load()
 	}
 	return nil
 }

@@ -1,22 +1,43 @@
 package program
 
 import (
-	"io/fs"
-	"path"
+	"maps"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
-func TestTableExamples(t *testing.T) {
-	files, err := fs.Glob(shippedFiles, "table/*.yaml")
+// tableFiles returns the text of each file of the shipped table.
+func tableFiles(t *testing.T) map[string][]byte {
+	files, err := filepath.Glob("table/*.yaml")
 	require.NoError(t, err)
-	fileOf := map[string]string{}
+	require.NotEmpty(t, files)
+	texts := map[string][]byte{}
 	for _, file := range files {
-		t.Run(path.Base(file), func(t *testing.T) {
-			text, err := shippedFiles.ReadFile(file)
-			require.NoError(t, err)
+		texts[file], err = os.ReadFile(file)
+		require.NoError(t, err)
+	}
+	return texts
+}
+
+// written is the shipped table with its examples, which packed.txt leaves out.
+func written(t *testing.T) Table {
+	all := Table{}
+	for _, text := range tableFiles(t) {
+		table, err := parse(text)
+		require.NoError(t, err)
+		maps.Copy(all, table)
+	}
+	return all
+}
+
+func TestTableExamples(t *testing.T) {
+	fileOf := map[string]string{}
+	for file, text := range tableFiles(t) {
+		t.Run(filepath.Base(file), func(t *testing.T) {
 			table, err := parse(text)
 			require.NoError(t, err)
 			for name, program := range table {
@@ -26,7 +47,7 @@ func TestTableExamples(t *testing.T) {
 				assert.NotEmpty(t, program.examples, "%s has no example", name)
 				assert.Contains(t, []string{"coding", "services", "coding services"}, program.preset, name)
 				if name == program.name {
-					assert.NoError(t, Table(nil).tryExamples(name))
+					assert.NoError(t, Table(nil).tryExamples(name, program.examples))
 				}
 			}
 		})
