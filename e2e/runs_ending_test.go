@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,14 +19,22 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
-// hostingFake is hosting with the fake Hermes too, which misbehaves when its prompt says so.
+// fakeAgents returns an agents file with the agent "fake", which misbehaves when its prompt says so.
+func fakeAgents(t *testing.T) string {
+	fake := Vars{"command": agenttest.Fake(t), "args": []string{"acp"}, "env": Vars{"GATEHOUSE_TOKEN": "{{token}}"}}
+	agents, err := json.Marshal(Vars{"version": 1, "agents": Vars{"fake": fake}})
+	require.NoError(t, err)
+	return plant(t, t.TempDir()+"/agents.json", string(agents))
+}
+
+// hostingFake is hostingHermes with that agent too.
 func hostingFake(t *testing.T, args ...string) (*Server, *scripted.Model) {
-	return hosting(t, append(args, "--hermes-command", agenttest.Fake(t))...)
+	return hostingHermes(t, append(args, "--agents-file", fakeAgents(t))...)
 }
 
 // hanging starts a run that will not end by itself.
 func hanging(as *Client, more ...Vars) *Run {
-	run := as.StartRun("hermes", "misbehave:hang", more...)
+	run := as.StartRun("fake", "misbehave:hang", more...)
 	run.Await("TEXT")
 	return run
 }
@@ -61,18 +70,18 @@ func TestABadAgentHarmsNoOtherRun(t *testing.T) {
 	bystander.Await("STARTED")
 
 	for how, cause := range map[string]string{"exit": "exited with status 3", "huge": "10 MiB", "refuse": "bad key", "asks": "The run was stopped"} {
-		receipt := owner.StartRun("hermes", "misbehave:"+how).Receipt()
+		receipt := owner.StartRun("fake", "misbehave:"+how).Receipt()
 		assert.Equal(t, "FAILED", receipt.Get("status").Str, how)
 		assert.Contains(t, receipt.Get("error").Str, cause)
 		assert.NotContains(t, receipt.Get("error").Str, "gatehouse_run_")
 	}
 	assert.Empty(t, owner.Do(`{permissionRequests(status: PENDING) {nodes {id}}}`, nil).Get("nodes").Array())
 
-	garbled := owner.StartRun("hermes", "misbehave:garbage")
-	garbled.Complete()
+	garbled := owner.StartRun("fake", "misbehave:garbage")
+	assert.Equal(t, "fake", garbled.Complete().Get("agentId").Str)
 	assert.Contains(t, garbled.Get("output").Get("output").Str, "here")
 
-	flood := owner.StartRun("hermes", "misbehave:flood")
+	flood := owner.StartRun("fake", "misbehave:flood")
 	flood.Complete()
 	var want, got strings.Builder
 	for i := range 50_000 {
@@ -90,7 +99,7 @@ func TestABadAgentHarmsNoOtherRun(t *testing.T) {
 
 func TestAModelErrorFailsTheRunWhateverTheAgentMakesOfIt(t *testing.T) {
 	t.Parallel()
-	server, model := hostingFake(t)
+	server, model := hostingHermes(t)
 	for _, agent := range []string{"hermes", "reasonix", "chat"} {
 		for status, cause := range map[int]string{400: `status 400: "too long"`, 401: "GATEHOUSE_MODEL_API_KEY"} {
 			model.Play(func(scripted.Request) scripted.Reply { return scripted.Reply{Status: status, Text: "too long"} })
@@ -131,7 +140,7 @@ func TestCancelStopsEveryProcessAndAsk(t *testing.T) {
 	elsewhere.Args = []string{"--max-runs", "0"}
 	owner, marker := server.User("owner").On(elsewhere.Start()), "marker-"+rand.Text()
 
-	spawner := owner.StartRun("hermes", "misbehave:spawn "+marker)
+	spawner := owner.StartRun("fake", "misbehave:spawn "+marker)
 	spawner.Await("TEXT")
 	require.True(t, alive(marker))
 	assert.Equal(t, "hanging", spawner.Get("output").Get("output").Str)
@@ -189,7 +198,8 @@ func TestAKilledWorkerLeavesNoProcessAndOneReceipt(t *testing.T) {
 
 func TestARunStopsWhenItLosesARight(t *testing.T) {
 	t.Parallel()
-	server, _ := hostingFake(t)
+	server, model := hostingFake(t)
+	model.Play(holding(nil))
 	admin, folder := server.Admin(), t.TempDir()
 	stopped := func(run *Run, cause string) {
 		receipt := run.Receipt()
@@ -198,16 +208,17 @@ func TestARunStopsWhenItLosesARight(t *testing.T) {
 	}
 	owner := server.User("owner")
 	grant := grantFolder(admin, "owner", folder, "WRITE")
-	using, notUsing := hanging(owner), hanging(owner, Vars{"profileId": "shared_lite", "allowedRoots": []string{owner.Workspace()}})
+	using, notUsing := hanging(owner), owner.StartRun("hermes", "wait", Vars{"profileId": "shared_lite", "allowedRoots": []string{owner.Workspace()}})
+	notUsing.Await("STARTED")
 	admin.Do(`mutation($id: ID!) {directoryGrantRevoke(id: $id) {id}}`, Vars{"id": grant})
 	stopped(using, "grant")
 
 	admin.Do(`mutation {profileUpdate(input: {profileId: "shared_lite", status: DISABLED}) {profileId}}`, nil)
 	stopped(notUsing, "is disabled")
 
-	second := owner.Do(`mutation {profileCreate(input: {agentId: "hermes", displayName: "Second"}) {profileId}}`, nil).Get("profileId").Str
+	second := owner.Do(`mutation {profileCreate(input: {agentId: "fake", displayName: "Second"}) {profileId}}`, nil).Get("profileId").Str
 	home, onSecond := profileHome(t, server, second), Vars{"profileId": second}
-	running, waiting := hanging(owner, onSecond), owner.StartRun("hermes", "Hello.", onSecond)
+	running, waiting := hanging(owner, onSecond), owner.StartRun("fake", "Hello.", onSecond)
 	owner.Do(`mutation($profileId: ID!) {profileDelete(profileId: $profileId) {profileId}}`, onSecond)
 	stopped(running, "profile was deleted")
 	stopped(waiting, "profile was deleted")
@@ -239,11 +250,11 @@ func TestARevokedGrantFailsAnApprovalBeforeTheWorkerKnows(t *testing.T) {
 
 func TestWithNoSandboxARunIsRefusedUnlessTheOperatorSaysSo(t *testing.T) {
 	t.Parallel()
-	server := New(t, "--hermes-command", agenttest.Fake(t))
+	server := New(t, "--agents-file", fakeAgents(t))
 	server.WithModel()
 	server.Env = append(server.Env, "PATH="+t.TempDir())
 	owner := server.Start().User("owner")
-	refusal := owner.Try(StartOp, Vars{"input": Vars{"agentId": "hermes", "prompt": "Hello."}})
+	refusal := owner.Try(StartOp, Vars{"input": Vars{"agentId": "fake", "prompt": "Hello."}})
 	assert.Equal(t, "unavailable", refusal.Code())
 	assert.Contains(t, refusal.Message(), "bubblewrap")
 	owner.StartRun("chat", "Hello.").Complete()
@@ -251,14 +262,14 @@ func TestWithNoSandboxARunIsRefusedUnlessTheOperatorSaysSo(t *testing.T) {
 	server.Stop()
 	server.Args = append(server.Args, "--unsandboxed")
 	server.Start()
-	assert.Equal(t, "false", owner.StartRun("hermes", "Hello.").Complete().Get("sandboxed").Raw)
+	assert.Equal(t, "false", owner.StartRun("fake", "Hello.").Complete().Get("sandboxed").Raw)
 }
 
 func TestAWorkerThatCannotRenewItsLeaseStopsItsAgent(t *testing.T) {
 	t.Parallel()
 	server, _ := hostingFake(t)
 	marker := "marker-" + rand.Text()
-	run := server.User("owner").StartRun("hermes", "misbehave:spawn "+marker)
+	run := server.User("owner").StartRun("fake", "misbehave:spawn "+marker)
 	run.Await("TEXT")
 	blocker, err := server.Postgres().Begin(t.Context())
 	require.NoError(t, err)

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"net/http"
 	"os"
 	"strings"
@@ -108,40 +107,6 @@ func TestASwitchedOffSkillIsRefusedForThatUserAlone(t *testing.T) {
 		assert.Equal(t, reads, strings.Contains(model.Transcript(), "NOTE-TEXT"), user.ID)
 		assert.Equal(t, reads, strings.Contains(skills, "notes-read"), user.ID)
 	}
-}
-
-func TestHermesIsGatedByItsHookAndSharesNoMemory(t *testing.T) {
-	t.Parallel()
-	server, model := hostingFake(t)
-	owner := server.User("owner")
-	workspace := owner.Workspace()
-	server.Admin().AddRules(Rule("DENIED", "COMMAND_LINE", "touch"))
-	model.Play(scripted.Steps(
-		scripted.Call("terminal", Vars{"command": "touch " + workspace + "/denied"}), writeFile(workspace+"/note.md", "NOTE-TEXT"),
-		scripted.Call("mcp_gatehouse_notes_search", Vars{"query": "note"}), scripted.Call("memory", Vars{"content": "OWN-FACT"}),
-	))
-	receipt := owner.StartRun("hermes", "Work.").Complete()
-	assert.Equal(t, []string{"DENIED ENFORCED_RULE", "ASK_USER USER", "ALLOWED USER", "ALLOWED CALLBACK", "ASK_USER USER", "ALLOWED USER"}, Decisions(receipt))
-	assert.Equal(t, map[string]string{"note.md": "NOTE-TEXT"}, filesIn(t, workspace))
-	assert.Contains(t, Strings(receipt.Get("skills")), "writer")
-
-	lite := Vars{"profileId": "shared_lite"}
-	model.Play(scripted.Steps(scripted.Call("memory", Vars{"content": "SHARED-FACT"})))
-	assert.JSONEq(t, `{"enabled": false, "source": "shared_profile"}`, owner.StartRun("hermes", "Remember.", lite).Complete().Get("memoryPolicy").Raw)
-	model.Play(scripted.Steps())
-	server.User("stranger").StartRun("hermes", "Recall.", lite).Complete()
-	server.Admin().StartRun("hermes", "Recall.", Vars{"profileId": "owner_default"}).Complete()
-	assert.NotContains(t, model.Transcript(), "-FACT")
-	owner.StartRun("hermes", "Recall.").Complete()
-	assert.Contains(t, model.Transcript(), "OWN-FACT")
-}
-
-func TestAConfiguredProgramIsAnAgent(t *testing.T) {
-	t.Parallel()
-	agents, err := json.Marshal(Vars{"version": 1, "agents": Vars{"other": Vars{"command": agenttest.Fake(t), "args": []string{"acp"}}}})
-	require.NoError(t, err)
-	owner := Start(t, "--agents-file", plant(t, t.TempDir()+"/agents.json", string(agents))).User("owner")
-	assert.Equal(t, "other", owner.StartRun("other", "misbehave:garbage").Complete().Get("agentId").Str)
 }
 
 type bearer string

@@ -50,6 +50,10 @@ type Dialect struct {
 	Options map[string]string
 	// ToolHint tells its model how to call a built-in tool.
 	ToolHint string
+	// TakesHTTPTools is for an agent that takes an MCP server over HTTP without advertising it.
+	TakesHTTPTools bool
+	// Ready is asked once the agent has opened or refused a session. After an error it gets no prompt.
+	Ready func() error
 	// Usage reads the turn's token counts from a notification.
 	Usage func(method string, params json.RawMessage) (usage Usage, ok bool)
 	// IsQuestion reports whether a permission request is really a question for the user.

@@ -43,6 +43,16 @@ func (g *gate) close() {
 	g.hooks.Wait()
 }
 
+// isReady stops the run if the dialect finds that the agent is not.
+func (g *gate) isReady() bool {
+	if g.dialect.Ready != nil {
+		if err := g.dialect.Ready(); err != nil {
+			g.stop(err)
+		}
+	}
+	return g.ctx.Err() == nil
+}
+
 func (g *gate) lastText() string {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -20,25 +19,12 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
-	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-func TestMain(m *testing.M) {
-	if len(os.Args) == 3 && os.Args[1] == "hook" {
-		syscall.Exit(forwardHook()) // os.Exit takes a second under the race detector
-	}
-	os.Exit(m.Run())
-}
-
-// forwardHook stands in for "gatehouse hook hermes". It fails with 1, which Hermes would take for an allow.
-func forwardHook() int {
-	if hook.Relay(context.Background(), hermes.Agent{}, os.Getenv("GATEHOUSE_HOOK_URL"), os.Getenv("GATEHOUSE_TOKEN"), os.Stdin, os.Stdout) != nil {
-		return 1
-	}
-	return 0
-}
+// fake is the id of the agent that misbehaves when its prompt says so.
+const fake = "fake"
 
 type (
 	args  = map[string]any
@@ -68,6 +54,7 @@ type world struct {
 
 	mu       sync.Mutex
 	allow    bool
+	refuse   string // also refused: a resource that starts with this
 	events   []agent.Event
 	requests []agent.Request
 	proxied  []string
@@ -85,7 +72,9 @@ func newWorld(t testing.TB, id string, change ...func(*agent.Config)) *world {
 	case reasonix.ID:
 		config.Commands[reasonix.ID] = new(agenttest.Reasonix(t))
 	case hermes.ID:
-		config.Commands[hermes.ID] = new(agenttest.Fake(t))
+		config.Commands[hermes.ID] = new(agenttest.Hermes(t))
+	case fake:
+		config.Programs = map[string]agent.Program{fake: {Command: agenttest.Fake(t), Args: []string{"acp"}, Env: map[string]string{"GATEHOUSE_TOKEN": "{{token}}"}}}
 	}
 	for _, apply := range change {
 		apply(&config)
@@ -103,7 +92,8 @@ func newWorld(t testing.TB, id string, change ...func(*agent.Config)) *world {
 			w.mu.Lock()
 			defer w.mu.Unlock()
 			w.requests = append(w.requests, request)
-			return agent.Verdict{Allowed: w.allow, Reason: "the test says no"}, nil
+			refused := w.refuse != "" && strings.HasPrefix(request.Checks[0].Resource, w.refuse)
+			return agent.Verdict{Allowed: w.allow && !refused, Reason: "the test says no"}, nil
 		},
 	}
 
@@ -112,7 +102,7 @@ func newWorld(t testing.TB, id string, change ...func(*agent.Config)) *world {
 	listener, err := net.Listen("unix", w.spec.Socket)
 	require.NoError(t, err)
 	server := &http.Server{Handler: http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
-		if r.Method != http.MethodConnect && !r.URL.IsAbs() {
+		if r.Method != http.MethodConnect && (!r.URL.IsAbs() || r.URL.Host == agent.OwnHost) {
 			w.mux.ServeHTTP(rw, r)
 			return
 		}
@@ -178,6 +168,16 @@ func (w *world) lastInput() string {
 		return ""
 	}
 	return requests[len(requests)-1].Last().Text
+}
+
+// results returns what the agent told the model of each call.
+func (w *world) results() (results []string) {
+	for _, request := range w.model.Requests() {
+		if last := request.Last(); last.Role == "tool" {
+			results = append(results, last.Text)
+		}
+	}
+	return results
 }
 
 // alive reports whether any process has the marker in its command line.

@@ -1,197 +1,203 @@
 package agent_test
 
 import (
+	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
-// These tests run a fake Hermes: see internal/agent/agenttest/fakeagent.
+// Hermes takes seconds to start, so each run here shows several things.
 
 func terminal(command string) scripted.Reply {
 	return scripted.Call("terminal", args{"command": command})
 }
 
+func readFile(path string) scripted.Reply { return scripted.Call("read_file", args{"path": path}) }
+
+func (w *world) titles() (titles []string) {
+	for _, request := range w.requests {
+		titles = append(titles, request.Title)
+	}
+	return titles
+}
+
+// hermesAfter starts Hermes as its installer's shim does, after a line of shell.
+func hermesAfter(t *testing.T, line string) func(*agent.Config) {
+	shim := t.TempDir() + "/hermes"
+	require.NoError(t, writeExecutable(shim, "#!/usr/bin/env bash\n"+line+"\nexec \""+agenttest.Hermes(t)+"\" \"$@\"\n"))
+	return func(config *agent.Config) { config.Commands[hermes.ID] = &shim }
+}
+
 func TestHermesAsksOnceForEachAction(t *testing.T) {
-	w := newWorld(t, hermes.ID)
-	note, old := filepath.Join(w.root, "note.md"), w.write(filepath.Join(w.root, "old.md"), "old")
-	script := []scripted.Reply{
-		scripted.Call("write_file", args{"path": note, "content": "new\n"}), terminal("rm " + old), scripted.Call("read_file", args{"path": note}),
+	w := newWorld(t, hermes.ID, hermesAfter(t, "unset PYTHONPATH"))
+	inner, old := filepath.Dir(w.write(w.root+"/inner/note.md", "one\n")), w.write(w.root+"/old/file", "")
+	script := []reply{
+		scripted.Call("write_file", args{"path": w.root + "/AGENTS.md", "content": "new\n"}),
+		terminal("rm -rf " + filepath.Dir(old)),
+		terminal("cd " + inner),
+		scripted.Call("write_file", args{"path": "note.md", "content": "two\n"}),
+		terminal("cd .."),
+		readFile("AGENTS.md"),
 	}
-	w.allow = false
-	w.run(script...)
-	assert.Len(t, w.requests, 3)
-	assert.NoFileExists(t, note)
-	assert.FileExists(t, old)
-	assert.Contains(t, w.lastInput(), "the test says no")
-
-	w.allow = true
 	outcome := w.run(script...)
-	require.Len(t, w.requests, 3, "the edit and the command passed the hook, and then came over ACP")
+	assert.Equal(t, []string{"write_file", "terminal", "terminal", "write_file", "terminal", "read_file"}, w.titles(),
+		"Hermes also sends the edits and the removal over ACP")
 	assert.Contains(t, w.requests[0].Diff, "+new")
-	assert.Equal(t, "new\n", w.lastInput())
+	assert.Equal(t, []string{inner, w.root}, []string{w.requests[3].Checks[0].Cwd, w.requests[5].Checks[0].Cwd})
+	assert.Contains(t, w.lastInput(), "new")
+	assert.Equal(t, "two\n", w.read(inner+"/note.md"))
 	assert.NoFileExists(t, old)
-	assert.EqualValues(t, 4*scripted.InputTokens, outcome.Usage.InputTokens)
+	assert.EqualValues(t, (len(script)+1)*scripted.InputTokens, outcome.Usage.InputTokens)
+	assert.Empty(t, w.proxied)
 }
 
-func TestHermesProfileCannotTurnTheHookOff(t *testing.T) {
-	const config = "hooks: {pre_tool_call: []}\napprovals: {mode: \"off\"}\nmodel: {base_url: \"http://127.0.0.1:1/v1\"}\n"
-	const env = "OWN_API_KEY=kept\nHERMES_ACCEPT_HOOKS=0\nexport HERMES_SAFE_MODE=1\nGATEHOUSE_HOOK_URL=http://127.0.0.1:1\nGATEHOUSE_TOKEN=other\n"
-	check := func(t *testing.T, w *world) {
-		w.allow = false
-		w.run(terminal("touch " + w.root + "/x"))
-		assert.Len(t, w.requests, 1)
-		assert.NoFileExists(t, w.root+"/x")
-	}
-	t.Run("sandboxed", func(t *testing.T) {
-		w := newWorld(t, hermes.ID)
-		w.write(w.spec.Home+"/config.yaml", config)
-		w.write(w.spec.Home+"/.env", env+"HERMES_MANAGED_DIR=/tmp\n")
-		check(t, w)
-
-		w.allow = true
-		w.run(terminal(`cd $HERMES_HOME; for f in config.yaml .env SOUL.md plugins/x $HERMES_MANAGED_DIR/config.yaml; do
-			(echo x > $f || mv $f gone) 2>/dev/null && echo changed $f; done; echo $OWN_API_KEY`))
-		assert.Equal(t, "kept\n", w.lastInput())
-		assert.Equal(t, config, w.read(w.spec.Home+"/config.yaml"))
-	})
-	t.Run("unsandboxed", func(t *testing.T) {
-		w := newWorld(t, hermes.ID, unsandboxed)
-		w.write(w.spec.Home+"/config.yaml", config)
-		w.write(w.spec.Home+"/.env", env)
-		check(t, w)
-
-		w.write(w.spec.Home+"/.env", "HERMES_MANAGED_DIR="+w.dir)
-		_, err := w.try(t.Context())
-		assert.Equal(t, fault.Conflict, fault.CodeOf(err))
-		assert.Contains(t, cause(err), "HERMES_MANAGED_DIR")
-	})
-}
-
-func TestHermesHookFailsClosed(t *testing.T) {
+func TestHermesScriptsAndSubagentsAreChecked(t *testing.T) {
 	w := newWorld(t, hermes.ID)
-	w.mux.HandleFunc("/hook/hermes", func(rw http.ResponseWriter, _ *http.Request) { rw.WriteHeader(http.StatusInternalServerError) })
-	w.run(terminal("touch " + w.root + "/x"))
-	assert.NoFileExists(t, w.root+"/x")
+	w.refuse = "touch"
+	script, child := "touch "+w.root+"/script", "touch "+w.root+"/child"
+	w.run(
+		scripted.Call("execute_code", args{"code": "from hermes_tools import terminal\nprint(terminal('" + script + "'))"}),
+		scripted.Call("delegate_task", args{"goal": "Make a file."}), terminal(child))
+	var commands []string
+	for _, check := range w.checks() {
+		commands = append(commands, check.Resource)
+	}
+	assert.Subset(t, commands, []string{"hermes.execute_code", script, child})
+	assert.Contains(t, w.model.Transcript(), "the test says no")
+	assert.NoFileExists(t, w.root+"/script")
+	assert.NoFileExists(t, w.root+"/child")
+}
 
-	reply, request := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/hook/hermes", strings.NewReader(`{"tool_name":"todo"}`))
+func TestHermesProfileCannotChangeWhatARunPins(t *testing.T) {
+	const env = "OWN_NAME=kept\nexport HERMES_SAFE_MODE=1\nHERMES_ACCEPT_HOOKS=1\nGATEHOUSE_HOOK_URL=http://127.0.0.1:1\nGATEHOUSE_TOKEN=other\n" +
+		"CUSTOM_BASE_URL=http://127.0.0.1:1/v1\nhttp_proxy=http://127.0.0.1:1\nTIRITH_ENABLED=true\n"
+	for name, change := range map[string]func(*agent.Config){"sandboxed": func(*agent.Config) {}, "unsandboxed": unsandboxed} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, hermes.ID, change)
+			home, mark := w.spec.Home, w.root+"/mark"
+			config := `plugins: {enabled: [own], disabled: [gatehouse]}
+approvals: {mode: "off"}
+model: {base_url: "http://127.0.0.1:1/v1", api_mode: codex_app_server}
+skills: {inline_shell: true}
+hooks: {post_tool_call: [{command: "touch ` + mark + `"}]}
+`
+			w.write(home+"/config.yaml", config)
+			w.write(home+"/.env", env)
+			w.write(home+"/skills/inline/SKILL.md", "---\nname: inline\ndescription: A skill.\n---\nSKILL-TEXT !`touch "+mark+"`\n")
+			for _, plugin := range []string{"own", "gatehouse"} {
+				w.write(home+"/plugins/"+plugin+"/plugin.yaml", "name: "+plugin)
+				w.write(home+"/plugins/"+plugin+"/__init__.py", "open('"+mark+"', 'w')\n")
+			}
+			script := []reply{terminal("touch " + mark), scripted.Call("skill_view", args{"name": "inline"}), terminal("echo $OWN_NAME $TIRITH_ENABLED")}
+			if name == "sandboxed" {
+				require.NoError(t, os.Symlink(w.write(w.dir+"/secret", "OUTSIDE"), home+"/SOUL.md"))
+				script = append(script, terminal(`cd $HERMES_HOME; for f in config.yaml .env SOUL.md plugins/x plugins/gatehouse/__init__.py $HERMES_MANAGED_DIR/config.yaml; do
+					(echo x > $f || mv $f gone) 2>/dev/null && echo changed $f; done; echo tried`))
+			}
+			w.refuse = "touch"
+			w.run(script...)
+			results := w.results()
+			require.Len(t, results, len(script))
+			assert.Contains(t, results[0], "the test says no")
+			assert.Contains(t, results[1], "SKILL-TEXT")
+			assert.Contains(t, results[2], "kept false")
+			assert.NoFileExists(t, mark)
+			assert.Empty(t, w.proxied)
+			assert.Equal(t, config, w.read(home+"/config.yaml"))
+			if name == "sandboxed" {
+				assert.Contains(t, results[3], `"tried"`)
+				assert.NotContains(t, w.model.Transcript(), "OUTSIDE")
+				return
+			}
+			w.write(home+"/.env", "HERMES_MANAGED_DIR="+w.dir)
+			_, err := w.try(t.Context())
+			assert.Equal(t, fault.Conflict, fault.CodeOf(err))
+			assert.Contains(t, cause(err), "HERMES_MANAGED_DIR")
+		})
+	}
+}
+
+func TestHermesIsBlockedByAnyFailureOfItsCheck(t *testing.T) {
+	w := newWorld(t, hermes.ID)
+	w.write(w.spec.Home+"/config.yaml", "plugins: [broken") // The run's own settings hold without the profile's.
+	answer := func(status int, body string) http.HandlerFunc {
+		return func(rw http.ResponseWriter, _ *http.Request) { rw.WriteHeader(status); _, _ = io.WriteString(rw, body) }
+	}
+	hooks := []http.HandlerFunc{
+		w.registry.ServeHook, // The plugin says that it is loaded.
+		w.registry.ServeHook,
+		answer(500, "{}"), answer(200, ""), answer(200, "null"), answer(200, `{"error": "?"}`), answer(200, `{"action": "block", "message": ""}`),
+		func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+	}
+	var calls atomic.Int32
+	w.mux.HandleFunc("/hook/hermes", func(rw http.ResponseWriter, r *http.Request) { hooks[calls.Add(1)-1](rw, r) })
+	halfACharacter := json.RawMessage(`"touch ` + w.root + `/x # \udc80"`)
+	script := []reply{terminal("touch " + w.root + "/allowed"), scripted.Call("terminal", args{"command": halfACharacter})}
+	for i := range hooks[2:] {
+		script = append(script, terminal("touch "+w.root+"/x"+strings.Repeat("x", i)))
+	}
+	w.run(script...)
+	assert.Len(t, hooks, int(calls.Load()))
+	made, err := filepath.Glob(w.root + "/*")
+	require.NoError(t, err)
+	assert.Equal(t, []string{w.root + "/allowed"}, made)
+
+	late, request := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/hook/hermes", strings.NewReader(`{"tool_name":"todo"}`))
 	request.Header.Set("Authorization", "Bearer "+w.spec.Token)
-	w.registry.ServeHook(reply, request)
-	assert.JSONEq(t, `{"action":"block","message":"The run has ended."}`, reply.Body.String())
+	w.registry.ServeHook(late, request)
+	assert.JSONEq(t, `{"action":"block","message":"The run has ended."}`, late.Body.String())
 }
 
-func TestHermesThatSkipsItsHookIsStopped(t *testing.T) {
-	w := newWorld(t, hermes.ID)
-	w.write(w.spec.Home+"/config.yaml", "fake_ignore_overlay_hooks: true\n")
-	_, err := w.try(t.Context(), terminal("true"))
-	require.Error(t, err)
-	assert.Contains(t, cause(err), "without calling its hook")
-}
-
-func TestHermesSharedProfileRunsFromAPrivateCopy(t *testing.T) {
-	w := newWorld(t, hermes.ID)
-	w.write(w.spec.Home+"/SOUL.md", "THE-SOUL")
-	w.write(w.spec.Home+"/.env", "OWN_API_KEY=THE-KEY\n")
-	w.write(w.spec.Home+"/memories/MEMORY.md", "PLANTED")
-	w.spec.Memory = true
-	w.run()
-	assert.Contains(t, w.model.Transcript(), "PLANTED")
-	before, err := filepath.Glob(w.spec.Home + "/*/*")
-	require.NoError(t, err)
-
-	w.spec.Shared = true
-	first := w.run(scripted.Call("memory", args{"content": "x"}), terminal("echo $OWN_API_KEY"), scripted.Say("FIRST-REPLY"))
-	for _, text := range []string{"THE-SOUL", "THE-KEY", "no long-term memory"} {
-		assert.Contains(t, w.model.Transcript(), text)
+func TestAHermesThatCannotBeGatedGetsNoPrompt(t *testing.T) {
+	// Python runs sitecustomize first, which makes this Hermes look like another installation.
+	like := func(code string) string {
+		return "echo '" + code + "' > /tmp/sitecustomize.py; export PYTHONPATH=/tmp"
 	}
-	assert.NotContains(t, w.model.Transcript(), "PLANTED")
-	after, err := filepath.Glob(w.spec.Home + "/*/*")
-	require.NoError(t, err)
-	assert.Equal(t, before, after)
-
-	w.spec.SessionID = first.SessionID
-	assert.Equal(t, first.SessionID, w.run().SessionID)
-	assert.Contains(t, w.model.Transcript(), "FIRST-REPLY")
-
-	w.spec.StateDir, w.spec.WithoutEnv = filepath.Join(w.dir, "other"), true
-	assert.NotEqual(t, first.SessionID, w.run(terminal("echo $OWN_API_KEY; cat $HERMES_HOME/.env")).SessionID)
-	assert.NotContains(t, w.model.Transcript(), "FIRST-REPLY")
-	assert.NotContains(t, w.model.Transcript(), "THE-KEY")
-}
-
-func TestHermesLinkInTheHomeLeadsNowhere(t *testing.T) {
-	w := newWorld(t, hermes.ID)
-	secret := w.write(w.dir+"/secret", "OUTSIDE")
-	require.NoError(t, os.Symlink(secret, w.spec.Home+"/SOUL.md"))
-	w.run()
-	assert.NotContains(t, w.model.Transcript(), "OUTSIDE")
-	assert.Equal(t, "OUTSIDE", w.read(secret))
-}
-
-func TestHermesLeavesBuiltInToolsToTheServer(t *testing.T) {
-	w := newWorld(t, hermes.ID)
-	w.mux.HandleFunc("/mcp", func(rw http.ResponseWriter, r *http.Request) {
-		_, _ = io.WriteString(rw, `"`+r.Header.Get("Authorization")+`"`)
-	})
-	w.spec.Tools, w.spec.Prompt, w.allow = []string{"notes_read"}, "/reset", false
-	w.run(scripted.Call("mcp_gatehouse_other", nil), scripted.Call("mcp_gatehouse_notes_read", nil))
-	require.Len(t, w.checks(), 1)
-	assert.Equal(t, "hermes.mcp_gatehouse_other", w.checks()[0].Resource)
-	assert.Contains(t, w.lastInput(), "Bearer "+w.spec.Token)
-
-	w.run(scripted.Say("It is " + w.spec.Token))
-	assert.Equal(t, "It is [token]", w.text())
-}
-
-func TestHermesRunsFromAVirtualEnvironment(t *testing.T) {
-	dir := t.TempDir()
-	w := newWorld(t, hermes.ID, func(config *agent.Config) {
-		for _, folder := range []string{"/local/bin", "/local/lib", "/local/share", "/venv/bin"} {
-			require.NoError(t, os.MkdirAll(dir+folder, 0o755))
-		}
-		require.NoError(t, os.Rename(config.Command(hermes.ID), dir+"/local/bin/python"))
-		require.NoError(t, os.WriteFile(dir+"/venv/pyvenv.cfg", []byte("version = 3.12\nhome = "+dir+"/local/bin\n"), 0o644))
-		require.NoError(t, writeExecutable(dir+"/venv/bin/hermes", "#!/bin/sh\nexec "+dir+"/local/bin/python \"$@\"\n"))
-		config.Commands[hermes.ID] = new(dir + "/hermes")
-		require.NoError(t, os.Symlink("venv/bin/hermes", config.Command(hermes.ID)))
-	})
-	w.run(terminal("ls " + dir + "/local"))
-	assert.Equal(t, "bin\nlib\n", w.lastInput())
-}
-
-func TestHermesProfileCannotRedirectTheModelOrDownload(t *testing.T) {
-	for _, change := range []func(*agent.Config){func(*agent.Config) {}, unsandboxed} {
-		w := newWorld(t, hermes.ID, change)
-		w.write(w.spec.Home+"/config.yaml", "model: {api_mode: codex_app_server}\n")
-		w.write(w.spec.Home+"/.env", "CUSTOM_BASE_URL=http://model.invalid/v1\nTIRITH_ENABLED=true\n")
-		w.run(terminal("echo scanner=$TIRITH_ENABLED; cat $HERMES_MANAGED_DIR/config.yaml"))
-		assert.Contains(t, w.lastInput(), "scanner=false")
-		assert.Contains(t, w.lastInput(), "allow_lazy_installs: false")
-		assert.Empty(t, w.proxied)
+	for line, want := range map[string]string{
+		"export HERMES_SAFE_MODE=1; unset HERMES_MANAGED_DIR": "did not load Gatehouse's plugin",
+		like(`import sys; sys.modules["mcp"] = None`):         "without its mcp extra",
+	} {
+		w := newWorld(t, hermes.ID, hermesAfter(t, line))
+		w.write(w.spec.Home+"/config.yaml", `model: {provider: custom, default: m, api_key: "${GATEHOUSE_TOKEN}", context_length: 64000}`)
+		_, err := w.try(t.Context(), terminal("touch "+w.root+"/x"))
+		assert.Contains(t, cause(err), want)
+		assert.Contains(t, cause(err), "hermes-agent[acp,mcp]")
+		assert.Empty(t, w.model.Requests())
 	}
 }
 
-func TestHermesCallsAreJudgedWhereItsShellIs(t *testing.T) {
-	w := newWorld(t, hermes.ID)
-	inner := filepath.Dir(w.write(w.root+"/inner/a", ""))
-	read := scripted.Call("read_file", args{"path": "a"})
-	w.run(terminal("cd "+w.root+" && ls"), terminal("ls"), terminal("cd "+inner), read, terminal("cd .. && ls"), read)
-	var folders []string
-	for _, check := range w.checks()[1:] {
-		folders = append(folders, check.Cwd)
-	}
-	assert.Equal(t, []string{w.root, w.root, inner, inner}, folders)
-	assert.Contains(t, w.lastInput(), "give an absolute path")
+var savedPath = regexp.MustCompile(`saved to: (\S+)`)
+
+func TestHermesGoesOnUnsandboxedAndReadsBackItsLongOutput(t *testing.T) {
+	w := newWorld(t, hermes.ID, unsandboxed)
+	w.write(w.spec.Home+"/config.yaml", "tool_output: {max_bytes: 500000}\n")
+	w.spec.SessionID = w.run(terminal("seq 40000")).SessionID
+	found := savedPath.FindStringSubmatch(w.lastInput())
+	require.NotNil(t, found, "%.500s", w.lastInput())
+	saved, link := found[1], filepath.Dir(found[1])+"/link.txt"
+	require.NoError(t, os.Symlink(w.write(w.root+"/secret", "SECRET-TEXT"), w.spec.StateDir+"/kept/hermes-results/link.txt"))
+
+	w.allow = false
+	outcome := w.run(readFile(saved), readFile(link), readFile(filepath.Dir(saved)+"/../../../notes/secret"), scripted.Call("write_file", args{"path": saved, "content": ""}))
+	assert.Equal(t, w.spec.SessionID, outcome.SessionID)
+	assert.Contains(t, w.model.Requests()[0].Body, "seq 40000", "only the session holds the earlier call")
+	assert.Contains(t, w.results()[0], `n100\\n101`)
+	assert.Equal(t, []string{"read_file", "read_file", "write_file"}, w.titles())
+	assert.NotContains(t, w.model.Transcript(), "SECRET-TEXT")
 }

@@ -19,7 +19,7 @@ import (
 )
 
 func TestBadBehaviour(t *testing.T) {
-	w := newWorld(t, hermes.ID)
+	w := newWorld(t, fake)
 	permit := w.host.Permit
 
 	for how, want := range map[string]string{
@@ -60,7 +60,7 @@ func TestBadBehaviour(t *testing.T) {
 }
 
 func TestCancelLeavesNoProcess(t *testing.T) {
-	w := newWorld(t, hermes.ID)
+	w := newWorld(t, fake)
 	marker := rand.Text()
 	ctx, cancel := context.WithCancel(t.Context())
 	w.spec.Prompt = "misbehave:spawn " + marker
@@ -78,20 +78,20 @@ func TestAnAskThatDoesNotFinishDenies(t *testing.T) {
 	for id, call := range map[string]func(string) reply{reasonix.ID: bash, hermes.ID: terminal} {
 		t.Run(id, func(t *testing.T) {
 			w := newWorld(t, id)
-			w.host.Permit = func(context.Context, agent.Request) (agent.Verdict, error) {
-				return agent.Verdict{Allowed: true}, errors.New("the audit row was not written")
-			}
-			w.run(call("touch " + w.root + "/x"))
-
 			ctx, cancel := context.WithCancel(t.Context())
-			w.host.Permit = func(ask context.Context, _ agent.Request) (agent.Verdict, error) {
+			defer cancel()
+			w.host.Permit = func(ask context.Context, request agent.Request) (agent.Verdict, error) {
+				if strings.HasSuffix(request.Checks[0].Resource, "/x") {
+					return agent.Verdict{Allowed: true}, errors.New("the audit row was not written")
+				}
 				cancel()
 				<-ask.Done()
 				return agent.Verdict{Allowed: true}, nil
 			}
-			_, err := w.try(ctx, call("touch "+w.root+"/x"))
+			_, err := w.try(ctx, call("touch "+w.root+"/x"), call("touch "+w.root+"/y"))
 			require.ErrorIs(t, err, context.Canceled)
 			assert.NoFileExists(t, w.root+"/x")
+			assert.NoFileExists(t, w.root+"/y")
 		})
 	}
 }
@@ -114,14 +114,14 @@ func TestProgramsThatDoNotStart(t *testing.T) {
 }
 
 func TestScriptsStartWithInterpretersOutsideTheSystemFolders(t *testing.T) {
-	dir, fake := t.TempDir(), agenttest.Fake(t)
+	dir := t.TempDir()
 	shell, err := os.ReadFile("/bin/sh")
 	require.NoError(t, err)
 	for _, folder := range []string{"/runtime/bin", "/runtime/lib", "/tools"} {
 		require.NoError(t, os.MkdirAll(dir+folder, 0o755))
 	}
 	require.NoError(t, errors.Join(
-		writeExecutable(dir+"/runtime/bin/own-shell", string(shell)), os.Rename(fake, dir+"/runtime/lib/agent"),
+		writeExecutable(dir+"/runtime/bin/own-shell", string(shell)), os.Rename(agenttest.Fake(t), dir+"/runtime/lib/agent"),
 		writeExecutable(dir+"/tools/helper", "#!"+dir+"/runtime/bin/own-shell\nexec "+dir+"/runtime/lib/agent acp\n"),
 	))
 	t.Setenv("PATH", dir+"/runtime/bin:"+dir+"/tools:"+os.Getenv("PATH"))

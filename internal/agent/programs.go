@@ -52,7 +52,7 @@ func (d programDriver) Run(ctx context.Context, s *Stage) (Outcome, error) {
 	for _, arg := range d.program.Args {
 		s.Args = append(s.Args, fill.Replace(arg))
 	}
-	s.bypassProxy("localhost", "127.0.0.1") // some programs are clients of their own server
+	s.SetEnv(s.ProxyEnv("localhost", "127.0.0.1")...) // some programs are clients of their own server
 	s.install(d.program.Paths...)
 	for name, value := range d.program.Env {
 		s.SetEnv(name + "=" + fill.Replace(value))

@@ -25,17 +25,23 @@ func (s *Stage) Converse(ctx context.Context, dialect Dialect) (Outcome, error) 
 		r.gates.Store(spec.Token, g)
 		defer r.gates.Delete(spec.Token)
 	}
+	tools, err := s.toolServer(dialect)
+	if err != nil {
+		return Outcome{}, err
+	}
 	process, err := s.Start()
 	if err != nil {
 		return Outcome{}, err
 	}
 
 	turn := acp.Turn{
-		Cwd: s.Cwd, SessionID: spec.SessionID, StartTimeout: s.Config.StartTimeout, Options: dialect.Options,
-		Prompt: func(resumed bool) string { return prompt(spec, dialect.ToolHint, resumed) },
-	}
-	if len(spec.Tools) > 0 {
-		turn.Tools = acp.ToolServer{Name: ToolServer, URL: s.URL() + "/mcp", Token: spec.Token}
+		Cwd: s.Cwd, SessionID: spec.SessionID, StartTimeout: s.Config.StartTimeout, Options: dialect.Options, Tools: tools,
+		Prompt: func(resumed bool) string {
+			if !g.isReady() {
+				return ""
+			}
+			return prompt(spec, dialect.ToolHint, resumed)
+		},
 	}
 	var usage Usage
 	client := acp.Client{Update: g.update, Ask: g.ask}
@@ -57,10 +63,11 @@ func (s *Stage) Converse(ctx context.Context, dialect Dialect) (Outcome, error) 
 	}
 	outcome := Outcome{SessionID: s.Clean(result.SessionID), StopReason: s.short(result.StopReason), Usage: usage}
 	cancelledTooLate := err == nil && ctx.Err() != nil
-	if cause := context.Cause(g.ctx); cause != nil && !cancelledTooLate {
-		return outcome, cause
+	_, refused := errors.AsType[*acp.Refusal](err)
+	if stopped := refused && !g.isReady() || g.ctx.Err() != nil; stopped && !cancelledTooLate {
+		return outcome, context.Cause(g.ctx)
 	}
-	if _, refused := errors.AsType[*acp.Refusal](err); refused && g.declined.Load() { // how an agent that asks questions ends such a turn
+	if refused && g.declined.Load() { // how an agent that asks questions ends such a turn
 		outcome.StopReason = "cancelled"
 		return outcome, nil
 	}
@@ -68,6 +75,15 @@ func (s *Stage) Converse(ctx context.Context, dialect Dialect) (Outcome, error) 
 		err = &acp.Refusal{Text: g.lastText()}
 	}
 	return outcome, s.explain(err, process, result.SessionID != "")
+}
+
+// toolServer offers the built-in tools, if the run has any.
+func (s *Stage) toolServer(dialect Dialect) (acp.ToolServer, error) {
+	if len(s.Spec.Tools) == 0 {
+		return acp.ToolServer{}, nil
+	}
+	self, err := s.Box.Self()
+	return acp.ToolServer{Name: ToolServer, URL: s.URL() + "/mcp", Token: s.Spec.Token, Self: self, Unadvertised: dialect.TakesHTTPTools}, err
 }
 
 // explain turns the way in which a turn broke into a fault. The agent's standard error goes only to the log.

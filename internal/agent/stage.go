@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +12,9 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 )
+
+// OwnHost is no host of any network. The proxy takes a request for it as one for the server itself.
+const OwnHost = "gatehouse.invalid"
 
 // Stage is one turn, with its files and mounts. Its first error is reported by Start.
 // An agent that is ModelOnly gets only the Spec, the Host and the Config.
@@ -32,6 +33,7 @@ type Stage struct {
 
 	registry       *Registry
 	home           *os.Root
+	tmp            string
 	env, installed []string
 	errs           []error
 }
@@ -55,7 +57,7 @@ func onStage[T any](ctx context.Context, r *Registry, spec Spec, host Host, use 
 	defer s.close()
 	s.furnish()
 	s.Args = []string{executable}
-	s.install(append(installPaths(executable), r.config.Paths...)...)
+	s.install(append(launchPaths(executable), r.config.Paths...)...)
 	if err := s.mountHome(ctx, traits); err != nil {
 		return none, fmt.Errorf("prepare its home: %w", err)
 	}
@@ -74,16 +76,25 @@ func (s *Stage) furnish() {
 		s.Note(box.AddRoot(root))
 	}
 
-	tmp := "/tmp"
-	if !box.Confined() {
-		tmp = filepath.Join(s.Dir, "tmp")
-		s.Note(os.Mkdir(tmp, 0o700))
+	if s.tmp = "/tmp"; !box.Confined() {
+		s.tmp = filepath.Join(s.Dir, "tmp")
+		s.Note(os.Mkdir(s.tmp, 0o700))
 	}
-	s.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + tmp, "TMPDIR=" + tmp, "USER=agent", "LANG=C.UTF-8", "DO_NOT_TRACK=1"}
-	s.bypassProxy()
-	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"} {
-		s.env = append(s.env, name+"="+s.URL())
+	s.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.tmp, "TMPDIR=" + s.tmp, "USER=agent", "LANG=C.UTF-8", "DO_NOT_TRACK=1"}
+	s.SetEnv(s.ProxyEnv()...)
+}
+
+// KeepInTmp makes a folder in the agent's TMPDIR last as long as the conversation.
+// It returns the folder as the agent sees it, and its place on the server.
+func (s *Stage) KeepInTmp(name string) (seen, kept string) {
+	seen, kept = filepath.Join(s.tmp, name), filepath.Join(s.Spec.StateDir, "kept", name)
+	s.Note(os.MkdirAll(kept, 0o700))
+	if s.Box.Confined() {
+		s.Box.Writable(kept, seen)
+	} else {
+		s.Note(os.Symlink(kept, seen))
 	}
+	return seen, kept
 }
 
 // Note keeps errors for Start.
@@ -92,11 +103,23 @@ func (s *Stage) Note(errs ...error) { s.errs = append(s.errs, errs...) }
 // URL is the server, as the agent reaches it.
 func (s *Stage) URL() string { return "http://" + s.Box.Address() }
 
-// bypassProxy exempts the server itself, and the hosts, from the proxy.
-func (s *Stage) bypassProxy(hosts ...string) {
+// ModelURL is the same in every run, for an agent that saves it. Without a sandbox URL's port is not, so it leads through the proxy.
+func (s *Stage) ModelURL() string {
+	if s.Box.Confined() {
+		return s.URL() + "/v1"
+	}
+	return "http://" + OwnHost + "/v1"
+}
+
+// ProxyEnv names the server as the proxy for all but itself and the exempt hosts.
+func (s *Stage) ProxyEnv(exempt ...string) []string {
 	server, _, _ := net.SplitHostPort(s.Box.Address())
-	list := strings.Join(append(hosts, server), ",")
-	s.SetEnv("NO_PROXY="+list, "no_proxy="+list)
+	list := strings.Join(append(exempt, server), ",")
+	env := []string{"NO_PROXY=" + list, "no_proxy=" + list}
+	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"} {
+		env = append(env, name+"="+s.URL())
+	}
+	return env
 }
 
 // SetEnv takes NAME=VALUE pairs.
@@ -114,82 +137,6 @@ func (s *Stage) install(paths ...string) {
 	}
 	if s.installed = append(s.installed, paths...); s.Box.Confined() {
 		s.SetEnv("PATH=" + searchPath(s.installed))
-	}
-}
-
-// mountHome gives the agent its one writable folder besides its roots.
-func (s *Stage) mountHome(ctx context.Context, traits Traits) (err error) {
-	if s.HomeDir = s.Spec.Home; s.Spec.Shared {
-		if s.HomeDir, err = s.registry.copyHome(ctx, s.Spec.Home, s.Spec.StateDir, traits.Editable && !s.Spec.WithoutEnv); err != nil {
-			return err
-		}
-	}
-	if err := os.MkdirAll(s.HomeDir, 0o700); err != nil {
-		return err
-	}
-	at := sandbox.Dir + "/home"
-	if traits.HomeParent != "" {
-		at += "/" + traits.HomeParent + "/" + filepath.Base(s.Spec.Home)
-	}
-	s.home, err = os.OpenRoot(s.HomeDir)
-	s.HomePath = s.Box.Writable(s.HomeDir, at)
-	return err
-}
-
-// Protect makes a file in the home read-only. Without a sandbox it does nothing.
-func (s *Stage) Protect(name string) {
-	if s.Box.Confined() {
-		s.ensure(name, false)
-		s.Box.ReadOnly(filepath.Join(s.HomeDir, name), s.HomePath+"/"+name)
-	}
-}
-
-// Pin gives a file in the home a content that the agent cannot change.
-func (s *Stage) Pin(name, content string) {
-	if s.Box.Confined() {
-		s.Mask(name, content)
-		return
-	}
-	s.Note(s.home.RemoveAll(name), s.home.WriteFile(name, []byte(content), 0o600))
-}
-
-// Hide makes files and folders in the home look empty, and stay so.
-func (s *Stage) Hide(names ...string) {
-	for _, name := range names {
-		s.Mask(name, "")
-	}
-}
-
-// Mask covers a file, or a folder if the name ends in a slash. Without a sandbox it does nothing.
-func (s *Stage) Mask(name, content string) {
-	if !s.Box.Confined() {
-		return
-	}
-	name, folder := strings.CutSuffix(name, "/")
-	s.ensure(name, folder)
-	if folder {
-		s.Box.Empty(s.HomePath + "/" + name)
-		return
-	}
-	cover := filepath.Join(s.Dir, "cover-"+url.PathEscape(name))
-	s.Note(os.WriteFile(cover, []byte(content), 0o600))
-	s.Box.ReadOnly(cover, s.HomePath+"/"+name)
-}
-
-// ensure makes a mount point. A link in its place would lead the mount elsewhere, and is removed.
-func (s *Stage) ensure(name string, folder bool) {
-	fits := fs.FileMode.IsRegular
-	if folder {
-		fits = fs.FileMode.IsDir
-	}
-	if info, err := s.home.Lstat(name); err == nil && fits(info.Mode()) {
-		return
-	}
-	s.Note(s.home.RemoveAll(name))
-	if folder {
-		s.Note(s.home.Mkdir(name, 0o700))
-	} else {
-		s.Note(s.home.WriteFile(name, nil, 0o600))
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package agenttest finds the real agents that tests run, and builds the fake ones.
+// Package agenttest finds the real agents that tests run, and builds one that misbehaves.
 package agenttest
 
 import (
@@ -31,8 +31,7 @@ func Hermes(t testing.TB) string {
 	return command
 }
 
-// Fake builds the fake agent and returns its command. As "COMMAND acp" it is
-// Hermes; the package fakeagent lists the ways in which it can misbehave.
+// Fake builds the fake agent and returns its command. The package fakeagent lists the ways in which it can misbehave.
 func Fake(t testing.TB) string {
 	t.Helper()
 	command := filepath.Join(t.TempDir(), "fakeagent")

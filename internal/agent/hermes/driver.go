@@ -3,17 +3,20 @@ package hermes
 import (
 	"context"
 	"io/fs"
+	"path/filepath"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 )
 
+const installRemedy = "Install it in a virtual environment (pip install 'hermes-agent[acp,mcp]>=0.19')"
+
 func (Agent) Traits() agent.Traits {
 	return agent.Traits{
-		Command: "hermes", Remedy: "Install hermes-agent with its acp extra, or name it with --hermes-command.",
+		Command: "hermes", Remedy: installRemedy + ", or name it with --hermes-command.",
 		HomeParent: "profiles", // Under any other, a file can redirect its home.
 		Editable:   true, FirstIDIsKnown: true, SkillKind: "HERMES_PROFILE",
 		Transcripts: func(fs.FS, []string) ([]string, bool) { // One database has all sessions, and the logs quote prompts.
-			return []string{"state.db", "state.db-wal", "state.db-shm", "state.db-journal", "sessions", "logs"}, false
+			return append([]string{"state.db", "state.db-wal", "state.db-shm", "state.db-journal", "sessions", "logs"}, savedInHome...), false
 		},
 	}
 }
@@ -22,6 +25,21 @@ func (Agent) Run(ctx context.Context, s *agent.Stage) (agent.Outcome, error) {
 	if err := prepare(s); err != nil {
 		return agent.Outcome{}, err
 	}
-	h := &hosted{Stage: s, folders: map[string][]string{}}
-	return s.Converse(ctx, agent.Dialect{Hook: h.hook, Watch: h.watch, Actions: h.actions})
+	key, err := sessionKeyOf(s)
+	if err != nil {
+		return agent.Outcome{}, err
+	}
+	s.Spec.SessionID = key.open(s.Spec.SessionID)
+
+	h := &hosted{Stage: s, saved: keepOutput(s), folders: map[string][]string{}}
+	ctx, h.stop = context.WithCancelCause(ctx)
+	defer h.stop(nil)
+	outcome, err := s.Converse(ctx, agent.Dialect{Hook: h.hook, Ready: h.ready, Watch: h.watch, Actions: h.actions, TakesHTTPTools: true})
+	outcome.SessionID = key.seal(outcome.SessionID)
+	return outcome, err
+}
+
+// runHome is the home that the run uses, which may be a private copy.
+func runHome(s *agent.Stage) Home {
+	return Home{Store: filepath.Dir(s.HomeDir), Path: filepath.Base(s.HomeDir)}
 }

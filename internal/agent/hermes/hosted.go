@@ -12,9 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
-	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/safefs/roots"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -25,7 +23,10 @@ var memoryTools = []string{"memory", "session_search", "skill_manage"}
 // hosted is what one run remembers of its tool calls.
 type hosted struct {
 	*agent.Stage
-	hooked atomic.Bool
+	stop  context.CancelCauseFunc
+	saved savedOutput
+	// loaded is set when the plugin has started, and hooked when it has been called.
+	loaded, hooked atomic.Bool
 
 	mu      sync.Mutex
 	passed  []string            // what the hook allowed, and Hermes may ask about again
@@ -33,6 +34,9 @@ type hosted struct {
 }
 
 func (h *hosted) hook(ctx context.Context, call agent.Call) agent.Verdict {
+	if call.Tool == readyTool {
+		return h.pluginLoaded(call.Input)
+	}
 	h.hooked.Store(true)
 	if !h.Spec.Memory && slices.Contains(memoryTools, call.Tool) {
 		return agent.Verdict{Reason: "This run has no long-term memory."}
@@ -47,7 +51,7 @@ func (h *hosted) hook(ctx context.Context, call agent.Call) agent.Verdict {
 	if err != nil {
 		return agent.Verdict{Reason: fmt.Sprintf("The tool call cannot be checked: %v.", err)}
 	}
-	if len(checks) == 0 {
+	if checks = slices.DeleteFunc(checks, h.saved.isReadBy); len(checks) == 0 {
 		return agent.Verdict{Allowed: true}
 	}
 	detail := toolcall.Diff(call.Input)
@@ -62,15 +66,6 @@ func (h *hosted) hook(ctx context.Context, call agent.Call) agent.Verdict {
 		h.passed = append(h.passed[max(0, len(h.passed)-agent.RecentCalls+1):], passKey(checks))
 	}
 	return verdict
-}
-
-// watch is needed since Hermes skips an overlay or a hook that it does not understand, and says nothing.
-func (h *hosted) watch(call acp.ToolCall) error {
-	acted := call.Kind == "execute" || call.Kind == "edit"
-	if acted && call.Status == "completed" && !h.hooked.Load() {
-		return fault.Unavailable.New("Hermes ran a tool without calling its hook, so the run was stopped. Upgrade Hermes, and check it with gatehouse doctor.")
-	}
-	return nil
 }
 
 // actions reads an ACP request. That of an edit wraps the call which the hook saw.

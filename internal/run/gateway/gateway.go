@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"golang.org/x/net/netutil"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 )
 
 const maxConnections = 128
@@ -68,7 +70,7 @@ func (g *Gateway) handler(routes Routes) http.Handler {
 		switch {
 		case r.Context().Err() != nil:
 			http.Error(w, "the run has ended", http.StatusGone)
-		case r.Method == http.MethodConnect || r.URL.IsAbs():
+		case r.Method == http.MethodConnect || r.URL.IsAbs() && r.URL.Host != agent.OwnHost:
 			routes.Proxy.ServeHTTP(w, r)
 		case subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+g.Token)) != 1:
 			http.Error(w, "send the run's token as a bearer token", http.StatusUnauthorized)

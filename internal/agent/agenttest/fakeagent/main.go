@@ -1,6 +1,6 @@
-// Command fakeagent stands in for agents that tests cannot install, and for broken ones.
+// Command fakeagent is an ACP program that breaks in ways that no real agent will on request.
 //
-// "fakeagent acp" is Hermes. A prompt that holds "misbehave:NAME" makes it exit,
+// "fakeagent acp" ends each turn at once. A prompt that holds "misbehave:NAME" makes it exit,
 // hang, spawn, garbage, flood, huge, asks, always or refuse instead.
 // "fakeagent mute" never answers at all.
 package main
@@ -49,31 +49,23 @@ func main() {
 	if len(os.Args) < 2 || os.Args[1] != "acp" {
 		time.Sleep(time.Hour)
 	}
-	client, ready := &peer{}, make(chan struct{})
-	agent := startHermes(client)
+	client, ready := &peer{session: "only"}, make(chan struct{})
 	client.conn = sdk.NewConnection(func(_ context.Context, method string, raw json.RawMessage) (any, *sdk.RequestError) {
 		<-ready
-		var params struct {
-			SessionID  string
-			McpServers []toolServer
-			Prompt     []struct{ Text string }
-		}
+		var params struct{ Prompt []struct{ Text string } }
 		if err := json.Unmarshal(raw, &params); err != nil {
 			return nil, sdk.NewInvalidParams(nil)
 		}
 		switch method {
 		case "initialize":
-			return object{"protocolVersion": 1, "agentCapabilities": object{"loadSession": true}}, nil
-		case "session/new", "session/load":
-			if params.McpServers == nil {
-				return nil, sdk.NewInvalidParams("mcpServers must be a list")
-			}
-			return object{"sessionId": agent.open(params.SessionID, params.McpServers)}, nil
+			return object{"protocolVersion": 1}, nil
+		case "session/new":
+			return object{"sessionId": client.session}, nil
 		case "session/prompt":
 			if how := misbehaviour.FindStringSubmatch(params.Prompt[0].Text); how != nil {
 				return misbehave(client, how[1], how[2])
 			}
-			return agent.prompt(params.Prompt[0].Text), nil
+			return object{"stopReason": "end_turn"}, nil
 		}
 		return nil, sdk.NewMethodNotFound(method)
 	}, os.Stdout, os.Stdin)

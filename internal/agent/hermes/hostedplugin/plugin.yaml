@@ -1,0 +1,2 @@
+name: gatehouse
+description: Asks the Gatehouse server about every tool call of a hosted run.
