@@ -70,19 +70,20 @@ linters:
             - { pkg: github.com/gatehouse-agents/gatehouse/, desc: models and auth stand below the services }
         tools-know-no-product:
           files:
-            - "${config-path}/internal/{fault,metrics,redact,safefs,yamledit}/**"
+            - "${config-path}/internal/{fault,lazy,metrics,redact,safefs,yamledit}/**"
             - "!${config-path}/internal/fault/public/**" # It counts errors, and knows those of Postgres.
             - "!$test"
           list-mode: lax
           allow:
             - github.com/gatehouse-agents/gatehouse/internal/fault$
+            - github.com/gatehouse-agents/gatehouse/internal/lazy
             - github.com/gatehouse-agents/gatehouse/internal/safefs
           deny:
             - { pkg: github.com/gatehouse-agents/gatehouse/, desc: a small tool knows nothing of the product }
         policy-is-pure:
           files: ["${config-path}/policy/**", "!$test"]
           list-mode: lax
-          allow: [github.com/gatehouse-agents/gatehouse/policy, net/netip, net/url]
+          allow: [github.com/gatehouse-agents/gatehouse/policy, github.com/gatehouse-agents/gatehouse/internal/lazy, net/netip, net/url]
           deny:
             - { pkg: github.com/gatehouse-agents/gatehouse/, desc: policy stands alone }
             - { pkg: gorm.io, desc: policy does no I/O }

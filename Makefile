@@ -9,9 +9,10 @@ GOLANGCI := .tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 CONSOLE := web/dist/console/embed/gatehouse-sidebar.js
 CONSOLE_SOURCES := $(shell find web/src web/public schema -path web/src/gql -prune -o -print) \
 	$(wildcard web/*.html web/vite*.ts web/codegen.ts web/*.json)
+DEMO_AGENTS := .tools/demo/node_modules
 NODE_FITS := node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 100 + b < 2019 ? 1 : 0)' 2>/dev/null && command -v npm >/dev/null
 
-.PHONY: build console run demo test test-go test-console lint generate check-generated bench dist baseline fixture
+.PHONY: build console hermes run demo test test-go test-console lint generate check-generated bench dist baseline fixture
 
 build:
 	@if $(NODE_FITS); then $(MAKE) --no-print-directory console; else \
@@ -32,13 +33,13 @@ run: build
 demo: build
 	@scripts/need postgres
 	@scripts/need bubblewrap || echo "Starting without bubblewrap, which only hosted agents need."
-	@{ command -v npm >/dev/null && $(MAKE) -s e2e/agents/node_modules/.package-lock.json; } || echo "Starting without the demo's Reasonix, which needs npm. Chat works without it."
-	PATH="$(CURDIR)/e2e/agents/node_modules/.bin:$$PATH" bin/gatehouse demo $(ARGS)
+	@{ command -v npm >/dev/null && $(MAKE) -s $(DEMO_AGENTS)/.package-lock.json; } || echo "Starting without the demo's Reasonix, which needs npm. Chat works without it."
+	PATH="$(CURDIR)/$(DEMO_AGENTS)/.bin:$$PATH" bin/gatehouse demo $(ARGS)
 
 test: test-go test-console
 
 # -count=1, since the test cache cannot see the source of the server that e2e builds.
-test-go: e2e/clients/node_modules/.package-lock.json e2e/agents/node_modules/.package-lock.json
+test-go: e2e/clients/node_modules/.package-lock.json e2e/agents/node_modules/.package-lock.json hermes
 	@scripts/need postgres pgbouncer bubblewrap cc curl jq
 	go test -race -count=1 -timeout 20m ./...
 
@@ -88,6 +89,19 @@ check-generated:
 	@scripts/need node
 	@$(NODE_FITS) || { echo "This needs Node.js 20.19 or later: see https://nodejs.org/en/download."; exit 1; }
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+
+# Reasonix alone, since the agents that only the tests run take over a gigabyte.
+$(DEMO_AGENTS)/.package-lock.json: e2e/agents/package-lock.json
+	mkdir -p $(@D) && cp e2e/agents/package*.json $(dir $(@D))
+	cd $(dir $(@D)) && npm ci --omit=dev --ignore-scripts --no-audit --no-fund
+
+hermes: .tools/hermes/installed
+
+.tools/hermes/installed: e2e/agents/requirements.txt
+	@scripts/need python
+	scripts/python -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --no-deps --requirement $<
+	touch $@
 
 $(GOLANGCI):
 	{ command -v micromamba >/dev/null && \

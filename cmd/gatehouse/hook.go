@@ -58,10 +58,11 @@ func hookCommand() *cobra.Command {
 			ctx, _ := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 			ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(timeout, hook.Patience(host)), errors.New("no answer came in time"))
 			defer cancel()
-			if err := runHook(ctx, command, host, configPath); err != nil {
+			err := runHook(ctx, command, host, configPath)
+			if _, isRefusal := errors.AsType[agent.Refusal](err); err != nil && !isRefusal {
 				return fmt.Errorf("this tool call is blocked, since it could not be decided: %w", err)
 			}
-			return nil
+			return err
 		},
 	}
 	command.Flags().StringVar(&configPath, "config", "", "private `file` with the server and a caller's token; with it, no variable is read")
@@ -73,9 +74,6 @@ func hookCommand() *cobra.Command {
 }
 
 func runHook(ctx context.Context, command *cobra.Command, host agent.Hook, configPath string) error {
-	if url := os.Getenv("GATEHOUSE_HOOK_URL"); url != "" && host.Terms().IsVerdict != nil && configPath == "" {
-		return hook.Relay(ctx, host, url, os.Getenv("GATEHOUSE_TOKEN"), command.InOrStdin(), command.OutOrStdout())
-	}
 	config, installed, err := connect.HookConfig(host, configPath)
 	if err != nil {
 		return err

@@ -33,6 +33,11 @@ type Hook interface {
 	SwitchFiles() []string
 }
 
+// Refusal is a Reply for an agent that can lose a hook's output. The hook ends in status 2, with this text on standard error.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
 // Managed is a Hook whose agent has machine-wide settings, which neither a user nor a repository can switch off.
 type Managed interface {
 	Hook
@@ -87,12 +92,10 @@ type Terms struct {
 	HomeVariable, BelowVariable, HomeFolder, SettingsFile string
 	// Command is a format that wraps the hook's command line, so that any failure of it blocks the call.
 	Command string
-	// Notes, if set, returns where in that folder the agent keeps its notes for a call's project. * is any one name.
+	// Notes, if set, returns where the agent keeps its notes for a call's project: in that folder, or by a real absolute path. * is any one name.
 	Notes func(Call) []string
 	// Allowed, if set, is told of each call that may go ahead.
 	Allowed func(Call) error
-	// IsVerdict is set if hosted runs relay their calls to the server. It tests the server's reply.
-	IsVerdict func(reply map[string]any) bool
 }
 
 // Folder returns where the agent keeps this user's settings.

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
-	"regexp"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
@@ -68,9 +66,6 @@ func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 	return checks, nil
 }
 
-// wandering matches the wildcard end of a glob that can leave the folder where it starts.
-var wandering = regexp.MustCompile(`(^|[/\\{,])\.\.([/\\,}]|$)|^\{(.*,)?[/\\~]`)
-
 // searchCheck is a read of the folder where a search starts.
 func searchCheck(name string, args toolcall.Arguments, cwd string) ([]policy.Action, error) {
 	dirs, err := args.Texts("path")
@@ -80,17 +75,9 @@ func searchCheck(name string, args toolcall.Arguments, cwd string) ([]policy.Act
 	if len(dirs) == 0 {
 		dirs = []string{cmp.Or(cwd, ".")}
 	}
-	if pattern := args.Text("pattern"); name == "Glob" {
-		start, _ := path.Split(pattern[:strings.IndexAny(pattern+"*", "*?[{")])
-		if wandering.MatchString(pattern[len(start):]) {
-			return nil, errors.New("the pattern may leave its folder; give the folder as the path")
-		}
-		for i := range dirs {
-			if path.IsAbs(start) || strings.HasPrefix(start, "~/") || strings.Contains(start, ":/") {
-				dirs[i] = start
-			} else if start != "" {
-				dirs[i] += "/" + start
-			}
+	for i := 0; name == "Glob" && i < len(dirs); i++ {
+		if dirs[i], err = toolcall.GlobStart(dirs[i], args.Text("pattern")); err != nil {
+			return nil, err
 		}
 	}
 	return toolcall.Files(policy.Read, cwd, dirs...), nil

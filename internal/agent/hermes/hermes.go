@@ -29,8 +29,6 @@ func (Agent) Terms() agent.Terms {
 		HomeVariable: "HERMES_HOME", HomeFolder: ".hermes", SettingsFile: configFile,
 		Command: `/bin/sh -c '"$0" "$@" || exit 2' %s`, // Hermes uses no shell.
 		Allowed: followShell,
-		// Hermes allows whatever it does not take for a block.
-		IsVerdict: func(reply map[string]any) bool { return len(reply) == 0 || reply["action"] == "block" },
 	}
 }
 

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // Edit is the change of one file, and its reverse. Both are harmless to repeat. A missing file is an empty text.
@@ -19,6 +21,8 @@ type Edit struct {
 	Remove func(text string, u Undo) (string, error)
 	// Own is set for a file that holds nothing of the user's, and is deleted with the hook.
 	Own bool
+	// Litter, if set, is a folder that the agent fills from such a file, and goes with it.
+	Litter string
 }
 
 // OwnFile is the edit of a file that only Gatehouse writes.
@@ -49,7 +53,10 @@ func (u Undo) Added(name string) bool {
 // ErrNoHook says that the settings do not hold all that the hook needs.
 var ErrNoHook = errors.New("the hook is missing, changed or out of date")
 
-var hookLine = regexp.MustCompile(`gatehouse\S* hook [a-z]| hook [a-z-]+ --config .*gatehouse/hooks/`)
+var hookLine = lazy.Regexp(`gatehouse\S* hook [a-z]| hook [a-z-]+ --config .*gatehouse/hooks/`)
+
+// wrapping are the shell's own commands with which a failure of the hook is made to block.
+var wrapping = []string{"exit", "echo", "printf", "set"}
 
 // IsHook reports whether a command is the hook, as connect writes it or as a person would, so that it never runs twice.
 // A line that also runs something else is the user's own.
@@ -60,7 +67,7 @@ func IsHook(command string) bool {
 	}
 	programs := 0
 	for node := range syntax.Preorder(file) {
-		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() != "exit" {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && !slices.Contains(wrapping, call.Args[0].Lit()) {
 			programs++
 		}
 	}

@@ -41,7 +41,7 @@ func (o Options) settingsPath() (string, error) {
 	return filepath.Join(folder, terms.SettingsFile), nil
 }
 
-// Connection says what Add did. Settings is empty if the machine's hold the hook.
+// Connection says what Add did.
 type Connection struct {
 	Settings, TokenFile, CallerID string
 	Trusted                       []string
@@ -103,10 +103,10 @@ func (r *record) plan(o Options, done *Connection) ([]*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	if machine != nil { // A second hook would ask twice.
-		if done.Settings = ""; !sameServer(machine.URL, o.Server.URL) {
-			return nil, fmt.Errorf("this machine's settings put %s behind %s; connect to that server", o.Host.Name(), machine.URL)
-		}
+	if machine != nil && !sameServer(machine.URL, o.Server.URL) {
+		return nil, fmt.Errorf("this machine's settings put %s behind %s; connect to that server", o.Host.Name(), machine.URL)
+	}
+	if machine != nil && len(machine.checkManaged(o.Host)) == 0 { // A second hook would ask twice.
 		return r.planRemoval(o.Host.Edits)
 	}
 	r.Program = o.Executable

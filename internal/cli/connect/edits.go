@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,6 +41,9 @@ func planEdits(edits []settings.Edit, command string, u settings.Undo, mode fs.F
 		if !f.exists {
 			u.Note(c.Path, "")
 		}
+		for folder := filepath.Dir(f.path); f.after != "" && !exists(folder); folder = filepath.Dir(folder) {
+			u.Note(folder, "")
+		}
 		files = append(files, f)
 	}
 	return files, nil
@@ -58,7 +62,10 @@ func (r *record) planRemoval(editsOf func(file string) []settings.Edit) (files [
 				continue
 			}
 			if wasAdded := c.Own || u.Added(c.Path); wasAdded && strings.Trim(f.after, "{} \t\r\n") == "" {
-				f.after, f.doomed = "", true
+				f.after, f.doomed, f.litter = "", true, c.Litter
+				for folder := filepath.Dir(f.path); u.Added(folder); folder = filepath.Dir(folder) {
+					f.folders = append(f.folders, folder)
+				}
 			}
 			files = append(files, f)
 		}

@@ -21,9 +21,12 @@ type file struct {
 	// name may be a link to path.
 	name, path    string
 	exists        bool
-	doomed        bool
 	mode          fs.FileMode
 	before, after string
+	// A doomed file is deleted, with its litter and those of the folders that it leaves empty.
+	doomed  bool
+	litter  string
+	folders []string
 }
 
 // edit works out a change. A file that is missing is edited as an empty one.
@@ -58,7 +61,11 @@ func (f *file) write() error {
 		return fmt.Errorf("%s changed in the meantime; run this again", f.path)
 	}
 	if f.doomed {
-		return os.Remove(f.path)
+		err := errors.Join(os.Remove(f.path), os.RemoveAll(f.litter))
+		for _, folder := range f.folders {
+			_ = os.Remove(folder) // One that holds something else stays.
+		}
+		return err
 	}
 	// Whoever may read the file may enter its folders.
 	if err := os.MkdirAll(filepath.Dir(f.path), 0o700|f.mode&0o044|f.mode&0o044>>2); err != nil {

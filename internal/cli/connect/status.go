@@ -69,15 +69,16 @@ func Check(ctx context.Context, o Options) (s Status, err error) {
 	if err != nil {
 		return s, err
 	}
-	again := fmt.Sprintf("Run `gatehouse connect %s`.", o.Host.ID())
+	edits := o.Host.Edits(site.File)
+	s.Install = checkFiles(o.Host, edits, cmp.Or(own.Program, o.Executable), path, connectAgain(o.Host))
 	if site.Managed = machine != nil; site.Managed {
-		s.checkFiles(o.Host, managedEdits(o.Host, runtime.GOOS), machine.Program, managedRecordPath(o.Host),
-			fmt.Sprintf("Have an admin run `gatehouse connect %s --managed`.", o.Host.ID()))
-		if len(own.Settings) > 0 {
-			s.Install = append(s.Install, agent.Problem{Text: "Your own settings hold the hook too, so it may ask twice.", Remedy: again, Warning: true})
+		edits, s.Install = managedEdits(o.Host, runtime.GOOS), machine.checkManaged(o.Host)
+		if len(own.Settings) > 0 && len(s.Install) == 0 {
+			s.Install = []agent.Problem{{Text: "Your own settings hold the hook too, so it may ask twice.", Remedy: connectAgain(o.Host), Warning: true}}
 		}
-	} else {
-		s.checkFiles(o.Host, o.Host.Edits(site.File), cmp.Or(own.Program, o.Executable), path, again)
+	}
+	for _, edit := range edits {
+		s.Files = append(s.Files, edit.Path)
 	}
 	site.Cwd, _ = os.Getwd() // Without one, there is no repository to look at.
 	s.Version, s.Force = checkVersion(ctx, o.Host)
@@ -87,22 +88,28 @@ func Check(ctx context.Context, o Options) (s Status, err error) {
 	return s, nil
 }
 
-func (s *Status) checkFiles(host agent.Hook, edits []settings.Edit, program, config, remedy string) {
-	for _, edit := range edits {
-		s.Files = append(s.Files, edit.Path)
-	}
+func connectAgain(host agent.Hook) string { return "Run `gatehouse connect " + host.ID() + "`." }
+
+// checkManaged is checkFiles for a machine's record.
+func (r *record) checkManaged(host agent.Hook) []agent.Problem {
+	remedy := "Have an admin run `gatehouse connect " + host.ID() + " --managed`."
+	return checkFiles(host, managedEdits(host, runtime.GOOS), r.Program, managedRecordPath(host), remedy)
+}
+
+func checkFiles(host agent.Hook, edits []settings.Edit, program, config, remedy string) []agent.Problem {
 	command, err := hookCommand(host, program, config)
 	if err = cmp.Or(err, settings.Installed(edits, command)); err != nil {
-		s.Install = append(s.Install, agent.Problem{Text: err.Error() + ".", Remedy: remedy})
-	} else if _, err := exec.LookPath(program); err != nil {
-		s.Install = append(s.Install, agent.Problem{Text: "The hook's program, " + program + ", cannot be run.", Remedy: remedy})
+		return []agent.Problem{{Text: err.Error() + ".", Remedy: remedy}}
 	}
+	if _, err := exec.LookPath(program); err != nil {
+		return []agent.Problem{{Text: "The hook's program, " + program + ", cannot be run.", Remedy: remedy}}
+	}
+	return nil
 }
 
 func (r *record) checkReach(ctx context.Context, host agent.Hook, machine *record) []agent.Problem {
-	again := fmt.Sprintf("Run `gatehouse connect %s`.", host.ID())
 	if r.Token == "" {
-		return []agent.Problem{{Text: "No token is stored for it.", Remedy: again}}
+		return []agent.Problem{{Text: "No token is stored for it.", Remedy: connectAgain(host)}}
 	}
 	if machine != nil && !sameServer(machine.URL, r.URL) {
 		return []agent.Problem{{
@@ -119,7 +126,7 @@ func (r *record) checkReach(ctx context.Context, host agent.Hook, machine *recor
 			Remedy: fmt.Sprintf("Start the server or mend the way to it. To work without Gatehouse, run `gatehouse connect %s --remove`.", host.ID()),
 		}}
 	case !works:
-		return []agent.Problem{{Text: "Every call is blocked, since the caller is revoked or has expired.", Remedy: again}}
+		return []agent.Problem{{Text: "Every call is blocked, since the caller is revoked or has expired.", Remedy: connectAgain(host)}}
 	}
 	return nil
 }

@@ -57,7 +57,9 @@ func Run(ctx context.Context, h agent.Hook, server *client.Client, installed []s
 }
 
 func reply(out io.Writer, answer any) error {
-	if answer == nil {
+	if refusal, ok := answer.(agent.Refusal); ok {
+		return refusal
+	} else if answer == nil {
 		return nil
 	}
 	return json.NewEncoder(out).Encode(answer)

@@ -42,7 +42,10 @@ func PlaceOf(h agent.Hook, c agent.Call, installed []string) machine.Place {
 	}
 	if real, err := machine.RealPath(folder); err == nil && terms.Notes != nil && filepath.IsAbs(folder) {
 		for _, notes := range terms.Notes(c) {
-			place.Notes = append(place.Notes, filepath.Join(real, notes))
+			if !filepath.IsAbs(notes) {
+				notes = filepath.Join(real, notes)
+			}
+			place.Notes = append(place.Notes, notes)
 		}
 	}
 	return place
