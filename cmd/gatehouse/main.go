@@ -54,6 +54,7 @@ func rootCommand() *cobra.Command {
 		auditCommand(),
 		profileCommand(),
 		postgresCommand(),
+		bridgeCommand(),
 	)
 	return root
 }

@@ -49,9 +49,6 @@ type Turn struct {
 	StartTimeout time.Duration
 }
 
-// ToolServer is an MCP server that takes a bearer token over HTTP.
-type ToolServer struct{ Name, URL, Token string }
-
 // Client receives what the agent sends. No function is called after Run has returned.
 type Client struct {
 	// Update is called in order, and holds the agent back while it runs.
@@ -121,13 +118,7 @@ func (s *session) open(ctx context.Context, conn *sdk.Connection, turn Turn) (re
 	if hello.ProtocolVersion != 1 {
 		return false, ErrProtocol
 	}
-	servers := []sdk.McpServer{} // some agents refuse null
-	if tools := turn.Tools; tools.URL != "" {
-		servers = append(servers, sdk.McpServer{Http: &sdk.McpServerHttpInline{
-			Type: "http", Name: tools.Name, Url: tools.URL,
-			Headers: []sdk.HttpHeader{{Name: "Authorization", Value: "Bearer " + tools.Token}},
-		}})
-	}
+	servers := turn.Tools.offerTo(hello.AgentCapabilities)
 	id := turn.SessionID
 	if id != "" && hello.AgentCapabilities.LoadSession {
 		// An agent replays a session that it loads. Some give no other sign that they know the id.

@@ -1,0 +1,58 @@
+// Package bridge serves a run's built-in tools over stdio, to an agent that takes no MCP server over HTTP.
+// It runs in the sandbox, as the agent's child, and decides nothing: the server checks each call.
+package bridge
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// Serve offers the tools of the MCP server at url to the agent, until the agent hangs up or ctx ends.
+func Serve(ctx context.Context, url, token string, agent mcp.Transport) error {
+	// The client has no time limit, since a call may wait for a person.
+	transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: &bearer{token: token}}, DisableStandaloneSSE: true}
+	self := &mcp.Implementation{Name: "gatehouse", Version: "1"}
+	upstream, err := mcp.NewClient(self, nil).Connect(ctx, transport, nil)
+	if err != nil {
+		return fmt.Errorf("reach the run's tools: %w", err)
+	}
+	defer func() { _ = upstream.Close() }()
+
+	server := mcp.NewServer(self, &mcp.ServerOptions{
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
+	})
+	for tool, err := range upstream.Tools(ctx, nil) { // A run's tools do not change.
+		if err != nil {
+			return fmt.Errorf("list the run's tools: %w", err)
+		}
+		server.AddTool(tool, func(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			params := &mcp.CallToolParams{Name: tool.Name}
+			if len(call.Params.Arguments) > 0 {
+				params.Arguments = call.Params.Arguments
+			}
+			result, err := upstream.CallTool(ctx, params)
+			if err != nil {
+				return nil, err
+			}
+			// The rest belongs to a version of the protocol that the agent may not speak.
+			return &mcp.CallToolResult{Content: result.Content, StructuredContent: result.StructuredContent, IsError: result.IsError}, nil
+		})
+	}
+	return server.Run(ctx, agent)
+}
+
+// bearer adds the token. Its zero Transport uses no proxy.
+type bearer struct {
+	direct http.Transport
+	token  string
+}
+
+func (b *bearer) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("Authorization", "Bearer "+b.token)
+	return b.direct.RoundTrip(request)
+}
