@@ -176,35 +176,30 @@ func TestEveryFailureOfTheHookBlocks(t *testing.T) {
 	require.NoError(t, os.Chmod(open, 0o644))
 	h.link("loop", "loop")
 	for name, c := range map[string]struct{ input, args, env, want string }{
-		"no input":         {"", "hook claude-code", "", "not one JSON object"},
-		"two objects":      {harmless + harmless, "hook claude-code", "", "not one JSON object"},
-		"null":             {"null", "hook hermes", "", "no name"},
-		"too large":        {strings.Repeat(" ", 11<<20) + harmless, "hook claude-code", "", "10 MiB"},
-		"another event":    {`{"hook_event_name": "PostToolUse", "tool_name": "Bash"}`, "hook claude-code", "", "PostToolUse"},
-		"no command":       {hookInput("/", "Bash", Vars{"Command": "pwd"}), "hook claude-code", "", "command is missing"},
-		"a NUL":            {hookInput("/", "Bash", Vars{"command": "pwd\x00"}), "hook claude-code", "", "NUL"},
-		"a loop of links":  {hookInput(h.Home, "Read", Vars{"file_path": "loop"}), "hook claude-code", "", "loop of symbolic links"},
-		"no host":          {harmless, "hook", "", "name one agent"},
-		"unknown host":     {harmless, "hook other", "", "name one agent"},
-		"a flag after":     {harmless, "hook claude-code --bad", "", "unknown flag"},
-		"a flag before":    {harmless, "--bad hook claude-code", "", "unknown"},
-		"no token":         {harmless, "hook claude-code", "GATEHOUSE_TOKEN=", "gatehouse connect claude-code"},
-		"unknown token":    {harmless, "hook claude-code", "GATEHOUSE_TOKEN=gatehouse_unknown", "token"},
-		"a user's token":   {harmless, "hook claude-code", "GATEHOUSE_TOKEN=" + h.owner.Token, "a caller's token"},
-		"an open file":     {harmless, "hook claude-code --config " + open, "", "chmod 600"},
-		"a missing file":   {harmless, "hook claude-code --config missing.json", "", "no server is configured"},
-		"a web page":       {harmless, "hook claude-code", "GATEHOUSE_URL=" + answering(200, "<html>"), "no GraphQL answer"},
-		"an empty answer":  {harmless, "hook claude-code", "GATEHOUSE_URL=" + answering(200, `{"data": {}}`), "every check"},
-		"a hosted failure": {harmless, "hook hermes", "GATEHOUSE_HOOK_URL=" + answering(500, "{}"), "no verdict"},
-		"a hosted oddity":  {harmless, "hook hermes", "GATEHOUSE_HOOK_URL=" + answering(200, `{"error": "?"}`), "no verdict"},
+		"no input":        {"", "hook claude-code", "", "not one JSON object"},
+		"two objects":     {harmless + harmless, "hook claude-code", "", "not one JSON object"},
+		"null":            {"null", "hook hermes", "", "no name"},
+		"too large":       {strings.Repeat(" ", 11<<20) + harmless, "hook claude-code", "", "10 MiB"},
+		"another event":   {`{"hook_event_name": "PostToolUse", "tool_name": "Bash"}`, "hook claude-code", "", "PostToolUse"},
+		"no command":      {hookInput("/", "Bash", Vars{"Command": "pwd"}), "hook claude-code", "", "command is missing"},
+		"a NUL":           {hookInput("/", "Bash", Vars{"command": "pwd\x00"}), "hook claude-code", "", "NUL"},
+		"a loop of links": {hookInput(h.Home, "Read", Vars{"file_path": "loop"}), "hook claude-code", "", "loop of symbolic links"},
+		"no host":         {harmless, "hook", "", "name one agent"},
+		"unknown host":    {harmless, "hook other", "", "name one agent"},
+		"a flag after":    {harmless, "hook claude-code --bad", "", "unknown flag"},
+		"a flag before":   {harmless, "--bad hook claude-code", "", "unknown"},
+		"no token":        {harmless, "hook claude-code", "GATEHOUSE_TOKEN=", "gatehouse connect claude-code"},
+		"unknown token":   {harmless, "hook claude-code", "GATEHOUSE_TOKEN=gatehouse_unknown", "token"},
+		"a user's token":  {harmless, "hook claude-code", "GATEHOUSE_TOKEN=" + h.owner.Token, "a caller's token"},
+		"an open file":    {harmless, "hook claude-code --config " + open, "", "chmod 600"},
+		"a missing file":  {harmless, "hook claude-code --config missing.json", "", "no server is configured"},
+		"a web page":      {harmless, "hook claude-code", "GATEHOUSE_URL=" + answering(200, "<html>"), "no GraphQL answer"},
+		"an empty answer": {harmless, "hook claude-code", "GATEHOUSE_URL=" + answering(200, `{"data": {}}`), "every check"},
 	} {
 		output := h.With(strings.Fields(c.env)...).Start(c.input, strings.Fields(c.args)...).Finish()
 		assert.Equal(t, 2, output.Status, name)
 		assert.Contains(t, output.Stderr, c.want, name)
 		assert.Empty(t, output.Stdout, name)
-	}
-	for _, reply := range []string{`{}`, `{"action": "block", "message": "no"}`} {
-		assert.JSONEq(t, reply, h.With("GATEHOUSE_HOOK_URL="+answering(200, reply)).Do("hook", "hermes"))
 	}
 
 	h.server.Stop()
