@@ -5,12 +5,16 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/chat"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/claudecode"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/codex"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/gemini"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 )
 
 var agents = []agent.Agent{
 	claudecode.Agent{},
+	codex.Agent{},
+	gemini.Agent{},
 	hermes.Agent{},
 	reasonix.Agent{},
 	chat.Agent{},
