@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
-	"go.yaml.in/yaml/v3"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
 )
@@ -73,27 +72,18 @@ func TestConnectHermes(t *testing.T) {
 	laptop.As(owner).Do("connect", "hermes")
 	laptop.As(owner).With("HERMES_HOME="+laptop.Path("profile")).Do("connect", "hermes")
 
-	var config struct {
-		Hooks   map[string][]map[string]any
-		Plugins map[string]int
-	}
-	require.NoError(t, yaml.Unmarshal([]byte(laptop.Read(".hermes/config.yaml")), &config))
-	line, _ := config.Hooks["pre_tool_call"][0]["command"].(string)
-	assert.Equal(t, []map[string]any{{"command": line, "timeout": 300, "fail_closed": true}}, config.Hooks["pre_tool_call"])
-	assert.Greater(t, config.Plugins["hook_callback_timeout"], 300)
-	assert.Equal(t, line, gjson.Get(laptop.Read(".hermes/shell-hooks-allowlist.json"), `approvals.#(event=="pre_tool_call").command`).Str)
+	assert.YAMLEq(t, original+"plugins: {enabled: [gatehouse], hook_callback_timeout: 310}", laptop.Read(".hermes/config.yaml"))
+	assert.Contains(t, laptop.Read("profile/plugins/gatehouse/__init__.py"), " hook hermes --config "+laptop.Path(".config/gatehouse/hooks/hermes.json"))
 	require.Len(t, liveCallers(owner), 1)
 	assert.EqualValues(t, 285, liveCallers(owner)[0].Get("timeoutSeconds").Int())
-
-	output := Finish(t, laptop.Program(hookInput(laptop.Home, "terminal", Vars{"command": "rm -rf /"}), "sh", "-c", line))
-	assert.Equal(t, "block", gjson.Get(output.Stdout, "action").Str, output.Stderr)
+	laptop.Write(".hermes/plugins/gatehouse/__pycache__/describe.pyc", "")
 
 	// Without a token the agent is freed, and the caller waits for a second try.
-	output = laptop.Run("connect", "hermes", "--remove")
+	output := laptop.Run("connect", "hermes", "--remove")
 	assert.Equal(t, 1, output.Status)
 	assert.Contains(t, output.Stderr, "not revoked")
 	assert.Equal(t, original, laptop.Read(".hermes/config.yaml"))
-	assert.NoFileExists(t, laptop.Path(".hermes/shell-hooks-allowlist.json"))
+	assert.NoDirExists(t, laptop.Path(".hermes/plugins"))
 	assert.NoFileExists(t, laptop.Path("profile/config.yaml"))
 	laptop.As(owner).Do("connect", "hermes", "--remove")
 	assert.Empty(t, liveCallers(owner))
@@ -122,7 +112,7 @@ func TestConnectThatFailsLeavesNothing(t *testing.T) {
 	assert.Contains(t, laptop.As(owner).Run("connect", "hermes", "--settings", unwritable).Stderr, "too long")
 	assert.Len(t, owner.Do(`{callers {nodes {id}}}`, nil).Get("nodes").Array(), 1)
 	assert.Empty(t, liveCallers(owner))
-	assert.NoFileExists(t, laptop.Path("shell-hooks-allowlist.json"))
+	assert.NoFileExists(t, laptop.Path("plugins/gatehouse/__init__.py"))
 
 	laptop.As(owner).Do("connect", "claude-code")
 	assert.Contains(t, laptop.As(server.User("stranger")).Run("connect", "claude-code").Stderr, "another user")

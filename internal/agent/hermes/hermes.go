@@ -19,24 +19,33 @@ func (Agent) Name() string { return "Hermes" }
 
 const (
 	hookEvent = "pre_tool_call"
-	// hookTimeout is the longest that Hermes waits for a hook, in seconds.
+	// hookTimeout is how long the plugin waits for the hook, in seconds. Hermes goes ahead once a shell hook has taken that long.
 	hookTimeout = 300
 )
 
 func (Agent) Terms() agent.Terms {
 	return agent.Terms{
-		Program: "hermes", Timeout: hookTimeout * time.Second, AskTimeout: 285 * time.Second, // A request must expire a little sooner.
+		Program: "hermes", Oldest: "0.19.0",
+		TooOld: "It does not tell a plugin which folder each session is in, so a relative path could be judged in the wrong one.",
+		Gaps: []string{
+			"Hermes runs no hook with `--safe-mode`, in a profile that is not connected, or if it cannot load `config.yaml` or the plugin.",
+			"An allowed `execute_code` script is plain Python: the Hermes tools that it calls are checked, and its own file and network calls are not.",
+			"When Hermes hands its turn to Codex or Copilot, that agent's own tools do not pass this hook.",
+		},
+		Timeout: hookTimeout * time.Second, AskTimeout: 285 * time.Second, // A request must expire a little sooner.
 		HomeVariable: "HERMES_HOME", HomeFolder: ".hermes", SettingsFile: configFile,
-		Command: `/bin/sh -c '"$0" "$@" || exit 2' %s`, // Hermes uses no shell.
+		Command: "%s", // The plugin blocks the call on any failure.
+		// Long web pages, subagents' reports and, after 0.19, other long output. Until then that is in the temporary folder, as scratch space.
+		Notes: func(agent.Call) []string {
+			return []string{"cache/web", "cache/delegation", "cache/spillover", "cache/terminal-output"}
+		},
 		Allowed: followShell,
 	}
 }
 
 func (a Agent) Parse(input []byte) (agent.Call, error) { return agent.ParseCall(a, hookEvent, input) }
 
-func (Agent) Actions(c agent.Call) ([]policy.Action, error) {
-	return shellOf(c).Checks(c.Tool, c.Input)
-}
+func (Agent) Actions(c agent.Call) ([]policy.Action, error) { return shellOf(c).Actions(c) }
 
 func (Agent) Reply(_ agent.Call, v *agent.Verdict) any {
 	if v == nil || v.Allowed {
@@ -46,8 +55,12 @@ func (Agent) Reply(_ agent.Call, v *agent.Verdict) any {
 }
 
 func (Agent) SwitchFiles() (files []string) {
-	for _, name := range []string{configFile, envFile, consentFile} {
+	names := []string{configFile, envFile, consentFile, gatePluginFolder + "/*", gatePluginFolder + "/*/*"} // Python prefers compiled code.
+	for _, edit := range pluginFiles("") {
+		names = append(names, edit.Path)
+	}
+	for _, name := range names {
 		files = append(files, ".hermes/"+name, ".hermes/profiles/*/"+name)
 	}
-	return files
+	return append(files, ".hermes/"+activeProfileFile)
 }

@@ -2,17 +2,13 @@ package hermes
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 	"github.com/gatehouse-agents/gatehouse/internal/yamledit"
 )
@@ -20,22 +16,23 @@ import (
 const consentFile, consentsPath = "shell-hooks-allowlist.json", "approvals"
 
 var (
-	hooksPath = []string{"hooks", hookEvent}
-	// callbackTimeout bounds every hook, at 30 seconds unless it is set.
+	hooksPath       = []string{"hooks", hookEvent}
+	enabledPlugins  = []string{"plugins", "enabled"}
+	disabledPlugins = []string{"plugins", "disabled"}
+	// callbackTimeout bounds every plugin after 0.19, at 30 seconds unless it is set.
 	callbackTimeout = []string{"plugins", "hook_callback_timeout"}
 	callbackSeconds = strconv.Itoa(hookTimeout + 10)
 )
 
 func (Agent) Edits(file string) []settings.Edit {
-	return []settings.Edit{
-		{Path: filepath.Join(filepath.Dir(file), consentFile), Add: addConsent, Remove: removeConsent},
-		{Path: file, Add: addHook, Remove: removeHook},
-	}
+	folder := filepath.Dir(file)
+	return append(pluginFiles(folder),
+		settings.Edit{Path: filepath.Join(folder, consentFile), Add: needsNoConsent, Remove: removeConsent},
+		settings.Edit{Path: file, Add: enablePlugin, Remove: removePlugin})
 }
 
-func (Agent) Inspect(agent.Site) []agent.Problem { return nil }
-
-func addHook(text, command string, u settings.Undo) (string, error) {
+// enablePlugin also takes out a shell hook that runs Gatehouse, which would have each call checked twice.
+func enablePlugin(text, _ string, u settings.Undo) (string, error) {
 	doc, err := yamledit.Parse([]byte(text))
 	if err != nil {
 		return "", err
@@ -43,27 +40,24 @@ func addHook(text, command string, u settings.Undo) (string, error) {
 	if err := raiseCallbackTimeout(doc, u); err != nil {
 		return "", err
 	}
-	entry := yamledit.Pair("command", yamledit.String(command))
-	entry.Content = append(entry.Content,
-		yamledit.Bare("timeout"), yamledit.Bare(strconv.Itoa(hookTimeout)), yamledit.Bare("fail_closed"), yamledit.Bare("true"))
-	switch list := doc.Get(hooksPath...); {
+	switch list := doc.Get(enabledPlugins...); {
 	case yamledit.IsNull(list):
-		noteMissing(doc, hooksPath, u)
-		err = doc.Set(hooksPath, &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{entry}})
+		noteMissing(doc, enabledPlugins, u)
+		err = doc.Set(enabledPlugins, yamledit.Strings(gatePlugin))
 	case list.Kind != yaml.SequenceNode:
-		err = fmt.Errorf("line %d: hooks.pre_tool_call must be a list", list.Line)
-	case !slices.ContainsFunc(list.Content, func(item *yaml.Node) bool { return maps.Equal(fieldsOf(item), fieldsOf(entry)) }):
-		earlier := list.Content
-		if err = doc.Append(hooksPath, entry); err == nil {
-			err = dropHooks(doc, earlier)
-		}
+		err = fmt.Errorf("line %d: plugins.enabled must be a list", list.Line)
+	case !slices.ContainsFunc(list.Content, isGatePlugin):
+		err = doc.Append(enabledPlugins, yamledit.String(gatePlugin))
+	}
+	if err == nil {
+		err = dropItems(doc, hooksPath, isShellHook, u)
 	}
 	return string(doc.Bytes()), err
 }
 
 func raiseCallbackTimeout(doc *yamledit.Document, u settings.Undo) error {
 	if now := doc.Get(callbackTimeout...); !yamledit.IsNull(now) {
-		if seconds, _ := strconv.ParseFloat(now.Value, 64); seconds > hookTimeout {
+		if seconds, err := strconv.ParseFloat(now.Value, 64); seconds > hookTimeout || err == nil && seconds == 0 { // 0 is no limit.
 			return nil
 		}
 		before := now.Value
@@ -84,39 +78,47 @@ func noteMissing(doc *yamledit.Document, path []string, u settings.Undo) {
 	}
 }
 
-func removeHook(text string, u settings.Undo) (string, error) {
+func removePlugin(text string, u settings.Undo) (string, error) {
 	doc, err := yamledit.Parse([]byte(text))
 	if err != nil {
 		return "", err
 	}
-	if list := doc.Get(hooksPath...); list != nil && list.Kind == yaml.SequenceNode {
-		if err := dropHooks(doc, list.Content); err != nil {
-			return "", err
-		}
+	if err := restoreCallbackTimeout(doc, u); err != nil {
+		return "", err
 	}
-	before, noted := u[strings.Join(callbackTimeout, ".")]
-	if now := doc.Get(callbackTimeout...); noted && now != nil && now.Value == callbackSeconds {
-		if quoted, notQuoted := strconv.Unquote(before); notQuoted == nil {
-			err = doc.Set(callbackTimeout, yamledit.String(quoted))
-		} else if before == "" {
-			err = doc.Delete(callbackTimeout...)
-		} else {
-			err = doc.Set(callbackTimeout, yamledit.Bare(before))
-		}
+	if err := dropItems(doc, enabledPlugins, isGatePlugin, u); err != nil {
+		return "", err
 	}
-	for _, path := range [][]string{hooksPath, hooksPath[:1], callbackTimeout[:1]} {
-		if now := doc.Get(path...); err == nil && now != nil && now.Value == "" && len(now.Content) == 0 && u.Added(strings.Join(path, ".")) {
-			err = doc.Delete(path...)
-		}
-	}
+	err = dropItems(doc, hooksPath, isShellHook, u)
 	return string(doc.Bytes()), err
 }
 
-// dropHooks removes those of the list's first items that are the hook.
-func dropHooks(doc *yamledit.Document, items []*yaml.Node) error {
-	for i, item := range slices.Backward(items) {
-		if settings.IsHook(fieldsOf(item)["command"]) {
-			if err := doc.Remove(hooksPath, i); err != nil {
+func restoreCallbackTimeout(doc *yamledit.Document, u settings.Undo) error {
+	before, noted := u[strings.Join(callbackTimeout, ".")]
+	if now := doc.Get(callbackTimeout...); !noted || now == nil || now.Value != callbackSeconds {
+		return nil
+	}
+	if quoted, err := strconv.Unquote(before); err == nil {
+		return doc.Set(callbackTimeout, yamledit.String(quoted))
+	}
+	if before == "" {
+		return doc.Delete(callbackTimeout...)
+	}
+	return doc.Set(callbackTimeout, yamledit.Bare(before))
+}
+
+// dropItems takes items out of a list, and then the keys that were added for them and are now empty.
+func dropItems(doc *yamledit.Document, path []string, drop func(*yaml.Node) bool, u settings.Undo) error {
+	for i, item := range slices.Backward(itemsOf(doc.Get(path...))) {
+		if drop(item) {
+			if err := doc.Remove(path, i); err != nil {
+				return err
+			}
+		}
+	}
+	for ; len(path) > 0; path = path[:len(path)-1] {
+		if now := doc.Get(path...); now != nil && now.Value == "" && len(now.Content) == 0 && u.Added(strings.Join(path, ".")) {
+			if err := doc.Delete(path...); err != nil {
 				return err
 			}
 		}
@@ -124,38 +126,27 @@ func dropHooks(doc *yamledit.Document, items []*yaml.Node) error {
 	return nil
 }
 
-func fieldsOf(item *yaml.Node) map[string]string {
-	fields := map[string]string{}
-	for i := 1; item.Kind == yaml.MappingNode && i < len(item.Content); i += 2 {
-		fields[item.Content[i-1].Value] = item.Content[i].Value
+func itemsOf(list *yaml.Node) []*yaml.Node {
+	if list == nil || list.Kind != yaml.SequenceNode {
+		return nil
 	}
-	return fields
+	return list.Content
 }
 
-// addConsent approves this one hook. Hermes skips a hook that nobody has
-// approved, and hooks_auto_accept would approve any other too.
-func addConsent(text, command string, u settings.Undo) (string, error) {
-	f, err := settings.ParseJSON(text)
-	if err != nil {
-		return "", err
-	}
-	if err := f.MakeList(consentsPath, u); err != nil {
-		return "", err
-	}
-	if slices.ContainsFunc(f.Get(consentsPath).Array(), func(consent gjson.Result) bool {
-		return consent.Get("event").Str == hookEvent && consent.Get("command").Str == command
-	}) {
-		return text, nil
-	}
-	f.Insert(consentsPath, "", fmt.Sprintf(`{"event":%q,"command":%s,"approved_at":%q}`,
-		hookEvent, settings.Quote(command), time.Now().UTC().Format(time.RFC3339)))
-	return f.String(), nil
+func isGatePlugin(item *yaml.Node) bool { return item.Value == gatePlugin }
+
+func isShellHook(item *yaml.Node) bool {
+	var hook struct{ Command string }
+	return item.Decode(&hook) == nil && settings.IsHook(hook.Command)
 }
+
+// needsNoConsent leaves the file as it is: only a shell hook has an entry there.
+func needsNoConsent(text, _ string, _ settings.Undo) (string, error) { return text, nil }
 
 func removeConsent(text string, u settings.Undo) (string, error) {
 	f, err := settings.ParseJSON(text)
 	if err != nil || !f.Get(consentsPath).IsArray() {
-		return text, err
+		return text, nil //nolint:nilerr // Hermes finds no consent in such a file either.
 	}
 	for i, consent := range slices.Backward(f.Get(consentsPath).Array()) {
 		if settings.IsHook(consent.Get("command").Str) {

@@ -16,7 +16,7 @@ import (
 
 const keepShellRecords = 30 * 24 * time.Hour
 
-// shellRecord is kept between the calls of a Hermes session whose shell has moved.
+// shellRecord is kept between the calls of a session whose shell has moved. Only a shell hook needs it: the plugin asks Hermes.
 type shellRecord struct {
 	Folders []string
 	// Agent is the process that ran the hook. In another, the session has a new shell.
@@ -36,6 +36,9 @@ func shellOf(c agent.Call) Shell {
 	}
 	home, _ := os.UserHomeDir() // Without one, a cd to ~ leads anywhere.
 	shell := Shell{Folders: []string{start}, Home: home, Resolve: resolveExisting}
+	if isFromPlugin(c) {
+		return shell
+	}
 	file, noCache := shellFile(c)
 	text, err := os.ReadFile(file)
 	if noCache != nil || errors.Is(err, fs.ErrNotExist) {
@@ -62,6 +65,9 @@ func resolveExisting(path string) (real string, exists bool) {
 
 // followShell records where an allowed call may leave the shell.
 func followShell(c agent.Call) error {
+	if isFromPlugin(c) {
+		return nil
+	}
 	shell := shellOf(c)
 	after := shell.After(c.Tool, c.Input)
 	if slices.Equal(after, shell.Folders) {

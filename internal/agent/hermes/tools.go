@@ -1,79 +1,118 @@
 package hermes
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// Checks returns the checks for the tool_name, tool_input and cwd of a Hermes
-// hook. There are none for a tool that only plans or reads the profile's skills.
-// A tool that it does not know is the function "hermes.NAME".
+// Checks returns the checks for a tool's name and input, in a folder. There are none for a tool that only plans,
+// talks to the user or reads the profile's skills. An MCP tool is the function "mcp.SERVER.TOOL", and one that it does not know "hermes.NAME".
 func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, error) {
 	args, err := toolcall.Parse(input)
 	if err != nil {
 		return nil, err
 	}
 	function := "hermes." + name
-	var checks []policy.Action
-	var resources []string
 	switch name {
 	case "":
 		return nil, errors.New("the tool has no name")
-	case "todo", "todo_list", "clarify", "skills_list", "skill_view":
+	case "todo", "todo_list", "clarify", "skills_list", "skill_view", "tool_search", "tool_describe":
+		return nil, nil
+	case "delegate_task": // A subagent passes the hook with each call of its own.
 		return nil, nil
 	case "terminal":
 		return toolcall.Command(args, cwd)
-	case "execute_code", "process", "process_manage", "browser_exec", "cronjob", "cronjob_manage", "computer_use":
+	case "process", "process_manage":
+		return processChecks(function, args, cwd)
+	case "execute_code", "browser_exec", "cronjob", "cronjob_manage", "computer_use":
 		return toolcall.Function(function, "shell:execute"), nil
 	case "web_search", "x_search":
 		return toolcall.Function(function, "network:get"), nil
 	case "skill_manage":
 		return toolcall.Function(function, "disk:write"), nil
-	case "read_file":
-		resources, err = args.Texts("path")
-		checks = toolcall.Files(policy.Read, cwd, resources...)
-	case "search_files":
-		if resources, err = args.Texts("path"); len(resources) == 0 {
-			resources = []string{cmp.Or(cwd, ".")}
-		}
-		checks = toolcall.Files(policy.Read, cwd, append(resources, searchedPaths(args.Text("path"))...)...)
-	case "write_file", "patch":
-		resources, err = args.Texts("path")
-		checks = toolcall.Files(policy.Write, cwd, append(resources, toolcall.PatchPaths(args.Text("patch"))...)...)
+	case "read_file", "search_files", "write_file", "patch":
+		return fileChecks(name, args, cwd)
 	case "web_extract", "browser_navigate":
-		resources, err = args.Texts("url", "urls")
-		checks = toolcall.Locations(cwd, resources, false)
-	case "vision_analyze", "video_analyze":
-		resources, err = args.Texts("image_url", "video_url")
-		checks = toolcall.Locations(cwd, resources, true)
-	default:
-		if strings.HasPrefix(name, "browser_") { // a click or a key can submit a form
-			return toolcall.Function(function, "network:post"), nil
+		urls, err := locationsIn(args, "url", "urls")
+		if err == nil && len(urls) == 0 {
+			err = fmt.Errorf("%s names no address", name)
 		}
-		return toolcall.Function(function, ""), nil
+		return toolcall.Locations(cwd, urls, false), err
+	case "vision_analyze", "video_analyze":
+		checks, err := mediaChecks(args, cwd)
+		if len(checks) == 0 { // The picture may be in the call itself.
+			checks = toolcall.Function(function, "")
+		}
+		return checks, err
+	case "image_generate", "video_generate", "xai_video_edit", "xai_video_extend", "kanban_attach_url", "kanban_complete", "yb_send_dm":
+		checks, err := mediaChecks(args, cwd)
+		return append(toolcall.Function(function, ""), checks...), err
+	case "text_to_speech":
+		output, err := args.Texts("output_path")
+		return append(toolcall.Function(function, ""), toolcall.Files(policy.Write, cwd, output...)...), err
 	}
-	if err != nil {
-		return nil, err
+	if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
+		return toolcall.Function("mcp."+strings.Replace(rest, "__", ".", 1), ""), nil
 	}
-	if len(checks) == 0 {
-		return nil, fmt.Errorf("%s names no file or address", name)
+	if strings.HasPrefix(name, "browser_") { // a click or a key can submit a form
+		return toolcall.Function(function, "network:post"), nil
 	}
-	return checks, nil
+	return toolcall.Function(function, ""), nil
 }
 
-// searchedPaths lists what Hermes searches in place of a path that does not exist.
-// It splits at commas or else at spaces, and some versions at both.
-func searchedPaths(written string) (paths []string) {
-	isSpace := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\x1c\x1d\x1e\x1f", r) } // as in Python
-	for part := range strings.SplitSeq(written, ",") {
-		paths = append(append(paths, strings.TrimFunc(part, isSpace)), strings.FieldsFunc(part, isSpace)...)
+// processChecks is for a command that was allowed, and is still running.
+func processChecks(function string, args toolcall.Arguments, cwd string) ([]policy.Action, error) {
+	if slices.Contains([]string{"list", "poll", "log", "wait", "kill", "close"}, args.Text("action")) {
+		return nil, nil
 	}
-	return paths
+	// Read as a command line, what it is sent can meet a deny. That reading cannot vouch for it: any program may be listening.
+	data, isText := args["data"].(string)
+	if !isText && args["data"] != nil {
+		return nil, errors.New("the tool's data is not text")
+	}
+	line := policy.Action{Type: policy.CommandLine, Tool: "shell:execute", Cwd: cwd}
+	return append(toolcall.Function(function, "shell:execute"), toolcall.Each(line, []string{strings.TrimFunc(data, isBlank)})...), nil
+}
+
+// mediaChecks reads the files and addresses that a tool takes a picture, a film or an attachment from.
+func mediaChecks(args toolcall.Arguments, cwd string) ([]policy.Action, error) {
+	locations, err := locationsIn(args, "image_url", "reference_image_urls", "video_url", "url", "artifacts", "media_files")
+	locations = slices.DeleteFunc(locations, func(location string) bool {
+		return strings.HasPrefix(location, "data:") && !strings.Contains(location, "..")
+	})
+	return toolcall.Locations(cwd, locations, true), err
+}
+
+// locationsIn reads the forms that Hermes takes for one location or a list of them.
+func locationsIn(args toolcall.Arguments, keys ...string) (locations []string, err error) {
+	for _, key := range keys {
+		items, isList := args[key].([]any)
+		if text := strings.TrimFunc(args.Text(key), isSpace); strings.HasPrefix(text, "[") && strings.HasSuffix(key, "s") {
+			if json.Unmarshal([]byte(text), &items) != nil { // Hermes decodes a list only after its hook has seen it.
+				return nil, fmt.Errorf("the tool's %s is not a list", key)
+			}
+		} else if !isList {
+			items = []any{args[key]}
+		}
+		for _, item := range items {
+			fields, isObject := item.(map[string]any)
+			if !isObject {
+				fields = map[string]any{"url": item}
+			}
+			texts, err := toolcall.Arguments(fields).Texts("url", "href", "path")
+			if err != nil {
+				return nil, fmt.Errorf("the tool's %s is not text", key)
+			}
+			for _, text := range texts {
+				locations = append(locations, strings.TrimFunc(text, isSpace))
+			}
+		}
+	}
+	return slices.DeleteFunc(locations, func(location string) bool { return location == "" }), nil
 }

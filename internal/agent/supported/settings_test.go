@@ -11,14 +11,10 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/claudecode"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 )
 
-const (
-	claudeLine = "/bin/gatehouse hook claude-code --config /c.json || exit 2"
-	hermesLine = "/bin/gatehouse hook hermes --config /c.json"
-)
+const claudeLine = "/bin/gatehouse hook claude-code --config /c.json || exit 2"
 
 // roundTrip adds the hook, again, and from another path, and then takes it out.
 func roundTrip(t require.TestingT, c settings.Edit, text, line string) (added, removed string) {
@@ -37,10 +33,7 @@ func roundTrip(t require.TestingT, c settings.Edit, text, line string) (added, r
 	return added, removed
 }
 
-var (
-	claudeChange = claudecode.Agent{}.Edits("settings.json")[0]
-	hermesChange = hermes.Agent{}.Edits("config.yaml")[1]
-)
+var claudeChange = claudecode.Agent{}.Edits("settings.json")[0]
 
 func TestClaudeSettingsKeepTheirBytes(t *testing.T) {
 	for _, text := range []string{
@@ -88,17 +81,6 @@ func TestOtherHooksAreNotTakenForOurs(t *testing.T) {
 	assert.True(t, settings.IsHook(`'/a & b/renamed' hook claude-code --config '/a & b/gatehouse/hooks/claude-code.json' || exit 2`))
 }
 
-func TestHermesSettingsKeepTheirBytes(t *testing.T) {
-	for _, text := range []string{
-		"", "# only a comment\n", "model: ${MODEL} # mine\r\nhooks: {}\r\n", "\ufeffa: no\n", "plugins:\n  hook_callback_timeout: \"30\"\n",
-		"hooks:\n  pre_tool_call:\n    # lint\n    - command: lint\n      timeout: 5\nplugins:\n  hook_callback_timeout: 30 # short\n",
-		"hooks:\n  post_tool_call: []\nplugins:\n  enabled: [a]\n", "hooks: {pre_tool_call: []}\nplugins: {hook_callback_timeout: 600}\n",
-	} {
-		_, removed := roundTrip(t, hermesChange, text, hermesLine)
-		assert.Equal(t, text, removed)
-	}
-}
-
 func TestUnfitSettingsAreRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n\"a\": 1,\n}": "line 3", "[]": "JSON object", "\xff\xfe{\x00}\x00": "UTF-8", `{"hooks": []}`: "must have the form {}",
@@ -106,9 +88,5 @@ func TestUnfitSettingsAreRefused(t *testing.T) {
 	} {
 		_, err := claudeChange.Add(text, claudeLine, settings.Undo{})
 		require.ErrorContains(t, err, want, text)
-	}
-	for _, text := range []string{"hooks: on\n", "hooks:\n  pre_tool_call: lint\n", "plugins: [a]\n", "a: 1\na: 2\n"} {
-		_, err := hermesChange.Add(text, hermesLine, settings.Undo{})
-		require.ErrorContains(t, err, "line ", text)
 	}
 }

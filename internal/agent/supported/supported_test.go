@@ -61,8 +61,10 @@ func TestAHookIsInstalledOnlyWithAllOfItsEdits(t *testing.T) {
 			require.Error(t, settings.Installed(h.Edits(file), command))
 			text, err := edit.Add("", command, settings.Undo{})
 			require.NoError(t, err)
-			added[edit.Path] = text
-			write(edit.Path, text)
+			if text != "" { // An edit may only clear up.
+				added[edit.Path] = text
+				write(edit.Path, text)
+			}
 		}
 		for path, text := range added {
 			require.NoError(t, settings.Installed(h.Edits(file), command))
