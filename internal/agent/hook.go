@@ -45,6 +45,13 @@ type Managed interface {
 	ManagedEdits(system string) []settings.Edit
 }
 
+// Borrower is a Hook whose agent also runs the hooks in another agent's settings.
+type Borrower interface {
+	Hook
+	// Borrowed reports whether it sent this input to another agent's hook, and whether its own hook checks the call too.
+	Borrowed(input []byte) (sent, checked bool)
+}
+
 // Site is where an agent is about to start, with this process's variables.
 type Site struct {
 	// File is the user's settings file. It holds the hook, unless the machine's settings do.
@@ -92,6 +99,8 @@ type Terms struct {
 	HomeVariable, BelowVariable, HomeFolder, SettingsFile string
 	// Command is a format that wraps the hook's command line, so that any failure of it blocks the call.
 	Command string
+	// RepliesOnFailure has a failed hook print a denial too, for an agent that ignores the status.
+	RepliesOnFailure bool
 	// Notes, if set, returns where the agent keeps its notes for a call's project: in that folder, or by a real absolute path. * is any one name.
 	Notes func(Call) []string
 	// Allowed, if set, is told of each call that may go ahead.
