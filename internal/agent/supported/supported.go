@@ -6,6 +6,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/chat"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/claudecode"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/codex"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/copilot"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/gemini"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
@@ -14,6 +15,7 @@ import (
 var agents = []agent.Agent{
 	claudecode.Agent{},
 	codex.Agent{},
+	copilot.Agent{},
 	gemini.Agent{},
 	hermes.Agent{},
 	reasonix.Agent{},
