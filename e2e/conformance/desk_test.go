@@ -172,9 +172,14 @@ func (d *desk) isolate() string {
 			require.NoError(d.t, os.Symlink(filepath.Join(machine, entry.Name()), filepath.Join(etc, entry.Name())))
 		}
 	}
-	// A user namespace shows the machine's root as nobody, so gatehouse gets a place of its own.
-	d.wrapper = []string{"bwrap", "--unshare-user", "--uid", "0", "--gid", "0", "--die-with-parent", "--dev-bind", "/", "/",
-		"--ro-bind", "/etc", machine, "--bind", etc, "/etc", "--ro-bind", filepath.Dir(Binary), filepath.Dir(managedProgram), "--"}
+	// A user namespace shows the machine's root as nobody, so / and gatehouse's folder are the namespace's own.
+	d.wrapper = []string{"bwrap", "--unshare-user", "--uid", "0", "--gid", "0", "--die-with-parent", "--bind", etc, "/etc"}
+	top, err := filepath.Glob("/*")
+	require.NoError(d.t, err)
+	for _, path := range slices.DeleteFunc(top, func(path string) bool { return path == "/etc" }) {
+		d.wrapper = append(d.wrapper, "--dev-bind-try", path, path)
+	}
+	d.wrapper = append(d.wrapper, "--ro-bind", "/etc", machine, "--ro-bind", filepath.Dir(Binary), filepath.Dir(managedProgram), "--")
 	return etc
 }
 

@@ -84,10 +84,10 @@ func (f *JSON) Get(path string) gjson.Result {
 	return gjson.Get(f.plain, path)
 }
 
-// parentOf splits a path at its last dot.
+// parentOf splits a path at its last dot, and takes the escapes out of the key.
 func parentOf(path string) (parent, key string) {
 	dot := strings.LastIndexByte(path, '.')
-	return path[:max(0, dot)], path[dot+1:]
+	return path[:max(0, dot)], strings.ReplaceAll(path[dot+1:], `\`, "")
 }
 
 func isEmpty(value gjson.Result) bool {

@@ -56,7 +56,7 @@ var ErrNoHook = errors.New("the hook is missing, changed or out of date")
 var hookLine = lazy.Regexp(`gatehouse\S* hook [a-z]| hook [a-z-]+ --config .*gatehouse/hooks/`)
 
 // wrapping are the shell's own commands with which a failure of the hook is made to block.
-var wrapping = []string{"exit", "echo", "printf", "set"}
+var wrapping = []string{"exit", "echo", "printf", "set", "read"}
 
 // IsHook reports whether a command is the hook, as connect writes it or as a person would, so that it never runs twice.
 // A line that also runs something else is the user's own.
@@ -67,7 +67,11 @@ func IsHook(command string) bool {
 	}
 	programs := 0
 	for node := range syntax.Preorder(file) {
-		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && !slices.Contains(wrapping, call.Args[0].Lit()) {
+		call, ok := node.(*syntax.CallExpr)
+		if !ok || len(call.Args) == 0 {
+			continue
+		}
+		if name := call.Args[0].Lit(); !slices.Contains(wrapping, name) && (name != "exec" || len(call.Args) > 1) {
 			programs++
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/copilot"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/gemini"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/opencode"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 )
 
@@ -18,6 +19,7 @@ var agents = []agent.Agent{
 	copilot.Agent{},
 	gemini.Agent{},
 	hermes.Agent{},
+	opencode.Agent{},
 	reasonix.Agent{},
 	chat.Agent{},
 }
