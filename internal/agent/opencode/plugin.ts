@@ -1,0 +1,106 @@
+// Gatehouse's plugin for opencode. `gatehouse connect opencode` writes this file, and `--remove` deletes it.
+import { spawn } from "node:child_process"
+
+const command: string = "@COMMAND@"
+const timeoutMs: number = 600_000
+
+type Rule = string | Record<string, string>
+type Rules = Record<string, Rule>
+type Config = { permission?: Rules; agent?: Record<string, { permission?: Rules }> }
+type Context = { directory: string; worktree: string; client: { mcp: { status(): Promise<{ data?: object }> } } }
+type Call = { tool: string; sessionID: string }
+type Event = { type: string; properties: { sessionID?: string } }
+
+/** Resolves only if the hook exits with 0 and says "allow". */
+function check(input: object, cancelled: AbortSignal): Promise<void> {
+  return new Promise((allow, block) => {
+    const hook = spawn("/bin/sh", ["-c", `exec ${command}`])
+    const fail = (why: string) => block(new Error(`Gatehouse blocked this, since its hook failed: ${why}`))
+    const stop = (why: string) => {
+      fail(why)
+      hook.kill() // It then withdraws its request.
+    }
+    const timer = setTimeout(() => stop("it ran out of time"), timeoutMs).unref()
+    cancelled.addEventListener("abort", () => stop("the turn was interrupted"))
+    let stdout = ""
+    let stderr = ""
+    hook.stdout.setEncoding("utf8").on("data", (text: string) => (stdout += text))
+    hook.stderr.setEncoding("utf8").on("data", (text: string) => (stderr += text))
+    hook.on("error", (error: Error) => fail(error.message))
+    hook.on("close", (status: number | null, signal: string | null) => {
+      clearTimeout(timer)
+      if (status !== 0) return fail(stderr.trim() || `it ended with ${signal ?? status}`)
+      try {
+        const { decision, reason } = JSON.parse(stdout)
+        if (decision === "allow") return allow()
+        if (decision === "deny") return block(new Error(reason))
+      } catch {}
+      fail("it gave no verdict")
+    })
+    hook.stdin.on("error", () => {}) // A hook that ends early is judged by its status.
+    hook.stdin.end(JSON.stringify(input))
+  })
+}
+
+/** Keeps a later plugin from changing a call that has been judged. */
+function freeze(value: unknown): void {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(freeze)
+}
+
+// The settings deny every tool under this name, for as long as the plugin has not loaded.
+const lock = "***"
+
+// Gatehouse has no check in place of these prompts.
+const keptPrompts = ["doom_loop", "task", "skill"]
+
+// "NAME *" matches only NAME, and so adds a rule without displacing the user's own. The last rule that matches counts.
+const builtInPrompts: Rules = { "external_directory *": "allow", "read *": "allow" }
+
+/** Returns the rules without the lock, and with "allow" for "ask". It copies them, since opencode may save the originals. */
+function unlocked(rules: Rules = {}): Rules {
+  const lift = (action: string) => (action === "ask" ? "allow" : action)
+  const lifted: Rules = {}
+  for (const [name, rule] of Object.entries(rules)) {
+    if (name === lock) continue
+    if (keptPrompts.includes(name)) lifted[name] = rule
+    else if (typeof rule === "string") lifted[name] = lift(rule)
+    else lifted[name] = Object.fromEntries(Object.entries(rule).map(([pattern, action]) => [pattern, lift(action)]))
+    if (name === "*") for (const kept of keptPrompts) lifted[`${kept} *`] = rule
+  }
+  return lifted
+}
+
+export const Gatehouse = async ({ directory, worktree, client }: Context) => {
+  const waiting = new Map<AbortController, string>()
+  return {
+    // Done here and not in the settings, so that the prompts are back whenever the plugin is not loaded.
+    config: async (config: Config) => {
+      config.permission = { ...builtInPrompts, ...unlocked(config.permission) }
+      const agents = Object.entries(config.agent ?? {})
+      config.agent = Object.fromEntries(agents.map(([name, agent]) => [name, { ...agent, permission: unlocked(agent.permission) }]))
+    },
+    // When a turn is interrupted, its request is withdrawn, and a late approval runs nothing.
+    event: async ({ event }: { event: Event }) => {
+      if (event.type !== "session.idle") return
+      for (const [call, session] of waiting) if (session === event.properties.sessionID) call.abort()
+    },
+    dispose: async () => {
+      for (const call of waiting.keys()) call.abort()
+    },
+    "tool.execute.before": async ({ tool, sessionID }: Call, { args }: { args: unknown }) => {
+      const call = new AbortController()
+      waiting.set(call, sessionID)
+      try {
+        freeze(args)
+        // An MCP tool is SERVER_TOOL, and an editor can add servers that no settings name.
+        const servers = tool.includes("_") ? (await client.mcp.status()).data : {}
+        if (!servers) throw new Error("Gatehouse blocked this, since opencode did not list its MCP servers.")
+        const input = { tool_name: tool, tool_input: args, session_id: sessionID, cwd: directory, worktree, mcp_servers: Object.keys(servers) }
+        call.signal.throwIfAborted()
+        await check(input, call.signal)
+      } finally {
+        waiting.delete(call)
+      }
+    },
+  }
+}
