@@ -17,7 +17,7 @@ NODE_FITS := node -e 'const [a, b] = process.versions.node.split(".").map(Number
 build:
 	@if $(NODE_FITS); then $(MAKE) --no-print-directory console; else \
 		echo "Building the API alone: the console and the playground need Node.js 20.19 or later, with npm."; fi
-	go build -o bin/gatehouse ./cmd/gatehouse
+	go build -o bin/ ./cmd/...
 
 console: $(CONSOLE)
 	@:
@@ -55,11 +55,12 @@ lint: $(GOLANGCI) web/node_modules/.package-lock.json
 
 generate:
 	go tool gqlgen generate
+	go test ./policy/internal/program -count=1 -run TestThePackedTableIsCurrent -refresh
 	go mod tidy
 
 # About 25 minutes, on a machine that does nothing else. For a part: make bench ARGS='-only opa'
 bench: build
-	@scripts/need postgres
+	@scripts/need postgres curl
 	cd bench && go build -o ../.tools/opa github.com/open-policy-agent/opa && go run . $(ARGS)
 
 # A release: make baseline fixture dist VERSION=v1.2.3

@@ -49,7 +49,7 @@ func connectCommand() *cobra.Command {
 	flags.BoolVarP(&c.yes, "yes", "y", false, "with no name, take all the agents that are found without asking")
 	flags.BoolVar(&c.managed, "managed", false, "write the machine-wide settings, which no user or repository can switch off; needs root, and no token")
 	flags.BoolVar(&c.print, "print", false, "with --managed, print the files as JSON for a fleet tool, and write nothing")
-	flags.StringVar(&c.options.Executable, "program", "", "the `path` of gatehouse that the hook runs (default this one's)")
+	flags.StringVar(&c.options.Executable, "program", "", "the `path` of the gatehouse-hook or gatehouse that the agent runs (default the one installed here)")
 	c.system = choiceFlag(c.Command, "system", "with --print, the fleet's system, if not this one's", "linux", "darwin")
 	for _, flag := range []string{"trust", "name", "project"} {
 		for _, mode := range []string{"remove", "status", "managed"} {
@@ -195,8 +195,11 @@ func executable(named string) (string, error) {
 	if named != "" {
 		return filepath.Abs(named)
 	}
-	if path, err := exec.LookPath(os.Args[0]); err == nil {
-		return filepath.Abs(path)
+	path, err := exec.LookPath(os.Args[0])
+	if err == nil {
+		path, err = filepath.Abs(path)
+	} else {
+		path, err = os.Executable()
 	}
-	return os.Executable()
+	return connect.HookProgram(path), err
 }

@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
 )
 
 func main() {
@@ -48,7 +50,7 @@ func rootCommand() *cobra.Command {
 		tokenCommand(),
 		policyCommand(),
 		connectCommand(),
-		hookCommand(),
+		hook.Command(),
 		checkCommand(),
 		approvalsCommand(),
 		auditCommand(),

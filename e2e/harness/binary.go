@@ -29,7 +29,7 @@ const Tick = 50 * time.Millisecond
 // Secret signs the tokens of every server and command that the harness starts.
 const Secret = "a secret for tests, long enough for HS256"
 
-// Binary is the path of the gatehouse that Main built.
+// Binary is the path of the gatehouse that Main built. Its companion is beside it.
 var Binary string
 
 // Main is the body of a TestMain. The binary gets the race detector when the tests have it.
@@ -50,11 +50,11 @@ func run(m *testing.M) int {
 
 func build(dir string) error {
 	Binary = filepath.Join(dir, "gatehouse")
-	args := []string{"build", "-ldflags=-w", "-o", Binary}
+	args := []string{"build", "-ldflags=-w", "-o", dir + "/"}
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		args = append(args, "-race")
 	}
-	command := exec.CommandContext(context.Background(), "go", append(args, "github.com/gatehouse-agents/gatehouse/cmd/gatehouse")...)
+	command := exec.CommandContext(context.Background(), "go", append(args, "github.com/gatehouse-agents/gatehouse/cmd/...")...)
 	command.Stderr = os.Stderr
 	return errors.Join(command.Run(), os.Chmod(dir, 0o755)) //nolint:gosec // A sandbox's unprivileged user must reach the binary too.
 }

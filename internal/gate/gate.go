@@ -252,11 +252,7 @@ func (b batch) entries() []*models.AuditEntry {
 // Input is one tool call that an agent wants to make.
 type Input = models.PermissionInput
 
-const (
-	maxCwd = 4096
-	// MaxDiff bounds the diff shown with a request, in bytes.
-	MaxDiff = 256 << 10
-)
+const maxCwd = 4096
 
 // enter waits for p's turn to decide inputs.
 func (g *Gate) enter(ctx context.Context, p auth.Principal, inputs ...Input) (limit.Turn, error) {
@@ -294,7 +290,7 @@ func validate(in *Input) error {
 		input.Text("idempotencyKey", in.IdempotencyKey, input.MaxName),
 		input.Text("conversationId", in.ConversationID, input.MaxName),
 		input.Text("description", in.Description, input.MaxNote),
-		input.Text("diff", in.Diff, MaxDiff),
+		input.Text("diff", in.Diff, input.MaxDiff),
 		approval.CheckTimeout(in.TimeoutSeconds),
 	)
 	if most := in.MaxTimeoutSeconds; most != nil && *most < 1 {

@@ -19,7 +19,8 @@ const (
 )
 
 var shipped = sync.OnceValue(func() policy.Callback {
-	defaults, _ := seeds.DefaultCallback().Compile() // A test compiles it.
+	all := seeds.DefaultCallback()
+	defaults, _ := policy.Defaults{SecretFiles: all.SecretFiles, NotSecretFiles: all.NotSecretFiles}.Compile() // A test compiles it.
 	return defaults
 })
 

@@ -15,7 +15,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
-	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -123,7 +122,7 @@ func checkOf(c agent.Call, seen *machine.Seen) client.Check {
 			detail = string(c.Input)
 		}
 		if action.Access == policy.Write && check.Diff == "" { // Even escaped as JSON, the diff must fit in the request.
-			check.Diff = cut(cmp.Or(c.Diff, toolcall.Diff(c.Input)), gate.MaxDiff/2)
+			check.Diff = cut(cmp.Or(c.Diff, toolcall.Diff(c.Input)), input.MaxDiff/2)
 		}
 	}
 	lines := append(slices.Clip(seen.Leads), strings.TrimSuffix(c.Tool+": "+detail, ": "))

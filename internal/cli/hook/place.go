@@ -10,6 +10,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
 )
 
 // settingsFile matches the files that can switch a hook off. A project has its own, inside the folder that people trust.
@@ -30,7 +31,7 @@ func PlaceOf(h agent.Hook, c agent.Call, installed []string) machine.Place {
 	// A path that is not known stays empty, and so names nothing.
 	folder, _ := terms.Folder()
 	self, _ := os.Executable()
-	place.Settings = append([]string{self}, installed...)
+	place.Settings = append([]string{self, filepath.Join(filepath.Dir(self), "gatehouse"), filepath.Join(filepath.Dir(self), connect.Companion)}, installed...)
 	for _, edit := range h.Edits(filepath.Join(folder, terms.SettingsFile)) {
 		place.Settings = append(place.Settings, edit.Path)
 	}

@@ -18,6 +18,8 @@ const (
 	MaxName = 255
 	// MaxNote bounds descriptions and comments, in bytes.
 	MaxNote = 4096
+	// MaxDiff bounds the diff shown with a request, in bytes.
+	MaxDiff = 256 << 10
 	// MaxBatch bounds the items of a list.
 	MaxBatch = 1000
 )

@@ -31,6 +31,11 @@ func Line(text string) string {
 	return line.String()
 }
 
+// Failure is how a command reports an error, which may quote an agent.
+func Failure(err error) string {
+	return "gatehouse: " + Lines(strings.ReplaceAll(err.Error(), "\t", "  "), "")
+}
+
 // Lines is Line for text whose line breaks stay. Every line but the first starts with indent.
 func Lines(text, indent string) string {
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
