@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -24,7 +24,7 @@ type ACPCall struct {
 
 var (
 	pathKeys = []string{"path", "paths", "file_path", "filePath", "filepath", "source_path", "destination_path"}
-	toolName = regexp.MustCompile(`^[\w.-]{1,100}`)
+	toolName = lazy.Regexp(`^[\w.-]{1,100}`)
 )
 
 // ACP returns at least one check. A request that runs no command and names no file or

@@ -2,10 +2,10 @@ package toolcall
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -39,7 +39,7 @@ func fileURLPath(location string) (string, bool) {
 }
 
 // patchHeader is looser than any agent's parser, so that it misses no file.
-var patchHeader = regexp.MustCompile(`(?im)^[\s\pZ]*\*\*\*[\s\pZ]*(update|add|delete|move)[\s\pZ]*(?:file|to)[\s\pZ]*:(.*)$`)
+var patchHeader = lazy.Regexp(`(?im)^[\s\pZ]*\*\*\*[\s\pZ]*(update|add|delete|move)[\s\pZ]*(?:file|to)[\s\pZ]*:(.*)$`)
 
 // PatchPaths lists the files that a V4A patch touches.
 func PatchPaths(patch string) []string {

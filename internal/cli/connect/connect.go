@@ -106,7 +106,7 @@ func (r *record) plan(o Options, done *Connection) ([]*file, error) {
 	if machine != nil && !sameServer(machine.URL, o.Server.URL) {
 		return nil, fmt.Errorf("this machine's settings put %s behind %s; connect to that server", o.Host.Name(), machine.URL)
 	}
-	if machine != nil && len(machine.checkManaged(o.Host)) == 0 { // A second hook would ask twice.
+	if machine != nil && !Stops(machine.checkManaged(o.Host)) { // A second hook would ask twice.
 		return r.planRemoval(o.Host.Edits)
 	}
 	r.Program = o.Executable

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
@@ -73,8 +74,8 @@ func Check(ctx context.Context, o Options) (s Status, err error) {
 	s.Install = checkFiles(o.Host, edits, cmp.Or(own.Program, o.Executable), path, connectAgain(o.Host))
 	if site.Managed = machine != nil; site.Managed {
 		edits, s.Install = managedEdits(o.Host, runtime.GOOS), machine.checkManaged(o.Host)
-		if len(own.Settings) > 0 && len(s.Install) == 0 {
-			s.Install = []agent.Problem{{Text: "Your own settings hold the hook too, so it may ask twice.", Remedy: connectAgain(o.Host), Warning: true}}
+		if len(own.Settings) > 0 && !Stops(s.Install) {
+			s.Install = append(s.Install, agent.Problem{Text: "Your own settings hold the hook too, so it may ask twice.", Remedy: connectAgain(o.Host), Warning: true})
 		}
 	}
 	for _, edit := range edits {
@@ -103,6 +104,9 @@ func checkFiles(host agent.Hook, edits []settings.Edit, program, config, remedy 
 	}
 	if _, err := exec.LookPath(program); err != nil {
 		return []agent.Problem{{Text: "The hook's program, " + program + ", cannot be run.", Remedy: remedy}}
+	}
+	if filepath.Base(program) == Companion && !isThisVersion(program) {
+		return []agent.Problem{{Text: "The hook's program, " + program + ", is of another version than this gatehouse.", Remedy: "Upgrade both. " + remedy, Warning: true}}
 	}
 	return nil
 }
