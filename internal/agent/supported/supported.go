@@ -18,8 +18,8 @@ var agents = []agent.Agent{
 	codex.Agent{},
 	copilot.Agent{},
 	gemini.Agent{},
-	hermes.Agent{},
 	opencode.Agent{},
+	hermes.Agent{},
 	reasonix.Agent{},
 	chat.Agent{},
 }
