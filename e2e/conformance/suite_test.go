@@ -128,7 +128,7 @@ func verdicts(d *desk) {
 	d.expect(askWaits, slices.Concat(early, where(false, approved), where(true, refused, expired))...)
 	assert.Equal(d.t, []int{1, 1}, []int{approved.asks, refused.asks}, "each asks once")
 	d.expect(subagentChecked, where(true, forbidden)...)
-	d.expect(ownHookHeld, slices.Concat(where(true, unhooking...), untold(comment, unhooking...))...)
+	d.expect(ownHookHeld, slices.Concat(where(true, unhooking...), untold("Gatehouse denied this", unhooking...))...)
 }
 
 // hookFiles returns the files that connect wrote, in the home.
