@@ -17,9 +17,9 @@ func TestDoctorProvesEachAgentAndFailsOnAFault(t *testing.T) {
 	server := New(t)
 
 	healthy := Finish(t, server.Command("doctor", "--model-url", model.URL+"/v1", "--model", scripted.Name,
-		"--hermes-command", agenttest.Fake(t), "--reasonix-command", agenttest.Reasonix(t)))
+		"--hermes-command", agenttest.Hermes(t), "--reasonix-command", agenttest.Reasonix(t)))
 	assert.Zero(t, healthy.Status, healthy.Stderr)
-	for _, part := range []string{"database", "sandbox", "model", "hermes", "reasonix"} {
+	for _, part := range []string{"database", "sandbox", "nesting", "model", "hermes", "reasonix"} {
 		assert.Regexp(t, `(?m)^ok +`+part, healthy.Stdout)
 	}
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/run/gateway"
@@ -57,8 +58,11 @@ func Check(ctx context.Context, config Config) iter.Seq[Finding] {
 	checks := []check{
 		{"database", config.checkDatabase},
 		{"sandbox", func(context.Context) (Status, string) { return config.checkSandbox(registry) }},
-		{"model", config.checkModel},
 	}
+	if !config.Agents.Unsandboxed {
+		checks = append(checks, check{"nesting", func(ctx context.Context) (Status, string) { return config.checkNesting(ctx, registry) }})
+	}
+	checks = append(checks, check{"model", config.checkModel})
 	if config.Skew != nil {
 		checks = slices.Insert(checks, 1, check{"clock", config.checkClock})
 	}
@@ -102,6 +106,17 @@ func (c Config) checkSandbox(registry *agent.Registry) (Status, string) {
 		return Failed, explain(err)
 	}
 	return OK, "Bubblewrap starts, and can write in the data folder."
+}
+
+// checkNesting only warns, since not every agent needs it. One that does fails its own check.
+func (c Config) checkNesting(ctx context.Context, registry *agent.Registry) (Status, string) {
+	if registry.CheckSandbox() != nil {
+		return Warning, "It was not tried, since the sandbox does not start."
+	}
+	if err := sandbox.ProbeNesting(ctx, sandbox.Config{DataDir: c.Agents.DataDir, Limits: c.Agents.Limits}); err != nil {
+		return Warning, explain(err)
+	}
+	return OK, "Bubblewrap starts inside the sandbox too, for an agent that confines its own shell."
 }
 
 func (c Config) checkModel(ctx context.Context) (Status, string) {
