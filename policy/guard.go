@@ -54,7 +54,7 @@ func (e *evaluation) refusedTool(p *part) (reason string) {
 	for _, tool := range tools {
 		for _, policy := range e.chain.Tools {
 			allowed, listed := policy.Actions[tool]
-			hasASay := listed || policy.DenyUnlisted
+			hasASay := listed || policy.DenyUnlisted && tool != LoadSkill
 			if tool != "" && !allowed && hasASay {
 				return tool + " is not allowed by " + policy.Owner
 			}

@@ -108,6 +108,9 @@ func (e *evaluation) isForAnotherFolder(a *Answer, p *part) bool {
 	return !slices.ContainsFunc(e.effectsOf(p), func(effect part) bool { return effect.effect == program.Code && a.isForFolder(&effect) })
 }
 
+// LoadSkill is the tool of a function that only loads a skill's text. What the skill would run is checked beside it.
+const LoadSkill = "skill:load"
+
 // allowByDefault is the default callback's say on a part that no list of its own and no rule settles.
 func (e *evaluation) allowByDefault(p *part) advice {
 	defaults := e.defaults()
@@ -116,6 +119,8 @@ func (e *evaluation) allowByDefault(p *part) advice {
 	case defaults == nil || !isOpen:
 	case p.of == FileAccess && e.chain.isInMounts(&e.request, p) && !e.mayRun(p):
 		return advice{result: Allowed, reason: "the default callback allows the sandbox's own folders"}
+	case p.of == Function && e.request.Tool == LoadSkill:
+		return advice{result: Allowed, reason: "the default callback allows loading a skill"}
 	case !e.request.Caller.Curator:
 	case p.of == FileAccess && defaults.scratch && e.seen.isOwn(&p.target.Path) && !e.mayRun(p):
 		return advice{result: Allowed, reason: "the default callback allows scratch space and the agent's notes"}
