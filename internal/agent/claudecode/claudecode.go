@@ -5,13 +5,14 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // ID is the agent's id.
 const ID = "claude-code"
 
-// Agent is an agent.Hook.
+// Agent is an agent.Hook, with settings for a whole machine and transcripts.
 type Agent struct{}
 
 func (Agent) ID() string   { return ID }
@@ -21,14 +22,27 @@ const hookEvent, hookTimeout = "PreToolUse", 10 * time.Minute
 
 func (Agent) Terms() agent.Terms {
 	return agent.Terms{
-		Program: "claude", Timeout: hookTimeout, AskTimeout: 5 * time.Minute,
+		Program: "claude", Oldest: "2.1.295", TooOld: "It goes ahead when the hook runs out of time.",
+		Gaps: []string{
+			"Claude Code runs no hook for a file that you mention with @, a command that you type after !, or the inline commands of a skill that you call yourself.",
+			"Claude Code skips a user's hook when it is started with --bare, --safe-mode or --restricted, or with --settings or --setting-sources that leave it out; the hook of `connect --managed` still runs.",
+		},
+		Timeout: hookTimeout, AskTimeout: 5 * time.Minute,
 		HomeVariable: "CLAUDE_CONFIG_DIR", HomeFolder: ".claude", SettingsFile: "settings.json", Command: "%s || exit 2", Notes: notes,
 	}
 }
 
 func (a Agent) Parse(input []byte) (agent.Call, error) { return agent.ParseCall(a, hookEvent, input) }
 
-func (Agent) Actions(c agent.Call) ([]policy.Action, error) { return Checks(c.Tool, c.Input, c.Cwd) }
+func (Agent) Actions(c agent.Call) ([]policy.Action, error) {
+	if c.Tool == "Skill" {
+		return skillChecks(c)
+	}
+	if function, ok := configuredMCP(c); ok {
+		return toolcall.Function(function, ""), nil
+	}
+	return Checks(c.Tool, c.Input, c.Cwd)
+}
 
 func (Agent) Reply(_ agent.Call, v *agent.Verdict) any {
 	if v == nil { // It then still shows its own dialogs, such as the one that ends a plan.
@@ -44,5 +58,9 @@ func (Agent) Reply(_ agent.Call, v *agent.Verdict) any {
 }
 
 func (Agent) SwitchFiles() []string {
-	return []string{".claude/settings.json", ".claude/settings.local.json", "/etc/claude-code/managed-settings.json", "ClaudeCode/managed-settings.json"}
+	return []string{
+		".claude/settings.json", ".claude/settings.local.json", ".claude/remote-settings.json", ".claude.json",
+		"/etc/claude-code/managed-settings.json", "/etc/claude-code/managed-settings.d/*",
+		"ClaudeCode/managed-settings.json", "ClaudeCode/managed-settings.d/*",
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 )
 
@@ -14,7 +13,13 @@ func (Agent) Edits(file string) []settings.Edit {
 	return []settings.Edit{{Path: file, Add: addHook, Remove: removeHook}}
 }
 
-func (Agent) Inspect(agent.Site) []agent.Problem { return nil }
+// ManagedEdits add a file of their own, so that a fleet tool need not merge it with the machine's other settings.
+func (Agent) ManagedEdits(system string) []settings.Edit {
+	return []settings.Edit{settings.OwnFile(managedFolder(system)+"/managed-settings.d/gatehouse.json", func(command string) string {
+		text, _ := addHook("", command, settings.Undo{}) // An empty file is no obstacle.
+		return text
+	})}
+}
 
 func addHook(text, command string, u settings.Undo) (string, error) {
 	f, err := settings.ParseJSON(text)

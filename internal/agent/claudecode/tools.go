@@ -7,7 +7,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -25,15 +29,19 @@ func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 	case "":
 		return nil, errors.New("the tool has no name")
 	case "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop", "BashOutput", "KillShell", "CronList",
-		"AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "ToolSearch", "ListMcpResourcesTool", "ReportFindings", "StructuredOutput":
+		"AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "ToolSearch", "ListMcpResourcesTool", "ReportFindings", "StructuredOutput",
+		"ListAgents", "ListSkills", "GetGoal", "GetTask", "MarkChapter", "SubagentHandback", "WrapUp", "EndConversation", "NoReplyNeeded",
+		"WaitForMcpServers", "Yield", "wait":
 		return nil, nil
 	case "Agent", "Task":
 		if args["isolation"] == nil { // A subagent on this machine passes the hook with each call of its own.
 			return nil, nil
 		}
 		return toolcall.Function(function, ""), nil
-	case "Skill": // Loading one can run the commands in it.
-		return toolcall.Function(strings.TrimSuffix(function+"."+args.Text("skill"), "."), ""), nil
+	case "SendUserMessage": // It only talks, unless it has attachments.
+		return fileChecks(name, input, cwd)
+	case "Skill": // With only its input to go by, loading one can do anything.
+		return toolcall.Function(skillFunction(args), ""), nil
 	case "WebSearch":
 		return toolcall.Function(function, "network:get"), nil
 	case "Bash":
@@ -46,10 +54,12 @@ func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 			checks = toolcall.Fetches(toolcall.Arguments(socket).Text("url"))
 		}
 		checks = append(checks, toolcall.Each(policy.Action{Type: policy.CommandLine, Tool: "shell:execute", Cwd: cwd}, []string{args.Text("command")})...)
-	case "Read", "LSP":
-		checks = toolcall.Files(policy.Read, cwd, args.Text("file_path"), args.Text("filePath"))
+	case "Read": // The paths of Read, Write and Edit come to the hook tidied.
+		checks = toolcall.Files(policy.Read, cwd, args.Text("file_path"))
+	case "LSP":
+		checks = toolcall.Files(policy.Read, cwd, spellings([]string{args.Text("file_path"), args.Text("filePath")})...)
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
-		checks = toolcall.Files(policy.Write, cwd, args.Text("file_path"), args.Text("notebook_path"))
+		checks = toolcall.Files(policy.Write, cwd, append(spellings([]string{args.Text("notebook_path")}), args.Text("file_path"))...)
 	case "Grep", "Glob", "LS":
 		return searchCheck(name, args, cwd)
 	case "WebFetch":
@@ -58,12 +68,27 @@ func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 		if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
 			function = "mcp." + strings.Replace(rest, "__", ".", 1)
 		}
-		return toolcall.Function(function, ""), nil
+		if checks, err = fileChecks(name, input, cwd); err != nil {
+			return nil, err
+		}
+		return append(checks, toolcall.Function(function, "")...), nil
 	}
 	if len(checks) == 0 {
 		return nil, fmt.Errorf("%s names no file, command or address", name)
 	}
 	return checks, nil
+}
+
+// notInToolName is what Claude Code replaces with _ in the name of an MCP tool.
+var notInToolName = lazy.Regexp(`[^a-zA-Z0-9_-]`)
+
+// configuredMCP returns the function of an MCP call with the server's name as the user wrote it, which the tool's name can lose.
+// Nobody wrote the name of a plugin's server or of a connector.
+func configuredMCP(c agent.Call) (function string, ok bool) {
+	server := gjson.GetBytes(c.Sent, "mcp_server.name").Str
+	tool, ok := strings.CutPrefix(c.Tool, "mcp__"+notInToolName.ReplaceAllString(server, "_")+"__")
+	isWritten := server != "" && !strings.HasPrefix(server, "plugin:") && !strings.HasPrefix(server, "claude.ai ")
+	return "mcp." + server + "." + tool, ok && isWritten
 }
 
 // searchCheck is a read of the folder where a search starts.
@@ -72,7 +97,7 @@ func searchCheck(name string, args toolcall.Arguments, cwd string) ([]policy.Act
 	if err != nil {
 		return nil, err
 	}
-	if len(dirs) == 0 {
+	if dirs = spellings(dirs); len(dirs) == 0 {
 		dirs = []string{cmp.Or(cwd, ".")}
 	}
 	for i := 0; name == "Glob" && i < len(dirs); i++ {

@@ -1,0 +1,97 @@
+package claudecode
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
+)
+
+// session is what decides which skills a running Claude Code has.
+type session struct {
+	// home is the user's own folder of settings, and folders are those of the project, each named .claude.
+	home    string
+	folders []string
+	// variables are the values of a skill's placeholders, such as {CLAUDE_PROJECT_DIR}.
+	variables map[string]string
+	// began is when the program started, if that is known.
+	began time.Time
+	// These say that it was started with skills that the hook cannot find.
+	hasUnseenFolders, hasUnseenPlugins bool
+}
+
+func sessionOf(c agent.Call) session {
+	home, err := Agent{}.Terms().Folder()
+	project := os.Getenv("CLAUDE_PROJECT_DIR")
+	s := session{
+		home: home, hasUnseenFolders: err != nil || !filepath.IsAbs(cmp.Or(project, c.Cwd)),
+		variables:        map[string]string{"{CLAUDE_PROJECT_DIR}": project, "{CLAUDE_SESSION_ID}": c.Session},
+		hasUnseenPlugins: os.Getenv("CLAUDE_CODE_PLUGIN_DIRS")+os.Getenv("CLAUDE_CODE_PLUGIN_SEED_DIR") != "",
+	}
+	for _, folder := range []string{project, c.Cwd} {
+		for ; filepath.IsAbs(folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+			s.folders = append(s.folders, filepath.Join(folder, ".claude"))
+		}
+	}
+	added := addedFolders(c.Transcript)
+	s.folders = append(s.folders, added...)
+	if pid, err := strconv.Atoi(os.Getenv("CLAUDE_PID")); err == nil {
+		record, _ := settings.ReadJSON(filepath.Join(home, "sessions", strconv.Itoa(pid)+".json")) // Not every version keeps one.
+		if began := record.Get("startedAt"); began.Exists() {
+			s.began = time.UnixMilli(began.Int())
+		}
+		flags := commandLineOf(pid)
+		s.hasUnseenFolders = s.hasUnseenFolders || strings.Contains(flags, "--add-dir") && len(added) == 0
+		s.hasUnseenPlugins = s.hasUnseenPlugins || strings.Contains(flags, "--plugin-dir") || strings.Contains(flags, "--plugin-url")
+	}
+	return s
+}
+
+// addedFolders reads a transcript for the folders that were added to the session, and those below the project where it came upon skills.
+func addedFolders(transcript string) (folders []string) {
+	file, err := os.Open(transcript)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	for lines := bufio.NewReader(file); err != io.EOF; {
+		var line []byte
+		if line, err = lines.ReadBytes('\n'); err != nil && err != io.EOF {
+			return nil
+		}
+		if !bytes.Contains(line, []byte(`"additionalWorkingDirectories"`)) && !bytes.Contains(line, []byte(`"dynamic_skill"`)) {
+			continue
+		}
+		attachment := gjson.GetBytes(line, "attachment")
+		for _, folder := range attachment.Get("snapshot.additionalWorkingDirectories").Array() {
+			folders = append(folders, filepath.Join(folder.Str, ".claude"))
+		}
+		if skills := attachment.Get("skillDir").Str; skills != "" {
+			folders = append(folders, filepath.Dir(skills))
+		}
+	}
+	return folders
+}
+
+// commandLineOf is empty for a process that cannot be seen.
+func commandLineOf(pid int) string {
+	if runtime.GOOS == "linux" {
+		line, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
+		return string(line)
+	}
+	line, _ := exec.CommandContext(context.Background(), "/bin/ps", "-ww", "-o", "args=", "-p", strconv.Itoa(pid)).Output()
+	return string(line)
+}

@@ -1,0 +1,100 @@
+package claudecode
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
+)
+
+const maxSkillSize = 1 << 20
+
+// skill is a SKILL.md, or the file of a command.
+type skill struct {
+	text    string
+	changed time.Time
+	// folder is empty for a command, and plugin is the root of its plugin if it has one.
+	folder, plugin string
+	// name and arguments are from its frontmatter, and isPlain says that nothing there runs anything.
+	name      string
+	arguments []string
+	isPlain   bool
+}
+
+var (
+	frontmatter = lazy.Regexp(`(?s)^\x{feff}?\s*---(.*?)(?:\n---|$)`)
+	entryStart  = lazy.Regexp(`^([\w-]+)[ \t]*:`)
+)
+
+func readSkill(path string) (skill, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return skill{}, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxSkillSize {
+		return skill{}, errors.New("it is not a file of text")
+	}
+	text, err := os.ReadFile(path)
+	s := skill{text: string(text), changed: info.ModTime()}
+	entries, isClear := entriesOf(s.text)
+	var fields struct{ Name, Arguments any }
+	unreadable := yaml.Unmarshal([]byte(entries["name"]+entries["arguments"]), &fields)
+	s.name, _ = fields.Name.(string)
+	arguments, areNames := namesIn(fields.Arguments)
+	s.arguments = arguments
+	// Its hooks run commands for the rest of the session, and another shell reads a line in another way.
+	runsMore := entries["hooks"] != "" || entries["shell"] != "" && strings.TrimSpace(entries["shell"]) != "shell: bash"
+	s.isPlain = isClear && unreadable == nil && areNames && !runsMore && utf8.Valid(text) && !strings.ContainsRune(s.text, 0)
+	return s, err
+}
+
+// entriesOf splits frontmatter by its keys. It is no YAML parser, since Claude Code also takes much that is not
+// YAML, such as a description with a colon in it. They are clear unless a key is spelt in a way that it cannot follow.
+func entriesOf(text string) (entries map[string]string, isClear bool) {
+	entries, isClear = map[string]string{}, true
+	match, key := frontmatter.FindStringSubmatch(text), ""
+	if match == nil {
+		return entries, true
+	}
+	for line := range strings.FieldsFuncSeq(match[1], func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if content := strings.TrimSpace(line); content == "" || content[0] == '#' {
+			continue
+		}
+		continues := key != "" && (line[0] == ' ' || line[0] == '\t' || strings.HasPrefix(line, "- "))
+		if start := entryStart.FindStringSubmatch(line); start != nil {
+			key = start[1]
+		} else if !continues {
+			isClear = false
+		}
+		entries[key] += line + "\n"
+	}
+	return entries, isClear
+}
+
+// namesIn reads the names of arguments, which are a list or one line of words.
+func namesIn(value any) (names []string, ok bool) {
+	switch value := value.(type) {
+	case string:
+		names = strings.Fields(value)
+	case []any:
+		for _, item := range value {
+			name, _ := item.(string)
+			names = append(names, name)
+		}
+	default:
+		return nil, value == nil
+	}
+	for _, name := range names {
+		if !argumentName.MatchString(name) {
+			return nil, false
+		}
+	}
+	return names, true
+}
+
+var argumentName = lazy.Regexp(`^[a-z_](?:[\w-]*\w)?$`)
