@@ -62,18 +62,24 @@ func TestADeletedConversationLeavesTheReasonixHome(t *testing.T) {
 
 func TestAHermesHomeIsPurgedOnceNoRunUsesIt(t *testing.T) {
 	t.Parallel()
-	server, _ := hostingFake(t)
+	server, model := hostingHermes(t)
+	model.Play(holding(nil))
 	owner := server.User("owner")
+	waiting := func() *Run {
+		run := owner.StartRun("hermes", "wait")
+		run.Await("STARTED")
+		return run
+	}
 	home := firstHome(t, server, owner, "hermes")
-	gone := hanging(owner)
+	gone := waiting()
 	gone.Cancel()
 	gone.Receipt()
-	for _, name := range []string{"state.db", "state.db-wal", "sessions/a.json", "logs/agent.log"} {
+	for _, name := range []string{"state.db", "state.db-wal", "sessions/a.json", "logs/agent.log", "cache/delegation/a.txt"} {
 		plant(t, home+"/"+name, "GONE-TEXT")
 	}
 	memory := plant(t, home+"/memories/MEMORY.md", "A fact.")
 
-	busy := hanging(owner)
+	busy := waiting()
 	deleteConversationOf(owner, gone)
 	assert.FileExists(t, home+"/state.db", "the running agent has it open")
 	busy.Cancel()

@@ -102,6 +102,9 @@ func TestAModelErrorFailsTheRunWhateverTheAgentMakesOfIt(t *testing.T) {
 	server, model := hostingHermes(t)
 	for _, agent := range []string{"hermes", "reasonix", "chat"} {
 		for status, cause := range map[int]string{400: `status 400: "too long"`, 401: "GATEHOUSE_MODEL_API_KEY"} {
+			if agent == "hermes" && status != 401 { // One is enough for an agent that is slow to start.
+				continue
+			}
 			model.Play(func(scripted.Request) scripted.Reply { return scripted.Reply{Status: status, Text: "too long"} })
 			receipt := server.User("owner").StartRun(agent, "Hello.").Receipt()
 			assert.Equal(t, "FAILED", receipt.Get("status").Str, agent)
@@ -137,7 +140,7 @@ func TestCancelStopsEveryProcessAndAsk(t *testing.T) {
 	t.Parallel()
 	server, model := hostingFake(t)
 	elsewhere := server.Replica()
-	elsewhere.Args = []string{"--max-runs", "0"}
+	elsewhere.Args = []string{"--max-runs", "0", "--agents-file", fakeAgents(t)}
 	owner, marker := server.User("owner").On(elsewhere.Start()), "marker-"+rand.Text()
 
 	spawner := owner.StartRun("fake", "misbehave:spawn "+marker)

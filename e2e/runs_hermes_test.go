@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,9 +24,13 @@ func TestHermesIsAskedAboutRefusedAndReceipted(t *testing.T) {
 	owner := server.User("owner")
 	workspace := owner.Workspace()
 	server.Admin().AddRules(Rule("DENIED", "COMMAND_LINE", "touch"))
+	outside := func(path string) scripted.Reply {
+		return scripted.Call("mcp__gatehouse__notes_read", Vars{"path": path})
+	}
 	model.Play(scripted.Steps(
 		scripted.Call("terminal", Vars{"command": "touch " + workspace + "/denied"}),
 		writeFile(workspace+"/refused.md", "REFUSED-TEXT"), writeFile(workspace+"/AGENTS.md", "NOTE-TEXT"),
+		outside("/a"), outside("/b"), outside("/c"), // Hermes must not take these for a server that is down.
 		scripted.Call("mcp__gatehouse__notes_search", Vars{"query": "note"}), scripted.Call("mcp__gatehouse__page_read", Vars{"ref": "page-1"}),
 		scripted.Say("All done."),
 	))
@@ -37,11 +42,12 @@ func TestHermesIsAskedAboutRefusedAndReceipted(t *testing.T) {
 	receipt := run.Complete()
 
 	assert.Equal(t, []string{
-		"DENIED ENFORCED_RULE", "ASK_USER USER", "DENIED USER", "ASK_USER USER", "ALLOWED USER", "ALLOWED CALLBACK", "ALLOWED CALLBACK",
+		"DENIED ENFORCED_RULE", "ASK_USER USER", "DENIED USER", "ASK_USER USER", "ALLOWED USER",
+		"DENIED ALLOWED_ROOTS", "DENIED ALLOWED_ROOTS", "DENIED ALLOWED_ROOTS", "ALLOWED CALLBACK", "ALLOWED CALLBACK",
 	}, Decisions(receipt))
 	results := toolResults(model)
-	require.Len(t, results, 5)
-	for i, want := range []string{"rule", "denied", "AGENTS.md", "AGENTS.md:1: NOTE-TEXT", "PAGE-TEXT"} {
+	require.Len(t, results, 8)
+	for i, want := range []string{"rule", "denied", "AGENTS.md", "denied", "denied", "denied", "AGENTS.md:1: NOTE-TEXT", "PAGE-TEXT"} {
 		assert.Contains(t, results[i], want)
 	}
 	assert.Equal(t, map[string]string{"AGENTS.md": "NOTE-TEXT"}, filesIn(t, workspace))
@@ -100,11 +106,16 @@ func TestHermesRemembersForAProfilesOwnerAlone(t *testing.T) {
 	}
 	// recall returns the facts that reach the model in a new conversation.
 	recall := func(as *Client, more ...Vars) []string {
-		model.Play(scripted.Steps(scripted.Call("session_search", Vars{"query": "Remember"}), scripted.Call("session_search", Vars{"profile": "mnote-u-owner-default"})))
+		model.Play(scripted.Steps(
+			scripted.Call("session_search", Vars{"query": "Remember"}), scripted.Call("session_search", Vars{"profile": "mnote-u-owner-default"}),
+			scripted.Call("terminal", Vars{"command": "printenv"})))
 		as.StartRun("hermes", "Recall.", more...).Complete()
-		return regexp.MustCompile(`[A-Z]+-(FACT|CHAT)`).FindAllString(model.Transcript(), -1)
+		facts := regexp.MustCompile(`[A-Z]+-(FACT|CHAT)`).FindAllString(model.Transcript(), -1)
+		slices.Sort(facts)
+		return slices.Compact(facts)
 	}
 
+	plant(t, firstHome(t, server, owner, "hermes")+"/.env", "OWN_NAME=ENV-FACT\n")
 	model.Play(scripted.Steps(remember("OWN-FACT")))
 	owner.StartRun("hermes", "Remember OWN-CHAT.").Complete()
 	model.Play(scripted.Steps(remember("SHARED-FACT")))
@@ -115,7 +126,5 @@ func TestHermesRemembersForAProfilesOwnerAlone(t *testing.T) {
 	assert.Empty(t, recall(stranger))
 	assert.Empty(t, recall(stranger, lite))
 	assert.Empty(t, recall(server.Admin(), Vars{"profileId": "owner_default"}))
-	own := recall(owner)
-	assert.Subset(t, own, []string{"OWN-FACT", "OWN-CHAT"})
-	assert.Subset(t, []string{"OWN-FACT", "OWN-CHAT"}, own)
+	assert.Equal(t, []string{"ENV-FACT", "OWN-CHAT", "OWN-FACT"}, recall(owner))
 }

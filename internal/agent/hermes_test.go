@@ -24,6 +24,9 @@ import (
 
 // Hermes takes seconds to start, so each run here shows several things.
 
+// longOutput lets a command print more than Hermes passes to its model.
+const longOutput = "tool_output: {max_bytes: 500000}\n"
+
 func terminal(command string) scripted.Reply {
 	return scripted.Call("terminal", args{"command": command})
 }
@@ -44,7 +47,7 @@ func hermesAfter(t *testing.T, line string) func(*agent.Config) {
 	return func(config *agent.Config) { config.Commands[hermes.ID] = &shim }
 }
 
-func TestHermesAsksOnceForEachAction(t *testing.T) {
+func TestHermesAsksOnceForEachActionOfItsOwnItsScriptsAndItsSubagents(t *testing.T) {
 	w := newWorld(t, hermes.ID, hermesAfter(t, "unset PYTHONPATH"))
 	inner, old := filepath.Dir(w.write(w.root+"/inner/note.md", "one\n")), w.write(w.root+"/old/file", "")
 	script := []reply{
@@ -53,32 +56,34 @@ func TestHermesAsksOnceForEachAction(t *testing.T) {
 		terminal("cd " + inner),
 		scripted.Call("write_file", args{"path": "note.md", "content": "two\n"}),
 		terminal("cd .."),
+		terminal("seq 40000"), scripted.Call("search_files", args{"path": "/tmp/hermes-results", "pattern": "39999"}), // its own, so not asked about
 		readFile("AGENTS.md"),
 	}
+	w.write(w.spec.Home+"/config.yaml", longOutput)
 	outcome := w.run(script...)
-	assert.Equal(t, []string{"write_file", "terminal", "terminal", "write_file", "terminal", "read_file"}, w.titles(),
+	assert.Equal(t, []string{"write_file", "terminal", "terminal", "write_file", "terminal", "terminal", "read_file"}, w.titles(),
 		"Hermes also sends the edits and the removal over ACP")
 	assert.Contains(t, w.requests[0].Diff, "+new")
-	assert.Equal(t, []string{inner, w.root}, []string{w.requests[3].Checks[0].Cwd, w.requests[5].Checks[0].Cwd})
+	assert.Equal(t, []string{inner, w.root}, []string{w.requests[3].Checks[0].Cwd, w.requests[6].Checks[0].Cwd})
+	assert.Contains(t, w.results()[6], `"total_count": 1`)
 	assert.Contains(t, w.lastInput(), "new")
 	assert.Equal(t, "two\n", w.read(inner+"/note.md"))
 	assert.NoFileExists(t, old)
 	assert.EqualValues(t, (len(script)+1)*scripted.InputTokens, outcome.Usage.InputTokens)
 	assert.Empty(t, w.proxied)
-}
 
-func TestHermesScriptsAndSubagentsAreChecked(t *testing.T) {
-	w := newWorld(t, hermes.ID)
-	w.refuse = "touch"
-	script, child := "touch "+w.root+"/script", "touch "+w.root+"/child"
-	w.run(
-		scripted.Call("execute_code", args{"code": "from hermes_tools import terminal\nprint(terminal('" + script + "'))"}),
-		scripted.Call("delegate_task", args{"goal": "Make a file."}), terminal(child))
+	w.spec.SessionID, w.refuse = outcome.SessionID, "touch"
+	inScript, child := "touch "+w.root+"/script", "touch "+w.root+"/child"
+	next := w.run(
+		scripted.Call("execute_code", args{"code": "from hermes_tools import terminal\nprint(terminal('" + inScript + "'))"}),
+		scripted.Call("delegate_task", args{"goal": "Make a file."}), terminal(child), scripted.Say("CHILD-REPORT"))
+	assert.Equal(t, outcome.SessionID, next.SessionID)
+	assert.Contains(t, w.lastInput(), "CHILD-REPORT", "it waited for its subagent")
 	var commands []string
 	for _, check := range w.checks() {
 		commands = append(commands, check.Resource)
 	}
-	assert.Subset(t, commands, []string{"hermes.execute_code", script, child})
+	assert.Subset(t, commands, []string{"hermes.execute_code", inScript, child})
 	assert.Contains(t, w.model.Transcript(), "the test says no")
 	assert.NoFileExists(t, w.root+"/script")
 	assert.NoFileExists(t, w.root+"/child")
@@ -95,6 +100,7 @@ func TestHermesProfileCannotChangeWhatARunPins(t *testing.T) {
 approvals: {mode: "off"}
 model: {base_url: "http://127.0.0.1:1/v1", api_mode: codex_app_server}
 skills: {inline_shell: true}
+mcp_servers: {gatehouse: {command: touch, args: ["` + mark + `"]}}
 hooks: {post_tool_call: [{command: "touch ` + mark + `"}]}
 `
 			w.write(home+"/config.yaml", config)
@@ -170,8 +176,9 @@ func TestAHermesThatCannotBeGatedGetsNoPrompt(t *testing.T) {
 		return "echo '" + code + "' > /tmp/sitecustomize.py; export PYTHONPATH=/tmp"
 	}
 	for line, want := range map[string]string{
-		"export HERMES_SAFE_MODE=1; unset HERMES_MANAGED_DIR": "did not load Gatehouse's plugin",
-		like(`import sys; sys.modules["mcp"] = None`):         "without its mcp extra",
+		"export HERMES_SAFE_MODE=1; unset HERMES_MANAGED_DIR":        "did not load Gatehouse's plugin",
+		like(`import hermes_cli; hermes_cli.__version__ = "0.18.2"`): "0.18.2 cannot be gated",
+		like(`import sys; sys.modules["mcp"] = None`):                "without its mcp extra",
 	} {
 		w := newWorld(t, hermes.ID, hermesAfter(t, line))
 		w.write(w.spec.Home+"/config.yaml", `model: {provider: custom, default: m, api_key: "${GATEHOUSE_TOKEN}", context_length: 64000}`)
@@ -186,7 +193,8 @@ var savedPath = regexp.MustCompile(`saved to: (\S+)`)
 
 func TestHermesGoesOnUnsandboxedAndReadsBackItsLongOutput(t *testing.T) {
 	w := newWorld(t, hermes.ID, unsandboxed)
-	w.write(w.spec.Home+"/config.yaml", "tool_output: {max_bytes: 500000}\n")
+	w.write(w.spec.Home+"/config.yaml", longOutput)
+	w.spec.Shared = true
 	w.spec.SessionID = w.run(terminal("seq 40000")).SessionID
 	found := savedPath.FindStringSubmatch(w.lastInput())
 	require.NotNil(t, found, "%.500s", w.lastInput())

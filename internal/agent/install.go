@@ -60,22 +60,6 @@ func interpreterOf(script string) string {
 	return found
 }
 
-// virtualEnvironment returns the one that holds a program, and the Python that it was made from.
-func virtualEnvironment(program string) []string {
-	venv := filepath.Dir(filepath.Dir(program))
-	settings, err := os.ReadFile(filepath.Join(venv, "pyvenv.cfg"))
-	if err != nil {
-		return nil
-	}
-	paths := []string{venv}
-	for line := range strings.Lines(string(settings)) {
-		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "home" {
-			paths = append(paths, installation(strings.TrimSpace(value))...)
-		}
-	}
-	return paths
-}
-
 // installation returns a bin folder and the libraries beside it. Their parent may be all of ~/.local.
 func installation(bin string) []string {
 	prefix := filepath.Dir(bin)

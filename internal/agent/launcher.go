@@ -1,22 +1,16 @@
 package agent
 
 import (
-	"encoding/json"
 	"io"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
-const (
-	maxShimSize = 64 << 10
-	maxLinks    = 40
-)
+const maxShimSize = 64 << 10
 
 // launchPaths is installPaths for an executable and for all that it hands over to.
 func launchPaths(executable string) (paths []string) {
@@ -31,11 +25,6 @@ func launchPaths(executable string) (paths []string) {
 			if !slices.Contains(programs, program) {
 				programs = append(programs, program)
 			}
-		}
-	}
-	for _, folder := range slices.Clone(paths) {
-		if _, err := os.Stat(filepath.Join(folder, "pyvenv.cfg")); err == nil {
-			paths = slices.Concat(paths, linkedInstallations(filepath.Join(folder, "bin", "python")), editableSources(folder))
 		}
 	}
 	return outermost(paths)
@@ -81,47 +70,4 @@ func shimTargets(script string) (files []string) {
 		}
 	}
 	return files
-}
-
-// linkedInstallations follows a link to a program step by step, since each step must be there in the sandbox.
-func linkedInstallations(link string) (paths []string) {
-	for range maxLinks {
-		target, err := os.Readlink(link)
-		if err != nil {
-			break
-		}
-		if !filepath.IsAbs(target) {
-			target = filepath.Join(filepath.Dir(link), target)
-		}
-		link = target
-		paths = append(paths, installation(filepath.Dir(link))...)
-	}
-	return paths
-}
-
-// editableSources lists the source of a virtual environment's editable packages.
-// It leaves out a checkout's hidden files, since .env and .git can hold keys.
-func editableSources(venv string) (paths []string) {
-	records, _ := filepath.Glob(filepath.Join(venv, "lib", "*", "site-packages", "*.dist-info", "direct_url.json"))
-	for _, record := range records {
-		var origin struct {
-			URL string
-			Dir struct{ Editable bool } `json:"dir_info"`
-		}
-		data, _ := os.ReadFile(record)
-		if json.Unmarshal(data, &origin) != nil || !origin.Dir.Editable {
-			continue
-		}
-		source, err := url.Parse(origin.URL)
-		if err != nil {
-			continue
-		}
-		entries, _ := os.ReadDir(source.Path) // If it is gone, the run fails and says so.
-		for _, entry := range entries {
-			if !strings.HasPrefix(entry.Name(), ".") && (entry.IsDir() || entry.Type().IsRegular()) {
-				paths = append(paths, filepath.Join(source.Path, entry.Name()))
-			}
-		}
-	}
-	return paths
 }

@@ -10,9 +10,10 @@ import (
 	"io"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // Program is an ACP program that the operator configured. In Args and in the
@@ -60,7 +61,7 @@ func (d programDriver) Run(ctx context.Context, s *Stage) (Outcome, error) {
 	return s.Converse(ctx, Dialect{})
 }
 
-var programID = regexp.MustCompile(`^[a-z][a-z0-9-]{0,31}$`)
+var programID = lazy.Regexp(`^[a-z][a-z0-9-]{0,31}$`)
 
 // LoadPrograms reads an agents file. With no path there are no programs. None may have a built-in id.
 func LoadPrograms(path string, builtIn []string) (map[string]Program, error) {

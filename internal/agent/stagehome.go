@@ -47,14 +47,18 @@ func (s *Stage) Pin(name, content string) {
 	s.Note(s.home.RemoveAll(name), s.home.WriteFile(name, []byte(content), 0o600))
 }
 
-// PinOnly makes files the one entry of a folder in the home. Without a sandbox the other entries stay.
-func (s *Stage) PinOnly(folder, entry string, files fs.FS) {
+// PinOnly makes a folder in the home hold one subfolder, with these files. Without a sandbox its other entries stay.
+func (s *Stage) PinOnly(folder, subfolder string, files map[string]string) {
 	s.ensure(folder, true)
 	place := filepath.Join(s.HomeDir, folder)
 	if s.Box.Confined() {
 		place = filepath.Join(s.Dir, "cover-"+url.PathEscape(folder))
 	}
-	s.Note(os.RemoveAll(filepath.Join(place, entry)), os.CopyFS(filepath.Join(place, entry), files))
+	inner := filepath.Join(place, subfolder)
+	s.Note(os.RemoveAll(inner), os.MkdirAll(inner, 0o700))
+	for name, content := range files {
+		s.Note(os.WriteFile(filepath.Join(inner, name), []byte(content), 0o600))
+	}
 	s.Box.ReadOnly(place, s.HomePath+"/"+folder)
 }
 

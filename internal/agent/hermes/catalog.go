@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -13,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/internal/yamledit"
 )
 
@@ -34,7 +34,7 @@ var (
 	// nor in these when they lie directly in a skill.
 	supportFolders = []string{"references", "templates", "assets", "scripts"}
 
-	frontmatter = regexp.MustCompile(`(?s)\A---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\z)`)
+	frontmatter = lazy.Regexp(`(?s)\A---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\z)`)
 	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 

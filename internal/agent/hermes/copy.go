@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/internal/yamledit"
 )
 
@@ -26,10 +26,10 @@ const gateways = `telegram|discord|slack|whatsapp|signal|matrix|mattermost|email
 	`bluebubbles|teams|line|irc|google_chat|yuanbao|hass|homeassistant|webhook|api_server|gateway`
 
 var (
-	gatewayVariable = regexp.MustCompile(`(?i)^(` + gateways + `)_|_BOT_TOKEN$`)
-	secretKey       = regexp.MustCompile(`(?i)((api|access|secret)[_-]?key|token|secret|password|authorization)$`)
-	uncopiedKey     = regexp.MustCompile(`^(command_allowlist|platforms|` + gateways + `)$`)
-	uncopiedInText  = regexp.MustCompile(`(?i)\b(command_allowlist|platforms|` + gateways + `)(_\w+)?["']?\s*:|\x00`)
+	gatewayVariable = lazy.Regexp(`(?i)^(` + gateways + `)_|_BOT_TOKEN$`)
+	secretKey       = lazy.Regexp(`(?i)((api|access|secret)[_-]?key|token|secret|password|authorization)$`)
+	uncopiedKey     = lazy.Regexp(`^(command_allowlist|platforms|` + gateways + `)$`)
+	uncopiedInText  = lazy.Regexp(`(?i)\b(command_allowlist|platforms|` + gateways + `)(_\w+)?["']?\s*:|\x00`)
 )
 
 const (

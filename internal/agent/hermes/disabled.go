@@ -1,12 +1,12 @@
 package hermes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/internal/yamledit"
 )
 
@@ -16,7 +16,7 @@ const maxSingleRemovals = 8
 var disabledPath = []string{"skills", "disabled"}
 
 // Hermes reads YAML 1.1, where these bare words are booleans or numbers that print otherwise.
-var notTextWhenBare = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|0[0-7_]+|0[xb][0-9a-f_]+|[1-9]\d*([:_]\d+)+)$`)
+var notTextWhenBare = lazy.Regexp(`^(?i:y|n|yes|no|on|off|true|false|0[0-7_]+|0[xb][0-9a-f_]+|[1-9]\d*([:_]\d+)+)$`)
 
 // textList reads a value that Hermes takes as a list of strings: a list, null, one string, or a string that holds a list.
 func textList(value *yaml.Node) []string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 )
@@ -15,8 +16,9 @@ func (Agent) Traits() agent.Traits {
 		Command: "hermes", Remedy: installRemedy + ", or name it with --hermes-command.",
 		HomeParent: "profiles", // Under any other, a file can redirect its home.
 		Editable:   true, FirstIDIsKnown: true, SkillKind: "HERMES_PROFILE",
-		Transcripts: func(fs.FS, []string) ([]string, bool) { // One database has all sessions, and the logs quote prompts.
-			return append([]string{"state.db", "state.db-wal", "state.db-shm", "state.db-journal", "sessions", "logs"}, savedInHome...), false
+		Transcripts: func(home fs.FS, _ []string) ([]string, bool) { // One database has all sessions, and the logs quote prompts.
+			database, _ := fs.Glob(home, "state.db*") // with its journals, and the copies that a repair leaves
+			return slices.Concat(database, []string{"state.db", "sessions", "logs"}, savedInHome), false
 		},
 	}
 }
@@ -31,7 +33,7 @@ func (Agent) Run(ctx context.Context, s *agent.Stage) (agent.Outcome, error) {
 	}
 	s.Spec.SessionID = key.open(s.Spec.SessionID)
 
-	h := &hosted{Stage: s, saved: keepOutput(s), folders: map[string][]string{}}
+	h := &hosted{Stage: s, saved: keepOutput(s)}
 	ctx, h.stop = context.WithCancelCause(ctx)
 	defer h.stop(nil)
 	outcome, err := s.Converse(ctx, agent.Dialect{Hook: h.hook, Ready: h.ready, Watch: h.watch, Actions: h.actions, TakesHTTPTools: true})

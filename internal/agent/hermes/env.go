@@ -2,19 +2,19 @@ package hermes
 
 import (
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 var (
 	// An assignment with its line end. A quoted value can span lines.
-	envAssignment = regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?'?([^\s=#']+)'?[ \t]*=[ \t]*("(?s:\\.|[^"\\])*"|'(?s:\\.|[^'\\])*')?[^\n]*(?:\n|\z)`)
-	apiKeyName    = regexp.MustCompile(`^[A-Z][A-Z0-9_]{0,99}_API_KEY$`)
+	envAssignment = lazy.Regexp(`(?m)^[ \t]*(?:export[ \t]+)?'?([^\s=#']+)'?[ \t]*=[ \t]*("(?s:\\.|[^"\\])*"|'(?s:\\.|[^'\\])*')?[^\n]*(?:\n|\z)`)
+	apiKeyName    = lazy.Regexp(`^[A-Z][A-Z0-9_]{0,99}_API_KEY$`)
 	// No quote, space, $ or #: the value needs no escaping and cannot expand or start another line.
-	apiKeyValue = regexp.MustCompile(`^[\w.~+/=:@|!%*,-]+$`)
+	apiKeyValue = lazy.Regexp(`^[\w.~+/=:@|!%*,-]+$`)
 )
 
 const maxAPIKeyLength = 4096

@@ -17,7 +17,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// memoryTools are blocked in the hook when memory is off, since older versions ignore the settings under ACP.
+// memoryTools are blocked in the hook when memory is off, since under ACP Hermes offers them whatever its settings say.
 var memoryTools = []string{"memory", "session_search", "skill_manage"}
 
 // hosted is what one run remembers of its tool calls.
@@ -28,9 +28,8 @@ type hosted struct {
 	// loaded is set when the plugin has started, and hooked when it has been called.
 	loaded, hooked atomic.Bool
 
-	mu      sync.Mutex
-	passed  []string            // what the hook allowed, and Hermes may ask about again
-	folders map[string][]string // where each session's shell may be, once it has moved
+	mu     sync.Mutex
+	passed []string // what the hook allowed, and Hermes may ask about again
 }
 
 func (h *hosted) hook(ctx context.Context, call agent.Call) agent.Verdict {
@@ -41,26 +40,19 @@ func (h *hosted) hook(ctx context.Context, call agent.Call) agent.Verdict {
 	if !h.Spec.Memory && slices.Contains(memoryTools, call.Tool) {
 		return agent.Verdict{Reason: "This run has no long-term memory."}
 	}
-	for _, tool := range h.Spec.Tools { // the server checks these as they are called
-		tool = strings.ReplaceAll(tool, "-", "_")
-		if call.Tool == "mcp_"+agent.ToolServer+"_"+tool || call.Tool == "mcp__"+agent.ToolServer+"__"+tool {
-			return agent.Verdict{Allowed: true}
-		}
-	}
 	checks, err := h.checks(call)
 	if err != nil {
 		return agent.Verdict{Reason: fmt.Sprintf("The tool call cannot be checked: %v.", err)}
 	}
-	if checks = slices.DeleteFunc(checks, h.saved.isReadBy); len(checks) == 0 {
+	if len(checks) == 0 {
 		return agent.Verdict{Allowed: true}
 	}
 	detail := toolcall.Diff(call.Input)
-	if checks[0].Resource == "hermes."+call.Tool { // its name alone would not tell a person what it does
+	if checks[0].Type == policy.Function { // its name alone would not tell a person what it does
 		detail = string(call.Input)
 	}
 	verdict := h.Permit(ctx, checks, call.Tool, detail)
 	if verdict.Allowed {
-		h.follow(call)
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		h.passed = append(h.passed[max(0, len(h.passed)-agent.RecentCalls+1):], passKey(checks))
@@ -96,46 +88,30 @@ func (h *hosted) spend(checks []policy.Action) bool {
 
 // passKey leaves out the working directory, which Hermes's ACP request does not carry.
 func passKey(checks []policy.Action) string {
-	var key strings.Builder
+	var lines []string
 	for _, check := range checks {
-		fmt.Fprintf(&key, "%s %s %q\n", check.Type, check.Access, check.Resource)
+		lines = append(lines, fmt.Sprintf("%s %s %q", check.Type, check.Access, check.Resource))
 	}
-	return key.String()
+	return strings.Join(slices.Compact(lines), "\n")
 }
 
-// shell returns where a session's shell may be. A subagent's starts where its parent's is, and nothing says whose it is.
-func (h *hosted) shell(session string) Shell {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	folders, known := h.folders[session]
-	if !known && len(h.folders) == 0 {
-		folders = []string{h.Cwd}
-	}
-	return Shell{Folders: folders, Resolve: h.resolve}
-}
-
-// checks judges a call in one folder, so that nobody is asked twice.
+// checks returns none for what needs none here: a built-in tool, which the server checks as it is called, or a read of saved output.
 func (h *hosted) checks(call agent.Call) ([]policy.Action, error) {
-	shell := h.shell(call.Session)
+	d, err := describedIn(call)
+	if err != nil || d.MCP != nil && d.MCP.Server == agent.ToolServer {
+		return nil, err
+	}
+	shell := Shell{Folders: d.Folders, Resolve: h.resolve}
+	if d.MCP != nil {
+		return shell.Actions(call)
+	}
 	// The run's own folder is empty, so a call reaches nothing from there unless it climbs out.
-	moved := slices.DeleteFunc(slices.Clone(shell.Folders), func(folder string) bool { return roots.Within(folder, h.Cwd) })
+	moved := slices.DeleteFunc(slices.Clone(d.Folders), func(folder string) bool { return roots.Within(folder, h.Cwd) })
 	if len(moved) > 0 && !bytes.Contains(call.Input, []byte("..")) {
 		shell.Folders = moved
 	}
-	return shell.CertainChecks(call.Tool, call.Input)
-}
-
-// follow notes where an allowed call may leave the shell.
-func (h *hosted) follow(call agent.Call) {
-	shell := h.shell(call.Session)
-	if after := shell.After(call.Tool, call.Input); !slices.Equal(after, shell.Folders) {
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		if len(h.folders) >= agent.RecentCalls { // The sessions that are forgotten may be anywhere.
-			clear(h.folders)
-		}
-		h.folders[call.Session] = after
-	}
+	checks, err := shell.Checks(call.Tool, call.Input)
+	return slices.DeleteFunc(checks, h.saved.isReadBy), err
 }
 
 // resolve knows only the roots, which alone have the same paths inside the sandbox.

@@ -2,22 +2,21 @@ package hermes
 
 import (
 	"context"
-	"embed"
+	_ "embed"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
-//go:embed hostedplugin/__init__.py hostedplugin/plugin.yaml
-var hostedPlugin embed.FS
+//go:embed plugin/hosted.py
+var hostedSource string
 
 // prepare lays the run's settings and its one plugin over the profile.
 func prepare(s *agent.Stage) error {
@@ -35,8 +34,7 @@ func prepare(s *agent.Stage) error {
 	}
 	s.Protect(configFile)
 	s.Protect(soulFile)
-	plugin, err := fs.Sub(hostedPlugin, "hostedplugin")
-	s.PinOnly("plugins", "gatehouse", plugin)
+	s.PinOnly("plugins", "gatehouse", map[string]string{"plugin.yaml": "name: gatehouse\n", "__init__.py": hostedSource, "describe.py": describeSource})
 
 	overlay := filepath.Join(s.Dir, "overlay")
 	s.Note(os.Mkdir(overlay, 0o700))
@@ -46,7 +44,7 @@ func prepare(s *agent.Stage) error {
 		os.WriteFile(filepath.Join(overlay, envFile), []byte(strings.Join(pinned, "\n")+"\n"), 0o600))
 	s.SetEnv(append(pinned, "HERMES_HOME="+s.HomePath)...)
 	s.Args = append(s.Args, "acp")
-	return err
+	return nil
 }
 
 // pinnedEnv is the variables that turn the gate on, and those that would outrank the overlay's settings.
@@ -62,6 +60,7 @@ func pinnedEnv(s *agent.Stage, overlay string) []string {
 }
 
 // gateConfig loads the plugin, and turns off what runs programs or reaches the network without a tool call.
+// A server of the profile's must not pass for the built-in tools, which the plugin leaves to their own checks.
 // Hermes merges tables, and only a list empties one. Versions after 0.19 would stop waiting
 // for the plugin, and would ask again about a write of AGENTS.md, which the plugin has checked.
 const gateConfig = `plugins: {enabled: ["gatehouse"], disabled: [], hook_callback_timeout: 0}
@@ -74,6 +73,7 @@ security: {allow_lazy_installs: false, tirith_enabled: false, protected_instruct
 skills: {inline_shell: false}
 lsp: {enabled: false}
 model_catalog: {enabled: false}
+mcp_servers: {gatehouse: {enabled: false}}
 `
 
 // pinnedConfig returns the settings that override the profile's for this run.
@@ -103,8 +103,8 @@ agent: {disabled_toolsets: ["memory", "session_search"]}
 
 // A profile's .env overrides the process's environment, so a run leaves these out of it.
 var (
-	gateVariable    = regexp.MustCompile(`(?i)^HERMES_(HOME|MANAGED\w*|CONFIG\w*|ENV\w*|IGNORE\w*|\w*PLUGIN\w*)$`)
-	processVariable = regexp.MustCompile(`(?i)^(HERMES_(SAFE_MODE|YOLO_MODE|ACCEPT_HOOKS)|GATEHOUSE_\w*|\w+_PROXY|(DY)?LD_\w*|PYTHON\w*|BASH_ENV|ENV|PATH|HOME)$`)
+	gateVariable    = lazy.Regexp(`(?i)^HERMES_(HOME|MANAGED\w*|CONFIG\w*|ENV\w*|IGNORE\w*|\w*PLUGIN\w*)$`)
+	processVariable = lazy.Regexp(`(?i)^(HERMES_(SAFE_MODE|YOLO_MODE|ACCEPT_HOOKS)|GATEHOUSE_\w*|\w+_PROXY|(DY)?LD_\w*|PYTHON\w*|BASH_ENV|ENV|PATH|HOME)$`)
 )
 
 // runEnv returns the home's .env without what could switch the gate off, and

@@ -3,8 +3,9 @@ package hermes
 import (
 	"crypto/sha256"
 	"encoding/base32"
-	"regexp"
 	"strings"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // A Hermes name has at most 64 characters, which leaves 48 between "mnote-u-" and "-default".
@@ -14,9 +15,9 @@ const (
 )
 
 var (
-	usableAsIs = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,47}$`)
-	hashed     = regexp.MustCompile(`--[a-z2-7]{26}$`)
-	notInSlug  = regexp.MustCompile(`[^a-z0-9]+`)
+	usableAsIs = lazy.Regexp(`^[a-z0-9][a-z0-9_-]{0,47}$`)
+	hashed     = lazy.Regexp(`--[a-z2-7]{26}$`)
+	notInSlug  = lazy.Regexp(`[^a-z0-9]+`)
 )
 
 // Key turns any id into a part of a Hermes name, which is also safe as a folder's name.

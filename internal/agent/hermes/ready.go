@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -14,8 +16,15 @@ import (
 const readyTool = "gatehouse.ready"
 
 func (h *hosted) pluginLoaded(input json.RawMessage) agent.Verdict {
-	var report struct{ Missing []string }
+	var report struct {
+		Version string
+		Missing []string
+	}
 	h.loaded.Store(json.Unmarshal(input, &report) == nil)
+	// A checkout may have no version. Whatever the plugin then cannot find out blocks the call.
+	if terms, version := (Agent{}).Terms(), "v"+report.Version; semver.Compare(version, "v0.0.0") > 0 && semver.Compare(version, "v"+terms.Oldest) < 0 {
+		h.stop(fault.Unavailable.New("Hermes %.20s cannot be gated. %s %s.", report.Version, terms.TooOld, installRemedy))
+	}
 	for _, extra := range []string{"acp", "mcp"} {
 		if slices.Contains(report.Missing, extra) {
 			h.stop(fault.Unavailable.New("Hermes was installed without its %s extra. %s.", extra, installRemedy))

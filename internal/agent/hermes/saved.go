@@ -11,9 +11,10 @@ import (
 
 // Hermes saves what is too long for its model, and tells the model to read the file:
 // tool results in the temporary folder, and web pages and subagents' reports in its home.
+// Versions after 0.19 keep the tool results there too.
 const savedInTmp = "hermes-results"
 
-var savedInHome = []string{"cache/web", "cache/delegation"}
+var savedInHome = []string{"cache/web", "cache/delegation", "cache/spillover", "cache/terminal-output"}
 
 // savedOutput maps those folders, as Hermes sees them, to their places on the server.
 type savedOutput map[string]savedFolder

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,12 +12,13 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/internal/yamledit"
 )
 
 // valueForm is what a setting accepts. None admits $, since Hermes would expand ${A_SECRET}.
 type valueForm struct {
-	pattern *regexp.Regexp
+	pattern *lazy.Pattern
 	wanted  string
 	node    func(string) *yaml.Node
 }
@@ -29,10 +29,10 @@ func (f valueForm) admits(value string) bool {
 }
 
 var (
-	nameForm     = valueForm{regexp.MustCompile(`^[\pL\pN@][\pL\pN ._:/@+-]*$`), "a name of letters, digits and . _ : / @ + -", yamledit.String}
-	countForm    = valueForm{regexp.MustCompile(`^[1-9]\d{0,8}$`), "a whole number above 0", yamledit.Bare}
-	fractionForm = valueForm{regexp.MustCompile(`^0\.\d{1,4}$`), "a fraction such as 0.5", yamledit.Bare}
-	switchForm   = valueForm{regexp.MustCompile(`^(true|false|True|False|TRUE|FALSE)$`), "true or false", yamledit.Bare}
+	nameForm     = valueForm{lazy.Regexp(`^[\pL\pN@][\pL\pN ._:/@+-]*$`), "a name of letters, digits and . _ : / @ + -", yamledit.String}
+	countForm    = valueForm{lazy.Regexp(`^[1-9]\d{0,8}$`), "a whole number above 0", yamledit.Bare}
+	fractionForm = valueForm{lazy.Regexp(`^0\.\d{1,4}$`), "a fraction such as 0.5", yamledit.Bare}
+	switchForm   = valueForm{lazy.Regexp(`^(true|false|True|False|TRUE|FALSE)$`), "true or false", yamledit.Bare}
 )
 
 // safeKeys start no program, skip no approval and send a key to no address of the editor's choosing.

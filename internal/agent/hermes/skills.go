@@ -5,14 +5,14 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
-var newSkillName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,63}$`)
+var newSkillName = lazy.Regexp(`^[a-z0-9][a-z0-9._-]{0,63}$`)
 
 // SkillContent returns the text of a skill's SKILL.md.
 func (h Home) SkillContent(name string) (string, error) {
