@@ -38,8 +38,8 @@ func fileURLPath(location string) (string, bool) {
 	return parsed.Path, parsed.Path != ""
 }
 
-// patchHeader is looser than any agent's parser, so that it misses no file.
-var patchHeader = lazy.Regexp(`(?im)^[\s\pZ]*\*\*\*[\s\pZ]*(update|add|delete|move)[\s\pZ]*(?:file|to)[\s\pZ]*:(.*)$`)
+// patchHeader is looser than any agent's parser, so that it misses no file. Languages differ on which controls are spaces.
+var patchHeader = lazy.Regexp(`(?im)^[\p{Cc}\pZ]*\*\*\*[\p{Cc}\pZ]*(update|add|delete|move)[\p{Cc}\pZ]*(?:file|to)[\p{Cc}\pZ]*:(.*)$`)
 
 // PatchPaths lists the files that a V4A patch touches.
 func PatchPaths(patch string) []string {

@@ -44,3 +44,9 @@ func TestACP(t *testing.T) {
 	}
 	assert.Equal(t, "FUNCTION shell:execute own.job_kill", show(ACP(ACPCall{Agent: "own", Kind: "execute", Title: "job_kill 1", InputIsWhole: true})))
 }
+
+func TestAPatchHeaderIsFoundAfterAnySpace(t *testing.T) {
+	for _, space := range []string{"", " \t", "\v", "\x1c", "\u0085", "\u00a0", "\u2028"} {
+		assert.Equal(t, []string{"a.txt"}, PatchPaths("*** Begin Patch\n"+space+"*** Add File: a.txt\n+a\n"), "%q", space)
+	}
+}
