@@ -143,6 +143,8 @@ func keyOf(t Type, text, cwd string) exactKey {
 		if address := resource.ParseAddress(text); address.Unclear == "" {
 			text = address.Text
 		}
+	case Function:
+		text = match.PlainFunction(text)
 	}
 	return exactKey{of: t, text: text}
 }

@@ -125,6 +125,11 @@ func (x *Index) Visit(t *Target, visit Visitor) {
 	case Command:
 		narrow.visitWords(t.Words, visit)
 		broad.visitCommand(t, visit)
+	case Function:
+		for _, name := range slices.Compact([]string{withoutHyphens(t.Name), PlainFunction(t.Name)}) {
+			narrow.visitName(name, false, visit)
+			broad.visitName(name, true, visit)
+		}
 	default:
 		narrow.visitName(t.Name, false, visit)
 		if broad.visitName(t.Name, true, visit); t.Open {

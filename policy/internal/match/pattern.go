@@ -214,6 +214,12 @@ func (p *Pattern) compileName(text string) error {
 		return errors.New("it holds no name")
 	}
 	p.Text, p.sample.Name = name, name
-	p.keys = [][]string{slices.Collect(nameKeys(name, p.Broad))}
+	spellings := []string{name}
+	if p.sample.Kind == Function {
+		spellings = slices.Compact([]string{withoutHyphens(name), PlainFunction(name)})
+	}
+	for _, spelling := range spellings {
+		p.keys = append(p.keys, slices.Collect(nameKeys(spelling, p.Broad)))
+	}
 	return nil
 }
