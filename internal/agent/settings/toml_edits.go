@@ -47,10 +47,11 @@ func (f *TOML) Unset(path []string, value string, u Undo) error {
 		return f.become(f.text[:s.valueStart] + before + f.text[s.valueEnd:])
 	}
 	table := path[:len(path)-1]
-	if keys, _ := f.Get(table...).(map[string]any); len(keys) == 1 && u.Added("["+tomlKey(table)+"]") {
-		return f.Remove(table)
+	header, _ := f.find(table)
+	if end, _ := f.endOfTable(table); u.Added("["+tomlKey(table)+"]") && header.end == s.start && end == s.end {
+		return f.cut(header, s)
 	}
-	return f.Remove(path)
+	return f.cut(s)
 }
 
 // Append adds a table to the list at path. Its lines may have headers below that path.
@@ -61,26 +62,30 @@ func (f *TOML) Append(path []string, lines string) error {
 	return nil
 }
 
-// Remove deletes all that is at or below path, and one empty line above each header.
+// Remove deletes all that is at or below path.
 func (f *TOML) Remove(path []string) error {
-	text := f.text
-	for _, s := range slices.Backward(f.statements()) {
-		if !s.isBelow(path) {
-			continue
-		}
-		above, below := text[:s.start], text[s.end:]
+	below := slices.DeleteFunc(f.statements(), func(s statement) bool { return !s.isBelow(path) })
+	if len(below) == 0 && f.Get(path...) != nil {
+		return writtenInline(path)
+	}
+	return f.cut(below...)
+}
+
+// cut deletes statements, and one empty line above each header. A file that has no last newline gets none.
+func (f *TOML) cut(statements ...statement) error {
+	var kept string
+	at := 0
+	for _, s := range statements {
+		above := f.text[at:s.start]
 		if s.isHeader && strings.HasSuffix("\n"+cutNewline(above), "\n") {
 			above = cutNewline(above)
 		}
-		if !strings.HasSuffix(text[:s.end], "\n") { // The file has no last newline.
-			above = cutNewline(above)
-		}
-		text = above + below
+		kept, at = kept+above, s.end
 	}
-	if text == f.text && f.Get(path...) != nil {
-		return writtenInline(path)
+	if at == len(f.text) && !strings.HasSuffix(f.text, "\n") {
+		kept = cutNewline(kept)
 	}
-	return f.become(text)
+	return f.become(kept + f.text[at:])
 }
 
 // Rename changes the last key of path, which must be one that needs quotes.
