@@ -42,8 +42,8 @@ func (a Agent) Parse(input []byte) (agent.Call, error) {
 		c.Input = args
 	}
 	var text string
-	switch isText := json.Unmarshal(c.Input, &text) == nil && text != ""; {
-	case isText && json.Valid([]byte(text)):
+	switch isText := json.Unmarshal(c.Input, &text) == nil; {
+	case isText && (text == "" || json.Valid([]byte(text))):
 		c.Input = json.RawMessage(text)
 	case isText && (c.Tool == "apply_patch" || c.Tool == "edit" && c.Event == borrowedEvent): // A patch comes bare.
 		c.Tool, c.Input = "apply_patch", json.RawMessage(`{"patch":`+settings.Quote(text)+`}`)

@@ -30,8 +30,8 @@ func (a Agent) Actions(c agent.Call) (checks []policy.Action, err error) {
 		"sql",                                                                          // It holds the session's task list, and cannot open another database.
 		"task", "read_agent", "write_agent", "list_agents", "read_inbox", "send_inbox": // A subagent passes the hook with each call of its own.
 		return nil, nil
-	case "skill":
-		return toolcall.Function(strings.TrimSuffix(function+"."+args.Text("skill"), "."), ""), nil
+	case "skill": // Copilot runs nothing as it loads one.
+		return toolcall.Function(strings.TrimSuffix(function+"."+args.Text("skill"), "."), policy.LoadSkill), nil
 	case "web_search":
 		return toolcall.Function(function, "network:get"), nil
 	case "bash": // Each line gets a new shell, in the session's folder.
