@@ -39,7 +39,8 @@ func (Agent) Terms() agent.Terms {
 		Notes: func(agent.Call) []string {
 			return []string{"cache/web", "cache/delegation", "cache/spillover", "cache/terminal-output"}
 		},
-		Allowed: followShell,
+		Allowed:          followShell,
+		RepliesOnFailure: true, // Run as a shell hook, its status means nothing to 0.19.
 	}
 }
 

@@ -3,12 +3,13 @@ package hermes
 import (
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 // maxUncheckedLine bounds a line that is parsed before the server has tested how deep it nests.
@@ -22,7 +23,7 @@ type moves struct {
 }
 
 var (
-	mentionsMove = regexp.MustCompile(`\b(cd|pushd|popd|CDPATH)\b`)
+	mentionsMove = lazy.Regexp(`\b(cd|pushd|popd|CDPATH)\b`)
 	// runsInPlace are the builtins that run their arguments in the same shell.
 	runsInPlace = []string{"eval", "builtin", "command", "alias", "trap", "source", "."}
 )

@@ -17,8 +17,7 @@ const maxFolders = 8
 // ErrFolderUnknown refuses a call whose meaning depends on where the shell is.
 var ErrFolderUnknown = errors.New("an earlier command may have changed the shell's folder; give an absolute path, or for a command an absolute workdir")
 
-// Shell follows Hermes's shell. It stays where a command leaves it, and the
-// file tools start from there too, but Hermes does not tell its hook where that is.
+// Shell is where Hermes's shell may be. It stays where a command leaves it, and the file tools start from there too.
 type Shell struct {
 	// Folders are where it may be, the likeliest first. With none, it may be anywhere.
 	Folders []string
@@ -28,28 +27,16 @@ type Shell struct {
 	Resolve func(path string) (real string, exists bool)
 }
 
-// Checks judges a call in each folder that the shell may be in.
+// Checks judges a call in each folder that the shell may be in. If that is anywhere, the call must do the same in all.
 func (s Shell) Checks(name string, input json.RawMessage) ([]policy.Action, error) {
 	if len(s.Folders) == 0 {
 		s.Folders = []string{"/one", "/another"}
-		if _, err := s.CertainChecks(name, input); err != nil {
-			return nil, err
+		if _, differs, _ := s.inEachFolder(name, input); differs { // An error comes again below.
+			return nil, ErrFolderUnknown
 		}
 		s.Folders = []string{""}
 	}
 	checks, _, err := s.inEachFolder(name, input)
-	return checks, err
-}
-
-// CertainChecks is Checks for a call that does the same in all of those folders. Any other is ErrFolderUnknown.
-func (s Shell) CertainChecks(name string, input json.RawMessage) ([]policy.Action, error) {
-	if len(s.Folders) == 0 {
-		return s.Checks(name, input)
-	}
-	checks, differs, err := s.inEachFolder(name, input)
-	if differs {
-		return nil, ErrFolderUnknown
-	}
 	return checks, err
 }
 
@@ -111,7 +98,7 @@ func (s Shell) expandHome(file string) string {
 	return file
 }
 
-// After returns the folders that the shell may be in once a call was allowed.
+// After returns the folders that the shell may be in once a call was allowed, which a shell hook is not told.
 // Hermes may still refuse a line or cut it short, so only a cd on its own is sure to leave a folder.
 func (s Shell) After(name string, input json.RawMessage) []string {
 	args, err := toolcall.Parse(input)
