@@ -12,12 +12,16 @@ CONSOLE_SOURCES := $(shell find web/src web/public schema -path web/src/gql -pru
 DEMO_AGENTS := .tools/demo/node_modules
 NODE_FITS := node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 100 + b < 2019 ? 1 : 0)' 2>/dev/null && command -v npm >/dev/null
 
-.PHONY: build console hermes run demo test test-go test-console lint generate check-generated bench dist baseline fixture
+.PHONY: build install console hermes run demo test test-go test-console lint generate check-generated bench dist baseline fixture
 
+# Without cgo, as a release is built: the hook then starts sooner.
 build:
 	@if $(NODE_FITS); then $(MAKE) --no-print-directory console; else \
 		echo "Building the API alone: the console and the playground need Node.js 20.19 or later, with npm."; fi
-	go build -o bin/ ./cmd/...
+	CGO_ENABLED=0 go build -o bin/ ./cmd/...
+
+install: build
+	CGO_ENABLED=0 go install ./cmd/...
 
 console: $(CONSOLE)
 	@:

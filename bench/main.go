@@ -25,9 +25,9 @@ var (
 )
 
 var (
-	suiteNames = []string{"opa", "scale", "subscribers", "peak", "fairness", "audit", "soak"}
+	suiteNames = []string{"opa", "hook", "scale", "subscribers", "peak", "fairness", "audit", "soak"}
 	suites     = map[string]func(*lab){
-		"opa": againstOPA, "scale": atScale, "subscribers": withSubscribers, "peak": peakMemory, "fairness": fairness, "audit": auditPages, "soak": soak,
+		"opa": againstOPA, "hook": hookAgainstCurl, "scale": atScale, "subscribers": withSubscribers, "peak": peakMemory, "fairness": fairness, "audit": auditPages, "soak": soak,
 	}
 	missed bool
 )
