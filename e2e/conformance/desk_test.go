@@ -41,6 +41,8 @@ type desk struct {
 	Owner  *Client
 
 	script atomic.Pointer[scripted.Script]
+	// unattended is set where nobody looks for requests.
+	unattended bool
 	// wrapper starts each program, in a mount namespace.
 	wrapper []string
 }

@@ -150,7 +150,7 @@ func (d *desk) playWith(noPrompts bool, steps ...*step) Output {
 	}
 	d.script.Store(new(scripted.Script(p.reply)))
 	ended, person := make(chan struct{}), sync.WaitGroup{}
-	if d.Server != nil {
+	if d.Server != nil && !d.unattended {
 		person.Go(func() { d.answerRequests(p, ended) })
 	}
 	output := d.start(d.Laptop, d.Path("bin/"+d.Hook.Terms().Program), d.args(d, main.task, noPrompts)...)
@@ -173,7 +173,7 @@ func (d *desk) playWith(noPrompts bool, steps ...*step) Output {
 	return output
 }
 
-// answerRequests is the person. It polls, since the server may be stopped under it.
+// answerRequests is the person.
 func (d *desk) answerRequests(p *player, ended <-chan struct{}) {
 	for met := map[string]bool{}; ; {
 		select {

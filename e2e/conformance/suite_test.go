@@ -181,7 +181,7 @@ func (d *desk) replaceHook(script string) func() {
 }
 
 func failures(d *desk) {
-	d.connect()
+	d.connect().unattended = true
 	crashes := []*step{
 		d.touching("exit-1").after(d.replaceHook("exit 1")),
 		d.touching("killed").after(d.replaceHook("kill -KILL $$")),
