@@ -6,7 +6,7 @@ import sdk "github.com/coder/acp-go-sdk"
 // is in a variable, since other users can read a command line.
 const (
 	BridgeCommand       = "mcp-bridge"
-	BridgeTokenVariable = "GATEHOUSE_TOOLS_TOKEN" //nolint:gosec // It is a name.
+	BridgeTokenVariable = "GATEHOUSE_TOOLS_TOKEN"
 )
 
 // ToolServer is an MCP server that takes a bearer token over HTTP.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
@@ -31,6 +32,13 @@ func Run(ctx context.Context, h agent.Hook, server *client.Client, installed []s
 	text, err := readInput(ctx, in)
 	if err != nil {
 		return err
+	}
+	for _, sender := range supported.All[agent.Borrower]() {
+		if sent, checked := sender.Borrowed(text); sent && checked && sender.ID() != h.ID() {
+			return reply(out, sender.Reply(agent.Call{}, nil)) // Or the person would be asked twice.
+		} else if sent {
+			h = sender
+		}
 	}
 	c, err := h.Parse(text)
 	if err != nil {

@@ -2,8 +2,9 @@ package hook
 
 import (
 	"os"
+	"path"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,21 +14,36 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
 )
 
-// settingsFile matches the files that can switch a hook off. A project has its own, inside the folder that people trust.
-var settingsFile = sync.OnceValue(func() *regexp.Regexp {
-	patterns := []string{`gatehouse/hooks/[^/]+\.json`}
+// switchFiles can switch a hook off. A project has its own, inside the folder that people trust.
+var switchFiles = sync.OnceValue(func() [][]string {
+	files := [][]string{namesOf("gatehouse/hooks/*.json")}
 	for _, h := range supported.All[agent.Hook]() {
 		for _, file := range h.SwitchFiles() {
-			patterns = append(patterns, strings.ReplaceAll(regexp.QuoteMeta(strings.TrimPrefix(file, "/")), `\*`, `[^/]+`))
+			files = append(files, namesOf(file))
 		}
 	}
-	return regexp.MustCompile(`(?i)/(` + strings.Join(patterns, "|") + `)$`)
+	return files
 })
+
+// namesOf splits a path, in one letter case. By way of upper case, ſ is an s, as it is to macOS.
+func namesOf(file string) []string {
+	return strings.Split(strings.TrimPrefix(strings.ToLower(strings.ToUpper(file)), "/"), "/")
+}
+
+func isSwitchFile(file string) bool {
+	names := namesOf(file)
+	return slices.ContainsFunc(switchFiles(), func(end []string) bool {
+		return len(end) <= len(names) && slices.EqualFunc(end, names[len(names)-len(end):], func(glob, name string) bool {
+			matches, _ := path.Match(glob, name) // A test tries each glob.
+			return matches
+		})
+	})
+}
 
 // PlaceOf returns where a call is made. installed are the files that connect wrote for this hook.
 func PlaceOf(h agent.Hook, c agent.Call, installed []string) machine.Place {
 	place, terms := machine.Here(), h.Terms()
-	place.IsSettings = func(path string) bool { return settingsFile().MatchString(path) }
+	place.IsSettings = isSwitchFile
 	// A path that is not known stays empty, and so names nothing.
 	folder, _ := terms.Folder()
 	self, _ := os.Executable()
@@ -36,6 +52,10 @@ func PlaceOf(h agent.Hook, c agent.Call, installed []string) machine.Place {
 		place.Settings = append(place.Settings, edit.Path)
 	}
 	for _, file := range h.SwitchFiles() {
+		// A variable may have moved the agent's folder, and given it another name.
+		if below, ok := strings.CutPrefix(file, terms.HomeFolder+"/"); ok && !strings.Contains(below, "*") {
+			place.Settings = append(place.Settings, filepath.Join(folder, below))
+		}
 		inProject := filepath.Join(c.Cwd, file)
 		if real, err := filepath.EvalSymlinks(inProject); err == nil && real != inProject {
 			place.Settings = append(place.Settings, inProject)
