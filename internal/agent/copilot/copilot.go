@@ -31,7 +31,6 @@ func (Agent) Terms() agent.Terms {
 	return agent.Terms{
 		Program: "copilot", Oldest: "1.0.70", TooOld: "goes ahead when its hook ends in status 2",
 		Gaps: []string{
-			"What Gatehouse allows also passes Copilot's own --deny-tool rules, so make those rules in Gatehouse.",
 			"Without --managed, Copilot runs no hook when it is started with --config-dir, or in a trusted repository that sets disableAllHooks.",
 		},
 		Timeout: 10 * time.Minute, AskTimeout: 5 * time.Minute,
@@ -40,11 +39,11 @@ func (Agent) Terms() agent.Terms {
 	}
 }
 
-func (Agent) Reply(c agent.Call, v *agent.Verdict) any {
+func (a Agent) Reply(c agent.Call, v *agent.Verdict) any {
 	switch {
 	case v != nil && !v.Allowed:
 		return map[string]string{"permissionDecision": "deny", "permissionDecisionReason": v.Reason}
-	case v == nil || gjson.GetBytes(c.Input, "requestSandboxBypass").Exists(): // Leaving its sandbox stays Copilot's own question.
+	case v == nil || a.mayRefuse(c):
 		return struct{}{}
 	}
 	return map[string]string{"permissionDecision": "allow"} // It then does not ask again.

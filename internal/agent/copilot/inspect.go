@@ -85,8 +85,10 @@ func userSwitches(file, folder string) (problems []agent.Problem) {
 	for _, name := range []string{"settings.json", "config.json"} { // Copilot moves settings from the second to the first.
 		path := filepath.Join(folder, name)
 		user := lookAt(path)
-		if user.Get("disableAllHooks").Bool() {
-			problems = append(problems, agent.Problem{Text: path + " sets disableAllHooks.", Remedy: "Take that out."})
+		if user.Get("disableAllHooks").Bool() { // Version 1.0.102 runs the files in hooks/ all the same.
+			problems = append(problems, agent.Problem{
+				Text: path + " sets disableAllHooks, which by Copilot's help can stop the hook.", Remedy: "Take that out.", Warning: true,
+			})
 		}
 		if slices.ContainsFunc(user.Get("disabledHooks").Array(), func(disabled gjson.Result) bool { return disabled.Str == key }) {
 			problems = append(problems, agent.Problem{Text: path + " lists the hook in disabledHooks.", Remedy: "Take " + key + " out of that list."})

@@ -99,7 +99,7 @@ func TestInspect(t *testing.T) {
 		{files: map[string]string{"home/settings.json": `{"disabledHooks": ["another"]}`, "home/config.json": "{"}},
 		{files: map[string]string{"repo/.claude/settings.json": off, "repo/.github/copilot/settings.local.json": `{"disableAllHooks": false}`}},
 		{files: map[string]string{"repo/.claude/settings.json": `{"hooks": {"PreToolUse": [{"hooks": [{"command": "gatehouse hook claude-code"}]}]}}`}},
-		{files: map[string]string{"home/settings.json": "\ufeff// Mine.\r\n" + off}, want: "disableAllHooks"},
+		{files: map[string]string{"home/settings.json": "\ufeff// Mine.\r\n" + off}, want: "disableAllHooks", warning: true},
 		{files: map[string]string{"home/settings.json": `{"disabledHooks": ["` + disableKey(commandFor("gatehouse")) + `"]}`}, want: "disabledHooks"},
 		{files: map[string]string{"repo/.github/copilot/settings.json": off, "repo/.claude/settings.local.json": `{"disableAllHooks": false}`}, want: "disableAllHooks"},
 		{files: map[string]string{"repo/.github/hooks/a.json": other}, want: "can change a call", warning: true},
