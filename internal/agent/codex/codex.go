@@ -28,7 +28,7 @@ const (
 
 func (Agent) Terms() agent.Terms {
 	return agent.Terms{
-		Program: "codex", Oldest: "0.177.3", TooOld: "It may skip the hook, or go ahead when the hook fails.",
+		Program: "codex", Oldest: "0.177.3", TooOld: "It cannot block a call when a hook fails, and skips one that asks it to.",
 		Gaps: []string{
 			"Unless the hook is managed, a trusted repository's settings or a flag such as `--disable hooks`, `--ignore-user-config` or `--search` can switch it off or get round it.",
 		},
@@ -57,7 +57,7 @@ func (a Agent) Parse(input []byte) (agent.Call, error) {
 		c.Tool, text = patchTool, patch
 		c.Input, err = json.Marshal(map[string]string{"command": patch})
 	}
-	if c.Tool == patchTool || c.Tool == shellTool && runsPatch.MatchString(text) {
+	if c.Tool == patchTool || c.Tool == shellTool && runsPatch(text) {
 		c.Diff = text
 	}
 	return c, err

@@ -20,14 +20,19 @@ func patchPaths(patch string) (paths []string) {
 }
 
 var (
-	runsPatch = lazy.Regexp(`(?m)(^|[;&|({])\s*apply_?patch\s`)
+	patchProgram = lazy.Regexp(`(?m)(^|[;&|({])\s*apply_?patch\s`)
 	// onlyPatch is narrow, so that a shell would do nothing else with the line if Codex passed it to one.
 	onlyPatch = lazy.Regexp(`^[ \n]*(?:cd +('[\w./][\w./ -]*'|[\w./][\w./-]*) *&& *)?apply_?patch +<< *('\w+'|"\w+"|\w+)\n((?s:.*))\n(\w+)\n*$`)
 )
 
+// runsPatch spares most lines the compiling of a pattern.
+func runsPatch(line string) bool {
+	return strings.Contains(line, "patch") && patchProgram.MatchString(line)
+}
+
 // patchOfCommand reads a line that gives apply_patch a here-document, perhaps in another folder.
 func patchOfCommand(line string) (patch, folder string, ok bool) {
-	if !strings.Contains(line, "patch") { // Most lines need no pattern compiled.
+	if !runsPatch(line) {
 		return "", "", false
 	}
 	found := onlyPatch.FindStringSubmatch(line)

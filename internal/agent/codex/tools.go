@@ -57,7 +57,7 @@ func checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 // commandChecks adds the files of a patch that a longer line applies, so that a deny on one of them holds.
 func commandChecks(line, cwd string) ([]policy.Action, error) {
 	command, err := toolcall.Command(toolcall.Arguments{"command": line}, cwd)
-	if err != nil || !runsPatch.MatchString(line) {
+	if err != nil || !runsPatch(line) {
 		return command, err
 	}
 	writes, err := files(policy.Write, cwd, patchPaths(line))
