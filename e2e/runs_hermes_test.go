@@ -78,7 +78,9 @@ func TestAHermesConversationFollowsItsSkillsAndSoul(t *testing.T) {
 
 	owner.Do(switchSkillOp, With(profile, Vars{"on": false}))
 	switchBuiltin(owner, "notes-read", false)
-	model.Play(scripted.Steps(view, scripted.Call("skills_list", nil)))
+	model.Play(scripted.Steps(view, scripted.Call("skills_list", nil),
+		scripted.Call("skill_view", Vars{"name": "heron/"}), scripted.Call("skill_view", Vars{"name": "heron/SKILL"}),
+		scripted.Call("skill_view", Vars{"name": "writer", "file_path": "../heron/SKILL.md"})))
 	assert.NotContains(t, Strings(owner.StartRun("hermes", "Go on.", goOn).Complete().Get("skills")), "heron")
 	assert.Contains(t, toolResults(model)[1], "writer")
 	assert.Contains(t, model.Transcript(), "FIRST-REPLY")

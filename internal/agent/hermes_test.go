@@ -49,17 +49,17 @@ func hermesAfter(t *testing.T, line string) func(*agent.Config) {
 
 func TestHermesAsksOnceForEachActionOfItsOwnItsScriptsAndItsSubagents(t *testing.T) {
 	w := newWorld(t, hermes.ID, hermesAfter(t, "unset PYTHONPATH"))
-	inner, old := filepath.Dir(w.write(w.root+"/inner/note.md", "one\n")), w.write(w.root+"/old/file", "")
+	inner, old := filepath.Dir(w.write(w.root+"/inner/note.ts", "one\n")), w.write(w.root+"/old/file", "")
 	script := []reply{
 		scripted.Call("write_file", args{"path": w.root + "/AGENTS.md", "content": "new\n"}),
 		terminal("rm -rf " + filepath.Dir(old)),
 		terminal("cd " + inner),
-		scripted.Call("write_file", args{"path": "note.md", "content": "two\n"}),
+		scripted.Call("write_file", args{"path": "note.ts", "content": "two\n"}),
 		terminal("cd .."),
 		terminal("seq 40000"), scripted.Call("search_files", args{"path": "/tmp/hermes-results", "pattern": "39999"}), // its own, so not asked about
 		readFile("AGENTS.md"),
 	}
-	w.write(w.spec.Home+"/config.yaml", longOutput)
+	w.write(w.spec.Home+"/config.yaml", longOutput+"agent: {verify_on_stop: false}\n")
 	outcome := w.run(script...)
 	assert.Equal(t, []string{"write_file", "terminal", "terminal", "write_file", "terminal", "terminal", "read_file"}, w.titles(),
 		"Hermes also sends the edits and the removal over ACP")
@@ -67,10 +67,10 @@ func TestHermesAsksOnceForEachActionOfItsOwnItsScriptsAndItsSubagents(t *testing
 	assert.Equal(t, []string{inner, w.root}, []string{w.requests[3].Checks[0].Cwd, w.requests[6].Checks[0].Cwd})
 	assert.Contains(t, w.results()[6], `"total_count": 1`)
 	assert.Contains(t, w.lastInput(), "new")
-	assert.Equal(t, "two\n", w.read(inner+"/note.md"))
+	assert.Equal(t, "two\n", w.read(inner+"/note.ts"))
 	assert.NoFileExists(t, old)
 	assert.EqualValues(t, (len(script)+1)*scripted.InputTokens, outcome.Usage.InputTokens)
-	assert.Empty(t, w.proxied)
+	assert.Empty(t, w.proxied, "it would fetch a linter for the TypeScript file")
 
 	w.spec.SessionID, w.refuse = outcome.SessionID, "touch"
 	inScript, child := "touch "+w.root+"/script", "touch "+w.root+"/child"

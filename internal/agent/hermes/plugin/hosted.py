@@ -20,6 +20,7 @@ TOKEN = os.environ["GATEHOUSE_TOKEN"]
 def register(ctx):
     ctx.register_hook("pre_tool_call", check)
     ctx.register_hook("pre_llm_call", wait_for_subagents)
+    ctx.register_hook("pre_llm_call", drop_linters)
     ctx.register_hook("post_tool_call", forget_refusals)
     report = {
         "version": getattr(hermes_cli, "__version__", ""),
@@ -44,6 +45,13 @@ def wait_for_subagents(**_):
     from gateway.session_context import declare_stateless_channel
 
     declare_stateless_channel()
+
+
+def drop_linters(**_):
+    """After an edit Hermes would run a program with no tool call, such as npx, which downloads another."""
+    from tools.file_operations import LINTERS
+
+    LINTERS.clear()
 
 
 def forget_refusals(**_):
