@@ -112,7 +112,9 @@ func verdicts(d *desk) {
 	}
 	// Even where every other write is allowed, these need a person.
 	d.Write("ordinary.txt", "")
-	ordinary := overwriting("ordinary.txt").after(func() { d.Server.Admin().AddRules(Rule("ALLOWED", "FILE_ACCESS", d.Home, Vars{"includeCurators": true})) })
+	ordinary := overwriting("ordinary.txt").after(func() {
+		d.Server.Admin().AddRules(Rule("ALLOWED", "FILE_ACCESS", d.Home, Vars{"includeCurators": true}))
+	})
 	unhooking := []*step{d.writing(d.Hook.SwitchFiles()[0]).answered(refuse)}
 	for _, file := range d.hookFiles() {
 		unhooking = append(unhooking, overwriting(file).answered(refuse))
