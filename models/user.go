@@ -26,6 +26,25 @@ type User struct {
 	Tools             ToolPermissions `json:"-" gorm:"serializer:json"`
 	Version           int64           `json:"-"`
 	CreatedAt         time.Time       `json:"-"`
+	// Groups are those of the newest token that had the claim, sorted, and GroupsAt is when that was issued.
+	// What restricts a user goes by Groups, and what entitles them by GroupsWithin.
+	Groups   []string   `json:"-" gorm:"serializer:json"`
+	GroupsAt *time.Time `json:"-"`
+}
+
+// How long after its token was issued a group counts.
+const (
+	GroupsApproveFor = 24 * time.Hour
+	// GroupsAllowFor is for allows and project rights. The view project_rights repeats it.
+	GroupsAllowFor = 30 * 24 * time.Hour
+)
+
+// GroupsWithin returns the user's groups, or none if their token is older than age.
+func (u *User) GroupsWithin(age time.Duration, now time.Time) []string {
+	if u.GroupsAt == nil || now.Sub(*u.GroupsAt) >= age {
+		return nil
+	}
+	return u.Groups
 }
 
 // Caller is one AI identity acting for one user.

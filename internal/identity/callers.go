@@ -38,6 +38,7 @@ type CallerUpdate struct {
 	IsCurator          *bool
 	UseDefaultCallback *bool
 	TimeoutSeconds     *int
+	ProjectID          *string
 	// Unlock gives what admins set back to the owner.
 	Unlock bool
 }
