@@ -14,6 +14,8 @@ type PermissionInput struct {
 	CallerID       string `json:"callerId,omitempty"`
 	ProjectID      string `json:"projectId,omitempty"`
 	ConversationID string `json:"conversationId,omitempty"`
+	// CallID is the agent's own id of the tool call.
+	CallID string `json:"callId,omitempty"`
 	// RunID is set by the server, never by a client.
 	RunID          string `json:"-"`
 	IdempotencyKey string `json:"idempotencyKey,omitempty"`
@@ -52,7 +54,7 @@ func (c *Check) Policy(around Surroundings) policy.Request {
 		ProjectID: c.ProjectID, ConversationID: c.ConversationID, Machine: around.Machine,
 	}
 	if known := around.Confinement; known != nil {
-		r.PathUnseen, r.Resolved, r.Private = known.PathUnseen, known.Resolved, known.Private
+		r.PathUnseen, r.Resolved, r.Private, r.Approved = known.PathUnseen, known.Resolved, known.Private, known.Approved
 	}
 	return r
 }
@@ -77,4 +79,6 @@ type Confinement struct {
 	Settled string `json:"settled,omitempty"`
 	// Answered adds that a person has allowed it, so that no callback has them asked again.
 	Answered bool `json:"answered,omitempty"`
+	// Approved is as in policy.Request.
+	Approved []string `json:"approved,omitempty"`
 }

@@ -1,13 +1,14 @@
 package models
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// RequestStatus leaves RequestPending exactly once.
+// RequestStatus leaves RequestPending exactly once, unless the agent takes up again a request that a group can still answer.
 type RequestStatus string
 
 // The states of a request.
@@ -26,6 +27,8 @@ type Explanation struct {
 	// AskedBy and Asking are as in policy.Decision.
 	AskedBy []string `json:"askedBy,omitempty"`
 	Asking  []int    `json:"asking,omitempty"`
+	// Approved is as in policy.Decision.
+	Approved []string `json:"approved,omitempty"`
 }
 
 // PermissionRequest is a question to a person.
@@ -46,12 +49,14 @@ type PermissionRequest struct {
 	Revision        int64
 	CreatedAt       time.Time
 	ExpiresAt       time.Time
+	Quorum
 	Ending
 }
 
 // Ending is how a request ended. It is empty while the request is pending.
 type Ending struct {
 	EndedAt          *time.Time
+	EndedRevision    int64
 	AnsweredByUserID string
 	Comment          string
 	EndStage         policy.Stage
@@ -65,10 +70,48 @@ func (r *PermissionRequest) Overdue(now time.Time) bool {
 	return r.Status == RequestPending && !now.Before(r.ExpiresAt)
 }
 
+// Open reports whether the request takes an answer: it is pending, or waits for a group though its agent gave up.
+func (r *PermissionRequest) Open() bool {
+	return r.Status == RequestPending || r.AnswerableUntil != nil
+}
+
+// ApprovalsNeeded is how many more people must approve.
+func (r *PermissionRequest) ApprovalsNeeded() int {
+	if !r.Open() {
+		return 0
+	}
+	return max(r.Lacks(), 1)
+}
+
+// ApprovedByUserIDs returns those whose own approval counts.
+func (r *PermissionRequest) ApprovedByUserIDs() []string {
+	if !r.NeedsGroup() && r.Status == RequestApproved && r.EndStage == policy.StageUser {
+		return []string{r.AnsweredByUserID}
+	}
+	return r.Voters()
+}
+
+// WaitingFor says whose answer an open request needs.
+func (r *PermissionRequest) WaitingFor() *string {
+	switch {
+	case !r.Open():
+		return nil
+	case r.NeedsGroup():
+		return new(r.Lacking())
+	case r.Caller == nil || r.Caller.Owner == nil:
+		return &r.UserID
+	}
+	return new(cmp.Or(r.Caller.Owner.Name, r.UserID))
+}
+
+// ConsolePath is where the console shows the request.
+func (r *PermissionRequest) ConsolePath() string { return "/inbox?request=" + r.ID }
+
 // AsAsked returns the request as it was before it ended.
 func (r *PermissionRequest) AsAsked() *PermissionRequest {
 	asked := *r
 	asked.Status, asked.Revision, asked.Ending = RequestPending, r.CreatedRevision, Ending{}
+	asked.Votes, asked.LateResult, asked.RepeatUntil = nil, policy.NoOpinion, nil
 	return &asked
 }
 
@@ -121,7 +164,7 @@ func (r *PermissionRequest) Standing() *Decision {
 			steps[i].Decisive = false
 		}
 		steps = append(steps, policy.Step{Stage: r.EndStage, Part: r.Resource, Result: decision.Result, Reason: r.EndReason, Decisive: true})
-		return Explanation{Trace: steps, Parts: r.Explanation.Parts}
+		return Explanation{Trace: steps, Parts: r.Explanation.Parts, Approved: slices.Concat(r.Explanation.Approved, r.Keys())}
 	}
 	return decision
 }

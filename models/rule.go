@@ -8,16 +8,18 @@ import (
 
 // RuleSpec is all that an admin says of a rule.
 type RuleSpec struct {
-	PermissionType  policy.Type   `json:"permissionType"`
-	ResourcePrefix  string        `json:"resourcePrefix"`
-	Result          policy.Result `json:"result"`
-	Enforced        bool          `json:"enforced,omitempty"`
-	IncludeCurators bool          `json:"includeCurators,omitempty"`
-	Access          policy.Access `json:"access,omitempty"`
-	UserID          string        `json:"userId,omitempty"`
-	CallerID        string        `json:"callerId,omitempty"`
-	Description     string        `json:"description,omitempty"`
-	ExpiresAt       *time.Time    `json:"expiresAt,omitempty"`
+	PermissionType  policy.Type      `json:"permissionType"`
+	ResourcePrefix  string           `json:"resourcePrefix"`
+	Result          policy.Result    `json:"result"`
+	Enforced        bool             `json:"enforced,omitempty"`
+	IncludeCurators bool             `json:"includeCurators,omitempty"`
+	Access          policy.Access    `json:"access,omitempty"`
+	UserID          string           `json:"userId,omitempty"`
+	CallerID        string           `json:"callerId,omitempty"`
+	Description     string           `json:"description,omitempty"`
+	ExpiresAt       *time.Time       `json:"expiresAt,omitempty"`
+	Group           string           `json:"group,omitempty"`
+	Approval        *policy.Approval `json:"approval,omitempty" gorm:"serializer:json"`
 }
 
 // ACLRule is a saved rule. Its JSON form is the copy that the audit log keeps.
@@ -35,7 +37,7 @@ func (r *ACLRule) Policy() policy.Rule {
 	rule := policy.Rule{
 		ID: r.ID, Type: r.PermissionType, Prefix: r.ResourcePrefix, Result: r.Result,
 		Enforced: r.Enforced, IncludeCurators: r.IncludeCurators, Access: r.Access,
-		UserID: r.UserID, CallerID: r.CallerID, Description: r.Description,
+		UserID: r.UserID, CallerID: r.CallerID, Description: r.Description, Group: r.Group, Approval: r.Approval,
 	}
 	if r.ExpiresAt != nil {
 		rule.ExpiresAt = *r.ExpiresAt
@@ -60,7 +62,7 @@ func SpecOf(rule policy.Rule) RuleSpec {
 	spec := RuleSpec{
 		PermissionType: rule.Type, ResourcePrefix: rule.Prefix, Result: rule.Result,
 		Enforced: rule.Enforced, IncludeCurators: rule.IncludeCurators, Access: rule.Access,
-		UserID: rule.UserID, CallerID: rule.CallerID, Description: rule.Description,
+		UserID: rule.UserID, CallerID: rule.CallerID, Description: rule.Description, Group: rule.Group, Approval: rule.Approval,
 	}
 	if !rule.ExpiresAt.IsZero() {
 		spec.ExpiresAt = &rule.ExpiresAt

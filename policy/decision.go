@@ -11,10 +11,16 @@ type Decision struct {
 	// AskedBy is what raised an ask: the ids of ASK_USER rules and callbacks, and AskedAsCurator.
 	AskedBy []string
 	// Asking lists which actions ask, by their index in Request.Each. It is set only for a request with several.
-	Asking  []int
-	Warning string // set when a part was not understood
-	Trace   []Step // from Explain
-	Parts   []Part // from Explain
+	Asking []int
+	// Required is whose approval an ask needs. If it is empty, the caller's owner can answer.
+	Required []Requirement
+	// Approved holds the keys of the Requirements that were met already.
+	Approved []string
+	// AnsweredBy is who gave a remembered answer that the decision rests on.
+	AnsweredBy string
+	Warning    string // set when a part was not understood
+	Trace      []Step // from Explain
+	Parts      []Part // from Explain
 }
 
 // AskedAsCurator in Decision.AskedBy stands for a part that asks only because the caller is a curator.

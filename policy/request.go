@@ -31,6 +31,9 @@ type Caller struct {
 	// Curator asks a person where another caller would be decided by a rule.
 	Curator            bool
 	UseDefaultCallback bool
+	// Groups are the owner's, as last known. If they are stale, no rule allows by them.
+	Groups      []string
+	GroupsStale bool
 }
 
 // Request is something that a caller wants to do.
@@ -48,6 +51,8 @@ type Request struct {
 	ProjectID, ConversationID string
 	// Also holds the further actions of the same tool call. All must be allowed. One with no Cwd has the request's.
 	Also []Action
+	// Approved holds the keys of the Requirements that people have already met for this request.
+	Approved []string
 	// Now is compared with expiry times. If it is zero, what expires does not allow.
 	Now time.Time
 

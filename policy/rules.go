@@ -23,6 +23,10 @@ type Rule struct {
 	// UserID and CallerID, if set, limit whom the rule is for.
 	UserID, CallerID, Description string
 	ExpiresAt                     time.Time // zero: never
+	// Group, if set, limits the rule to callers whose owner is in it.
+	Group string
+	// Approval takes an ASK_USER rule out of the order: it applies wherever it could match, unless something denies.
+	Approval *Approval
 }
 
 // Validate reports what is wrong with the rule, if anything.
@@ -40,6 +44,9 @@ func (r *Rule) compile() (*match.Pattern, error) {
 	}
 	if r.isPresetMark() && r.Result != Allowed {
 		return nil, fmt.Errorf("%s stands for a preset's programs, and can only allow: name a program instead", r.Prefix)
+	}
+	if err := r.checkGroups(); err != nil {
+		return nil, err
 	}
 	return Prefix{r.Type, r.Prefix, r.Access}.compile(r.Result != Allowed)
 }

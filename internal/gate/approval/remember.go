@@ -24,12 +24,7 @@ const (
 )
 
 // Remember says for how long, for whom and how widely an answer holds.
-type Remember struct {
-	Seconds int
-	Scope   models.RememberScope
-	// Prefixes each cover a part of the request. With none, each action that asked is remembered exactly.
-	Prefixes []policy.Prefix
-}
+type Remember = models.Remember
 
 // answers returns the rows that remember p's answer to request. A nil Remember gives none.
 func (s *Service) answers(ctx context.Context, p auth.Principal, r *Remember, request *models.PermissionRequest, result policy.Result) ([]*models.RememberedAnswer, error) {
