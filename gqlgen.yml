@@ -120,16 +120,24 @@ models:
     fields: {permissionType: {fieldName: Type}}
   RequestAnswerInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate/approval.Answer}
   RequestRememberInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate/approval.LateAnswer}
-  RememberInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate/approval.Remember}
+  RememberInput: {model: github.com/gatehouse-agents/gatehouse/models.Remember}
   RememberedAnswer: {fields: {cwd: {resolver: true}}}
   RememberedAnswerCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate/approval.EarlyAnswer}
   RememberedAnswerConnection: {model: github.com/gatehouse-agents/gatehouse/graph.RememberedAnswerConnection}
 
   # rules
-  AclRule: {model: github.com/gatehouse-agents/gatehouse/models.ACLRule}
-  AclRuleInput: {model: github.com/gatehouse-agents/gatehouse/models.RuleSpec}
+  AclRule: {model: github.com/gatehouse-agents/gatehouse/models.ACLRule, fields: {group: {resolver: true}}}
+  AclRuleInput: {model: github.com/gatehouse-agents/gatehouse/models.RuleSpec, fields: {group: {resolver: true}}}
+  Approval: {model: github.com/gatehouse-agents/gatehouse/policy.Approval}
+  ApprovalInput: {model: github.com/gatehouse-agents/gatehouse/policy.Approval}
   AclRulePatchInput:
-    fields: {access: {omittable: true}, userId: {omittable: true}, callerId: {omittable: true}, expiresAt: {omittable: true}}
+    fields:
+      access: {omittable: true}
+      userId: {omittable: true}
+      callerId: {omittable: true}
+      group: {omittable: true}
+      approval: {omittable: true}
+      expiresAt: {omittable: true}
   AclRuleConnection: {model: github.com/gatehouse-agents/gatehouse/graph.ACLRuleConnection}
   AclRulePayload: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Saved}
   AclRulesCreatePayload: {model: github.com/gatehouse-agents/gatehouse/internal/rules.Saved}
