@@ -57,5 +57,6 @@ func (a *RememberedAnswer) Policy() policy.Answer {
 	return policy.Answer{
 		ID: a.ID, Type: a.PermissionType, Resource: a.Resource, Exact: a.Exact, Result: a.Result, Access: a.Access,
 		Cwd: a.Cwd, CallerID: a.CallerID, ConversationID: a.ConversationID, ExpiresAt: a.ExpiresAt, AskedBy: a.AskedBy, Limited: a.Limited,
+		By: a.AnsweredByUserID,
 	}
 }

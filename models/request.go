@@ -27,8 +27,9 @@ type Explanation struct {
 	// AskedBy and Asking are as in policy.Decision.
 	AskedBy []string `json:"askedBy,omitempty"`
 	Asking  []int    `json:"asking,omitempty"`
-	// Approved is as in policy.Decision.
-	Approved []string `json:"approved,omitempty"`
+	// Required and Approved are as in policy.Decision. A request keeps what it requires in its Quorum.
+	Required []policy.Requirement `json:"-"`
+	Approved []string             `json:"approved,omitempty"`
 }
 
 // PermissionRequest is a question to a person.

@@ -38,7 +38,8 @@ func (c Chain) Guard(r Request) (d Decision, refused bool) {
 	return d, true
 }
 
-// The stages, in order. The first to give a verdict on a part settles it.
+// The stages, in order. The first to give a verdict on a part settles it,
+// except that only a deny gets past a rule with an approval: see requireApproval.
 var (
 	// guards outrank a person's approval.
 	guards = []stage{(*evaluation).toolPolicy, (*evaluation).allowedRoots, (*evaluation).enforcedRule}
@@ -78,17 +79,21 @@ func (e *evaluation) enforcedRule(p *part) verdict {
 }
 
 func (e *evaluation) remembered(p *part) verdict {
+	if denial := p.recalled.denial; denial != nil {
+		p.answeredBy = denial.By
+		return verdict{result: Denied, stage: StageRemembered, reason: remembers(denial.By, "denied")}
+	}
+	allow := e.answerTo(p)
 	switch {
-	case p.recalled.denied:
-		return verdict{result: Denied, stage: StageRemembered, reason: "a person denied it, and the answer was remembered"}
-	case !e.isAnswered(p):
+	case allow == nil:
 		e.noteUnremembered(p)
 		return pass
 	case p.advice.result == Denied:
 		e.note(p, StageRemembered, Allowed, "a person allowed it, but a callback's deny outranks that", nil)
 		return pass
 	}
-	return verdict{result: Allowed, stage: StageRemembered, reason: "a person allowed it, and the answer was remembered"}
+	p.answeredBy = allow.By
+	return verdict{result: Allowed, stage: StageRemembered, reason: remembers(allow.By, "allowed")}
 }
 
 func (e *evaluation) callback(p *part) verdict {

@@ -84,14 +84,18 @@ func (e *evaluation) holdIfReachesBelow(p *part) {
 	objects := false
 	stop := func(access Access, inForce bool) bool {
 		e.searched++
-		// A file that is moved leaves every rule about it behind.
-		objects = objects || e.searched > maxSearched || inForce && (p.effect == program.Move || access.covers(p.access))
+		objects = objects || e.searched > maxSearched || inForce && p.reachesBelow(access)
 		return objects
 	}
 	e.chain.Rules.searchBelow(&e.request, p, stop)
 	if e.chain.Memory.searchBelow(&e.request, p, stop); objects {
 		p.holdFor("it "+p.says()+", and something in there is denied or needs approval", isBroad)
 	}
+}
+
+// reachesBelow reports whether an effect on a tree concerns a rule with this access. A file that is moved leaves every rule about it behind.
+func (p *part) reachesBelow(access Access) bool {
+	return p.effect == program.Move || access.covers(p.access)
 }
 
 // isBroad lets a rule that asks be heeded, and no rule that allows lift a hold.

@@ -12,7 +12,7 @@ type Decision struct {
 	AskedBy []string
 	// Asking lists which actions ask, by their index in Request.Each. It is set only for a request with several.
 	Asking []int
-	// Required is whose approval an ask needs. If it is empty, the caller's owner can answer.
+	// Required is whose approval the request lacks, even if it is denied. With none, the caller's owner can answer an ask.
 	Required []Requirement
 	// Approved holds the keys of the Requirements that were met already.
 	Approved []string
@@ -56,19 +56,21 @@ type verdict struct {
 	rule   *Rule
 }
 
-// strictness orders verdicts: an allow, an ask, a default deny, an explicit deny.
+// strictness orders verdicts: an allow, an ask, an ask of a group, a default deny, an explicit deny.
 func (v verdict) strictness() int {
 	switch {
 	case v.result == NoOpinion:
 		return 0
 	case v.result == Allowed:
 		return 1
-	case v.result == AskUser:
+	case v.result == AskUser && (v.rule == nil || v.rule.Approval == nil):
 		return 2
-	case v.stage == StageDefaultDeny:
+	case v.result == AskUser:
 		return 3
+	case v.stage == StageDefaultDeny:
+		return 4
 	case v.stage == StageToolPolicy || v.stage == StageAllowedRoots || v.stage == StageEnforcedRule:
-		return 5
+		return 6
 	}
-	return 4
+	return 5
 }

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -25,6 +26,8 @@ type evaluation struct {
 	trace    []Step
 	allows   []*Answer // storage for what is recalled on each part
 	askedBy  []string
+	required []Requirement
+	approved []string
 	searched int // how many rules and answers were looked at below trees
 }
 
@@ -91,7 +94,7 @@ func (e *evaluation) release() {
 // decide sends each part through the chain. The strictest answer wins.
 func (e *evaluation) decide() (d Decision) {
 	var strictest verdict
-	decisive := 0
+	decisive, allowedBy := 0, ""
 	for i := range e.parts {
 		p := &e.parts[i]
 		v := e.settle(p)
@@ -107,13 +110,17 @@ func (e *evaluation) decide() (d Decision) {
 		if e.mode == explaining {
 			d.Parts = e.explain(d.Parts, p, v)
 		}
+		allowedBy = cmp.Or(allowedBy, p.answeredBy)
 		if v.strictness() > strictest.strictness() {
+			d.AnsweredBy = p.answeredBy
 			strictest, d.Part, decisive = v, shorten(p.text), len(e.trace)-1
 		}
 	}
 	d.Result, d.Stage, d.Reason, d.Rule = strictest.result, strictest.stage, strictest.reason, strictest.rule
-	if d.Result == AskUser {
-		d.AskedBy = e.askedBy
+	if d.Required, d.Approved = e.required, e.approved; d.Result == AskUser {
+		d.AskedBy, d.AnsweredBy = e.askedBy, ""
+	} else if d.Result == Allowed {
+		d.AnsweredBy = allowedBy
 	}
 	if d.Trace = e.trace; e.mode == explaining {
 		d.Trace[decisive].Decisive = true
@@ -124,19 +131,20 @@ func (e *evaluation) decide() (d Decision) {
 
 // settle gives no verdict on a part that only must not be denied, and is not.
 func (e *evaluation) settle(p *part) verdict {
+	e.findNeeds(p) // First, since an allow of a command makes its effects heed fewer rules.
 	e.findRule(p)
 	if v := e.firstVerdict(guards, p); v != pass || e.mode == guarding {
-		return p.inEffects(v)
+		return p.inWords(v)
 	}
 	e.gather(p)
-	v := e.firstVerdict(judges, p)
+	v := e.requireApproval(p, e.firstVerdict(judges, p))
 	switch {
 	case v.result == AskUser:
 		e.recordAskers(p)
 	case v.result == Allowed && p.role != action:
 		return pass
 	}
-	return p.inEffects(v)
+	return p.inWords(v)
 }
 
 func (e *evaluation) firstVerdict(stages []stage, p *part) verdict {

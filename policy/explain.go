@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/policy/internal/program"
@@ -101,6 +102,18 @@ func (p *part) whatItLacks() string {
 		return "it runs the project's code, which no rule or preset covers"
 	}
 	return ""
+}
+
+// inWords completes the reason of an objection.
+func (p *part) inWords(v verdict) verdict {
+	if objects := v.result == Denied || v.result == AskUser; objects && p.missesStaleAllow {
+		v.reason += signInAgain
+	}
+	return p.inEffects(v)
+}
+
+func remembers(who, did string) string {
+	return cmp.Or(who, "a person") + " " + did + " it, and the answer was remembered"
 }
 
 // inEffects makes a rule's or a callback's objection to an effect say what the effect is.

@@ -12,7 +12,7 @@ func (e *evaluation) gather(p *part) {
 		e.findRule(p)
 	}
 	p.recalled = e.chain.Memory.recall(&e.request, e.whole, p, e.allows)
-	if e.allows = p.recalled.allows; p.recalled.denied {
+	if e.allows = p.recalled.allows; p.recalled.denial != nil {
 		return
 	}
 	if p.recalled.mayDeny || p.found.couldDeny() {
@@ -89,9 +89,14 @@ func (e *evaluation) recordAskers(p *part) {
 	}
 }
 
-// isAnswered reports whether a remembered allow stands in for a person.
-func (e *evaluation) isAnswered(p *part) bool {
-	return slices.ContainsFunc(p.recalled.allows, func(a *Answer) bool { return e.settledBy(a, p) })
+// answerTo returns the remembered allow that stands in for a person, or nil.
+func (e *evaluation) answerTo(p *part) *Answer {
+	for _, a := range p.recalled.allows {
+		if e.settledBy(a, p) {
+			return a
+		}
+	}
+	return nil
 }
 
 func (e *evaluation) settledBy(a *Answer, p *part) bool {

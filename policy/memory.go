@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -29,6 +30,8 @@ type Answer struct {
 	AskedBy []string
 	// Limited makes an allow hold only where one of AskedBy would ask again.
 	Limited bool
+	// By is who gave it.
+	By string
 }
 
 // Validate reports what is wrong with the answer, if anything.
@@ -151,7 +154,7 @@ func keyOf(t Type, text, cwd string) exactKey {
 
 // recalled is what the memory holds on a part.
 type recalled struct {
-	denied  bool
+	denial  *Answer
 	mayDeny bool      // a denied prefix could match
 	allows  []*Answer // of the exact resource, or of a prefix of the part
 }
@@ -166,7 +169,7 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part, allows []*Answer) (
 		case !a.inForce(r):
 		case p.role != argument && !a.Access.covers(p.access):
 		case a.Result == Denied:
-			got.denied = true
+			got.denial = a
 		case p.spelt.linked: // The link may have led elsewhere when a person answered.
 		default:
 			got.allows = append(got.allows, a)
@@ -178,11 +181,12 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part, allows []*Answer) (
 			key.cwd = whole.cwd
 		}
 		for _, i := range m.exact[key] {
-			a := &m.answers[i]
-			got.denied = got.denied || a.Result == Denied && a.inForce(r) && a.Access.covers(p.access)
+			if a := &m.answers[i]; a.Result == Denied && a.inForce(r) && a.Access.covers(p.access) {
+				got.denial = a
+			}
 		}
 	}
-	got.denied = got.denied || m.deniesRespelt(r, p)
+	got.denial = cmp.Or(got.denial, m.denialRespelt(r, p))
 	consider := func(i int, sure bool) {
 		switch a := &m.answers[i]; {
 		case !a.inForce(r) || !p.isCoveredBy(a.Access, a.Result):
@@ -191,7 +195,7 @@ func (m *Memory) recall(r *Request, whole exactKey, p *part, allows []*Answer) (
 				got.allows = append(got.allows, a)
 			}
 		case sure:
-			got.denied = true
+			got.denial = a
 		default:
 			got.mayDeny = true
 		}
@@ -212,15 +216,17 @@ func (m *Memory) searchBelow(r *Request, p *part, stop func(access Access, inFor
 	m.exactDenies.SearchBelow(&p.target.Path, offer)
 }
 
-// deniesRespelt reports whether p is a file that was denied under another of its names on macOS.
-func (m *Memory) deniesRespelt(r *Request, p *part) bool {
+// denialRespelt returns the answer that denied the file p under another of its names on macOS, or nil.
+func (m *Memory) denialRespelt(r *Request, p *part) *Answer {
 	if p.of != FileAccess || len(m.deniedFiles) == 0 {
-		return false
+		return nil
 	}
-	return slices.ContainsFunc(m.deniedFiles[p.target.Path.AnySpelling()], func(file deniedFile) bool {
-		a, onMac := &m.answers[file.answer], file.onMac || p.target.Path.Caseless
-		return onMac && a.inForce(r) && a.Access.covers(p.access)
-	})
+	for _, file := range m.deniedFiles[p.target.Path.AnySpelling()] {
+		if a, onMac := &m.answers[file.answer], file.onMac || p.target.Path.Caseless; onMac && a.inForce(r) && a.Access.covers(p.access) {
+			return a
+		}
+	}
+	return nil
 }
 
 // settles reports whether an allow that was recalled for p stands in for a person.

@@ -62,6 +62,11 @@ type part struct {
 	found    found
 	recalled recalled
 	advice   advice
+	needs    []need
+	// answeredBy is who gave the remembered answer that settles it.
+	answeredBy string
+	// missesStaleAllow means that a rule would allow it, if the owner's groups were fresh.
+	missesStaleAllow bool
 }
 
 // heeds reports whether a rule that matches has a say in this part.

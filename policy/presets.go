@@ -54,6 +54,6 @@ var firstPresetAllows = sync.OnceValue(func() map[string]bool {
 })
 
 func (r *Rule) onlyVouches(pattern *match.Pattern) bool {
-	isForEveryone := r.IncludeCurators && r.UserID == "" && r.CallerID == ""
+	isForEveryone := r.IncludeCurators && r.UserID == "" && r.CallerID == "" && r.Group == ""
 	return r.isPresetMark() || r.Type == CommandLine && r.Result == Allowed && isForEveryone && firstPresetAllows()[pattern.Text]
 }

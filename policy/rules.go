@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -90,6 +91,7 @@ type Rules struct {
 	ownCommands bool
 	everyone    match.Index
 	scopes      map[scope]*match.Index // of the rules for one user or caller
+	approvals   *match.Index           // of the rules with an approval, which are in no other; nil if there are none
 }
 
 type scope struct{ userID, callerID string }
@@ -103,7 +105,7 @@ func NewRules(rules []Rule) (*Rules, error) {
 		if err != nil {
 			return nil, fmt.Errorf("rule %d: %w", i+1, err)
 		}
-		rs.indexFor(scope{rule.UserID, rule.CallerID}).Add(i, pattern)
+		rs.indexFor(rule).Add(i, pattern)
 		rs.patterns[i], rs.vouches = pattern, append(rs.vouches, rule.onlyVouches(pattern))
 		if rs.vouches[i] {
 			rs.reasons[i] = found{rule: rule, sure: true}.reason()
@@ -114,7 +116,12 @@ func NewRules(rules []Rule) (*Rules, error) {
 	return rs, nil
 }
 
-func (rs *Rules) indexFor(s scope) *match.Index {
+func (rs *Rules) indexFor(rule *Rule) *match.Index {
+	if rule.Approval != nil {
+		rs.approvals = cmp.Or(rs.approvals, &match.Index{})
+		return rs.approvals
+	}
+	s := scope{rule.UserID, rule.CallerID}
 	if s == (scope{}) {
 		return &rs.everyone
 	}
@@ -136,26 +143,6 @@ func (rs *Rules) eachIndex(s scope, use func(*match.Index)) {
 			use(index)
 		}
 	}
-}
-
-// HiddenBy returns the first earlier rule that covers what the rule at index
-// covers, for the same callers and for as long.
-func (rs *Rules) HiddenBy(index int) (Rule, bool) {
-	if rs == nil || index < 0 || index >= len(rs.rules) {
-		return Rule{}, false
-	}
-	rule, pattern, first := &rs.rules[index], rs.patterns[index], index
-	rs.visit(scope{rule.UserID, rule.CallerID}, pattern.Sample(), func(i int, sure bool) {
-		earlier := &rs.rules[i]
-		outlasts := earlier.ExpiresAt.IsZero() || !rule.ExpiresAt.IsZero() && !earlier.ExpiresAt.Before(rule.ExpiresAt)
-		if i < first && sure && outlasts && earlier.Access.covers(rule.Access) && rs.patterns[i].AsWideAs(pattern) {
-			first = i
-		}
-	})
-	if first == index {
-		return Rule{}, false
-	}
-	return rs.rules[first], true
 }
 
 // found is the rule for a part. It is not sure when it only could match.
@@ -210,7 +197,11 @@ func (rs *Rules) findAmong(r *Request, p *part, only func(*match.Pattern) bool) 
 		if cannotVouch {
 			return
 		}
-		if only != nil && !only(rs.patterns[i]) {
+		if only != nil && !only(rs.patterns[i]) || !rule.isForGroupOf(&r.Caller) {
+			return
+		}
+		if rule.isStaleFor(&r.Caller) {
+			p.missesStaleAllow = true
 			return
 		}
 		if sure {
@@ -271,7 +262,7 @@ func (rs *Rules) searchBelow(r *Request, p *part, stop func(access Access, inFor
 	rs.eachIndex(scope{r.Caller.UserID, r.Caller.ID}, func(index *match.Index) {
 		index.SearchBelow(&p.target.Path, func(i int) bool {
 			rule := &rs.rules[i]
-			return stop(rule.Access, holds(rule.Result, rule.ExpiresAt, r.Now))
+			return stop(rule.Access, holds(rule.Result, rule.ExpiresAt, r.Now) && rule.isForGroupOf(&r.Caller))
 		})
 	})
 }

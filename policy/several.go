@@ -102,22 +102,28 @@ func (d *Decision) join(next Decision) {
 	if next.strictness() > d.strictness() {
 		outranked = d.Trace
 		d.Result, d.Stage, d.Reason, d.Rule, d.Part = next.Result, next.Stage, next.Reason, next.Rule, next.Part
+		d.AnsweredBy = next.AnsweredBy
+	} else if next.Result == d.Result {
+		d.AnsweredBy = cmp.Or(d.AnsweredBy, next.AnsweredBy)
 	}
 	for i := range outranked {
 		outranked[i].Decisive = false
 	}
 	d.Trace, d.Parts = append(d.Trace, next.Trace...), append(d.Parts, next.Parts...)
 	d.RuleIDs, d.AskedBy = appendNew(d.RuleIDs, next.RuleIDs), appendNew(d.AskedBy, next.AskedBy)
+	d.Required, d.Approved = appendNew(d.Required, next.Required), appendNew(d.Approved, next.Approved)
 	d.Warning = cmp.Or(d.Warning, next.Warning)
 }
 
-func (d *Decision) strictness() int { return verdict{result: d.Result, stage: d.Stage}.strictness() }
+func (d *Decision) strictness() int {
+	return verdict{result: d.Result, stage: d.Stage, rule: d.Rule}.strictness()
+}
 
-func appendNew(ids, more []string) []string {
-	for _, id := range more {
-		if !slices.Contains(ids, id) {
-			ids = append(ids, id)
+func appendNew[T comparable](items, more []T) []T {
+	for _, item := range more {
+		if !slices.Contains(items, item) {
+			items = append(items, item)
 		}
 	}
-	return ids
+	return items
 }

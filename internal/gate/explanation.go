@@ -25,7 +25,7 @@ func explain(request *models.PermissionRequest, explained policy.Decision) {
 		trace = append(trace, explained.Trace[i])
 	}
 	parts := abridge(explained.Parts, sizeOfPart, func(part policy.Part) bool { return part.Result == policy.AskUser })
-	request.Explanation = models.Explanation{Trace: trace, Parts: parts, AskedBy: explained.AskedBy, Asking: explained.Asking}
+	request.Explanation = models.Explanation{Trace: trace, Parts: parts, AskedBy: explained.AskedBy, Asking: explained.Asking, Approved: explained.Approved}
 	if request.Warning = explained.Warning; len(parts) < len(explained.Parts) {
 		request.Warning = strings.TrimPrefix(request.Warning+"; "+partsLeftOut, "; ")
 	}

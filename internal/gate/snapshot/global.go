@@ -20,6 +20,7 @@ type Global struct {
 	Programs        policy.Programs
 	Projects        map[string]*models.Project
 	BuiltinSkills   []BuiltinSkill
+	projectRequired map[models.ProjectRequirement]bool
 }
 
 // ACL is a list of rules, compiled.
@@ -51,12 +52,8 @@ func LoadGlobal(tx *gorm.DB) (*Global, error) {
 	if global.BuiltinSkills, err = LoadBuiltinSkills(tx); err != nil {
 		return nil, err
 	}
-	var projects []*models.Project
-	if err := tx.Find(&projects).Error; err != nil {
+	if err := global.loadProjects(tx); err != nil {
 		return nil, err
-	}
-	for _, project := range projects {
-		global.Projects[project.ID] = project
 	}
 	return global, global.loadCallbacks(tx)
 }

@@ -62,6 +62,9 @@ func (v View) Case(check models.Check, around models.Surroundings, now time.Time
 	if caller == nil {
 		return nil, fault.NotFound.New("caller %q is unknown or revoked", check.CallerID)
 	}
+	if err := v.RequireBound(caller, check.ProjectID); err != nil {
+		return nil, err
+	}
 	tools, err := v.ToolPolicies(caller, check.ProjectID)
 	if err != nil {
 		return nil, err
@@ -77,6 +80,7 @@ func (v View) Case(check models.Check, around models.Surroundings, now time.Time
 	c.Request.Now, c.Request.Caller = now, policy.Caller{
 		ID: caller.ID, Name: caller.Name, UserID: v.User.ID, UseDefaultCallback: caller.UseDefaultCallback,
 		Curator: caller.IsCurator && (caller.Hosted() || v.User.CanCreateCurators),
+		Groups:  v.User.Groups, GroupsStale: v.User.GroupsWithin(models.GroupsAllowFor, now) == nil,
 	}
 	if around.Confinement != nil {
 		c.confine(v.User, around.Confinement)
@@ -96,8 +100,8 @@ func (v View) ToolPolicies(caller *models.Caller, projectID string) ([]policy.To
 	if project == nil {
 		return nil, fault.NotFound.New("there is no project %q", projectID)
 	}
-	if _, member := v.User.Memberships[projectID]; !member {
-		return nil, fault.Forbidden.New("the caller's owner is not a member of project %q; an admin can add them", projectID)
+	if err := v.requireMember(projectID); err != nil {
+		return nil, err
 	}
 	return append(tools, project.Tools.Policy("the project")), nil
 }
@@ -108,6 +112,12 @@ func (c *Case) Guard() *models.Decision {
 		return c.Decision(decided)
 	}
 	return nil
+}
+
+// Required returns whose approval the check lacks.
+func (c *Case) Required() []policy.Requirement {
+	decided, _ := c.Chain.Decide(c.Request) // bad input has already failed once
+	return decided.Required
 }
 
 // Explain is the decision with its trace and parts.
@@ -122,7 +132,7 @@ func (c *Case) Decision(decided policy.Decision) *models.Decision {
 		Result: decided.Result, DecidedBy: decided.Stage, Reason: decided.Reason, Rule: c.acl.row(decided.Rule),
 		Explain: func() models.Explanation {
 			explained := c.Explain()
-			return models.Explanation{Trace: explained.Trace, Parts: explained.Parts}
+			return models.Explanation{Trace: explained.Trace, Parts: explained.Parts, Required: explained.Required, Approved: explained.Approved}
 		},
 	}
 }
