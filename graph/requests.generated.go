@@ -1370,8 +1370,8 @@ func UnmarshalPrefixInput(ctx context.Context, raw any) (policy.Prefix, error) {
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputRememberInput(ctx context.Context, obj any) (approval.Remember, error) {
-	var it approval.Remember
+func (ec *executionContext) unmarshalInputRememberInput(ctx context.Context, obj any) (models.Remember, error) {
+	var it models.Remember
 	if obj == nil {
 		return it, nil
 	}
@@ -1424,8 +1424,8 @@ func (ec *executionContext) unmarshalInputRememberInput(ctx context.Context, obj
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalRememberInput(ctx context.Context, raw any) (approval.Remember, error) {
-	var out approval.Remember
+func UnmarshalRememberInput(ctx context.Context, raw any) (models.Remember, error) {
+	var out models.Remember
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "RememberInput", raw, &out)
 	return out, err
 }
@@ -1534,7 +1534,7 @@ func (ec *executionContext) unmarshalInputRequestAnswerInput(ctx context.Context
 			it.ID = data
 		case "remember":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("remember"))
-			data, err := ec.unmarshalORememberInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐRemember(ctx, v)
+			data, err := ec.unmarshalORememberInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRemember(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -1597,7 +1597,7 @@ func (ec *executionContext) unmarshalInputRequestRememberInput(ctx context.Conte
 			it.Result = data
 		case "remember":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("remember"))
-			data, err := ec.unmarshalNRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐRemember(ctx, v)
+			data, err := ec.unmarshalNRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRemember(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -2119,7 +2119,7 @@ func (ec *executionContext) unmarshalNPrefixInput2githubᚗcomᚋgatehouseᚑage
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐRemember(ctx context.Context, v any) (approval.Remember, error) {
+func (ec *executionContext) unmarshalNRememberInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRemember(ctx context.Context, v any) (models.Remember, error) {
 	res, err := ec.unmarshalInputRememberInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -2245,7 +2245,7 @@ func (ec *executionContext) unmarshalOPrefixInput2ᚕgithubᚗcomᚋgatehouseᚑ
 	return res, nil
 }
 
-func (ec *executionContext) unmarshalORememberInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐRemember(ctx context.Context, v any) (*approval.Remember, error) {
+func (ec *executionContext) unmarshalORememberInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRemember(ctx context.Context, v any) (*models.Remember, error) {
 	if v == nil {
 		return nil, nil
 	}

@@ -614,6 +614,10 @@ type User {
   disabled: Boolean!
   "Whether the user may register callers that ask them."
   canCreateCurators: Boolean!
+  "Those of the user's newest token that had the claim."
+  groups: [String!]!
+  "When that token was issued. Its groups count for a day for approving, and for 30 days for allows and projects."
+  groupsAt: DateTime
   createdAt: DateTime!
 }
 
@@ -683,6 +687,8 @@ input CallerUpdateInput {
   "Admins only."
   useDefaultCallback: Boolean
   timeoutSeconds: Int
+  "Binds a caller that has no project, for good, to one of which its owner is a member."
+  projectId: ID
   "Clears lockedFields and adminExpiresAt. Admins only."
   unlock: Boolean! = false
 }
@@ -1076,6 +1082,10 @@ input ProfileGrantSetInput {
   projects(first: Int = 50, after: String): ProjectConnection!
   "For its members, admins and auditors."
   project(id: ID!): Project!
+  "The users and groups whose callers must be bound to a project."
+  projectRequirements: [ProjectRequirement!]! @hasRole(role: AUDITOR)
+  "Whether the viewer's callers must be bound to a project, and their runs name one."
+  projectRequired: Boolean!
   "The well-known actions. Permissions can name others too."
   toolCatalog: [ToolAction!]!
   "The sets of permissions that toolTemplateApply takes by name."
@@ -1087,7 +1097,7 @@ input ProfileGrantSetInput {
 }
 
 extend type Mutation {
-  "Makes a project with no members, which allows every tool."
+  "Makes a project with no members, which allows every tool. A name that another has, in any letter case, is a conflict."
   projectCreate(
     name: String!
     "A repeat with the same key and input makes nothing, and returns what the first made."
@@ -1109,6 +1119,20 @@ extend type Mutation {
   projectMemberUpdate(projectId: ID!, userId: ID!, approver: Boolean!): Project! @hasRole(role: ADMIN)
   "Also cancels the user's pending requests in the project, and forgets the answers remembered for them in it."
   projectMemberRemove(projectId: ID!, userId: ID!): Project! @hasRole(role: ADMIN)
+  "Makes everyone in a group a member, or changes whether they approve. The name must be exactly as in their tokens."
+  projectGroupSet(
+    projectId: ID!
+    group: String!
+    approver: Boolean! = false
+    "Answers conflict if the project has the group."
+    onlyIfNew: Boolean! = false
+  ): Project! @hasRole(role: ADMIN)
+  "Changes whether a group approves. It adds none."
+  projectGroupUpdate(projectId: ID!, group: String!, approver: Boolean!): Project! @hasRole(role: ADMIN)
+  "Also cancels the pending requests of those who were members only through it, and forgets the allows remembered for them."
+  projectGroupRemove(projectId: ID!, group: String!): Project! @hasRole(role: ADMIN)
+  "While required, a caller that is bound to no project, and a run that names none, can make no check. Returns all requirements."
+  projectRequirementSet(kind: ProjectRequirementKind!, name: String!, required: Boolean! = true): [ProjectRequirement!]! @hasRole(role: ADMIN)
   """
   Changes the actions named and keeps the rest. A caller's are for its owner and admins; a user's and a project's for
   admins. What an admin sets for another's caller is kept apart from what its owner sets, and both must allow.
@@ -1123,6 +1147,28 @@ type Project {
   id: ID!
   name: String!
   members: [ProjectMember!]!
+  groups: [ProjectGroup!]!
+}
+
+"A group whose people are members, for 30 days after a token last said that they are in it."
+type ProjectGroup {
+  name: String!
+  "They may see and answer every request in the project."
+  approver: Boolean!
+}
+
+"What a requirement names."
+enum ProjectRequirementKind {
+  USER
+  "Everyone whose last known groups hold it."
+  GROUP
+}
+
+"Someone whose callers must be bound to a project."
+type ProjectRequirement {
+  kind: ProjectRequirementKind!
+  "A user's id, or a group."
+  name: String!
 }
 
 "A user whose callers may name the project in a check."
@@ -2659,6 +2705,8 @@ func (ec *executionContext) childFields_Project(ctx context.Context, field graph
 		return ec.fieldContext_Project_name(ctx, field)
 	case "members":
 		return ec.fieldContext_Project_members(ctx, field)
+	case "groups":
+		return ec.fieldContext_Project_groups(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Project", field.Name)
 }
@@ -2673,6 +2721,16 @@ func (ec *executionContext) childFields_ProjectConnection(ctx context.Context, f
 	return nil, fmt.Errorf("no field named %q was found under type ProjectConnection", field.Name)
 }
 
+func (ec *executionContext) childFields_ProjectGroup(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_ProjectGroup_name(ctx, field)
+	case "approver":
+		return ec.fieldContext_ProjectGroup_approver(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ProjectGroup", field.Name)
+}
+
 func (ec *executionContext) childFields_ProjectMember(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "userId":
@@ -2681,6 +2739,16 @@ func (ec *executionContext) childFields_ProjectMember(ctx context.Context, field
 		return ec.fieldContext_ProjectMember_approver(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ProjectMember", field.Name)
+}
+
+func (ec *executionContext) childFields_ProjectRequirement(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_ProjectRequirement_kind(ctx, field)
+	case "name":
+		return ec.fieldContext_ProjectRequirement_name(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ProjectRequirement", field.Name)
 }
 
 func (ec *executionContext) childFields_RememberedAnswer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3023,6 +3091,10 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_disabled(ctx, field)
 	case "canCreateCurators":
 		return ec.fieldContext_User_canCreateCurators(ctx, field)
+	case "groups":
+		return ec.fieldContext_User_groups(ctx, field)
+	case "groupsAt":
+		return ec.fieldContext_User_groupsAt(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_User_createdAt(ctx, field)
 	case "preferences":
