@@ -34,7 +34,8 @@ CREATE TABLE caller_sightings (
     hook_version text NOT NULL DEFAULT ''
 );
 
--- Or every caller would look quiet after the upgrade.
+-- Or every caller would look quiet after the upgrade. The limit keeps this to seconds on any log.
 INSERT INTO caller_sightings (caller_id, last_seen_at)
-SELECT callers.id, latest."timestamp" FROM callers,
-    LATERAL (SELECT "timestamp" FROM audit_entries WHERE caller_id = callers.id ORDER BY "timestamp" DESC LIMIT 1) AS latest;
+SELECT caller_id, max("timestamp")
+FROM (SELECT caller_id, "timestamp" FROM audit_entries WHERE answered_by_user_id = '' ORDER BY "timestamp" DESC LIMIT 1000000) AS latest
+GROUP BY caller_id;
