@@ -1,57 +1,48 @@
 package auth
 
 import (
-	"strings"
-
 	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
 // Company is an outside issuer of RS256 and ES256 tokens. Its Issuer and Audience are always checked.
 type Company struct {
 	Issuer   string
 	Audience string
-	Key      jwt.Keyfunc
+	// AudienceIsClient says that Audience is the console's client id, and not an API's own name.
+	AudienceIsClient bool
+	Key              jwt.Keyfunc
 	// RolesClaim is a claim's name, or a path of names joined by dots.
 	RolesClaim  string
 	AdminRole   string
 	AuditorRole string
 }
 
-func (c *Company) verify(token string) (Identity, error) {
-	all := jwt.MapClaims{}
-	_, err := jwt.ParseWithClaims(token, all, c.Key, jwt.WithValidMethods([]string{"RS256", "ES256"}),
-		jwt.WithExpirationRequired(), jwt.WithIssuer(c.Issuer), jwt.WithAudience(c.Audience), jwt.WithLeeway(notBeforeLeeway))
-	if err != nil {
-		return Identity{}, refusal(err)
+var (
+	companyParser = newParser("RS256", "ES256")
+	errCompanyKey = fault.Unauthenticated.New("the token's signature matches no RS256 or ES256 key that the company's sign-in publishes; sign in again")
+)
+
+// verify takes the token's claims as they were read, not yet verified.
+func (c *Company) verify(token string, unverified jwt.MapClaims, groupsClaim string) (Identity, error) {
+	want := expected{c.Issuer, c.Audience}
+	// Another issuer has other keys too, which is not the cause.
+	if err := want.checkIssuer(unverified); err != nil {
+		return Identity{}, err
 	}
-	var known claims
-	known.ExpiresAt, _ = all.GetExpirationTime() // The parser has checked it.
-	known.Subject, _ = all["sub"].(string)
-	known.Name, _ = all["name"].(string)
-	known.Email, _ = all["email"].(string)
-	return known.identity(highestRole(names(claimAt(all, c.RolesClaim)), c.AdminRole, c.AuditorRole))
+	claims := jwt.MapClaims{}
+	_, verdict := companyParser.ParseWithClaims(token, claims, c.Key)
+	if c.isClientsAccessToken(claims) {
+		want.audience = ""
+	}
+	if err := want.check(claims, verdict, errCompanyKey); err != nil {
+		return Identity{}, err
+	}
+	return identityIn(claims, roleIn(claims, c.RolesClaim, c.AdminRole, c.AuditorRole), groupsClaim)
 }
 
-// claimAt tries the whole name first, since some issuers name claims by URL.
-func claimAt(object map[string]any, path string) any {
-	if value, ok := object[path]; ok {
-		return value
-	}
-	first, rest, _ := strings.Cut(path, ".")
-	if inner, ok := object[first].(map[string]any); ok {
-		return claimAt(inner, rest)
-	}
-	return nil
-}
-
-func names(claim any) (list []string) {
-	switch claim := claim.(type) {
-	case string:
-		return []string{claim}
-	case []any:
-		for _, item := range claim {
-			list = append(list, names(item)...)
-		}
-	}
-	return list
+// isClientsAccessToken knows Keycloak's, which alone has the roles. It names the client that it was issued to in azp, and never in aud.
+func (c *Company) isClientsAccessToken(claims jwt.MapClaims) bool {
+	return c.AudienceIsClient && claims["typ"] == "Bearer" && claims["azp"] == c.Audience
 }

@@ -1,9 +1,10 @@
 package auth
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
+	"maps"
 	"strings"
 	"time"
 
@@ -24,6 +25,10 @@ type Identity struct {
 	Principal
 	Name  string
 	Email string
+	// Groups is nil for a token without the claim, and empty for one that names none.
+	Groups []string
+	// IssuedAt is zero if the token does not say.
+	IssuedAt time.Time
 }
 
 // JWTConfig says which tokens are ours. Issuer and Audience are checked when set.
@@ -31,107 +36,65 @@ type JWTConfig struct {
 	Secret   string
 	Issuer   string
 	Audience string
+	// GroupsClaim is a claim's name or a dotted path; by default, groups. Our own tokens may always use that default.
+	GroupsClaim string
 	// Company, if set, is trusted beside Secret.
 	Company *Company
 }
 
 // JWT signs and verifies users' tokens.
-type JWT struct {
-	config JWTConfig
-	parser *jwt.Parser
-}
+type JWT struct{ config JWTConfig }
 
-type claims struct {
-	jwt.RegisteredClaims
-	Roles jwt.ClaimStrings `json:"roles,omitempty"`
-	Name  string           `json:"name,omitempty"`
-	Email string           `json:"email,omitempty"`
-}
+var (
+	ownParser = newParser("HS256")
+	errOwnKey = fault.Unauthenticated.New("the token's signature was not made with this server's key; get one with `gatehouse token`")
+)
 
 // NewJWT pins the algorithm to HS256 and requires an expiry.
 func NewJWT(config JWTConfig) (*JWT, error) {
 	if len(config.Secret) < minSecretBytes {
 		return nil, fmt.Errorf("the JWT secret needs at least %d bytes; make one with `openssl rand -hex 32`", minSecretBytes)
 	}
-	options := []jwt.ParserOption{jwt.WithValidMethods([]string{"HS256"}), jwt.WithExpirationRequired(), jwt.WithIssuer(config.Issuer), jwt.WithLeeway(notBeforeLeeway)}
-	if config.Audience != "" {
-		options = append(options, jwt.WithAudience(config.Audience))
-	}
-	return &JWT{config: config, parser: jwt.NewParser(options...)}, nil
+	config.GroupsClaim = cmp.Or(config.GroupsClaim, defaultGroupsClaim)
+	return &JWT{config}, nil
 }
 
-// Sign returns a token that says who.
+// Sign returns a token that says who. Unless who says otherwise, it is issued now.
 func (j *JWT) Sign(who Identity) (string, error) {
-	if err := input.UserID(who.UserID); err != nil {
+	err := input.UserID(who.UserID)
+	for _, group := range who.Groups {
+		err = cmp.Or(err, input.Group("the group", group))
+	}
+	if err != nil {
 		return "", err
 	}
-	c := claims{Name: who.Name, Email: who.Email}
-	c.Subject, c.Issuer, c.ExpiresAt = who.UserID, j.config.Issuer, jwt.NewNumericDate(who.ExpiresAt)
-	c.IssuedAt = jwt.NewNumericDate(time.Now())
+	issued := cmp.Or(who.IssuedAt, time.Now())
+	claims := jwt.MapClaims{"sub": who.UserID, "exp": who.ExpiresAt.Unix(), "iat": issued.Unix(), "iss": j.config.Issuer, "name": who.Name, "email": who.Email}
+	maps.DeleteFunc(claims, func(_ string, value any) bool { return value == "" })
 	if j.config.Audience != "" {
-		c.Audience = jwt.ClaimStrings{j.config.Audience}
+		claims["aud"] = []string{j.config.Audience}
 	}
 	if who.ReadsAll() {
-		c.Roles = jwt.ClaimStrings{strings.ToLower(string(who.Role))}
+		claims["roles"] = []string{strings.ToLower(string(who.Role))}
 	}
-	return jwt.NewWithClaims(jwt.SigningMethodHS256, c).SignedString([]byte(j.config.Secret))
+	if who.Groups != nil { // The fraction tells which of two tokens from one second is the newer.
+		claims[defaultGroupsClaim], claims["iat"] = who.Groups, float64(issued.UnixMicro())/1e6
+	}
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(j.config.Secret))
 }
 
 // Verify returns who a token names. It does not know whether they are disabled.
 func (j *JWT) Verify(token string) (Identity, error) {
-	var c claims
-	parsed, err := j.parser.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return []byte(j.config.Secret), nil })
-	if issuer := j.config.Company; issuer != nil && parsed != nil && parsed.Header["alg"] != "HS256" {
-		return issuer.verify(token)
+	claims := jwt.MapClaims{}
+	parsed, verdict := ownParser.ParseWithClaims(token, claims, func(*jwt.Token) (any, error) { return []byte(j.config.Secret), nil })
+	if errors.Is(verdict, jwt.ErrTokenMalformed) {
+		return Identity{}, errMalformed
 	}
-	if err != nil {
-		return Identity{}, refusal(err)
+	if company := j.config.Company; company != nil && parsed.Header["alg"] != "HS256" {
+		return company.verify(token, claims, j.config.GroupsClaim)
 	}
-	return c.identity(highestRole(c.Roles, "admin", "auditor"))
-}
-
-func refusal(err error) error {
-	if unavailable, ok := errors.AsType[*fault.Error](err); ok {
-		return unavailable
+	if err := (expected{j.config.Issuer, j.config.Audience}).check(claims, verdict, errOwnKey); err != nil {
+		return Identity{}, err
 	}
-	switch {
-	case errors.Is(err, jwt.ErrTokenExpired):
-		return fault.ErrTokenExpired
-	case errors.Is(err, jwt.ErrTokenInvalidClaims):
-		return fault.Unauthenticated.New("the token's exp, nbf, iss or aud claim is missing or is not what this server expects")
-	}
-	return fault.Unauthenticated.New("the token is malformed or was not signed for this server; get one with `gatehouse token`")
-}
-
-func (c *claims) identity(role Role) (Identity, error) {
-	if !time.Now().Before(c.ExpiresAt.Time) { // The parser gives exp the leeway too.
-		return Identity{}, fault.ErrTokenExpired
-	}
-	if input.UserID(c.Subject) != nil {
-		return Identity{}, fault.Unauthenticated.New("the token's sub claim must be 1 to %d bytes with no control character", input.MaxName)
-	}
-	return Identity{
-		Principal: Principal{UserID: c.Subject, Role: role, ExpiresAt: c.ExpiresAt.Time},
-		Name:      displayable(c.Name),
-		Email:     displayable(c.Email),
-	}, nil
-}
-
-// highestRole compares exactly: at an issuer, "Admin" may be a group that anyone can make.
-func highestRole(names []string, admin, auditor string) Role {
-	switch {
-	case admin != "" && slices.Contains(names, admin):
-		return RoleAdmin
-	case auditor != "" && slices.Contains(names, auditor):
-		return RoleAuditor
-	}
-	return RoleUser
-}
-
-// displayable drops a claim that cannot be shown, which is no reason to refuse the user.
-func displayable(claim string) string {
-	if input.Name("claim", claim) != nil {
-		return ""
-	}
-	return claim
+	return identityIn(claims, roleIn(claims, "roles", "admin", "auditor"), j.config.GroupsClaim, defaultGroupsClaim)
 }

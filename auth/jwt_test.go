@@ -47,7 +47,10 @@ func TestAShortSecretIsRefused(t *testing.T) {
 func TestASignedIdentityComesBack(t *testing.T) {
 	signer, _ := newVerifier(t)
 	for _, role := range []Role{RoleUser, RoleAuditor, RoleAdmin} {
-		who := Identity{Principal{UserID: "owner", Role: role, ExpiresAt: time.Unix(time.Now().Unix()+60, 0)}, "The owner", "owner@example.com"}
+		who := Identity{
+			Principal{UserID: "owner", Role: role, ExpiresAt: time.Unix(time.Now().Unix()+60, 0)},
+			"The owner", "owner@example.com", []string{"dev", "sre"}, time.UnixMicro(time.Now().UnixMicro()),
+		}
 		token, err := signer.Sign(who)
 		require.NoError(t, err)
 		verified, err := signer.Verify(token)

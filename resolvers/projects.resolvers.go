@@ -45,6 +45,26 @@ func (r *mutationResolver) ProjectMemberRemove(ctx context.Context, projectID st
 	return r.app.Projects.RemoveMember(ctx, auth.From(ctx), projectID, userID)
 }
 
+func (r *mutationResolver) ProjectGroupSet(ctx context.Context, projectID string, group string, approver bool, onlyIfNew bool) (*models.Project, error) {
+	expected := project.Anyone
+	if onlyIfNew {
+		expected = project.Newcomer
+	}
+	return r.app.Projects.SetGroup(ctx, auth.From(ctx), models.ProjectGroup{ProjectID: projectID, Name: group, Approver: approver}, expected)
+}
+
+func (r *mutationResolver) ProjectGroupUpdate(ctx context.Context, projectID string, group string, approver bool) (*models.Project, error) {
+	return r.app.Projects.SetGroup(ctx, auth.From(ctx), models.ProjectGroup{ProjectID: projectID, Name: group, Approver: approver}, project.Member)
+}
+
+func (r *mutationResolver) ProjectGroupRemove(ctx context.Context, projectID string, group string) (*models.Project, error) {
+	return r.app.Projects.RemoveGroup(ctx, auth.From(ctx), projectID, group)
+}
+
+func (r *mutationResolver) ProjectRequirementSet(ctx context.Context, kind models.ProjectRequirementKind, name string, required bool) ([]*models.ProjectRequirement, error) {
+	return r.app.Projects.SetRequirement(ctx, auth.From(ctx), models.ProjectRequirement{Kind: kind, Name: name}, required)
+}
+
 func (r *mutationResolver) ToolPermissionsSet(ctx context.Context, input toolperm.Update) (*toolperm.Permissions, error) {
 	return r.app.ToolPermissions.Set(ctx, auth.From(ctx), input)
 }
@@ -59,6 +79,14 @@ func (r *queryResolver) Projects(ctx context.Context, first *int, after *string)
 
 func (r *queryResolver) Project(ctx context.Context, id string) (*models.Project, error) {
 	return r.app.Projects.Get(ctx, auth.From(ctx), id)
+}
+
+func (r *queryResolver) ProjectRequirements(ctx context.Context) ([]*models.ProjectRequirement, error) {
+	return r.app.Projects.ListRequirements(ctx, auth.From(ctx))
+}
+
+func (r *queryResolver) ProjectRequired(ctx context.Context) (bool, error) {
+	return r.app.Identity.ProjectRequired(ctx, auth.From(ctx))
 }
 
 func (r *queryResolver) ToolCatalog(ctx context.Context) ([]*seeds.ToolAction, error) {

@@ -15,13 +15,14 @@ func tokenCommand() *cobra.Command {
 		config         app.Config
 		who            auth.Identity
 		admin, auditor bool
+		noGroups       bool
 		lifetime       time.Duration
 	)
 	command := &cobra.Command{
 		Use:     "token --user ID",
 		Short:   "Print a JWT for a user",
 		Long:    "Print a JWT for a user, signed with GATEHOUSE_JWT_SECRET or else the secret in the data folder.",
-		Example: "  gatehouse token --user admin --admin\n  gatehouse token --user user-a --ttl 1h",
+		Example: "  gatehouse token --user admin --admin\n  gatehouse token --user user-a --group sre --ttl 1h",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if lifetime <= 0 {
@@ -32,6 +33,9 @@ func tokenCommand() *cobra.Command {
 				who.Role = auth.RoleAdmin
 			case auditor:
 				who.Role = auth.RoleAuditor
+			}
+			if noGroups {
+				who.Groups = []string{}
 			}
 			who.ExpiresAt = time.Now().Add(lifetime)
 			signer, err := config.OpenJWT()
@@ -52,8 +56,11 @@ func tokenCommand() *cobra.Command {
 	flags.StringVar(&who.Email, "email", "", "the email address to show")
 	flags.BoolVar(&admin, "admin", false, "give the admin role")
 	flags.BoolVar(&auditor, "auditor", false, "give the auditor role, which reads all audit and changes nothing")
+	flags.StringArrayVar(&who.Groups, "group", nil, "a `group` that the user is in; repeat it for each. Once used, the token replaces the user's groups")
+	flags.BoolVar(&noGroups, "no-groups", false, "say that the user is in no group; with neither flag, their groups stay as they are")
 	flags.DurationVar(&lifetime, "ttl", 24*time.Hour, "how long the token lasts")
 	command.MarkFlagsMutuallyExclusive("admin", "auditor")
+	command.MarkFlagsMutuallyExclusive("group", "no-groups")
 	cobra.CheckErr(command.MarkFlagRequired("user"))
 	return command
 }

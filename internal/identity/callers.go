@@ -87,15 +87,8 @@ func (s *Service) CreateCaller(ctx context.Context, p auth.Principal, spec NewCa
 		ID: models.NewID(), OwnerUserID: p.UserID, Name: spec.Name, IsCurator: spec.IsCurator, UseDefaultCallback: spec.UseDefaultCallback,
 		ProjectID: spec.ProjectID, TimeoutSeconds: spec.TimeoutSeconds, ExpiresAt: spec.ExpiresAt, TokenHash: hash,
 	}
-	if spec.ProjectID != "" {
-		// Each check tests membership again, so this one need not be part of the transaction.
-		view, err := s.snapshots.Current(ctx, p.UserID)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := view.ToolPolicies(caller, spec.ProjectID); err != nil {
-			return nil, err
-		}
+	if err := s.checkProject(ctx, caller); err != nil {
+		return nil, err
 	}
 	err := change.ForUser(ctx, s.db.DB, p.UserID, p.UserID, func(tx change.Tx) (err error) {
 		if caller.Owner, err = postgres.ByID[models.User](tx.DB, "user", p.UserID); err != nil {
@@ -141,8 +134,14 @@ func Register(tx change.Tx, caller *models.Caller) error {
 
 // UpdateCaller is for its owner and admins.
 func (s *Service) UpdateCaller(ctx context.Context, p auth.Principal, update CallerUpdate) (*models.Caller, error) {
-	return s.editCaller(ctx, p, update.ID, "caller.update", func(_ change.Tx, caller *models.Caller) error {
+	if err := s.checkBinding(ctx, p, update); err != nil {
+		return nil, err
+	}
+	return s.editCaller(ctx, p, update.ID, "caller.update", func(tx change.Tx, caller *models.Caller) error {
 		before := *caller
+		if err := bind(tx, caller, update.ProjectID); err != nil {
+			return err
+		}
 		change.Set(&caller.Name, update.Name)
 		change.Set(&caller.IsCurator, update.IsCurator)
 		change.Set(&caller.UseDefaultCallback, update.UseDefaultCallback)

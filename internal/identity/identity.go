@@ -35,6 +35,8 @@ type Service struct {
 	// callers only says where to look: the snapshot decides whether a token holds.
 	callers *lru.Cache[string, auth.Principal] // by token hash
 	shown   *lru.Cache[string, shownAs]        // by user id
+	// weighed holds the claims of groups that only the database could judge, so that it is asked once.
+	weighed *lru.Cache[claimDigest, struct{}]
 }
 
 type shownAs struct {
@@ -47,6 +49,7 @@ func New(db *postgres.DB, listener *postgres.Listener, snapshots *snapshot.Store
 	s := &Service{db: db, snapshots: snapshots, jwt: jwt, watched: watchList{wake: postgres.NewAlarm()}}
 	s.callers, _ = lru.New[string, auth.Principal](cachedIdentities) // Only a size below one fails.
 	s.shown, _ = lru.New[string, shownAs](cachedIdentities)
+	s.weighed, _ = lru.New[claimDigest, struct{}](cachedIdentities)
 	listener.Handle(usersChannel, s.watched.wake.Ring)
 	return s
 }
@@ -68,7 +71,7 @@ func (s *Service) AuthenticateForCheck(ctx context.Context, token string) (auth.
 	if err != nil {
 		return auth.Principal{}, err
 	}
-	if view, err := s.snapshots.Cached(ctx, who.UserID); err == nil && view.Admit(who.Principal, time.Now()) == nil {
+	if view, err := s.snapshots.Cached(ctx, who.UserID); err == nil && view.Admit(who.Principal, time.Now()) == nil && !s.hasNews(who, &view.User.User) {
 		return who.Principal, nil
 	}
 	return s.confirm(ctx, who)
@@ -113,16 +116,19 @@ func (s *Service) confirm(ctx context.Context, who auth.Identity) (_ auth.Princi
 			return auth.Principal{}, err
 		}
 	}
-	_, err = s.snapshots.Confirm(ctx, who.Principal)
+	view, err := s.snapshots.Confirm(ctx, who.Principal)
 	if errors.Is(err, snapshot.ErrNoUser) { // The database went back to before the user's first sight.
 		if who.IsCaller() {
 			err = snapshot.ErrTokenUnknown
 		} else if err = s.recordSight(ctx, who); err == nil {
-			_, err = s.snapshots.Confirm(ctx, who.Principal)
+			view, err = s.snapshots.Confirm(ctx, who.Principal)
 		}
 	}
 	if errors.Is(err, snapshot.ErrTokenUnknown) {
 		s.callers.Remove(who.TokenHash)
+	}
+	if err == nil && s.hasNews(who, &view.User.User) {
+		err = s.keepGroups(ctx, who)
 	}
 	if err != nil {
 		return auth.Principal{}, err

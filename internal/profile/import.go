@@ -86,7 +86,7 @@ func (s *Service) namesake(ctx context.Context, fresh *models.Profile) (*models.
 	if i := slices.IndexFunc(shared, func(other *models.Profile) bool { return other.IsolatedName == fresh.IsolatedName }); i >= 0 {
 		return shared[i], nil
 	}
-	shared = slices.DeleteFunc(shared, func(other *models.Profile) bool { return !strings.EqualFold(other.DisplayName, fresh.DisplayName) })
+	shared = slices.DeleteFunc(shared, func(other *models.Profile) bool { return !input.SameName(other.DisplayName, fresh.DisplayName) })
 	switch len(shared) {
 	case 0:
 		return nil, nil //nolint:nilnil // absence is an answer

@@ -115,6 +115,11 @@ func (s *Service) Update(ctx context.Context, p auth.Principal, in Update) (*Acc
 		if err != nil || after == *before {
 			return err
 		}
+		if after.DisplayName != before.DisplayName {
+			if err := claimName(tx, &after); err != nil {
+				return err
+			}
+		}
 		return tx.RecordAfter(tx.Select("display_name", "published", "status").Updates(&after), "profile.update", after.ID, before, after)
 	})
 	if err != nil {

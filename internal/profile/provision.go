@@ -107,6 +107,9 @@ func (s *Service) createHome(ctx context.Context, profile *models.Profile) error
 
 // insert adds a profile with its owner's grant, unless another has its id or its home.
 func insert(tx change.Tx, action string, profile *models.Profile) (added bool, err error) {
+	if err := claimName(tx, profile); err != nil {
+		return false, err
+	}
 	result := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(profile)
 	if result.Error != nil || result.RowsAffected == 0 {
 		return false, result.Error

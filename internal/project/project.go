@@ -1,8 +1,7 @@
-// Package project keeps projects and their members.
+// Package project keeps projects, their members and groups, and whose callers must be bound to one.
 package project
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
@@ -31,9 +29,9 @@ func (s *Service) List(ctx context.Context, p auth.Principal, request page.Reque
 	if err := p.RequireRole(auth.RoleUser); err != nil {
 		return nil, err
 	}
-	query := withMembers(s.db.WithContext(ctx))
+	query := withPeople(s.db.WithContext(ctx))
 	if !p.ReadsAll() {
-		query = query.Where("id IN (SELECT project_id FROM project_members WHERE user_id = ?)", p.UserID)
+		query = query.Where("id IN (SELECT project_id FROM project_rights WHERE user_id = ?)", p.UserID)
 	}
 	return page.Up(query, request, "id", func(project *models.Project) string { return project.ID })
 }
@@ -44,21 +42,26 @@ func (s *Service) Get(ctx context.Context, p auth.Principal, id string) (*models
 		return nil, err
 	}
 	project, err := find(s.db.WithContext(ctx), id)
-	if err == nil && !p.ReadsAll() && memberOf(project, p.UserID) == nil {
-		return nil, fault.Forbidden.New("you are not a member of project %q; an admin can add you", id)
+	if err != nil || p.ReadsAll() || memberOf(project, p.UserID) != nil {
+		return project, err
+	}
+	byGroups, err := rightsByGroups(s.db.WithContext(ctx), project, p.UserID)
+	if err == nil && !byGroups.member {
+		return nil, fault.Forbidden.New("you are not a member of project %q; an admin can add you, and if a group of yours is, sign in again", id)
 	}
 	return project, err
 }
 
 // Create makes a project with no members, whose tool permissions allow all.
-func (s *Service) Create(ctx context.Context, p auth.Principal, name string) (*models.Project, error) {
-	if err := cmp.Or(p.RequireRole(auth.RoleAdmin), input.Name("name", name)); err != nil {
+func (s *Service) Create(ctx context.Context, p auth.Principal, name string) (project *models.Project, err error) {
+	if err := p.RequireRole(auth.RoleAdmin); err != nil {
 		return nil, err
 	}
-	project := &models.Project{ID: models.NewID(), Name: name}
-	return project, change.Global(ctx, s.db.DB, p.UserID, func(tx change.Tx) error {
-		return tx.RecordAfter(tx.Create(project), "project.create", project.ID, nil, project)
+	err = change.Global(ctx, s.db.DB, p.UserID, func(tx change.Tx) error {
+		project, err = Add(tx, name)
+		return err
 	})
+	return project, err
 }
 
 // CreateOnce is Create under an idempotency key.
@@ -73,7 +76,10 @@ func (s *Service) CreateOnce(ctx context.Context, p auth.Principal, key, name st
 // Rename is a change for everyone, since callbacks see the name.
 func (s *Service) Rename(ctx context.Context, p auth.Principal, id, name string) (*models.Project, error) {
 	return s.edit(ctx, p, change.Global, id, func(tx change.Tx, project *models.Project) error {
-		if err := input.Name("name", name); err != nil {
+		if name == project.Name {
+			return nil
+		}
+		if err := checkName(tx, id, name); err != nil {
 			return err
 		}
 		before := *project
@@ -91,6 +97,13 @@ func (s *Service) Delete(ctx context.Context, p auth.Principal, id string) (*mod
 				return err
 			}
 		}
+		const answeredIn = "UPDATE users SET version = version + 1 WHERE id IN (SELECT user_id FROM remembered_answers WHERE project_id = ?)"
+		if err := tx.Exec(answeredIn, id).Error; err != nil { // They were members through a group.
+			return err
+		}
+		if err := tx.Delete(&models.RememberedAnswer{}, "project_id = ?", id).Error; err != nil {
+			return err
+		}
 		if err := tx.Delete(&models.Project{ID: id}).Error; err != nil {
 			return err
 		}
@@ -104,7 +117,7 @@ func (s *Service) Delete(ctx context.Context, p auth.Principal, id string) (*mod
 // Expected is what a change of a member takes for granted about the user.
 type Expected int
 
-// What SetMember can expect.
+// What SetMember and SetGroup can expect.
 const (
 	Anyone Expected = iota
 	Newcomer
@@ -120,10 +133,14 @@ func (s *Service) SetMember(ctx context.Context, p auth.Principal, member models
 		case expected == Member && !isMember:
 			return notMember(member.UserID)
 		}
-		if err := endApproving(tx, memberOf(project, member.UserID), member.Approver); err != nil {
+		if err := change.EnsureUser(tx.DB, member.UserID); err != nil {
 			return err
 		}
-		if err := change.EnsureUser(tx.DB, member.UserID); err != nil {
+		byGroups, err := rightsByGroups(tx.DB, project, member.UserID)
+		if err != nil {
+			return err
+		}
+		if err := endApproving(tx, memberOf(project, member.UserID), member.Approver || byGroups.approver); err != nil {
 			return err
 		}
 		if err := tx.Outdate(member.UserID); err != nil {
@@ -133,15 +150,25 @@ func (s *Service) SetMember(ctx context.Context, p auth.Principal, member models
 	})
 }
 
-// RemoveMember also cancels the user's pending requests in the project.
+// RemoveMember also cancels the user's pending requests in the project, unless a group keeps them a member.
 func (s *Service) RemoveMember(ctx context.Context, p auth.Principal, id, userID string) (*models.Project, error) {
 	return s.editMembers(ctx, p, id, func(tx change.Tx, project *models.Project) error {
 		member := memberOf(project, userID)
 		if member == nil {
 			return notMember(userID)
 		}
-		if err := endApproving(tx, member, false); err != nil {
+		byGroups, err := rightsByGroups(tx.DB, project, userID)
+		if err != nil {
 			return err
+		}
+		if err := endApproving(tx, member, byGroups.approver); err != nil {
+			return err
+		}
+		if byGroups.member {
+			if err := tx.Outdate(userID); err != nil {
+				return err
+			}
+			return tx.RecordAfter(tx.Delete(member), "projectMember.remove", id, member, nil)
 		}
 		if err := leave(tx, member); err != nil {
 			return err
@@ -185,7 +212,7 @@ func (s *Service) edit(ctx context.Context, p auth.Principal, begin transaction,
 		return nil, err
 	}
 	err = begin(ctx, s.db.DB, p.UserID, func(tx change.Tx) error {
-		if project, err = find(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), id); err != nil {
+		if project, err = findLocked(tx, id); err != nil {
 			return err
 		}
 		return apply(tx, project)
@@ -203,11 +230,16 @@ func (s *Service) editMembers(ctx context.Context, p auth.Principal, id string, 
 }
 
 func find(db *gorm.DB, id string) (*models.Project, error) {
-	return postgres.ByID[models.Project](withMembers(db), "project", id)
+	return postgres.ByID[models.Project](withPeople(db), "project", id)
 }
 
-func withMembers(db *gorm.DB) *gorm.DB {
-	return db.Preload("Members", func(members *gorm.DB) *gorm.DB { return members.Order("user_id") })
+func findLocked(tx change.Tx, id string) (*models.Project, error) {
+	return find(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), id)
+}
+
+func withPeople(db *gorm.DB) *gorm.DB {
+	return db.Preload("Members", func(members *gorm.DB) *gorm.DB { return members.Order("user_id") }).
+		Preload("Groups", func(groups *gorm.DB) *gorm.DB { return groups.Order("name") })
 }
 
 func memberOf(project *models.Project, userID string) *models.ProjectMember {

@@ -71,6 +71,9 @@ func (t *turn) permitted(ctx context.Context) error {
 	if !slices.Equal(view.User.Confine(t.run.Roots, time.Now()), t.run.Roots) {
 		return withdrawn("the grant of one of its folders was revoked, narrowed or has expired")
 	}
+	if err := view.RequireBound(caller, t.run.ProjectID); err != nil {
+		return err
+	}
 	if _, err := view.ToolPolicies(caller, t.run.ProjectID); err != nil {
 		return err
 	}

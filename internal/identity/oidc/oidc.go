@@ -1,4 +1,4 @@
-// Package oidc finds a company issuer's signing keys, and keeps them fresh.
+// Package oidc finds a company issuer's signing keys, keeps them fresh, and exchanges codes there for a client that has a secret.
 package oidc
 
 import (
@@ -30,13 +30,14 @@ const (
 	// refreshEvery bounds how long a key that the issuer withdrew is still trusted.
 	refreshEvery = 5 * time.Minute
 	// retryEvery keeps tokens with made-up key ids from flooding the issuer.
-	retryEvery = 2 * time.Second
+	retryEvery  = 2 * time.Second
+	maxDocument = 1 << 20
 )
 
 // Config names an issuer, by its discovery document or by its keys alone.
 type Config struct {
 	Issuer, JWKSURL                    string
-	ClientID                           string
+	ClientID, ClientSecret             string
 	Scopes                             []string
 	RolesClaim, AdminRole, AuditorRole string
 }
@@ -44,16 +45,17 @@ type Config struct {
 // Issuer is a company's identity provider.
 type Issuer struct {
 	auth.Company
-	life     context.Context
-	jwksURL  string
-	found    atomic.Pointer[found]
-	finding  sync.Mutex
-	attempts *rate.Limiter
+	life                   context.Context
+	jwksURL                string
+	clientID, clientSecret string
+	found                  atomic.Pointer[found]
+	finding                sync.Mutex
+	attempts               *rate.Limiter
 }
 
 type found struct {
-	keys          keyfunc.Keyfunc
-	tokenEndpoint string
+	discovery
+	keys keyfunc.Keyfunc
 }
 
 // Open returns nil if config names no issuer. An issuer that is down is tried
@@ -62,12 +64,15 @@ func Open(ctx context.Context, config Config, own auth.JWTConfig) (*Issuer, erro
 	if config.Issuer == "" && config.ClientID != "" {
 		return nil, errors.New("--oidc-client-id needs --oidc-issuer")
 	}
+	if config.ClientSecret != "" && config.ClientID == "" {
+		return nil, errors.New("GATEHOUSE_OIDC_CLIENT_SECRET needs --oidc-client-id")
+	}
 	if config.Issuer == "" && config.JWKSURL == "" {
 		return nil, nil
 	}
-	i := &Issuer{life: ctx, jwksURL: config.JWKSURL, attempts: rate.NewLimiter(rate.Every(retryEvery), 1)}
+	i := &Issuer{life: ctx, jwksURL: config.JWKSURL, clientID: config.ClientID, clientSecret: config.ClientSecret, attempts: rate.NewLimiter(rate.Every(retryEvery), 1)}
 	i.Company = auth.Company{
-		Issuer: cmp.Or(config.Issuer, own.Issuer), Audience: cmp.Or(own.Audience, config.ClientID), Key: i.key,
+		Issuer: cmp.Or(config.Issuer, own.Issuer), Audience: cmp.Or(own.Audience, config.ClientID), AudienceIsClient: own.Audience == "", Key: i.key,
 		RolesClaim: config.RolesClaim, AdminRole: config.AdminRole, AuditorRole: config.AuditorRole,
 	}
 	switch {
@@ -75,7 +80,7 @@ func Open(ctx context.Context, config Config, own auth.JWTConfig) (*Issuer, erro
 		return nil, errors.New("--jwks-url needs --jwt-issuer or --oidc-issuer, to name the iss claim of its tokens")
 	case i.Audience == "":
 		return nil, errors.New("company sign-in needs --jwt-audience or --oidc-client-id, or a token for any other application would pass")
-	case !isProtected(cmp.Or(config.JWKSURL, config.Issuer)):
+	case !isProtected(cmp.Or(config.JWKSURL, config.Issuer)), config.ClientSecret != "" && !isProtected(config.Issuer):
 		return nil, errors.New("the issuer and its keys must be at https:// URLs, except on loopback")
 	}
 	if _, err := i.find(); err != nil {
@@ -87,7 +92,7 @@ func Open(ctx context.Context, config Config, own auth.JWTConfig) (*Issuer, erro
 // TokenEndpoint returns the issuer's, or "" while it is unknown.
 func (i *Issuer) TokenEndpoint() string {
 	if found, err := i.find(); err == nil {
-		return found.tokenEndpoint
+		return found.TokenEndpoint
 	}
 	return ""
 }
@@ -121,8 +126,8 @@ func (i *Issuer) find() (*found, error) {
 }
 
 func (i *Issuer) fetch() (known *found, err error) {
-	document := discovery{JWKSURL: i.jwksURL}
-	if i.jwksURL == "" {
+	var document discovery
+	if i.jwksURL == "" || i.clientSecret != "" {
 		if document, err = discover(i.life, i.Issuer); err != nil {
 			return nil, err
 		}
@@ -133,17 +138,18 @@ func (i *Issuer) fetch() (known *found, err error) {
 			stop()
 		}
 	}()
-	keys, err := keyfunc.NewDefaultOverrideCtx(refreshing, []string{document.JWKSURL}, keyfunc.Override{
-		HTTPTimeout: fetchTimeout, RefreshInterval: refreshEvery, NoErrorReturnFirstHTTPReq: new(false),
+	keys, err := keyfunc.NewDefaultOverrideCtx(refreshing, []string{cmp.Or(i.jwksURL, document.JWKSURL)}, keyfunc.Override{
+		Client: &http.Client{Transport: keySieve{}}, HTTPTimeout: fetchTimeout, RefreshInterval: refreshEvery, NoErrorReturnFirstHTTPReq: new(false),
 		RefreshUnknownKID: rate.NewLimiter(rate.Every(retryEvery), 1), RateLimitWaitMax: fetchTimeout,
 	})
-	return &found{keys, document.TokenEndpoint}, err
+	return &found{document, keys}, err
 }
 
 type discovery struct {
-	Issuer        string `json:"issuer"`
-	JWKSURL       string `json:"jwks_uri"`
-	TokenEndpoint string `json:"token_endpoint"`
+	Issuer        string   `json:"issuer"`
+	JWKSURL       string   `json:"jwks_uri"`
+	TokenEndpoint string   `json:"token_endpoint"`
+	AuthMethods   []string `json:"token_endpoint_auth_methods_supported"`
 }
 
 func discover(ctx context.Context, issuer string) (document discovery, err error) {
@@ -158,7 +164,7 @@ func discover(ctx context.Context, issuer string) (document discovery, err error
 		return document, err
 	}
 	defer response.Body.Close()
-	switch err := json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&document); {
+	switch err := json.NewDecoder(io.LimitReader(response.Body, maxDocument)).Decode(&document); {
 	case err != nil || response.StatusCode != http.StatusOK:
 		return document, fmt.Errorf("%s is not a discovery document (HTTP %d)", request.URL, response.StatusCode)
 	case document.Issuer != issuer:

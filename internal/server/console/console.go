@@ -4,11 +4,14 @@ package console
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
 	"net/http"
+	"net/url"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/identity/oidc"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
 )
 
@@ -32,6 +35,10 @@ type OIDC struct {
 	ClientID string   `json:"clientId"`
 	Scopes   []string `json:"scopes"`
 	Audience string   `json:"audience,omitempty"`
+	// RolesClaim lets the page send the one of its tokens that has the roles.
+	RolesClaim string `json:"rolesClaim,omitempty"`
+	// Exchange is nil for a client with no secret, whose page goes to the issuer itself.
+	Exchange func(context.Context, url.Values) (oidc.Tokens, error) `json:"-"`
 	// TokenEndpoint gives the issuer's, or "" if it is not known. Some issuers keep it on another origin.
 	TokenEndpoint func() string `json:"-"`
 }
@@ -50,6 +57,7 @@ func Mount(mux *http.ServeMux, o Options) {
 	}
 	mux.Handle("GET /console/config", endpoint(o.config))
 	mux.Handle("POST /console/link", endpoint(o.signInByLink))
+	mux.HandleFunc("POST /console/token", o.exchange)
 	mux.Handle("POST /console/demo", endpoint(o.signInAsDemoUser))
 }
 
@@ -63,7 +71,9 @@ func (o Options) config(r *http.Request) (any, error) {
 	config := struct {
 		OIDC      *OIDC      `json:"oidc,omitempty"`
 		DemoUsers []demoUser `json:"demoUsers,omitempty"`
-	}{OIDC: o.OIDC}
+		// Exchanges says that the server has the client's secret, so codes go to /console/token.
+		Exchanges bool `json:"exchanges,omitempty"`
+	}{OIDC: o.OIDC, Exchanges: o.OIDC != nil && o.OIDC.Exchange != nil}
 	if server.IsLocal(r) {
 		for _, who := range o.DemoUsers {
 			config.DemoUsers = append(config.DemoUsers, demoUser{ID: who.UserID, Name: cmp.Or(who.Name, who.UserID), Admin: who.IsAdmin()})
