@@ -21,6 +21,8 @@ import (
 
 type CallerResolver interface {
 	OwnerName(ctx context.Context, obj *models.Caller) (*string, error)
+
+	LastSeenAt(ctx context.Context, obj *models.Caller) (*time.Time, error)
 }
 type UserResolver interface {
 	Name(ctx context.Context, obj *models.User) (*string, error)
@@ -357,6 +359,29 @@ func (ec *executionContext) _Caller_createdAt(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_Caller_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Caller", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Caller_lastSeenAt(ctx context.Context, field graphql.CollectedField, obj *models.Caller) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Caller_lastSeenAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Caller().LastSeenAt(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Caller_lastSeenAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Caller", field, true, true, "DateTime")
 }
 
 func (ec *executionContext) _CallerConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *CallerConnection) (ret graphql.Marshaler) {
@@ -1103,6 +1128,12 @@ func (ec *executionContext) _Caller(ctx context.Context, sel ast.SelectionSet, o
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "lastSeenAt":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Caller_lastSeenAt(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -1382,6 +1413,10 @@ func (ec *executionContext) marshalNRole2githubᚗcomᚋgatehouseᚑagentsᚋgat
 		graphql.AddInvalidNullFromMarshaler(ctx, "Role!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNUser2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐUser(ctx context.Context, sel ast.SelectionSet, v models.User) graphql.Marshaler {
+	return ec._User(ctx, sel, &v)
 }
 
 func (ec *executionContext) marshalNUser2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐUserᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.User) graphql.Marshaler {

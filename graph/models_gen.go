@@ -6,22 +6,25 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// Fields left out stay as they are. Null clears access, userId, callerId and expiresAt.
+// Fields left out stay as they are. Null clears access, userId, callerId, group, approval and expiresAt.
 type ACLRulePatchInput struct {
-	PermissionType  *policy.Type                      `json:"permissionType,omitempty"`
-	ResourcePrefix  *string                           `json:"resourcePrefix,omitempty"`
-	Result          *policy.Result                    `json:"result,omitempty"`
-	Enforced        *bool                             `json:"enforced,omitempty"`
-	IncludeCurators *bool                             `json:"includeCurators,omitempty"`
-	Access          graphql.Omittable[*policy.Access] `json:"access,omitempty"`
-	UserID          graphql.Omittable[*string]        `json:"userId,omitempty"`
-	CallerID        graphql.Omittable[*string]        `json:"callerId,omitempty"`
-	Description     *string                           `json:"description,omitempty"`
-	ExpiresAt       graphql.Omittable[*time.Time]     `json:"expiresAt,omitempty"`
+	PermissionType  *policy.Type                        `json:"permissionType,omitempty"`
+	ResourcePrefix  *string                             `json:"resourcePrefix,omitempty"`
+	Result          *policy.Result                      `json:"result,omitempty"`
+	Enforced        *bool                               `json:"enforced,omitempty"`
+	IncludeCurators *bool                               `json:"includeCurators,omitempty"`
+	Access          graphql.Omittable[*policy.Access]   `json:"access,omitempty"`
+	UserID          graphql.Omittable[*string]          `json:"userId,omitempty"`
+	CallerID        graphql.Omittable[*string]          `json:"callerId,omitempty"`
+	Group           graphql.Omittable[*string]          `json:"group,omitempty"`
+	Approval        graphql.Omittable[*policy.Approval] `json:"approval,omitempty"`
+	Description     *string                             `json:"description,omitempty"`
+	ExpiresAt       graphql.Omittable[*time.Time]       `json:"expiresAt,omitempty"`
 }
 
 // The viewer's switch of a built-in skill.
@@ -55,4 +58,10 @@ type ProfileSkillSetInput struct {
 	ProfileID string `json:"profileId"`
 	SkillName string `json:"skillName"`
 	Enabled   bool   `json:"enabled"`
+}
+
+// A page of users with their callers.
+type UserCoverageConnection struct {
+	Nodes    []*models.UserCoverage `json:"nodes"`
+	PageInfo *page.Info             `json:"pageInfo"`
 }

@@ -739,7 +739,7 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"callerId", "permissionType", "resource", "access", "tool", "projectId", "cwd", "also", "machine", "idempotencyKey", "timeoutSeconds", "maxTimeoutSeconds", "conversationId", "description", "diff"}
+	fieldsInOrder := [...]string{"callerId", "permissionType", "resource", "access", "tool", "projectId", "cwd", "also", "machine", "idempotencyKey", "timeoutSeconds", "maxTimeoutSeconds", "conversationId", "callId", "description", "diff"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -837,6 +837,13 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 				return it, err
 			}
 			it.ConversationID = data
+		case "callId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("callId"))
+			data, err := ec.unmarshalOID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CallID = data
 		case "description":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("description"))
 			data, err := ec.unmarshalOString2string(ctx, v)

@@ -28,10 +28,19 @@ type PermissionRequestResolver interface {
 
 	Warning(ctx context.Context, obj *models.PermissionRequest) (*string, error)
 
+	AnsweredByName(ctx context.Context, obj *models.PermissionRequest) (*string, error)
 	Comment(ctx context.Context, obj *models.PermissionRequest) (*string, error)
+
+	ViewerCanApprove(ctx context.Context, obj *models.PermissionRequest) (bool, error)
+	ViewerCanDeny(ctx context.Context, obj *models.PermissionRequest) (bool, error)
+
+	URL(ctx context.Context, obj *models.PermissionRequest) (*string, error)
 }
 type RememberedAnswerResolver interface {
 	Cwd(ctx context.Context, obj *models.RememberedAnswer) (*string, error)
+}
+type RequestApprovalResolver interface {
+	ApprovedBy(ctx context.Context, obj *models.RequestApproval) ([]*models.Approver, error)
 }
 type RequestPartResolver interface {
 	Effect(ctx context.Context, obj *policy.Part) (*string, error)
@@ -44,6 +53,52 @@ type RequestPartResolver interface {
 // endregion ***************************** args.gotpl *****************************
 
 // region    **************************** field.gotpl *****************************
+
+func (ec *executionContext) _Approver_id(ctx context.Context, field graphql.CollectedField, obj *models.Approver) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Approver_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Approver_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Approver", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Approver_name(ctx context.Context, field graphql.CollectedField, obj *models.Approver) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Approver_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Approver_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Approver", field, false, false, "String")
+}
 
 func (ec *executionContext) _PermissionRequest_id(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
@@ -587,6 +642,29 @@ func (ec *executionContext) fieldContext_PermissionRequest_answeredByUserId(_ co
 	return graphql.NewScalarFieldContext("PermissionRequest", field, false, false, "ID")
 }
 
+func (ec *executionContext) _PermissionRequest_answeredByName(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_answeredByName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.PermissionRequest().AnsweredByName(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_answeredByName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, true, true, "String")
+}
+
 func (ec *executionContext) _PermissionRequest_comment(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -640,6 +718,291 @@ func (ec *executionContext) fieldContext_PermissionRequest_decision(_ context.Co
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _PermissionRequest_open(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_open(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Open(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_open(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _PermissionRequest_answerableUntil(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_answerableUntil(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AnswerableUntil, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_answerableUntil(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _PermissionRequest_lateResult(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_lateResult(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LateResult, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v policy.Result) graphql.Marshaler {
+			return ec.marshalOPermissionResult2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐResult(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_lateResult(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, false, false, "PermissionResult")
+}
+
+func (ec *executionContext) _PermissionRequest_repeatUntil(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_repeatUntil(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RepeatUntil, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalODateTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_repeatUntil(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _PermissionRequest_approvals(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_approvals(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Approvals(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []models.RequestApproval) graphql.Marshaler {
+			return ec.marshalNRequestApproval2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRequestApprovalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_approvals(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PermissionRequest",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RequestApproval(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PermissionRequest_approvalsNeeded(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_approvalsNeeded(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ApprovalsNeeded(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_approvalsNeeded(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, true, false, "Int")
+}
+
+func (ec *executionContext) _PermissionRequest_approvedByUserIds(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_approvedByUserIds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ApprovedByUserIDs(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNID2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_approvedByUserIds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, true, false, "ID")
+}
+
+func (ec *executionContext) _PermissionRequest_waitingFor(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_waitingFor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WaitingFor(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_waitingFor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, true, false, "String")
+}
+
+func (ec *executionContext) _PermissionRequest_viewerCanApprove(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_viewerCanApprove(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.PermissionRequest().ViewerCanApprove(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_viewerCanApprove(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _PermissionRequest_viewerCanDeny(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_viewerCanDeny(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.PermissionRequest().ViewerCanDeny(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_viewerCanDeny(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, true, true, "Boolean")
+}
+
+func (ec *executionContext) _PermissionRequest_canRemember(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_canRemember(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CanRemember(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_canRemember(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _PermissionRequest_url(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_url(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.PermissionRequest().URL(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_url(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, true, true, "String")
 }
 
 func (ec *executionContext) _PermissionRequestConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *PermissionRequestConnection) (ret graphql.Marshaler) {
@@ -1170,6 +1533,84 @@ func (ec *executionContext) fieldContext_RememberedAnswerConnection_pageInfo(_ c
 	return fc, nil
 }
 
+func (ec *executionContext) _RequestApproval_group(ctx context.Context, field graphql.CollectedField, obj *models.RequestApproval) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RequestApproval_group(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Group, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RequestApproval_group(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RequestApproval", field, false, false, "String")
+}
+
+func (ec *executionContext) _RequestApproval_count(ctx context.Context, field graphql.CollectedField, obj *models.RequestApproval) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RequestApproval_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RequestApproval_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RequestApproval", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RequestApproval_approvedBy(ctx context.Context, field graphql.CollectedField, obj *models.RequestApproval) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RequestApproval_approvedBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.RequestApproval().ApprovedBy(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*models.Approver) graphql.Marshaler {
+			return ec.marshalNApprover2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐApproverᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RequestApproval_approvedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RequestApproval",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Approver(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _RequestPart_permissionType(ctx context.Context, field graphql.CollectedField, obj *policy.Part) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1627,6 +2068,44 @@ func UnmarshalRequestRememberInput(ctx context.Context, raw any) (approval.LateA
 
 // region    **************************** object.gotpl ****************************
 
+var approverImplementors = []string{"Approver"}
+
+func (ec *executionContext) _Approver(ctx context.Context, sel ast.SelectionSet, obj *models.Approver) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, approverImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Approver")
+		case "id":
+			out.Values[i] = ec._Approver_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._Approver_name(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var permissionRequestImplementors = []string{"PermissionRequest"}
 
 func (ec *executionContext) _PermissionRequest(ctx context.Context, sel ast.SelectionSet, obj *models.PermissionRequest) graphql.Marshaler {
@@ -1753,6 +2232,12 @@ func (ec *executionContext) _PermissionRequest(ctx context.Context, sel ast.Sele
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "answeredByName":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._PermissionRequest_answeredByName(ctx, field, obj)
+				})
 		case "comment":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -1764,6 +2249,69 @@ func (ec *executionContext) _PermissionRequest(ctx context.Context, sel ast.Sele
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "open":
+			out.Values[i] = ec._PermissionRequest_open(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "answerableUntil":
+			out.Values[i] = ec._PermissionRequest_answerableUntil(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "lateResult":
+			out.Values[i] = ec._PermissionRequest_lateResult(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "repeatUntil":
+			out.Values[i] = ec._PermissionRequest_repeatUntil(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "approvals":
+			out.Values[i] = ec._PermissionRequest_approvals(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "approvalsNeeded":
+			out.Values[i] = ec._PermissionRequest_approvalsNeeded(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "approvedByUserIds":
+			out.Values[i] = ec._PermissionRequest_approvedByUserIds(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "waitingFor":
+			out.Values[i] = ec._PermissionRequest_waitingFor(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "viewerCanApprove":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._PermissionRequest_viewerCanApprove(ctx, field, obj)
+				})
+		case "viewerCanDeny":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._PermissionRequest_viewerCanDeny(ctx, field, obj)
+				})
+		case "canRemember":
+			out.Values[i] = ec._PermissionRequest_canRemember(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "url":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._PermissionRequest_url(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -1999,6 +2547,50 @@ func (ec *executionContext) _RememberedAnswerConnection(ctx context.Context, sel
 	return out
 }
 
+var requestApprovalImplementors = []string{"RequestApproval"}
+
+func (ec *executionContext) _RequestApproval(ctx context.Context, sel ast.SelectionSet, obj *models.RequestApproval) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, requestApprovalImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RequestApproval")
+		case "group":
+			out.Values[i] = ec._RequestApproval_group(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "count":
+			out.Values[i] = ec._RequestApproval_count(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "approvedBy":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RequestApproval_approvedBy(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var requestPartImplementors = []string{"RequestPart"}
 
 func (ec *executionContext) _RequestPart(ctx context.Context, sel ast.SelectionSet, obj *policy.Part) graphql.Marshaler {
@@ -2061,6 +2653,30 @@ func (ec *executionContext) _RequestPart(ctx context.Context, sel ast.SelectionS
 // endregion **************************** object.gotpl ****************************
 
 // region    ***************************** type.gotpl *****************************
+
+func (ec *executionContext) marshalNApprover2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐApproverᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.Approver) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNApprover2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐApprover(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNApprover2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐApprover(ctx context.Context, sel ast.SelectionSet, v *models.Approver) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Approver!")
+		return graphql.Null
+	}
+	return ec._Approver(ctx, sel, v)
+}
 
 func (ec *executionContext) marshalNPermissionRequest2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐPermissionRequestᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.PermissionRequest) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
@@ -2179,6 +2795,26 @@ func (ec *executionContext) unmarshalNRememberedAnswerCreateInput2githubᚗcom�
 func (ec *executionContext) unmarshalNRequestAnswerInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋgateᚋapprovalᚐAnswer(ctx context.Context, v any) (approval.Answer, error) {
 	res, err := ec.unmarshalInputRequestAnswerInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRequestApproval2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRequestApproval(ctx context.Context, sel ast.SelectionSet, v models.RequestApproval) graphql.Marshaler {
+	return ec._RequestApproval(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNRequestApproval2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRequestApprovalᚄ(ctx context.Context, sel ast.SelectionSet, v []models.RequestApproval) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRequestApproval2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐRequestApproval(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalNRequestPart2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐPart(ctx context.Context, sel ast.SelectionSet, v policy.Part) graphql.Marshaler {

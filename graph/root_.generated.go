@@ -22,6 +22,7 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	AclRule() AclRuleResolver
 	Action() ActionResolver
 	AgentProfile() AgentProfileResolver
 	AuditEntry() AuditEntryResolver
@@ -30,10 +31,12 @@ type ResolverRoot interface {
 	PermissionRequest() PermissionRequestResolver
 	Query() QueryResolver
 	RememberedAnswer() RememberedAnswerResolver
+	RequestApproval() RequestApprovalResolver
 	RequestPart() RequestPartResolver
 	RunReceipt() RunReceiptResolver
 	Subscription() SubscriptionResolver
 	User() UserResolver
+	AclRuleInput() AclRuleInputResolver
 }
 
 type DirectiveRoot struct {
@@ -70,6 +73,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("AclRulePatchInput", ec.unmarshalInputAclRulePatchInput),
 			graphql.NewInputUnmarshaler("ActionInput", ec.unmarshalInputActionInput),
 			graphql.NewInputUnmarshaler("AdminEventFilter", ec.unmarshalInputAdminEventFilter),
+			graphql.NewInputUnmarshaler("ApprovalInput", ec.unmarshalInputApprovalInput),
 			graphql.NewInputUnmarshaler("AuditFilter", ec.unmarshalInputAuditFilter),
 			graphql.NewInputUnmarshaler("BuiltinSkillPolicyInput", ec.unmarshalInputBuiltinSkillPolicyInput),
 			graphql.NewInputUnmarshaler("BuiltinSkillSetInput", ec.unmarshalInputBuiltinSkillSetInput),
@@ -371,6 +375,125 @@ type Subscription
 type PageInfo {
   hasNextPage: Boolean!
   endCursor: String
+}
+`, BuiltIn: false},
+	{Name: "../schema/connect.graphql", Input: `extend type Query {
+  "What the machine that shows this code asks for. Letter case, dashes and spaces do not matter. A user has five wrong codes in ten minutes."
+  connectRequest(code: String!): ConnectRequest!
+}
+
+extend type Mutation {
+  "Lets the machine that shows this code fetch a caller's token for each of its agents, once. The callers are the viewer's."
+  connectRequestConfirm(
+    code: String!
+    "The project for its new callers, if it named none."
+    projectId: ID
+  ): ConnectRequest!
+  "Tells the machine that shows this code that it gets nothing."
+  connectRequestRefuse(code: String!): ConnectRequest!
+  "Revokes the caller whose token this is. Every deny that was remembered for it passes to all of its owner's callers."
+  callerDisconnect: Caller!
+}
+
+"A run of ` + "`" + `gatehouse connect --url` + "`" + ` that waits for a person. All but the address is the machine's own word."
+type ConnectRequest {
+  "As the terminal shows it, such as WDJB-MJHT."
+  code: String!
+  status: ConnectStatus!
+  machine: String!
+  "The network address that it came from."
+  address: String!
+  agents: [ConnectAgent!]!
+  "Folders in which the agents may read and write unasked, for 30 days."
+  trust: [String!]!
+  "The name or id of the project that new callers are bound to. Empty for none."
+  project: String!
+  "Why the viewer cannot confirm it. Empty if they can."
+  obstacle: String!
+  expiresAt: DateTime!
+}
+
+"An agent that asks to be connected."
+type ConnectAgent {
+  "Such as claude-code."
+  id: ID!
+  name: String!
+  callerName: String!
+  "It has a caller already, which it keeps."
+  connected: Boolean!
+}
+
+"How far a ConnectRequest has come."
+enum ConnectStatus {
+  PENDING
+  CONFIRMED
+  REFUSED
+  "The machine has come for its tokens."
+  COLLECTED
+  EXPIRED
+}
+`, BuiltIn: false},
+	{Name: "../schema/coverage.graphql", Input: `extend type Query {
+  "The users who are not disabled, by id, each with the callers that have a working token."
+  coverage(
+    "Part of a user's id, name or email."
+    search: String
+    state: CoverageState
+    "A caller is quiet after this many days with no check."
+    quietDays: Int! = 7
+    first: Int = 50
+    after: String
+  ): UserCoverageConnection! @hasRole(role: AUDITOR)
+  "How many users are in each state."
+  coverageTotals(quietDays: Int! = 7): CoverageTotals! @hasRole(role: AUDITOR)
+}
+
+extend type Caller {
+  "When it last made a check. One on another replica shows within seconds."
+  lastSeenAt: DateTime
+}
+
+"Whether a user's agents are checking."
+enum CoverageState {
+  "They have callers, and none is quiet."
+  COVERED
+  "At least one of their callers is quiet."
+  QUIET
+  NO_CALLER
+}
+
+"A user and their callers."
+type UserCoverage {
+  user: User!
+  state: CoverageState!
+  "The first 50, of which the longest silent comes first."
+  callers: [CallerCoverage!]!
+  callerCount: Int!
+}
+
+"What was last heard of a caller."
+type CallerCoverage {
+  id: ID!
+  name: String!
+  "What its hook last said of itself, unverified. Empty if no hook has said."
+  agent: String!
+  hookVersion: String!
+  lastSeenAt: DateTime
+  "It has made no check in quietDays, and is older than that."
+  quiet: Boolean!
+}
+
+"A page of users with their callers."
+type UserCoverageConnection {
+  nodes: [UserCoverage!]!
+  pageInfo: PageInfo!
+}
+
+"Counts of users."
+type CoverageTotals {
+  covered: Int!
+  quiet: Int!
+  noCaller: Int!
 }
 `, BuiltIn: false},
 	{Name: "../schema/directories.graphql", Input: `extend type Query {
@@ -768,12 +891,14 @@ input PermissionInput {
   machine: MachineInput
   "Names one operation, so that a retry finds its request instead of asking twice."
   idempotencyKey: String
-  "How long a person has to answer. The server's default is 60."
+  "How long a person has to answer. The server's default is 60, and 900 where a group must approve."
   timeoutSeconds: Int
   "How long the client can wait. It shortens a longer time to answer, such as the caller's, and never lengthens one."
   maxTimeoutSeconds: Int
   "The agent's session, so that an answer can be remembered for it alone."
   conversationId: ID
+  "The agent's own id of the tool call, by which toolCallReport finds this check."
+  callId: ID
   "What the agent says it is doing. Shown to the person; never part of the decision."
   description: String
   "The change that an edit would make, as a unified diff. Shown to the person; never part of the decision."
@@ -1258,17 +1383,23 @@ type EffectiveToolPermission {
   "With waitSeconds, returns as soon as the request is no longer pending."
   permissionRequest(id: ID!, waitSeconds: Int = 0): PermissionRequest!
   "Newest first: the requests that the viewer may answer, a caller's own, or all for an auditor."
-  permissionRequests(status: RequestStatus, first: Int = 50, after: String): PermissionRequestConnection!
+  permissionRequests(
+    status: RequestStatus
+    "True keeps only those that take an answer."
+    open: Boolean! = false
+    first: Int = 50
+    after: String
+  ): PermissionRequestConnection!
   "The viewer's remembered answers that have not expired, newest first. Admins may name another user."
   rememberedAnswers(userId: ID, first: Int = 50, after: String): RememberedAnswerConnection!
 }
 
 extend type Mutation {
-  "For the caller's owner, an admin or an approver of the project. The first answer wins."
+  "For the caller's owner, an admin or an approver of the project. The first answer wins. Where a rule names a group, only its people can approve, and the request stays open until enough have."
   permissionRequestApprove(input: RequestAnswerInput!): PermissionRequest!
-  "For the caller's owner, an admin or an approver of the project. The first answer wins."
+  "For the caller's owner, an admin, an approver of the project, or a person of a group that must approve. One refusal ends the request."
   permissionRequestDeny(input: RequestAnswerInput!): PermissionRequest!
-  "Withdraws a request. For the caller, its owner and admins."
+  "Withdraws a request. For the caller, its owner and admins. If the caller withdraws one that a group must approve, the group can still answer."
   permissionRequestCancel(id: ID!): PermissionRequest!
   "Remembers an answer for next time, on a request that expired. The request stays expired."
   permissionRequestRemember(input: RequestRememberInput!): [RememberedAnswer!]!
@@ -1279,11 +1410,11 @@ extend type Mutation {
 }
 
 extend type Subscription {
-  "Every pending request the viewer may answer, then each new one and each change of status."
+  "Every open request the viewer may answer, then each new one, each approval and each change of status."
   permissionRequestUpdated: PermissionRequest!
 }
 
-"A request leaves PENDING exactly once."
+"A request leaves PENDING exactly once, except that one which a group can still answer is PENDING again when its call is repeated."
 enum RequestStatus {
   PENDING
   APPROVED
@@ -1323,9 +1454,46 @@ type PermissionRequest {
   expiresAt: DateTime!
   endedAt: DateTime
   answeredByUserId: ID
+  answeredByName: String
   comment: String
   "Null while pending."
   decision: Decision
+  "Whether it takes an answer: it is pending, or a group can still answer though the agent gave up."
+  open: Boolean!
+  "Until when a group can answer. Null once it cannot, and where no group must."
+  answerableUntil: DateTime
+  "The answer that came after the agent gave up. The status stays EXPIRED or CANCELLED until the call is repeated."
+  lateResult: PermissionResult
+  "After a late approval: until when the same call is let through, once."
+  repeatUntil: DateTime
+  "The groups that must approve. Empty when the caller's owner can."
+  approvals: [RequestApproval!]!
+  "How many more people must approve. One who is in two of the groups counts for both."
+  approvalsNeeded: Int!
+  approvedByUserIds: [ID!]!
+  "Whose answer it needs, in words. Null unless it is open."
+  waitingFor: String
+  "False for one who has approved already."
+  viewerCanApprove: Boolean!
+  viewerCanDeny: Boolean!
+  "Whether an approval can be remembered."
+  canRemember: Boolean!
+  "The request in the console. Null if the server has no public URL."
+  url: String
+}
+
+"How far one group has come."
+type RequestApproval {
+  group: String!
+  "How many of its people must approve, in all."
+  count: Int!
+  approvedBy: [Approver!]!
+}
+
+"A person who approved."
+type Approver {
+  id: ID!
+  name: String
 }
 
 "One command or file within a request, and what the chain made of it."
@@ -1466,7 +1634,7 @@ extend type Mutation {
   defaultCallbackReset: DefaultCallback! @hasRole(role: ADMIN)
 }
 
-"The first rule in scope that matches and has not expired is the one that counts."
+"The first rule in scope that matches and has not expired is the one that counts. A rule with an approval counts wherever it stands."
 type AclRule {
   id: ID!
   permissionType: PermissionType!
@@ -1477,12 +1645,14 @@ type AclRule {
   access: Access
   userId: ID
   callerId: ID
+  group: String
+  approval: Approval
   description: String!
   expiresAt: DateTime
   "How many checks the rule has settled. Counted in memory and saved every few seconds; 0 in the copy that a decision carries."
   hits: Int!
   lastHitAt: DateTime
-  "Set when an earlier rule hides this one."
+  "Set when an earlier rule hides this one, or when a timed allow overrides an enforced deny."
   warning: String
 }
 
@@ -1500,11 +1670,32 @@ input AclRuleInput {
   access: Access
   userId: ID
   callerId: ID
+  "The rule holds only for callers whose owner is in this group."
+  group: String
+  "Only for ASK_USER."
+  approval: ApprovalInput
   description: String! = ""
   expiresAt: DateTime
 }
 
-"Fields left out stay as they are. Null clears access, userId, callerId and expiresAt."
+"Who must agree. The caller's owner never counts."
+type Approval {
+  group: String!
+  count: Int!
+  "Whether the answer may be remembered."
+  remember: Boolean!
+}
+
+"Who must agree. The caller's owner never counts."
+input ApprovalInput {
+  group: String!
+  "From 1 to 20."
+  count: Int! = 1
+  "Whether the answer may be remembered."
+  remember: Boolean! = false
+}
+
+"Fields left out stay as they are. Null clears access, userId, callerId, group, approval and expiresAt."
 input AclRulePatchInput {
   permissionType: PermissionType
   resourcePrefix: String
@@ -1514,6 +1705,8 @@ input AclRulePatchInput {
   access: Access
   userId: ID
   callerId: ID
+  group: String
+  approval: ApprovalInput
   description: String
   expiresAt: DateTime
 }
@@ -2067,6 +2260,10 @@ func (ec *executionContext) childFields_AclRule(ctx context.Context, field graph
 		return ec.fieldContext_AclRule_userId(ctx, field)
 	case "callerId":
 		return ec.fieldContext_AclRule_callerId(ctx, field)
+	case "group":
+		return ec.fieldContext_AclRule_group(ctx, field)
+	case "approval":
+		return ec.fieldContext_AclRule_approval(ctx, field)
 	case "description":
 		return ec.fieldContext_AclRule_description(ctx, field)
 	case "expiresAt":
@@ -2259,6 +2456,28 @@ func (ec *executionContext) childFields_AgentProfileRef(ctx context.Context, fie
 	return nil, fmt.Errorf("no field named %q was found under type AgentProfileRef", field.Name)
 }
 
+func (ec *executionContext) childFields_Approval(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "group":
+		return ec.fieldContext_Approval_group(ctx, field)
+	case "count":
+		return ec.fieldContext_Approval_count(ctx, field)
+	case "remember":
+		return ec.fieldContext_Approval_remember(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Approval", field.Name)
+}
+
+func (ec *executionContext) childFields_Approver(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Approver_id(ctx, field)
+	case "name":
+		return ec.fieldContext_Approver_name(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Approver", field.Name)
+}
+
 func (ec *executionContext) childFields_AuditCount(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "start":
@@ -2387,6 +2606,8 @@ func (ec *executionContext) childFields_Caller(ctx context.Context, field graphq
 		return ec.fieldContext_Caller_revokedAt(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Caller_createdAt(ctx, field)
+	case "lastSeenAt":
+		return ec.fieldContext_Caller_lastSeenAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Caller", field.Name)
 }
@@ -2401,6 +2622,24 @@ func (ec *executionContext) childFields_CallerConnection(ctx context.Context, fi
 	return nil, fmt.Errorf("no field named %q was found under type CallerConnection", field.Name)
 }
 
+func (ec *executionContext) childFields_CallerCoverage(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_CallerCoverage_id(ctx, field)
+	case "name":
+		return ec.fieldContext_CallerCoverage_name(ctx, field)
+	case "agent":
+		return ec.fieldContext_CallerCoverage_agent(ctx, field)
+	case "hookVersion":
+		return ec.fieldContext_CallerCoverage_hookVersion(ctx, field)
+	case "lastSeenAt":
+		return ec.fieldContext_CallerCoverage_lastSeenAt(ctx, field)
+	case "quiet":
+		return ec.fieldContext_CallerCoverage_quiet(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CallerCoverage", field.Name)
+}
+
 func (ec *executionContext) childFields_CallerCreatePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "caller":
@@ -2409,6 +2648,44 @@ func (ec *executionContext) childFields_CallerCreatePayload(ctx context.Context,
 		return ec.fieldContext_CallerCreatePayload_token(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type CallerCreatePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ConnectAgent(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_ConnectAgent_id(ctx, field)
+	case "name":
+		return ec.fieldContext_ConnectAgent_name(ctx, field)
+	case "callerName":
+		return ec.fieldContext_ConnectAgent_callerName(ctx, field)
+	case "connected":
+		return ec.fieldContext_ConnectAgent_connected(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ConnectAgent", field.Name)
+}
+
+func (ec *executionContext) childFields_ConnectRequest(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "code":
+		return ec.fieldContext_ConnectRequest_code(ctx, field)
+	case "status":
+		return ec.fieldContext_ConnectRequest_status(ctx, field)
+	case "machine":
+		return ec.fieldContext_ConnectRequest_machine(ctx, field)
+	case "address":
+		return ec.fieldContext_ConnectRequest_address(ctx, field)
+	case "agents":
+		return ec.fieldContext_ConnectRequest_agents(ctx, field)
+	case "trust":
+		return ec.fieldContext_ConnectRequest_trust(ctx, field)
+	case "project":
+		return ec.fieldContext_ConnectRequest_project(ctx, field)
+	case "obstacle":
+		return ec.fieldContext_ConnectRequest_obstacle(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_ConnectRequest_expiresAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ConnectRequest", field.Name)
 }
 
 func (ec *executionContext) childFields_ContextRef(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2449,6 +2726,18 @@ func (ec *executionContext) childFields_ConversationConnection(ctx context.Conte
 		return ec.fieldContext_ConversationConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ConversationConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_CoverageTotals(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "covered":
+		return ec.fieldContext_CoverageTotals_covered(ctx, field)
+	case "quiet":
+		return ec.fieldContext_CoverageTotals_quiet(ctx, field)
+	case "noCaller":
+		return ec.fieldContext_CoverageTotals_noCaller(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CoverageTotals", field.Name)
 }
 
 func (ec *executionContext) childFields_Decision(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2579,10 +2868,36 @@ func (ec *executionContext) childFields_PermissionRequest(ctx context.Context, f
 		return ec.fieldContext_PermissionRequest_endedAt(ctx, field)
 	case "answeredByUserId":
 		return ec.fieldContext_PermissionRequest_answeredByUserId(ctx, field)
+	case "answeredByName":
+		return ec.fieldContext_PermissionRequest_answeredByName(ctx, field)
 	case "comment":
 		return ec.fieldContext_PermissionRequest_comment(ctx, field)
 	case "decision":
 		return ec.fieldContext_PermissionRequest_decision(ctx, field)
+	case "open":
+		return ec.fieldContext_PermissionRequest_open(ctx, field)
+	case "answerableUntil":
+		return ec.fieldContext_PermissionRequest_answerableUntil(ctx, field)
+	case "lateResult":
+		return ec.fieldContext_PermissionRequest_lateResult(ctx, field)
+	case "repeatUntil":
+		return ec.fieldContext_PermissionRequest_repeatUntil(ctx, field)
+	case "approvals":
+		return ec.fieldContext_PermissionRequest_approvals(ctx, field)
+	case "approvalsNeeded":
+		return ec.fieldContext_PermissionRequest_approvalsNeeded(ctx, field)
+	case "approvedByUserIds":
+		return ec.fieldContext_PermissionRequest_approvedByUserIds(ctx, field)
+	case "waitingFor":
+		return ec.fieldContext_PermissionRequest_waitingFor(ctx, field)
+	case "viewerCanApprove":
+		return ec.fieldContext_PermissionRequest_viewerCanApprove(ctx, field)
+	case "viewerCanDeny":
+		return ec.fieldContext_PermissionRequest_viewerCanDeny(ctx, field)
+	case "canRemember":
+		return ec.fieldContext_PermissionRequest_canRemember(ctx, field)
+	case "url":
+		return ec.fieldContext_PermissionRequest_url(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PermissionRequest", field.Name)
 }
@@ -2813,6 +3128,18 @@ func (ec *executionContext) childFields_ReplayChange(ctx context.Context, field 
 		return ec.fieldContext_ReplayChange_caveat(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ReplayChange", field.Name)
+}
+
+func (ec *executionContext) childFields_RequestApproval(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "group":
+		return ec.fieldContext_RequestApproval_group(ctx, field)
+	case "count":
+		return ec.fieldContext_RequestApproval_count(ctx, field)
+	case "approvedBy":
+		return ec.fieldContext_RequestApproval_approvedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RequestApproval", field.Name)
 }
 
 func (ec *executionContext) childFields_RequestPart(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3111,6 +3438,30 @@ func (ec *executionContext) childFields_UserConnection(ctx context.Context, fiel
 		return ec.fieldContext_UserConnection_pageInfo(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type UserConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_UserCoverage(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "user":
+		return ec.fieldContext_UserCoverage_user(ctx, field)
+	case "state":
+		return ec.fieldContext_UserCoverage_state(ctx, field)
+	case "callers":
+		return ec.fieldContext_UserCoverage_callers(ctx, field)
+	case "callerCount":
+		return ec.fieldContext_UserCoverage_callerCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UserCoverage", field.Name)
+}
+
+func (ec *executionContext) childFields_UserCoverageConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_UserCoverageConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_UserCoverageConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UserCoverageConnection", field.Name)
 }
 
 func (ec *executionContext) childFields_Webhook(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

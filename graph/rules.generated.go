@@ -19,6 +19,14 @@ import (
 
 // region    ************************** generated!.gotpl **************************
 
+type AclRuleResolver interface {
+	Group(ctx context.Context, obj *models.ACLRule) (*string, error)
+}
+
+type AclRuleInputResolver interface {
+	Group(ctx context.Context, obj *models.RuleSpec, data *string) error
+}
+
 // endregion ************************** generated!.gotpl **************************
 
 // region    ***************************** args.gotpl *****************************
@@ -232,6 +240,61 @@ func (ec *executionContext) _AclRule_callerId(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_AclRule_callerId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("AclRule", field, false, false, "ID")
+}
+
+func (ec *executionContext) _AclRule_group(ctx context.Context, field graphql.CollectedField, obj *models.ACLRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AclRule_group(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.AclRule().Group(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AclRule_group(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AclRule", field, true, true, "String")
+}
+
+func (ec *executionContext) _AclRule_approval(ctx context.Context, field graphql.CollectedField, obj *models.ACLRule) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AclRule_approval(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Approval, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *policy.Approval) graphql.Marshaler {
+			return ec.marshalOApproval2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐApproval(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AclRule_approval(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "AclRule",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Approval(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _AclRule_description(ctx context.Context, field graphql.CollectedField, obj *models.ACLRule) (ret graphql.Marshaler) {
@@ -523,6 +586,75 @@ func (ec *executionContext) fieldContext_AclRulesCreatePayload_warnings(_ contex
 	return graphql.NewScalarFieldContext("AclRulesCreatePayload", field, false, false, "String")
 }
 
+func (ec *executionContext) _Approval_group(ctx context.Context, field graphql.CollectedField, obj *policy.Approval) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Approval_group(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Group, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Approval_group(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Approval", field, false, false, "String")
+}
+
+func (ec *executionContext) _Approval_count(ctx context.Context, field graphql.CollectedField, obj *policy.Approval) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Approval_count(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Count, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Approval_count(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Approval", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Approval_remember(ctx context.Context, field graphql.CollectedField, obj *policy.Approval) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Approval_remember(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Remember, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Approval_remember(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Approval", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _DefaultCallback_document(ctx context.Context, field graphql.CollectedField, obj *rules.DefaultCallback) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -594,7 +726,7 @@ func (ec *executionContext) unmarshalInputAclRuleInput(ctx context.Context, obj 
 		asMap["description"] = ""
 	}
 
-	fieldsInOrder := [...]string{"permissionType", "resourcePrefix", "result", "enforced", "includeCurators", "access", "userId", "callerId", "description", "expiresAt"}
+	fieldsInOrder := [...]string{"permissionType", "resourcePrefix", "result", "enforced", "includeCurators", "access", "userId", "callerId", "group", "approval", "description", "expiresAt"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -657,6 +789,22 @@ func (ec *executionContext) unmarshalInputAclRuleInput(ctx context.Context, obj 
 				return it, err
 			}
 			it.CallerID = data
+		case "group":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("group"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			if err = ec.Resolvers.AclRuleInput().Group(ctx, &it, data); err != nil {
+				return it, err
+			}
+		case "approval":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("approval"))
+			data, err := ec.unmarshalOApprovalInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐApproval(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Approval = data
 		case "description":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("description"))
 			data, err := ec.unmarshalNString2string(ctx, v)
@@ -699,7 +847,7 @@ func (ec *executionContext) unmarshalInputAclRulePatchInput(ctx context.Context,
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"permissionType", "resourcePrefix", "result", "enforced", "includeCurators", "access", "userId", "callerId", "description", "expiresAt"}
+	fieldsInOrder := [...]string{"permissionType", "resourcePrefix", "result", "enforced", "includeCurators", "access", "userId", "callerId", "group", "approval", "description", "expiresAt"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -762,6 +910,20 @@ func (ec *executionContext) unmarshalInputAclRulePatchInput(ctx context.Context,
 				return it, err
 			}
 			it.CallerID = graphql.OmittableOf(data)
+		case "group":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("group"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Group = graphql.OmittableOf(data)
+		case "approval":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("approval"))
+			data, err := ec.unmarshalOApprovalInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐApproval(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Approval = graphql.OmittableOf(data)
 		case "description":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("description"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -793,6 +955,69 @@ func UnmarshalAclRulePatchInput(ctx context.Context, raw any) (ACLRulePatchInput
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputApprovalInput(ctx context.Context, obj any) (policy.Approval, error) {
+	var it policy.Approval
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["count"]; !present {
+		asMap["count"] = 1
+	}
+	if _, present := asMap["remember"]; !present {
+		asMap["remember"] = false
+	}
+
+	fieldsInOrder := [...]string{"group", "count", "remember"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "group":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("group"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Group = data
+		case "count":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("count"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Count = data
+		case "remember":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("remember"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Remember = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalApprovalInput unmarshals raw into the ApprovalInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalApprovalInput(ctx context.Context, raw any) (policy.Approval, error) {
+	var out policy.Approval
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ApprovalInput", raw, &out)
+	return out, err
+}
+
 // endregion **************************** input.gotpl *****************************
 
 // region    ************************** interface.gotpl ***************************
@@ -815,72 +1040,83 @@ func (ec *executionContext) _AclRule(ctx context.Context, sel ast.SelectionSet, 
 		case "id":
 			out.Values[i] = ec._AclRule_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "permissionType":
 			out.Values[i] = ec._AclRule_permissionType(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "resourcePrefix":
 			out.Values[i] = ec._AclRule_resourcePrefix(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "result":
 			out.Values[i] = ec._AclRule_result(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "enforced":
 			out.Values[i] = ec._AclRule_enforced(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "includeCurators":
 			out.Values[i] = ec._AclRule_includeCurators(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "access":
 			out.Values[i] = ec._AclRule_access(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "userId":
 			out.Values[i] = ec._AclRule_userId(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "callerId":
 			out.Values[i] = ec._AclRule_callerId(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "group":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._AclRule_group(ctx, field, obj)
+				})
+		case "approval":
+			out.Values[i] = ec._AclRule_approval(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "description":
 			out.Values[i] = ec._AclRule_description(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "expiresAt":
 			out.Values[i] = ec._AclRule_expiresAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "hits":
 			out.Values[i] = ec._AclRule_hits(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "lastHitAt":
 			out.Values[i] = ec._AclRule_lastHitAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "warning":
 			out.Values[i] = ec._AclRule_warning(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -993,6 +1229,49 @@ func (ec *executionContext) _AclRulesCreatePayload(ctx context.Context, sel ast.
 			}
 		case "warnings":
 			out.Values[i] = ec._AclRulesCreatePayload_warnings(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var approvalImplementors = []string{"Approval"}
+
+func (ec *executionContext) _Approval(ctx context.Context, sel ast.SelectionSet, obj *policy.Approval) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, approvalImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Approval")
+		case "group":
+			out.Values[i] = ec._Approval_group(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "count":
+			out.Values[i] = ec._Approval_count(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "remember":
+			out.Values[i] = ec._Approval_remember(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -1145,6 +1424,21 @@ func (ec *executionContext) marshalOAclRule2ᚖgithubᚗcomᚋgatehouseᚑagents
 		return graphql.Null
 	}
 	return ec._AclRule(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOApproval2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐApproval(ctx context.Context, sel ast.SelectionSet, v *policy.Approval) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Approval(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOApprovalInput2ᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐApproval(ctx context.Context, v any) (*policy.Approval, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputApprovalInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 // endregion ***************************** type.gotpl *****************************
