@@ -85,6 +85,7 @@ func (s *Service) Export(ctx context.Context, p auth.Principal, format policyfil
 type Applied struct {
 	Changed  bool
 	Diff     string
+	Changes  []*models.PolicyChange
 	Warnings []string
 	// BaseRevision identifies the saved policy that Diff starts from.
 	BaseRevision string
