@@ -18,6 +18,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/run/tools"
 	"github.com/gatehouse-agents/gatehouse/internal/server"
 	"github.com/gatehouse-agents/gatehouse/internal/server/authzen"
+	"github.com/gatehouse-agents/gatehouse/internal/server/connect"
 	"github.com/gatehouse-agents/gatehouse/internal/server/console"
 	"github.com/gatehouse-agents/gatehouse/internal/server/rest"
 	"github.com/gatehouse-agents/gatehouse/resolvers"
@@ -114,6 +115,7 @@ func (o *serveOptions) routes(a *app.App, pages console.Options, address net.Add
 	rest.Mount(mux.ServeMux, a)
 	mux.Handle("/mcp", mux.RequireAllowedOrigin(tools.ForCallers(a.Identity, a.Gate)))
 	authzen.Mount(mux.ServeMux, a)
+	connect.Mount(mux.ServeMux, a.Devices)
 	console.Mount(mux.ServeMux, pages)
 	return mux
 }

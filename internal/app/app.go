@@ -19,6 +19,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate/limit"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/identity"
+	"github.com/gatehouse-agents/gatehouse/internal/identity/coverage"
+	"github.com/gatehouse-agents/gatehouse/internal/identity/device"
 	"github.com/gatehouse-agents/gatehouse/internal/identity/oidc"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/jobs"
@@ -43,6 +45,8 @@ type App struct {
 	Jobs      *jobs.Client
 
 	Identity  *identity.Service
+	Devices   *device.Service
+	Coverage  *coverage.Service
 	Gate      *gate.Gate
 	Approvals *approval.Service
 	Audit     *audit.Log
@@ -110,8 +114,11 @@ func (a *App) build(ctx context.Context) (err error) {
 	a.Rules = rules.New(a.DB, a.Snapshots, hits)
 	a.Projects = project.New(a.DB)
 	a.ToolPermissions = toolperm.New(a.DB, a.Snapshots, a.Projects)
+	a.Devices = &device.Service{DB: a.DB, Snapshots: a.Snapshots, Identity: a.Identity, Approvals: a.Approvals}
+	sightings := coverage.NewSightings(a.DB)
+	a.Coverage, a.loops = &coverage.Service{DB: a.DB, Sightings: sightings}, append(a.loops, sightings.Run)
 	a.Gate = &gate.Gate{
-		DB: a.DB, Snapshots: a.Snapshots, Audit: writer, Approvals: a.Approvals, Hits: hits,
+		DB: a.DB, Snapshots: a.Snapshots, Audit: writer, Approvals: a.Approvals, Hits: hits, Sightings: sightings,
 		AskTimeout: a.Config.AskTimeout, MaxPending: a.Config.MaxPending, Limits: &limit.Checks{PerSecond: a.Config.CallerRate},
 	}
 	if a.Config.Runs.Agents, err = a.Config.Agents(); err != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/limit"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/identity/coverage"
 	"github.com/gatehouse-agents/gatehouse/internal/metrics"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
@@ -32,6 +33,7 @@ type Gate struct {
 	Audit     *audit.Writer
 	Approvals *approval.Service
 	Hits      *rules.Hits
+	Sightings *coverage.Sightings
 	// AskTimeout is how long a person has, unless the check or the caller says otherwise.
 	AskTimeout time.Duration
 	// MaxPending bounds one caller's pending requests.
@@ -100,7 +102,7 @@ func (g *Gate) CheckUntil(ctx context.Context, p auth.Principal, inputs []Input,
 		var items batch
 		if items, err = g.attempt(ctx, turn, p, view, inputs, last); err == nil {
 			metrics.CheckSeconds.Observe(time.Since(began).Seconds())
-			return g.conclude(turn, items), nil
+			return g.conclude(ctx, turn, items), nil
 		}
 		if errors.Is(err, snapshot.ErrStale) {
 			view, err = g.Snapshots.Current(ctx, p.UserID)
@@ -182,12 +184,13 @@ func decideOne(p auth.Principal, view snapshot.View, in *Input, now time.Time) (
 	return it, snapshot.Refusal(err)
 }
 
-func (g *Gate) conclude(turn limit.Turn, items batch) []*models.Decision {
+func (g *Gate) conclude(ctx context.Context, turn limit.Turn, items batch) []*models.Decision {
 	decisions := make([]*models.Decision, len(items))
 	for i, item := range items {
 		item.decision.AuditID = item.entry.ID
 		decisions[i] = paceTrace(turn, item.decision)
 		g.Hits.Count(item.ruleIDs, item.entry.Timestamp)
+		g.Sightings.Note(item.caller.ID, auth.UserAgentFrom(ctx), item.entry.Timestamp)
 		metrics.Checks.WithLabelValues(string(item.decision.Result), string(item.decision.DecidedBy)).Inc()
 	}
 	return decisions

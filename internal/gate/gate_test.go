@@ -16,6 +16,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/limit"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/identity/coverage"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/pgtest"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
@@ -44,7 +45,7 @@ func newWorld(t *testing.T) world {
 	approvals, err := approval.New(t.Context(), db, postgres.NewListener(db), snapshots)
 	require.NoError(t, err)
 	w := world{t: t, Gate: &Gate{
-		DB: db, Snapshots: snapshots, Audit: audit.NewWriter(db), Approvals: approvals, Hits: rules.NewHits(db),
+		DB: db, Snapshots: snapshots, Audit: audit.NewWriter(db), Approvals: approvals, Hits: rules.NewHits(db), Sightings: coverage.NewSightings(db),
 		AskTimeout: time.Hour, MaxPending: 2, Limits: &limit.Checks{},
 	}}
 	var writing sync.WaitGroup

@@ -48,7 +48,7 @@ func Routes(o RoutesOptions) *Mux {
 
 func (m *Mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	id := requestIDOf(r)
-	r = r.WithContext(context.WithValue(r.Context(), requestIDKey{}, id))
+	r = r.WithContext(auth.WithUserAgent(context.WithValue(r.Context(), requestIDKey{}, id), r.UserAgent()))
 	header := w.Header()
 	header.Set(requestIDHeader, id)
 	header.Set("X-Content-Type-Options", "nosniff")
