@@ -32,11 +32,20 @@ func (Agent) Terms() agent.Terms {
 	}
 }
 
-func (a Agent) Parse(input []byte) (agent.Call, error) { return agent.ParseCall(a, hookEvent, input) }
+func (a Agent) Parse(input []byte) (agent.Call, error) {
+	c, err := agent.ParseCall(a, hookEvent, input)
+	if c.Tool == "Artifact" {
+		c.Diff = artifactDiff(c.Input)
+	}
+	return c, err
+}
 
 func (Agent) Actions(c agent.Call) ([]policy.Action, error) {
-	if c.Tool == "Skill" {
+	switch c.Tool {
+	case "Skill":
 		return skillChecks(c)
+	case "Agent", "Task":
+		return subagentChecks(c)
 	}
 	if function, ok := configuredMCP(c); ok {
 		return toolcall.Function(function, ""), nil

@@ -2,13 +2,13 @@ package claudecode
 
 import (
 	"path/filepath"
-	"regexp"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
-var notInSlug = regexp.MustCompile(`[^a-zA-Z0-9]`)
+var notInSlug = lazy.Regexp(`[^a-zA-Z0-9]`)
 
 // notes are the plans, and the memory and saved tool output of this project. Transcripts are not among them.
 func notes(c agent.Call) []string {

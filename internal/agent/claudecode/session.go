@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,7 +31,7 @@ type session struct {
 	// began is when the program started, if that is known.
 	began time.Time
 	// These say that it was started with skills that the hook cannot find.
-	hasUnseenFolders, hasUnseenPlugins bool
+	hasUnseenFolders, hasUnseenPlugins, hasUnseenPreloads bool
 }
 
 func sessionOf(c agent.Call) session {
@@ -56,8 +57,15 @@ func sessionOf(c agent.Call) session {
 		flags := commandLineOf(pid)
 		s.hasUnseenFolders = s.hasUnseenFolders || strings.Contains(flags, "--add-dir") && len(added) == 0
 		s.hasUnseenPlugins = s.hasUnseenPlugins || strings.Contains(flags, "--plugin-dir") || strings.Contains(flags, "--plugin-url")
+		s.hasUnseenPreloads = strings.Contains(flags, "--agents") && strings.Contains(flags, `"skills"`)
 	}
 	return s
+}
+
+// roots are the folders that can hold skills, commands and subagents.
+func (s session) roots() []string {
+	roots := append([]string{filepath.Join(managedFolder(runtime.GOOS), ".claude"), s.home}, s.folders...)
+	return slices.Compact(slices.Sorted(slices.Values(roots)))
 }
 
 // addedFolders reads a transcript for the folders that were added to the session, and those below the project where it came upon skills.

@@ -1,21 +1,15 @@
 package claudecode
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
-
-// plainBundled come with Claude Code and only load text. Its other skills run commands, or may.
-var plainBundled = []string{
-	"claude-api", "code-review", "dataviz", "fewer-permission-prompts", "init", "keybindings-help",
-	"loop", "run", "simplify", "update-config", "workflow-authoring",
-}
 
 // maxInlineCommands is as many as one request can list.
 const maxInlineCommands = 32
@@ -28,31 +22,53 @@ func skillChecks(c agent.Call) ([]policy.Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := skillName(args)
-	s := sessionOf(c)
-	search := findSkill(name, s)
-	sure := search.isComplete && (search.isFound || slices.Contains(plainBundled, name))
-	var commands, files []string
-	for _, skill := range search.skills { // Whichever of them Claude Code takes, it has been checked.
-		text := skill.render(args.Text("args"), s.variables)
-		inline, exact := inlineCommands(text)
-		commands, files = append(commands, inline...), append(files, mentionedFiles(text, c.Cwd)...)
-		// Claude Code keeps the text in memory, and may not have seen a change.
-		isStale := !s.began.IsZero() && skill.changed.After(s.began)
-		sure = sure && exact && skill.isPlain && !isStale
+	l := newLoading(c)
+	found := findSkill(skillName(args), l.session)
+	l.addSkills(found, args.Text("args"))
+	for _, skill := range found.skills {
+		if skill.forks {
+			l.addSubagent(cmp.Or(skill.subagent, "general-purpose"))
+		}
 	}
-	if len(commands) > maxInlineCommands {
-		commands, sure = []string{strings.Join(commands, "\n")}, false
-	}
-	tool := ""
-	if sure {
+	checks, tool := l.checks(), ""
+	if l.isSure {
 		tool = policy.LoadSkill
 	}
-	return slices.Concat(
-		toolcall.Each(policy.Action{Type: policy.CommandLine, Tool: "shell:execute", Cwd: c.Cwd}, commands),
-		toolcall.Files(policy.Read, c.Cwd, files...),
-		toolcall.Function(skillFunction(args), tool),
-	), nil
+	return append(checks, toolcall.Function(skillFunction(args), tool)...), nil
+}
+
+// loading gathers what skills do as they load.
+type loading struct {
+	session
+	cwd             string
+	commands, files []string
+	// isSure says that they do nothing else.
+	isSure bool
+}
+
+func newLoading(c agent.Call) *loading {
+	return &loading{session: sessionOf(c), cwd: c.Cwd, isSure: true}
+}
+
+// addSkills adds all that a search found, so that whichever of them Claude Code takes has been checked.
+func (l *loading) addSkills(found *search, args string) {
+	l.isSure = l.isSure && found.isComplete && found.isFound
+	for _, skill := range found.skills {
+		text := skill.render(args, l.variables)
+		inline, exact := inlineCommands(text)
+		l.commands, l.files = append(l.commands, inline...), append(l.files, mentionedFiles(text, l.cwd)...)
+		// Claude Code keeps the text in memory, and may not have seen a change.
+		isStale := !l.began.IsZero() && skill.changed.After(l.began)
+		l.isSure = l.isSure && exact && skill.isPlain && !isStale
+	}
+	if len(l.commands) > maxInlineCommands {
+		l.commands, l.isSure = []string{strings.Join(l.commands, "\n")}, false
+	}
+}
+
+func (l *loading) checks() []policy.Action {
+	commands := toolcall.Each(policy.Action{Type: policy.CommandLine, Tool: "shell:execute", Cwd: l.cwd}, l.commands)
+	return append(commands, toolcall.Files(policy.Read, l.cwd, l.files...)...)
 }
 
 func skillName(args toolcall.Arguments) string {

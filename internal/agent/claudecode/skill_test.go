@@ -31,8 +31,8 @@ func newHome(t *testing.T, files map[string]string) string {
 	return home
 }
 
-// loading returns what a skill runs and reads, and then "asks" unless it loads unasked.
-func loading(t *testing.T, home, name, args string) string {
+// loaded returns what a skill runs and reads, and then "asks" unless it loads unasked.
+func loaded(t *testing.T, home, name, args string) string {
 	input, err := json.Marshal(map[string]string{"skill": name, "args": args})
 	require.NoError(t, err)
 	checks, err := Agent{}.Actions(agent.Call{Tool: "Skill", Input: input, Cwd: home + "/work/sub", Transcript: home + "/transcript"})
@@ -70,6 +70,8 @@ func TestWhatASkillsTextRuns(t *testing.T) {
 		{"\ufeff---\r\nname: s\r\nallowed-tools:\r\n- Bash\r\nmetadata:\r\n  hooks: x\r\nshell: bash\r\n---\r\nhooks: text", "", ""},
 		{"---\nhooks:\n  Stop: []\n---\n!`a`", "", "a | asks"},
 		{"---\n\"ho\\x6fks\": {}\n---", "", "asks"},
+		{"---\nname: s\n'hooks': {}\n---", "", "asks"},
+		{"---\ndescription: Use it so.\n<example>\nAn example: this\n</example>\n---", "", ""},
 		{"---\n  hooks: {}\n---", "", "asks"},
 		{"---\n{hooks: {}}\n---", "", "asks"},
 		{"---\nshell: powershell\n---\n!`a`", "", "a | asks"},
@@ -78,7 +80,7 @@ func TestWhatASkillsTextRuns(t *testing.T) {
 		{strings.Repeat("!`a` ", 33), "", strings.Repeat("a\n", 32) + "a | asks"},
 	} {
 		home := newHome(t, map[string]string{".claude/skills/s/SKILL.md": c[0], "key": "", "work/sub/a b": ""})
-		assert.Equal(t, c[2], loading(t, home, "s", c[1]), "%.100s", c[0])
+		assert.Equal(t, c[2], loaded(t, home, "s", c[1]), "%.100s", c[0])
 	}
 }
 
@@ -120,7 +122,7 @@ func TestEverySkillThatANameMayMeanIsChecked(t *testing.T) {
 		"p:s": "~~/m/p/a | cached", "p:t": "cached", "p:one": "listed", "p:c": "declared", "table:c": "asks", "tools:s": "kit",
 		"lost": "asks", "odd": "asks", "nothing": "asks", "../skills/both": "asks",
 	} {
-		assert.Equal(t, want, loading(t, home, name, ""), name)
+		assert.Equal(t, want, loaded(t, home, name, ""), name)
 	}
 }
 
@@ -130,8 +132,35 @@ func TestASkillThatTheSessionMayHoldOtherwiseAsks(t *testing.T) {
 	require.NoError(t, os.Mkdir(home+"/.claude/sessions", 0o700))
 	for began, want := range map[string]string{"1000": "command | asks", "99000000000000": "command"} {
 		require.NoError(t, os.WriteFile(fmt.Sprintf("%s/.claude/sessions/%d.json", home, os.Getpid()), []byte(`{"startedAt": `+began+`}`), 0o600))
-		assert.Equal(t, want, loading(t, home, "git:sync", ""))
+		assert.Equal(t, want, loaded(t, home, "git:sync", ""))
 	}
 	t.Setenv("CLAUDE_CODE_PLUGIN_DIRS", "/elsewhere")
-	assert.Equal(t, "cached | asks", loading(t, home, "p:t", ""))
+	assert.Equal(t, "cached | asks", loaded(t, home, "p:t", ""))
+}
+
+func TestTheSkillsThatASubagentStartsWithAreChecked(t *testing.T) {
+	home := newHome(t, map[string]string{
+		".claude/skills/a/SKILL.md":              "!`a`",
+		".claude/skills/b/SKILL.md":              "!`b`",
+		".claude/skills/fork/SKILL.md":           "---\ncontext: fork\nagent: code-helper\n---",
+		"work/.claude/agents/team/file.md":       "---\nname: code-helper\nskills: a, b\n---",
+		".claude/agents/plain.md":                "---\nname: plain\n---\n!`inert`",
+		".claude/agents/hooked.md":               "---\nname: hooked\nhooks: {Stop: []}\n---",
+		".claude/agents/lost.md":                 "---\nname: lost\nskills:\n  - nothing\n---",
+		".claude/plugins/installed_plugins.json": `{"plugins": {"p@m": [{"installPath": "~~/p"}]}}`,
+		"p/agents/own.md":                        "---\nskills: [c]\n---",
+		"p/skills/c/SKILL.md":                    "!`c`",
+	})
+	assert.Equal(t, "a | b", loaded(t, home, "fork", ""))
+	for input, want := range map[string][]string{
+		`{}`: nil, `{"subagent_type": "plain"}`: nil, `{"subagent_type": "p:own"}`: {"shell:execute c"},
+		`{"subagent_type": "Code Helper"}`: {"shell:execute a", "shell:execute b"},
+		`{"subagent_type": "hooked"}`:      {"claude-code.Agent"},
+		`{"subagent_type": "lost"}`:        {"claude-code.Agent"},
+		`{"isolation": "remote"}`:          {"claude-code.Agent"},
+	} {
+		checks, err := Agent{}.Actions(agent.Call{Tool: "Agent", Input: []byte(input), Cwd: home + "/work"})
+		require.NoError(t, err)
+		assert.Equal(t, want, brief(checks), input)
+	}
 }

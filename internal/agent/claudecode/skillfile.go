@@ -2,7 +2,9 @@ package claudecode
 
 import (
 	"errors"
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -14,7 +16,7 @@ import (
 
 const maxSkillSize = 1 << 20
 
-// skill is a SKILL.md, or the file of a command.
+// skill is a SKILL.md, or the file of a command or a subagent.
 type skill struct {
 	text    string
 	changed time.Time
@@ -24,11 +26,17 @@ type skill struct {
 	name      string
 	arguments []string
 	isPlain   bool
+	// forks says that a subagent carries it out. preloads are the skills that a subagent starts with.
+	forks    bool
+	subagent string
+	preloads []string
 }
 
 var (
-	frontmatter = lazy.Regexp(`(?s)^\x{feff}?\s*---(.*?)(?:\n---|$)`)
-	entryStart  = lazy.Regexp(`^([\w-]+)[ \t]*:`)
+	frontmatter  = lazy.Regexp(`(?s)^\x{feff}?\s*---(.*?)(?:\n---|$)`)
+	argumentName = lazy.Regexp(`^[a-z_](?:[\w-]*\w)?$`)
+	oddKey       = lazy.Regexp(`^(["'{&!*].*:|[?:]|<<)`)
+	entryStart   = lazy.Regexp(`^([\w-]+)[ \t]*:`)
 )
 
 func readSkill(path string) (skill, error) {
@@ -42,11 +50,15 @@ func readSkill(path string) (skill, error) {
 	text, err := os.ReadFile(path)
 	s := skill{text: string(text), changed: info.ModTime()}
 	entries, isClear := entriesOf(s.text)
-	var fields struct{ Name, Arguments any }
-	unreadable := yaml.Unmarshal([]byte(entries["name"]+entries["arguments"]), &fields)
+	var fields struct{ Name, Arguments, Agent, Skills any }
+	unreadable := yaml.Unmarshal([]byte(entries["name"]+entries["arguments"]+entries["agent"]+entries["skills"]), &fields)
 	s.name, _ = fields.Name.(string)
-	arguments, areNames := namesIn(fields.Arguments)
-	s.arguments = arguments
+	s.subagent, _ = fields.Agent.(string)
+	s.forks, s.preloads, s.arguments = entries["context"] != "", wordsIn(fields.Skills), wordsIn(fields.Arguments)
+	areNames := !slices.ContainsFunc(s.arguments, func(name string) bool { return !argumentName.MatchString(name) })
+	if !areNames {
+		s.arguments = nil
+	}
 	// Its hooks run commands for the rest of the session, and another shell reads a line in another way.
 	runsMore := entries["hooks"] != "" || entries["shell"] != "" && strings.TrimSpace(entries["shell"]) != "shell: bash"
 	s.isPlain = isClear && unreadable == nil && areNames && !runsMore && utf8.Valid(text) && !strings.ContainsRune(s.text, 0)
@@ -65,10 +77,9 @@ func entriesOf(text string) (entries map[string]string, isClear bool) {
 		if content := strings.TrimSpace(line); content == "" || content[0] == '#' {
 			continue
 		}
-		continues := key != "" && (line[0] == ' ' || line[0] == '\t' || strings.HasPrefix(line, "- "))
 		if start := entryStart.FindStringSubmatch(line); start != nil {
 			key = start[1]
-		} else if !continues {
+		} else if key == "" || oddKey.MatchString(line) {
 			isClear = false
 		}
 		entries[key] += line + "\n"
@@ -76,25 +87,14 @@ func entriesOf(text string) (entries map[string]string, isClear bool) {
 	return entries, isClear
 }
 
-// namesIn reads the names of arguments, which are a list or one line of words.
-func namesIn(value any) (names []string, ok bool) {
-	switch value := value.(type) {
-	case string:
-		names = strings.Fields(value)
-	case []any:
-		for _, item := range value {
-			name, _ := item.(string)
-			names = append(names, name)
-		}
-	default:
-		return nil, value == nil
+// wordsIn reads a list, or one line of words.
+func wordsIn(value any) (words []string) {
+	items, isList := value.([]any)
+	if !isList && value != nil {
+		items = []any{value}
 	}
-	for _, name := range names {
-		if !argumentName.MatchString(name) {
-			return nil, false
-		}
+	for _, item := range items {
+		words = append(words, strings.Fields(strings.ReplaceAll(fmt.Sprint(item), ",", " "))...)
 	}
-	return names, true
+	return words
 }
-
-var argumentName = lazy.Regexp(`^[a-z_](?:[\w-]*\w)?$`)

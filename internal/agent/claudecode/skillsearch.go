@@ -5,28 +5,33 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 )
 
+// plainBundled come with Claude Code and only load text. Its other skills run commands, or may.
+var plainBundled = []string{
+	"claude-api", "code-review", "dataviz", "fewer-permission-prompts", "init", "keybindings-help",
+	"loop", "run", "simplify", "update-config", "workflow-authoring",
+}
+
 // search gathers every skill that a name may mean.
 type search struct {
 	skills []skill
-	// isFound says that one of them has that very name, and isComplete that no place was out of sight.
+	// isFound says that one of them, or a plain bundled one, has that very name, and isComplete that no place was out of sight.
 	isFound, isComplete bool
 }
 
 func findSkill(name string, s session) *search {
-	found := &search{isComplete: !s.hasUnseenFolders}
+	found := &search{isFound: slices.Contains(plainBundled, name), isComplete: !s.hasUnseenFolders}
 	// A command's name has a colon for each folder that it is in.
 	path := strings.ReplaceAll(name, ":", "/")
 	if !filepath.IsLocal(path) {
 		return &search{}
 	}
-	roots := append([]string{filepath.Join(managedFolder(runtime.GOOS), ".claude"), s.home}, s.folders...)
-	for _, root := range slices.Compact(slices.Sorted(slices.Values(roots))) {
+	roots := s.roots()
+	for _, root := range roots {
 		found.lookIn(filepath.Join(root, "skills"), name, "")
 		found.lookIn(filepath.Join(root, "commands"), path, "")
 		// A folder's skill goes by FOLDER:NAME if another has its name.

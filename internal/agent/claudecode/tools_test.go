@@ -106,3 +106,9 @@ func TestAnMCPServerGoesByTheNameThatItsUserWrote(t *testing.T) {
 		assert.Equal(t, []string{c[2]}, brief(checks))
 	}
 }
+
+func TestAPublishShowsItsEdits(t *testing.T) {
+	call, err := Agent{}.Parse([]byte(`{"tool_name": "Artifact", "tool_input": {"file_path": "a", "edits": [{"old_str": "x\n", "new_str": "y\n"}]}}`))
+	require.NoError(t, err)
+	assert.Contains(t, call.Diff, "-x\n+y\n")
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/tidwall/gjson"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
@@ -83,6 +84,15 @@ func (f *namedFiles) addArtifact() {
 			f.writes = append(f.writes, folder+"/"+published)
 		}
 	}
+}
+
+// artifactDiff shows the edits that a publish makes to its local file.
+func artifactDiff(input json.RawMessage) (diff string) {
+	file := gjson.GetBytes(input, "file_path").Str
+	for _, edit := range gjson.GetBytes(input, "edits").Array() {
+		diff += udiff.Unified(file, file, edit.Get("old_str").Str, edit.Get("new_str").Str)
+	}
+	return diff
 }
 
 // at returns the paths under the keys, each of which may hold one or a list.
