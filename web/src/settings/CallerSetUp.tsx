@@ -3,7 +3,16 @@ import { useMessages } from "../i18n";
 import { CodeBlock, Dialog, Notice, optionsOf, revealed, Tabs } from "../ui";
 import { callerMessages } from "./messages";
 
-const clients = { "claude-code": "Claude Code", hermes: "Hermes", curl: "curl", mcp: "MCP" };
+const clients = {
+  "claude-code": "Claude Code",
+  codex: "Codex",
+  copilot: "Copilot CLI",
+  gemini: "Gemini CLI",
+  hermes: "Hermes",
+  opencode: "opencode",
+  curl: "curl",
+  mcp: "MCP",
+};
 
 const curl = String.raw`curl "$GATEHOUSE_URL/graphql" \
   -H "Authorization: Bearer $GATEHOUSE_TOKEN" \
@@ -25,9 +34,7 @@ export function CallerSetUp({
   const environment = [t.environment, `export GATEHOUSE_URL='${location.origin}'\nexport GATEHOUSE_TOKEN='${secret}'`];
   const hook = [environment, [t.connect, `gatehouse connect ${client}`], [t.hook, `gatehouse hook ${client}`]];
   const mcpServer = { type: "http", url: `${location.origin}/mcp`, headers: { Authorization: `Bearer ${secret}` } };
-  const steps = {
-    "claude-code": hook,
-    hermes: hook,
+  const steps: Partial<Record<typeof client, string[][]>> = {
     curl: [environment, [t.curl, curl]],
     mcp: [[t.mcp, JSON.stringify({ mcpServers: { gatehouse: mcpServer } }, null, 2)]],
   };
@@ -36,7 +43,7 @@ export function CallerSetUp({
       <Notice tone={token ? "warning" : "neutral"}>{token ? t.shownOnce : t.tokenLost}</Notice>
       {token && <CodeBlock copy text={token} />}
       <Tabs label={t.setUp} tabs={optionsOf(clients)} value={client} onChange={(next) => setClient(next)}>
-        {steps[client].map(([caption, text = ""]) => (
+        {(steps[client] ?? hook).map(([caption, text = ""]) => (
           <figure key={caption} className="stack tight">
             <figcaption className="hint">{caption}</figcaption>
             <CodeBlock copy text={text} />
