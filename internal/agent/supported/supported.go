@@ -18,8 +18,8 @@ var agents = []agent.Agent{
 	codex.Agent{},
 	copilot.Agent{},
 	gemini.Agent{},
-	opencode.Agent{},
 	hermes.Agent{},
+	opencode.Agent{},
 	reasonix.Agent{},
 	chat.Agent{},
 }
