@@ -59,7 +59,7 @@ func TestUnfitSettingsAreRefused(t *testing.T) {
 }
 
 func TestThePluginWaitsAsLongAsTheTermsSay(t *testing.T) {
-	assert.Contains(t, strings.ReplaceAll(plugin, "_", ""), fmt.Sprintf("const timeoutMs: number = %d\n", hookTimeout.Milliseconds()))
+	assert.Contains(t, strings.ReplaceAll(plugin, "_", ""), fmt.Sprintf("const timeoutMs = %d\n", hookTimeout.Milliseconds()))
 }
 
 func TestInspect(t *testing.T) {

@@ -1,8 +1,8 @@
 // Gatehouse's plugin for opencode. `gatehouse connect opencode` writes this file, and `--remove` deletes it.
 import { spawn } from "node:child_process"
 
-const command: string = "@COMMAND@"
-const timeoutMs: number = 600_000
+const command = "@COMMAND@"
+const timeoutMs = 600_000
 
 type Rule = string | Record<string, string>
 type Rules = Record<string, Rule>
@@ -10,6 +10,12 @@ type Config = { permission?: Rules; agent?: Record<string, { permission?: Rules 
 type Context = { directory: string; worktree: string; client: { mcp: { status(): Promise<{ data?: object }> } } }
 type Call = { tool: string; sessionID: string }
 type Event = { type: string; properties: { sessionID?: string } }
+type Plugin = {
+  config(config: Config): Promise<void>
+  event(input: { event: Event }): Promise<void>
+  dispose(): Promise<void>
+  "tool.execute.before"(call: Call, output: { args: unknown }): Promise<void>
+}
 
 /** Resolves only if the hook exits with 0 and says "allow". */
 function check(input: object, cancelled: AbortSignal): Promise<void> {
@@ -34,7 +40,9 @@ function check(input: object, cancelled: AbortSignal): Promise<void> {
         const { decision, reason } = JSON.parse(stdout)
         if (decision === "allow") return allow()
         if (decision === "deny") return block(new Error(reason))
-      } catch {}
+      } catch {
+        // What is not JSON is no verdict either.
+      }
       fail("it gave no verdict")
     })
     hook.stdin.on("error", () => {}) // A hook that ends early is judged by its status.
@@ -70,24 +78,24 @@ function unlocked(rules: Rules = {}): Rules {
   return lifted
 }
 
-export const Gatehouse = async ({ directory, worktree, client }: Context) => {
+export const Gatehouse = async ({ directory, worktree, client }: Context): Promise<Plugin> => {
   const waiting = new Map<AbortController, string>()
   return {
     // Done here and not in the settings, so that the prompts are back whenever the plugin is not loaded.
-    config: async (config: Config) => {
+    config: async (config) => {
       config.permission = { ...builtInPrompts, ...unlocked(config.permission) }
       const agents = Object.entries(config.agent ?? {})
       config.agent = Object.fromEntries(agents.map(([name, agent]) => [name, { ...agent, permission: unlocked(agent.permission) }]))
     },
     // When a turn is interrupted, its request is withdrawn, and a late approval runs nothing.
-    event: async ({ event }: { event: Event }) => {
+    event: async ({ event }) => {
       if (event.type !== "session.idle") return
       for (const [call, session] of waiting) if (session === event.properties.sessionID) call.abort()
     },
     dispose: async () => {
       for (const call of waiting.keys()) call.abort()
     },
-    "tool.execute.before": async ({ tool, sessionID }: Call, { args }: { args: unknown }) => {
+    "tool.execute.before": async ({ tool, sessionID }, { args }) => {
       const call = new AbortController()
       waiting.set(call, sessionID)
       try {
