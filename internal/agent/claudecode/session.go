@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -75,11 +74,9 @@ func addedFolders(transcript string) (folders []string) {
 		return nil
 	}
 	defer func() { _ = file.Close() }()
-	for lines := bufio.NewReader(file); err != io.EOF; {
+	for lines := bufio.NewReader(file); err == nil; {
 		var line []byte
-		if line, err = lines.ReadBytes('\n'); err != nil && err != io.EOF {
-			return nil
-		}
+		line, err = lines.ReadBytes('\n')
 		if !bytes.Contains(line, []byte(`"additionalWorkingDirectories"`)) && !bytes.Contains(line, []byte(`"dynamic_skill"`)) {
 			continue
 		}

@@ -38,7 +38,7 @@ func loaded(t *testing.T, home, name, args string) string {
 	checks, err := Agent{}.Actions(agent.Call{Tool: "Skill", Input: input, Cwd: home + "/work/sub", Transcript: home + "/transcript"})
 	require.NoError(t, err)
 	function, words := checks[len(checks)-1], []string{}
-	assert.Equal(t, "claude-code.Skill."+strings.Trim(name, " /"), function.Resource)
+	assert.Equal(t, "claude-code.Skill."+strings.TrimPrefix(name, "/"), function.Resource)
 	for _, check := range checks[:len(checks)-1] {
 		words = append(words, strings.ReplaceAll(check.Resource, home, "~~"))
 	}
@@ -117,7 +117,7 @@ func skillsHome(t *testing.T) string {
 func TestEverySkillThatANameMayMeanIsChecked(t *testing.T) {
 	home := skillsHome(t)
 	for name, want := range map[string]string{
-		"both": "nested | project | user", " /folder": "aliased", "alias": "aliased | asks", "git:sync": "command", "web:both": "nested",
+		"both": "nested | project | user", "/folder": "aliased", "alias": "aliased | asks", "git:sync": "command", "web:both": "nested",
 		"simplify": "", "init": "own init", "loop": "added", "security-review": "asks",
 		"p:s": "~~/m/p/a | cached", "p:t": "cached", "p:one": "listed", "p:c": "declared", "table:c": "asks", "tools:s": "kit",
 		"lost": "asks", "odd": "asks", "nothing": "asks", "../skills/both": "asks",
