@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"regexp"
 	"slices"
 	"testing"
@@ -129,4 +130,17 @@ func TestHermesRemembersForAProfilesOwnerAlone(t *testing.T) {
 	assert.Empty(t, recall(stranger, lite))
 	assert.Empty(t, recall(server.Admin(), Vars{"profileId": "owner_default"}))
 	assert.Equal(t, []string{"ENV-FACT", "OWN-CHAT", "OWN-FACT"}, recall(owner))
+}
+
+func TestDoctorSaysWhyAHermesCannotBeGated(t *testing.T) {
+	t.Parallel()
+	// Python runs sitecustomize first, which makes this Hermes look older.
+	shim := plant(t, t.TempDir()+"/hermes", `#!/bin/sh
+echo 'import hermes_cli; hermes_cli.__version__ = "0.18.2"' > /tmp/sitecustomize.py
+PYTHONPATH=/tmp exec "`+agenttest.Hermes(t)+`" "$@"
+`)
+	require.NoError(t, os.Chmod(shim, 0o700))
+	report := Finish(t, New(t).Command("doctor", "--hermes-command", shim))
+	assert.Equal(t, 1, report.Status)
+	assert.Regexp(t, `(?m)^FAILED +hermes .*0\.18\.2 cannot be gated.*hermes-agent\[acp,mcp\]`, report.Stdout)
 }

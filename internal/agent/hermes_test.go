@@ -171,14 +171,9 @@ func TestHermesIsBlockedByAnyFailureOfItsCheck(t *testing.T) {
 }
 
 func TestAHermesThatCannotBeGatedGetsNoPrompt(t *testing.T) {
-	// Python runs sitecustomize first, which makes this Hermes look like another installation.
-	like := func(code string) string {
-		return "echo '" + code + "' > /tmp/sitecustomize.py; export PYTHONPATH=/tmp"
-	}
 	for line, want := range map[string]string{
-		"export HERMES_SAFE_MODE=1; unset HERMES_MANAGED_DIR":        "did not load Gatehouse's plugin",
-		like(`import hermes_cli; hermes_cli.__version__ = "0.18.2"`): "0.18.2 cannot be gated",
-		like(`import sys; sys.modules["mcp"] = None`):                "without its mcp extra",
+		"unset HERMES_MANAGED_DIR": "did not load Gatehouse's plugin", // as versions that know no such folder
+		`echo 'import sys; sys.modules["mcp"] = None' > /tmp/sitecustomize.py; export PYTHONPATH=/tmp`: "without its mcp extra",
 	} {
 		w := newWorld(t, hermes.ID, hermesAfter(t, line))
 		w.write(w.spec.Home+"/config.yaml", `model: {provider: custom, default: m, api_key: "${GATEHOUSE_TOKEN}", context_length: 64000}`)
