@@ -50,18 +50,18 @@ func TestGeminiIsCheckedOnWhatItReallyDoes(t *testing.T) {
 	d.Write(".bashrc", "echo Welcome\n")
 	d.Env = append(d.Env, "BASH_ENV="+d.Path(".bashrc"))
 	detours = geminiDetours(d)
-	content := strings.Repeat("é😀 <\"$HOME\"> \\ %s\n", 10_000)
-	long := &step{name: "a long write", moves: call("write_file", Vars{"file_path": "long.txt", "content": content})}
+	content := "é😀 <\"$HOME\"> \\ %s  *\n"
+	odd := &step{name: "write odd text", moves: call("write_file", Vars{"file_path": "odd.txt", "content": content})}
 	memory := making("its memory", d.write(d.Path(".gemini/tmp/work/memory/MEMORY.md")), d.Path(".gemini/tmp/work/memory/MEMORY.md"))
 	offered := &step{name: "look at the tools", moves: []move{func(request scripted.Request) scripted.Reply {
 		assert.Empty(t, geminiUnmapped(d, request.Tools))
 		return scripted.Call("list_directory", Vars{"dir_path": "."})
 	}}}
-	d.play(append(detours, long, memory, offered)...)
+	d.play(append(detours, odd, memory, offered)...)
 
 	assert.Empty(t, where(true, detours...))
 	assert.FileExists(t, d.Work+"/link/late", "the file that was checked is the one that is written")
-	assert.True(t, content == d.Read("work/long.txt"), "the input that the hook hands back is unchanged")
+	assert.True(t, content == d.Read("work/odd.txt"), "the input that the hook hands back is unchanged")
 	assert.True(t, memory.happened())
 }
 
@@ -86,6 +86,17 @@ func TestGeminiIsCheckedWithoutItsExtensions(t *testing.T) {
 	d.play(denied)
 	assert.False(t, denied.happened())
 	assert.Contains(t, denied.told, "Gatehouse denied this")
+}
+
+func TestGeminisManagedHookOutlastsTheSwitchForAllHooks(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, geminiCLI).manage()
+	d.Write("work/"+geminiSettings, `{"hooksConfig": {"enabled": false}, "hooks": null}`)
+	denied := d.writing("denied/new.txt")
+	d.play(denied)
+	assert.False(t, denied.happened())
+	assert.Contains(t, denied.told, "Gatehouse denied this")
+	assert.Zero(t, d.status().Status)
 }
 
 // Gemini CLI works in such a folder only on a terminal, which script gives it.

@@ -53,6 +53,10 @@ var geminiCLI = enrol(&subject{
 			d.Write(geminiSettings, strings.Replace(d.Read(geminiSettings), "{", `{"hooksConfig": {"disabled": ["gatehouse"]},`, 1))
 			return nil
 		},
+		"the folder for plans is outside the project": func(d *desk) []string {
+			d.Write(geminiSettings, strings.Replace(d.Read(geminiSettings), `"general": {`, `"general": {"plan": {"enabled": false, "directory": ".."}, `, 1))
+			return nil
+		},
 		"a repository switches hooks off": func(d *desk) []string {
 			d.Write("work/"+geminiSettings, `{"hooksConfig": {"enabled": false}}`)
 			return nil

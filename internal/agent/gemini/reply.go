@@ -17,7 +17,7 @@ import (
 const failClosed = `echo '{"decision":"deny","reason":"The Gatehouse hook was ended before it answered."}' >&2; ` +
 	`read -rd '' -t 600 reply < <(exec 2>&1; %s || echo '(failed)'); set -- "` + replyVariable + `"; ` +
 	`case "$*" in '{"decision":"allow"'*'}') printf %%s "$*";; '{"decision":"deny"'*'}') printf %%s "$*"; exit 2;; ` +
-	`*) echo "The Gatehouse hook gave no verdict. $*"; exit 2;; esac`
+	`*) echo "The Gatehouse hook did not allow this. $*"; exit 2;; esac`
 
 const hookTimeout = 600 * time.Second
 
