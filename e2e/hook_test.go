@@ -199,7 +199,11 @@ func TestEveryFailureOfTheHookBlocks(t *testing.T) {
 		output := h.With(strings.Fields(c.env)...).Start(c.input, strings.Fields(c.args)...).Finish()
 		assert.Equal(t, 2, output.Status, name)
 		assert.Contains(t, output.Stderr, c.want, name)
-		assert.Empty(t, output.Stdout, name)
+		if c.args == "hook hermes" { // It ignores the status.
+			assert.Equal(t, "block", gjson.Get(output.Stdout, "action").Str, name)
+		} else {
+			assert.Empty(t, output.Stdout, name)
+		}
 	}
 
 	h.server.Stop()

@@ -73,7 +73,7 @@ func subjectOf(id string) *subject {
 type claim string
 
 const (
-	ownPromptSkipped   claim = "An allowed call gets no prompt of the agent's own"
+	ownPromptSkipped   claim = "An ordinary allowed call gets no prompt of the agent's own"
 	deniedStops        claim = "A denied command, read, write, patch or MCP call does not happen"
 	reasonTold         claim = "The model is told the reason and the comment"
 	askWaits           claim = "An ask waits, and goes ahead only on approval"

@@ -32,6 +32,7 @@ func (Agent) Terms() agent.Terms {
 			"An allowed `execute_code` script is plain Python: the Hermes tools that it calls are checked, and its own file and network calls are not.",
 			"After an allowed edit, Hermes may run a linter or a language server on the file, such as `npx tsc`, and that passes no hook.",
 			"When Hermes hands its turn to Codex or Copilot, that agent's own tools do not pass this hook.",
+			"Hermes keeps its own prompt for a command that it finds dangerous, even one that Gatehouse allowed.",
 		},
 		Timeout: hookTimeout * time.Second, AskTimeout: 285 * time.Second, // A request must expire a little sooner.
 		HomeVariable: "HERMES_HOME", HomeFolder: ".hermes", SettingsFile: configFile,
