@@ -173,12 +173,16 @@ func (s *Service) RevokeCaller(ctx context.Context, p auth.Principal, id string)
 			// The next run would make a new one, free of what admins set for this one.
 			return fault.Forbidden.New("only an admin can revoke a hosted caller")
 		}
-		caller.RevokedAt, caller.TokenHash = new(time.Now()), nil
-		if err := approval.ForgetCaller(tx, p, caller); err != nil {
-			return err
-		}
-		return approval.CancelAll(tx.DB, models.Check{UserID: caller.OwnerUserID, CallerID: id}, "the caller was revoked")
+		return revoke(tx, p, caller)
 	})
+}
+
+func revoke(tx change.Tx, p auth.Principal, caller *models.Caller) error {
+	caller.RevokedAt, caller.TokenHash = new(time.Now()), nil
+	if err := approval.ForgetCaller(tx, p, caller); err != nil {
+		return err
+	}
+	return approval.CancelAll(tx.DB, models.Check{UserID: caller.OwnerUserID, CallerID: caller.ID}, "the caller was revoked")
 }
 
 func (s *Service) editCaller(ctx context.Context, p auth.Principal, id, action string, edit func(change.Tx, *models.Caller) error) (*models.Caller, error) {

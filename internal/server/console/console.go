@@ -44,7 +44,7 @@ type OIDC struct {
 }
 
 // pages are named one by one, so that a mistyped API route is a 404 and never a page.
-var pages = []string{"/{$}", "/inbox", "/sidebar", "/settings", "/settings/", "/playground", "/admin", "/admin/", "/sign-in/callback"}
+var pages = []string{"/{$}", "/inbox", "/connect", "/sidebar", "/settings", "/settings/", "/playground", "/admin", "/admin/", "/sign-in/callback"}
 
 // Mount adds the console's routes.
 func Mount(mux *http.ServeMux, o Options) {
