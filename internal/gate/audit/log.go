@@ -36,6 +36,9 @@ type Filter struct {
 	ProjectID        string
 	RunID            string
 	RequestID        string
+	ConversationID   string
+	IncludeReports   bool
+	Flagged          bool
 	PermissionType   *policy.Type
 	ResourceContains string
 	Result           policy.Result
