@@ -16,6 +16,10 @@ func (o *serveOptions) consoleOptions(a *app.App, address net.Addr) console.Opti
 	if config := a.Config.OIDC; config.ClientID != "" {
 		options.OIDC = &console.OIDC{
 			Issuer: config.Issuer, ClientID: config.ClientID, Scopes: config.Scopes, Audience: a.Config.JWT.Audience, TokenEndpoint: a.Issuer.TokenEndpoint,
+			RolesClaim: config.RolesClaim,
+		}
+		if config.ClientSecret != "" {
+			options.OIDC.Exchange = a.Issuer.Exchange
 		}
 	}
 	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsLoopback() && a.Issuer == nil {

@@ -95,13 +95,15 @@ func withoutVariable(flag *pflag.Flag) *pflag.Flag {
 	return flag
 }
 
-func signInFlags(flags *pflag.FlagSet, config *oidc.Config) {
+func signInFlags(flags *pflag.FlagSet, config *oidc.Config, groupsClaim *string) {
+	config.ClientSecret = strings.TrimSpace(os.Getenv("GATEHOUSE_OIDC_CLIENT_SECRET"))
 	settings(flags, func(flags *pflag.FlagSet) {
 		flags.StringVar(&config.Issuer, "oidc-issuer", "", "accept RS256 and ES256 tokens from the OpenID Connect issuer at this `URL`")
 		flags.StringVar(&config.JWKSURL, "jwks-url", "", "`URL` of the issuer's keys, for one that has no discovery document")
-		flags.StringVar(&config.ClientID, "oidc-client-id", "", "the console's public client at the issuer")
+		flags.StringVar(&config.ClientID, "oidc-client-id", "", "the console's client at the issuer")
 		flags.StringSliceVar(&config.Scopes, "oidc-scopes", []string{"openid", "profile", "email"}, "the `scopes` that the console asks for")
 		flags.StringVar(&config.RolesClaim, "roles-claim", "roles", "the `claim` of the issuer's tokens that lists roles, such as groups or realm_access.roles")
+		flags.StringVar(groupsClaim, "groups-claim", "groups", "the `claim` that lists a user's groups, by name or dotted path")
 		flags.StringVar(&config.AdminRole, "admin-role", "admin", "the `name` in that claim that makes an admin")
 		flags.StringVar(&config.AuditorRole, "auditor-role", "auditor", "the `name` in that claim that makes an auditor")
 	})

@@ -53,7 +53,7 @@ func serveCommand() *cobra.Command {
 func (o *serveOptions) define(flags *pflag.FlagSet) {
 	appFlags(flags, &o.app)
 	runFlags(flags, &o.app)
-	signInFlags(flags, &o.app.OIDC)
+	signInFlags(flags, &o.app.OIDC, &o.app.JWT.GroupsClaim)
 	settings(flags, func(flags *pflag.FlagSet) {
 		flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "`address` to serve on")
 		flags.StringSliceVar(&o.origins, "allowed-origins", nil, "other `origins` whose pages may call the API, such as https://notes.example")
