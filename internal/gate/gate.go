@@ -247,7 +247,7 @@ func (b batch) entries() []*models.AuditEntry {
 	entries := make([]*models.AuditEntry, len(b))
 	for i, it := range b {
 		it.entry = it.decision.Entry(it.check, it.subject.Request.Now)
-		entries[i] = it.entry
+		it.entry.CallID, entries[i] = it.in.CallID, it.entry
 	}
 	return entries
 }
@@ -292,6 +292,7 @@ func validate(in *Input) error {
 		input.Text("projectId", in.ProjectID, input.MaxName),
 		input.Text("idempotencyKey", in.IdempotencyKey, input.MaxName),
 		input.Text("conversationId", in.ConversationID, input.MaxName),
+		input.Text("callId", in.CallID, input.MaxName),
 		input.Text("description", in.Description, input.MaxNote),
 		input.Text("diff", in.Diff, input.MaxDiff),
 		approval.CheckTimeout(in.TimeoutSeconds),
