@@ -8,6 +8,7 @@ import { NotFound } from "../shell/NotFound";
 import { Empty, Page } from "../ui";
 import { BuiltinsPage } from "./builtins/BuiltinsPage";
 import { CallbacksPage } from "./callbacks/CallbacksPage";
+import { CoveragePage } from "./coverage/CoveragePage";
 import { EvaluatePage } from "./evaluate/EvaluatePage";
 import { type PageName, pagesOfRole } from "./links";
 import { AuditPage } from "./logs/AuditPage";
@@ -27,6 +28,7 @@ const pages: Record<PageName, ComponentType> = {
   tools: ToolsPage,
   projects: ProjectsPage,
   users: UsersPage,
+  coverage: CoveragePage,
   profiles: ProfilesPage,
   builtins: BuiltinsPage,
   webhooks: WebhooksPage,

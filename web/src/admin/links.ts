@@ -7,6 +7,7 @@ import {
   History,
   IdCard,
   ListOrdered,
+  Radar,
   ScrollText,
   Users,
   Webhook,
@@ -32,6 +33,7 @@ const icons: Record<PageName, LucideIcon> = {
   tools: Grid3x3,
   projects: FolderKanban,
   users: Users,
+  coverage: Radar,
   profiles: IdCard,
   builtins: Blocks,
   webhooks: Webhook,
@@ -42,7 +44,7 @@ const icons: Record<PageName, LucideIcon> = {
 /** This only spares people pages that would fail: the server checks every operation itself. */
 export const pagesOfRole: Record<Role, PageName[]> = {
   ADMIN: Object.keys(icons) as PageName[],
-  AUDITOR: ["audit", "changes"],
+  AUDITOR: ["audit", "changes", "coverage"],
   USER: [],
 };
 

@@ -13,6 +13,7 @@ import { Account, Navigation } from "./Navigation";
 import { NotFound } from "./NotFound";
 
 const Admin = lazy(() => import("../admin/Admin"));
+const ConnectPage = lazy(() => import("../connect/ConnectPage"));
 const Playground = lazy(() => import("../playground/Playground"));
 const SettingsPage = lazy(() => import("../settings/SettingsPage"));
 const SidebarPage = lazy(() => import("../sidebar/SidebarPage"));
@@ -59,6 +60,7 @@ export function Shell({ config }: { config: ConsoleConfig }): ReactNode {
               <Route path="inbox" element={<InboxPage pending={pending} />} />
               <Route path="sidebar" element={<SidebarPage />} />
               <Route path="settings/:tab?" element={<SettingsPage />} />
+              <Route path="connect" element={<ConnectPage />} />
               <Route path="playground" element={<Playground />} />
               <Route path="admin/*" element={<Admin />} />
               <Route path="*" element={<NotFound />} />
