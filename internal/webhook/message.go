@@ -29,7 +29,7 @@ func requestMessage(r *models.PermissionRequest) models.WebhookMessage {
 	who := fmt.Sprintf("%s (%s)", r.Caller.Name, cmp.Or(r.Caller.Owner.Name, r.UserID))
 	verb := verbOf(r.Action)
 	message := models.WebhookMessage{
-		At: r.CreatedAt, Headline: who + " asks to " + verb + ":", Quote: redact.Secrets(r.Resource), Path: "/inbox?request=" + r.ID,
+		At: r.CreatedAt, Headline: who + " asks to " + verb + ":", Quote: redact.Secrets(r.Resource), Path: r.ConsolePath(),
 		Data: map[string]any{
 			"id": r.ID, "status": r.Status, "userId": r.UserID, "callerId": r.CallerID, "callerName": r.Caller.Name,
 			"permissionType": r.Type, "resource": redact.Secrets(r.Resource), "reason": redact.Secrets(r.Standing().Reason),

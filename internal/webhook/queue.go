@@ -77,7 +77,7 @@ func (s *Service) advance(tx *gorm.DB, id string) error {
 	within := func(revision int64) bool { return from < revision && revision <= to }
 	var changed []*models.PermissionRequest
 	err = approval.ChangedAfter(tx, from).Omit("diff").Preload("Caller.Owner").Order("id").
-		Find(&changed, "revision <= ? OR created_revision BETWEEN ? AND ?", to, from+1, to).Error
+		Find(&changed, "revision <= ? OR created_revision BETWEEN ? AND ? OR ended_revision BETWEEN ? AND ?", to, from+1, to, from+1, to).Error
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (s *Service) advance(tx *gorm.DB, id string) error {
 		if within(request.CreatedRevision) {
 			err = s.offer(tx, &hook, models.EventRequestCreated, requestMessage(request.AsAsked()))
 		}
-		if err == nil && request.EndedAt != nil && within(request.Revision) {
+		if err == nil && request.EndedAt != nil && within(request.EndedRevision) {
 			err = s.offer(tx, &hook, models.EventRequestEnded, requestMessage(request))
 		}
 		if err != nil {
