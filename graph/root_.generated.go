@@ -976,6 +976,54 @@ type TraceStep {
   decisive: Boolean!
 }
 `, BuiltIn: false},
+	{Name: "../schema/policyfile.graphql", Input: `extend type PolicyApplyPayload {
+  "The diff in short."
+  changes: [PolicyChange!]!
+}
+
+"All that a file does in one way to one part of the policy."
+type PolicyChange {
+  part: PolicyPart!
+  kind: PolicyChangeKind!
+  count: Int!
+  "The first five: rules by their prefix, and the rest by name. Empty for the programs and the default callback."
+  names: [String!]!
+}
+
+"A part of the policy that a file holds."
+enum PolicyPart {
+  "Also those that a preset stands for."
+  RULES
+  "Without the default callback."
+  CALLBACKS
+  "The admins' own programs."
+  PROGRAMS
+  "Its lists."
+  DEFAULT_CALLBACK
+  "A file adds projects, and removes none."
+  PROJECTS
+  "Which groups are a project's members and approvers."
+  PROJECT_GROUPS
+  "A project's tool permissions."
+  PROJECT_TOOLS
+  "Users whose callers must be bound to a project."
+  BOUND_USERS
+  "Groups whose people's callers must be bound to a project."
+  BOUND_GROUPS
+}
+
+"What a file does to something."
+enum PolicyChangeKind {
+  "It is new."
+  ADDED
+  "It stays, with other values."
+  CHANGED
+  "It stays, at another place in the order."
+  MOVED
+  "It goes."
+  REMOVED
+}
+`, BuiltIn: false},
 	{Name: "../schema/preferences.graphql", Input: `extend type User {
   preferences: Preferences!
 }
@@ -2922,8 +2970,24 @@ func (ec *executionContext) childFields_PolicyApplyPayload(ctx context.Context, 
 		return ec.fieldContext_PolicyApplyPayload_baseRevision(ctx, field)
 	case "warnings":
 		return ec.fieldContext_PolicyApplyPayload_warnings(ctx, field)
+	case "changes":
+		return ec.fieldContext_PolicyApplyPayload_changes(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PolicyApplyPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_PolicyChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "part":
+		return ec.fieldContext_PolicyChange_part(ctx, field)
+	case "kind":
+		return ec.fieldContext_PolicyChange_kind(ctx, field)
+	case "count":
+		return ec.fieldContext_PolicyChange_count(ctx, field)
+	case "names":
+		return ec.fieldContext_PolicyChange_names(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PolicyChange", field.Name)
 }
 
 func (ec *executionContext) childFields_PolicyReplay(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
