@@ -1107,6 +1107,20 @@ func (ec *executionContext) unmarshalNActionInput2githubᚗcomᚋgatehouseᚑage
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNActionInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐActionᚄ(ctx context.Context, v any) ([]policy.Action, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]policy.Action, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNActionInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐAction(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) marshalNDecision2ᚕᚖgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋmodelsᚐDecisionᚄ(ctx context.Context, sel ast.SelectionSet, v []*models.Decision) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)

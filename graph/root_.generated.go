@@ -103,6 +103,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RequestAnswerInput", ec.unmarshalInputRequestAnswerInput),
 			graphql.NewInputUnmarshaler("RequestRememberInput", ec.unmarshalInputRequestRememberInput),
 			graphql.NewInputUnmarshaler("RunStartInput", ec.unmarshalInputRunStartInput),
+			graphql.NewInputUnmarshaler("ToolCallReportInput", ec.unmarshalInputToolCallReportInput),
 			graphql.NewInputUnmarshaler("ToolPermissionInput", ec.unmarshalInputToolPermissionInput),
 			graphql.NewInputUnmarshaler("ToolPermissionsSetInput", ec.unmarshalInputToolPermissionsSetInput),
 			graphql.NewInputUnmarshaler("ToolSubjectInput", ec.unmarshalInputToolSubjectInput),
@@ -213,7 +214,7 @@ var sources = []*ast.Source{
   adminEvents(filter: AdminEventFilter, first: Int = 50, after: String): AdminEventConnection! @hasRole(role: AUDITOR)
 }
 
-"One check, or the end of one request. Passwords and tokens in it are masked."
+"One check, an answer to a request or its end, or, where the filter asks for them, a report that a call ran. Passwords and tokens in it are masked."
 type AuditEntry {
   id: ID!
   timestamp: DateTime!
@@ -232,10 +233,23 @@ type AuditEntry {
   reason: String!
   "The rule that decided, as it was then."
   rule: AclRule @hasRole(role: AUDITOR)
+  "Who answered the request, or gave the remembered answer."
   answeredByUserId: ID
   requestId: ID
   projectId: ID
   runId: ID
+  "The agent's session, or a hosted run's conversation. Callers name their own, so two users may share one."
+  conversationId: ID
+  "The agent's own id of the tool call."
+  callId: ID
+  "Set only on a report. A report decides nothing: its result and decidedBy repeat its check's, or are DENIED and DEFAULT_DENY if it had none."
+  outcome: ToolCallOutcome
+  "Set only on a report of a call that was not allowed to run."
+  flag: ToolCallFlag
+  "On a report: the entry with the last word on its call."
+  checkId: ID
+  "On that entry: the report. Null if none came, which does not show that the call did not run."
+  report: AuditEntry
 }
 
 "An entry must meet every field that is set."
@@ -246,6 +260,11 @@ input AuditFilter {
   projectId: ID
   runId: ID
   requestId: ID
+  conversationId: ID
+  "Lists reports too. result and decidedBy keep none of them, and auditCounts counts none."
+  includeReports: Boolean
+  "If true, only the reports that have a flag."
+  flagged: Boolean
   permissionType: PermissionType
   "Plain text, in any letter case."
   resourceContains: String
@@ -1427,6 +1446,56 @@ type EffectiveToolPermission {
   deniedBy: [String!]!
 }
 `, BuiltIn: false},
+	{Name: "../schema/reports.graphql", Input: `extend type Mutation {
+  "Records that one of the caller's tool calls ran, and flags it unless a check allowed it. It permits nothing. A repeat returns the first report."
+  toolCallReport(input: ToolCallReportInput!): ToolCallReport!
+}
+
+"A tool call that ran. Its check is looked for among the caller's own in the same conversation, by callId, or else by the actions."
+input ToolCallReportInput {
+  "Implied by a caller's token. With a user's token: one of that user's callers."
+  callerId: ID
+  "As in the check."
+  conversationId: ID
+  "As in the check."
+  callId: ID
+  "Names this report. Without it or a callId, the same report within a minute is taken for a repeat, unless an allowed check still lacks one."
+  idempotencyKey: String
+  "What the call did: the check's own action first, then any of its further ones."
+  actions: [ActionInput!]!
+  outcome: ToolCallOutcome!
+}
+
+"How a tool call ended."
+enum ToolCallOutcome {
+  SUCCEEDED
+  FAILED
+  "It ran, and the agent does not say how it ended."
+  UNKNOWN
+}
+
+"Why a call should not have run."
+enum ToolCallFlag {
+  "It had no check."
+  UNCHECKED
+  "Its check was denied."
+  DENIED
+  "Its request was pending, had expired or was cancelled."
+  UNANSWERED
+  "It did something other than what was checked under its callId."
+  CHANGED
+}
+
+"A report, as it was recorded."
+type ToolCallReport {
+  "Its audit entry."
+  auditId: ID!
+  outcome: ToolCallOutcome!
+  flag: ToolCallFlag
+  "The audit entry with the last word on the call."
+  checkId: ID
+}
+`, BuiltIn: false},
 	{Name: "../schema/requests.graphql", Input: `extend type Query {
   "With waitSeconds, returns as soon as the request is no longer pending."
   permissionRequest(id: ID!, waitSeconds: Int = 0): PermissionRequest!
@@ -2130,6 +2199,48 @@ input BuiltinSkillSetInput {
   enabled: Boolean!
 }
 `, BuiltIn: false},
+	{Name: "../schema/slack.graphql", Input: `extend type Query {
+  "Whether this server has Slack's tokens."
+  slackEnabled: Boolean!
+  "The viewer's link to a Slack account, or the one that they are making. Null if there is none, or it lapsed unconfirmed."
+  slackLink: SlackLink
+}
+
+extend type Mutation {
+  "Begins a link, in place of any that is unconfirmed. The viewer has ten minutes to send the command in Slack and confirm the account."
+  slackLinkStart: SlackLinkStartPayload!
+  "Lets the Slack account that sent this link's command answer requests as the viewer."
+  slackLinkConfirm(id: ID!): SlackLink!
+  "Removes the viewer's link, confirmed or not. False if there was none."
+  slackUnlink: Boolean!
+}
+
+"A user's tie to one Slack account. It counts only once it is confirmed."
+type SlackLink {
+  id: ID!
+  "Null until someone sends the command."
+  account: SlackAccount
+  confirmedAt: DateTime
+}
+
+"A person in Slack, as Slack named them when they sent the command."
+type SlackAccount {
+  "Slack's member ID, such as U012AB3CD."
+  memberId: ID!
+  memberName: String!
+  workspaceId: ID!
+  "The first part of the workspace's address."
+  workspaceName: String!
+}
+
+"A link that waits for its command."
+type SlackLinkStartPayload {
+  link: SlackLink!
+  "What to send in Slack. It is shown once, and works for one account."
+  command: String!
+  expiresAt: DateTime!
+}
+`, BuiltIn: false},
 	{Name: "../schema/webhooks.graphql", Input: `extend type Query {
   "Oldest first."
   webhooks: [Webhook!]! @hasRole(role: ADMIN)
@@ -2580,6 +2691,18 @@ func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field gr
 		return ec.fieldContext_AuditEntry_projectId(ctx, field)
 	case "runId":
 		return ec.fieldContext_AuditEntry_runId(ctx, field)
+	case "conversationId":
+		return ec.fieldContext_AuditEntry_conversationId(ctx, field)
+	case "callId":
+		return ec.fieldContext_AuditEntry_callId(ctx, field)
+	case "outcome":
+		return ec.fieldContext_AuditEntry_outcome(ctx, field)
+	case "flag":
+		return ec.fieldContext_AuditEntry_flag(ctx, field)
+	case "checkId":
+		return ec.fieldContext_AuditEntry_checkId(ctx, field)
+	case "report":
+		return ec.fieldContext_AuditEntry_report(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AuditEntry", field.Name)
 }
@@ -3402,6 +3525,44 @@ func (ec *executionContext) childFields_Skill(ctx context.Context, field graphql
 	return nil, fmt.Errorf("no field named %q was found under type Skill", field.Name)
 }
 
+func (ec *executionContext) childFields_SlackAccount(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "memberId":
+		return ec.fieldContext_SlackAccount_memberId(ctx, field)
+	case "memberName":
+		return ec.fieldContext_SlackAccount_memberName(ctx, field)
+	case "workspaceId":
+		return ec.fieldContext_SlackAccount_workspaceId(ctx, field)
+	case "workspaceName":
+		return ec.fieldContext_SlackAccount_workspaceName(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SlackAccount", field.Name)
+}
+
+func (ec *executionContext) childFields_SlackLink(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_SlackLink_id(ctx, field)
+	case "account":
+		return ec.fieldContext_SlackLink_account(ctx, field)
+	case "confirmedAt":
+		return ec.fieldContext_SlackLink_confirmedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SlackLink", field.Name)
+}
+
+func (ec *executionContext) childFields_SlackLinkStartPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "link":
+		return ec.fieldContext_SlackLinkStartPayload_link(ctx, field)
+	case "command":
+		return ec.fieldContext_SlackLinkStartPayload_command(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_SlackLinkStartPayload_expiresAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SlackLinkStartPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_ToolAction(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "name":
@@ -3410,6 +3571,20 @@ func (ec *executionContext) childFields_ToolAction(ctx context.Context, field gr
 		return ec.fieldContext_ToolAction_description(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ToolAction", field.Name)
+}
+
+func (ec *executionContext) childFields_ToolCallReport(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "auditId":
+		return ec.fieldContext_ToolCallReport_auditId(ctx, field)
+	case "outcome":
+		return ec.fieldContext_ToolCallReport_outcome(ctx, field)
+	case "flag":
+		return ec.fieldContext_ToolCallReport_flag(ctx, field)
+	case "checkId":
+		return ec.fieldContext_ToolCallReport_checkId(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ToolCallReport", field.Name)
 }
 
 func (ec *executionContext) childFields_ToolPermission(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
