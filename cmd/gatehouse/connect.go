@@ -15,7 +15,6 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
-	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
 )
 
@@ -25,6 +24,7 @@ type connecting struct {
 	options                             connect.Options
 	remove, status, managed, print, yes bool
 	system                              *choice
+	url                                 string
 }
 
 func connectCommand() *cobra.Command {
@@ -34,12 +34,14 @@ func connectCommand() *cobra.Command {
 		Short: "Put the agents on this machine behind Gatehouse",
 		Long: "Register a caller that asks you, and add the hook to the agent's settings, keeping the rest of them.\n" +
 			"With no name it offers every agent that it finds. It is safe to run again.\n" +
-			"It needs GATEHOUSE_URL, and your token in GATEHOUSE_TOKEN. Only the caller's token is stored.",
-		Example:   fmt.Sprintf("  gatehouse connect --trust ~/work\n  gatehouse connect --status\n  gatehouse connect %s --remove", names[0]),
+			"With --url it shows a code for you to confirm in the console, and no token of yours reaches this machine.\n" +
+			"Without it, it uses GATEHOUSE_URL and GATEHOUSE_TOKEN, or else the server that it is connected to.",
+		Example:   fmt.Sprintf("  gatehouse connect --url https://gatehouse.example.com --trust ~/work\n  gatehouse connect --status\n  gatehouse connect %s --remove", names[0]),
 		ValidArgs: names,
 		RunE:      func(_ *cobra.Command, args []string) error { return c.run(args) },
 	}
 	flags := c.Flags()
+	flags.StringVar(&c.url, "url", "", "the server's `address`; you confirm in its console, and GATEHOUSE_TOKEN is not used")
 	flags.StringArrayVar(&c.options.Trust, "trust", nil, "`folder` in which the agent may read and write files unasked, for 30 days; may be repeated")
 	flags.StringVar(&c.options.Settings, "settings", "", "one agent's settings `file`, if not its usual one")
 	flags.StringVar(&c.options.Name, "name", "", "the caller's `name` (default the agent's and this machine's)")
@@ -76,10 +78,9 @@ func (c *connecting) run(names []string) (err error) {
 	if c.options.Executable, err = executable(c.options.Executable); err != nil {
 		return err
 	}
-	var unconfigured error
-	c.options.Server, unconfigured = client.Load()
-	if needsServer := !c.remove && !c.status && !c.managed; needsServer && unconfigured != nil {
-		return unconfigured
+	adds := !c.remove && !c.status && !c.managed
+	if err := c.findServer(adds); err != nil {
+		return err
 	}
 	hosts, err := c.choose(names)
 	if err != nil {
@@ -88,12 +89,17 @@ func (c *connecting) run(names []string) (err error) {
 	if c.print {
 		return c.printManaged(hosts)
 	}
+	var grants map[string]*connect.Grant
+	if adds && c.options.Server.Token == "" {
+		grants, err = connect.Authorize(c.Context(), c.options, hosts, c.showCode)
+		hosts = slices.DeleteFunc(hosts, func(host agent.Hook) bool { return grants[host.ID()] == nil })
+	}
 	// One agent's broken settings must not leave the others ungated.
 	for i, host := range hosts {
 		if i > 0 {
 			err = errors.Join(err, say(c.Command, "\n"))
 		}
-		c.options.Host = host
+		c.options.Host, c.options.Grant = host, grants[host.ID()]
 		err = errors.Join(err, c.handle())
 	}
 	return err
@@ -116,7 +122,7 @@ func (c *connecting) handle() error {
 	if err != nil {
 		return fmt.Errorf("connect %s: %w", c.options.Host.Name(), err)
 	}
-	return errors.Join(c.check(), say(c.Command, "%s", describeConnection(c.options, done)))
+	return errors.Join(c.check(), say(c.Command, "%s", describeConnection(done)))
 }
 
 func (c *connecting) check() error {
@@ -139,7 +145,9 @@ func (c *connecting) choose(names []string) (hosts []agent.Hook, _ error) {
 		if host == nil {
 			return nil, fmt.Errorf("%q is not an agent with a hook; use %s", name, known)
 		}
-		hosts = append(hosts, host)
+		if !slices.ContainsFunc(hosts, func(earlier agent.Hook) bool { return earlier.ID() == host.ID() }) {
+			hosts = append(hosts, host)
+		}
 	}
 	if len(hosts) > 0 {
 		return hosts, nil

@@ -11,7 +11,7 @@ import (
 )
 
 func (c *connecting) machine(host agent.Hook) connect.Machine {
-	return connect.Machine{Host: host, URL: cmp.Or(client.FromEnvironment().URL, c.options.Server.URL), Program: c.options.Executable, System: c.system.value}
+	return connect.Machine{Host: host, URL: cmp.Or(c.url, client.FromEnvironment().URL, c.options.Server.URL), Program: c.options.Executable, System: c.system.value}
 }
 
 func (c *connecting) printManaged(hosts []agent.Hook) error {

@@ -52,7 +52,7 @@ func describeGaps(host agent.Hook) (lines []string) {
 	return lines
 }
 
-func describeConnection(options connect.Options, done *connect.Connection) string {
+func describeConnection(done *connect.Connection) string {
 	lines := []string{row("Token", done.TokenFile)}
 	if done.CallerID != "" {
 		lines = append(lines, row("Caller", done.CallerID))
@@ -61,7 +61,7 @@ func describeConnection(options connect.Options, done *connect.Connection) strin
 		lines = append(lines, row("Trusted", fmt.Sprintf("%s, for %d days; run this again to renew it", folder, connect.TrustDays)))
 	}
 	lines = append(lines, "Restart the agent if it is running. Answer its requests in the console, or with `gatehouse approvals`.")
-	if !options.Server.IsCaller() {
+	if own, _ := client.Load(); own.Token != "" && !own.IsCaller() {
 		place := "GATEHOUSE_TOKEN out of the shell that starts it"
 		if path, err := client.ConfigPath(); err == nil && client.FromEnvironment().Token == "" {
 			place = path + " off this account"
@@ -78,6 +78,8 @@ func describeRemoval(host agent.Hook, done connect.Removal) (text string) {
 	switch {
 	case done.Revoked != "":
 		text += "Revoked the caller " + done.Revoked + ", with its remembered answers.\n"
+	case done.Lapsed != "":
+		text += "Deleted the caller's token, which had stopped working. If the console still lists " + done.Lapsed + ", revoke it there.\n"
 	case done.KeptCaller:
 		text += "Deleted the caller's token. The caller was registered elsewhere, so it is not revoked.\n"
 	case text == "":

@@ -61,7 +61,8 @@ func describeScene(scene *demo.Scene) string {
 	lines = append(lines, "  AGENT="+scene.CallerToken)
 	if scene.Request != nil {
 		lines = append(lines, "  REQUEST="+scene.Request.ID,
-			fmt.Sprintf("The agent of %s asks to run %q, and will wait for an hour.", scene.Request.UserID, scene.Request.Resource))
+			fmt.Sprintf("The agent of %s asks to run %q, and will wait until %s.",
+				scene.Request.UserID, scene.Request.Resource, scene.Request.ExpiresAt.Local().Format("15:04")))
 	}
 	return strings.Join(lines, "\n") + "\n\n"
 }

@@ -9,23 +9,44 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
 const callTimeout = 30 * time.Second
 
-func sameServer(a, b string) bool {
-	base := func(url string) string { return strings.TrimSuffix(strings.TrimRight(url, "/"), "/graphql") }
-	return base(a) == base(b)
+func baseOf(url string) string { return strings.TrimSuffix(strings.TrimRight(url, "/"), "/graphql") }
+
+func sameServer(a, b string) bool { return baseOf(a) == baseOf(b) }
+
+func removeFirst(host agent.Hook) string {
+	return fmt.Sprintf("run `gatehouse connect %s --remove` first", host.ID())
+}
+
+func machineName() string {
+	name, _ := os.Hostname()
+	return cmp.Or(name, "a computer")
+}
+
+// register does with the token in o what a person's confirmation does without one. It returns a caller that it made, even if it then fails.
+func (r *record) register(ctx context.Context, o Options, folders []string) (made client.Config, _ error) {
+	server, err := client.New(o.Server)
+	if err != nil {
+		return made, err
+	}
+	created, err := r.findCaller(ctx, server, o)
+	if err != nil {
+		return made, err
+	}
+	if created {
+		made = r.config()
+	}
+	return made, trust(ctx, server, r.CallerID, folders)
 }
 
 // findCaller leaves r with a caller whose token works: the one given, the one that it had, or a new one.
 func (r *record) findCaller(ctx context.Context, server *client.Client, o Options) (created bool, err error) {
-	disconnect := fmt.Sprintf("run `gatehouse connect %s --remove` first", o.Host.ID())
-	if r.Token != "" && !sameServer(r.URL, o.Server.URL) {
-		return false, fmt.Errorf("%s is connected to %s; %s", o.Host.Name(), r.URL, disconnect)
-	}
 	if o.Project, err = projectID(ctx, server, o.Project); err != nil {
 		return false, err
 	}
@@ -34,7 +55,7 @@ func (r *record) findCaller(ctx context.Context, server *client.Client, o Option
 	case err != nil:
 		return false, err
 	case works && r.CallerID != "" && o.Server.IsCaller() && o.Server.Token != r.Token:
-		return false, fmt.Errorf("%s has the caller %s already; %s", o.Host.Name(), r.CallerID, disconnect)
+		return false, fmt.Errorf("%s has the caller %s already; %s", o.Host.Name(), r.CallerID, removeFirst(o.Host))
 	case works && o.Server.Token == r.Token:
 		return false, nil
 	case o.Server.IsCaller():
@@ -44,11 +65,10 @@ func (r *record) findCaller(ctx context.Context, server *client.Client, o Option
 		}
 		return false, err
 	case works && r.CallerID != "":
-		return false, r.confirmCaller(ctx, server, o, disconnect)
+		return false, r.confirmCaller(ctx, server, o)
 	}
-	machine, _ := os.Hostname()
 	input := client.Vars{
-		"name":      cmp.Or(o.Name, o.Host.Name()+" on "+cmp.Or(machine, "a computer")),
+		"name":      cmp.Or(o.Name, o.Host.Name()+" on "+machineName()),
 		"isCurator": true, "timeoutSeconds": int(o.Host.Terms().AskTimeout.Seconds()),
 	}
 	if o.Project != "" {
@@ -94,7 +114,7 @@ func projectID(ctx context.Context, server *client.Client, named string) (string
 }
 
 // confirmCaller refuses to pass off the caller that is there as one that was asked for.
-func (r *record) confirmCaller(ctx context.Context, server *client.Client, o Options, disconnect string) error {
+func (r *record) confirmCaller(ctx context.Context, server *client.Client, o Options) error {
 	var data struct {
 		Viewer struct{ ID string }
 		Caller struct{ Name, OwnerUserID, ProjectID string }
@@ -104,9 +124,9 @@ func (r *record) confirmCaller(ctx context.Context, server *client.Client, o Opt
 	isAnothers := err == nil && caller.OwnerUserID != data.Viewer.ID
 	switch differs := cmp.Or(o.Name, caller.Name) != caller.Name || cmp.Or(o.Project, caller.ProjectID) != caller.ProjectID; {
 	case isAnothers || fault.CodeOf(err) == fault.Forbidden:
-		return fmt.Errorf("%s is connected as another user; with their token, %s", o.Host.Name(), disconnect)
+		return fmt.Errorf("%s is connected as another user; %s", o.Host.Name(), removeFirst(o.Host))
 	case err == nil && differs:
-		return fmt.Errorf("%s is connected with another name or project; %s", o.Host.Name(), disconnect)
+		return fmt.Errorf("%s is connected with another name or project; %s", o.Host.Name(), removeFirst(o.Host))
 	}
 	return err
 }
@@ -125,25 +145,38 @@ func (r *record) tokenWorks(ctx context.Context) (bool, error) {
 	return err == nil, err
 }
 
-func (r *record) revokeCaller(ctx context.Context, user client.Config) error {
+// revokeCaller also ends the caller's trusted folders. It uses the user's token if there is one for its server, and else the caller's own.
+func (r *record) revokeCaller(ctx context.Context, user client.Config) (revoked bool, _ error) {
 	if r.CallerID == "" {
-		return nil
+		return false, nil
 	}
 	if user.Token == "" || user.IsCaller() || !sameServer(user.URL, r.URL) {
-		return errors.New("GATEHOUSE_URL and GATEHOUSE_TOKEN do not name a user of its server")
+		return disconnect(ctx, r.config())
 	}
 	server, err := client.New(user)
-	if err != nil {
-		return err
+	if err == nil {
+		err = server.DoWithin(ctx, callTimeout, `mutation($id: ID!) {callerRevoke(id: $id) {id}}`, client.Vars{"id": r.CallerID}, nil)
 	}
-	return revoke(ctx, server, r.CallerID)
+	switch fault.CodeOf(err) {
+	case fault.Conflict, fault.NotFound: // It is gone already.
+		return true, nil
+	case fault.Unauthenticated, fault.Forbidden: // The token has expired, or is somebody else's.
+		return disconnect(ctx, r.config())
+	}
+	return err == nil, err
 }
 
-// revoke also ends the caller's remembered answers, and so its trusted folders.
-func revoke(ctx context.Context, server *client.Client, id string) error {
-	err := server.DoWithin(ctx, callTimeout, `mutation($id: ID!) {callerRevoke(id: $id) {id}}`, client.Vars{"id": id}, nil)
-	if code := fault.CodeOf(err); code == fault.Conflict || code == fault.NotFound { // It is gone already.
-		return nil
+// disconnect has a caller revoke itself. A token that is missing or works no more is no error.
+func disconnect(ctx context.Context, caller client.Config) (revoked bool, _ error) {
+	if caller.Token == "" {
+		return false, nil
 	}
-	return err
+	server, err := client.New(caller)
+	if err == nil {
+		err = server.DoWithin(ctx, callTimeout, `mutation {callerDisconnect {id}}`, nil, nil)
+	}
+	if fault.CodeOf(err) == fault.Unauthenticated {
+		return false, nil
+	}
+	return err == nil, err
 }

@@ -18,8 +18,10 @@ import (
 // Options describe a connection.
 type Options struct {
 	Host agent.Hook
-	// Server has a user's token, which is used and not kept, or a caller's.
+	// Server has a user's token, which is used and not kept, or a caller's, or none if there is a Grant.
 	Server client.Config
+	// Grant is what Authorize got for the host.
+	Grant *Grant
 	// Executable is this program, and Settings the host's file, if not its usual one.
 	Executable, Settings string
 	// Name and Project are a new caller's.
@@ -49,56 +51,56 @@ type Connection struct {
 
 // Add connects a host, or brings its connection up to date. If it fails, it leaves no new caller and no edit behind.
 func Add(ctx context.Context, o Options) (_ *Connection, err error) {
-	server, err := client.New(o.Server)
+	var stray client.Config // A caller that nothing will use.
+	if o.Grant != nil {
+		stray = client.Config{URL: o.Server.URL, Token: o.Grant.Token}
+	}
+	defer func() {
+		_, failed := disconnect(context.WithoutCancel(ctx), stray)
+		err = errors.Join(err, failed)
+	}()
+	path, unlock, err := lockRecord(ctx, o.Host)
+	if err != nil {
+		return nil, fmt.Errorf("lock the hook's token file: %w", err)
+	}
+	defer unlock()
+	r, err := readRecord(path)
 	if err != nil {
 		return nil, err
 	}
-	done := &Connection{}
+	done := &Connection{TokenFile: path}
+	files, err := r.plan(o, done)
+	if err != nil {
+		return nil, err
+	}
+
+	var replaced client.Config
+	if o.Grant != nil {
+		replaced = r.accept(o)
+	} else if stray, err = r.register(ctx, o, done.Trusted); err != nil {
+		return nil, err
+	}
+	if err := writeAll(files); err != nil {
+		return nil, fmt.Errorf("add the hook: %w", err)
+	}
+	if err := client.WritePrivate(path, r); err != nil {
+		return nil, errors.Join(err, revertAll(files))
+	}
+	stray, done.CallerID = replaced, r.CallerID
+	return done, nil
+}
+
+// plan works out every edit before anything is registered or written.
+func (r *record) plan(o Options, done *Connection) (_ []*file, err error) {
+	if r.Token != "" && !sameServer(r.URL, o.Server.URL) {
+		return nil, fmt.Errorf("%s is connected to %s; %s", o.Host.Name(), r.URL, removeFirst(o.Host))
+	}
 	if done.Trusted, err = trustedFolders(o); err != nil {
 		return nil, err
 	}
 	if done.Settings, err = o.settingsPath(); err != nil {
 		return nil, err
 	}
-	var unlock func()
-	if done.TokenFile, unlock, err = lockRecord(ctx, o.Host); err != nil {
-		return nil, fmt.Errorf("lock the hook's token file: %w", err)
-	}
-	defer unlock()
-	r, err := readRecord(done.TokenFile)
-	if err != nil {
-		return nil, err
-	}
-	files, err := r.plan(o, done)
-	if err != nil {
-		return nil, err
-	}
-
-	var reverts []func() error
-	defer func() {
-		for i := len(reverts) - 1; err != nil && i >= 0; i-- {
-			err = errors.Join(err, reverts[i]())
-		}
-	}()
-	created, err := r.findCaller(ctx, server, o)
-	if err != nil {
-		return nil, err
-	}
-	if done.CallerID = r.CallerID; created {
-		reverts = append(reverts, func() error { return revoke(context.WithoutCancel(ctx), server, r.CallerID) })
-	}
-	if err := trust(ctx, server, r.CallerID, done.Trusted); err != nil {
-		return nil, err
-	}
-	if err := writeAll(files); err != nil {
-		return nil, fmt.Errorf("add the hook: %w", err)
-	}
-	reverts = append(reverts, func() error { return revertAll(files) })
-	return done, client.WritePrivate(done.TokenFile, r)
-}
-
-// plan works out every edit before anything is registered or written.
-func (r *record) plan(o Options, done *Connection) ([]*file, error) {
 	machine, err := readManagedRecord(o.Host)
 	if err != nil {
 		return nil, err
@@ -133,9 +135,9 @@ func lockRecord(ctx context.Context, host agent.Hook) (path string, unlock func(
 // Removal says what Remove did.
 type Removal struct {
 	Settings []string
-	// Revoked is the caller's id. KeptCaller is set for a caller that Add did not register.
-	Revoked    string
-	KeptCaller bool
+	// Revoked is the caller's id, and so is Lapsed if its token had stopped working. KeptCaller is set for a caller that Add did not register.
+	Revoked, Lapsed string
+	KeptCaller      bool
 }
 
 // Remove takes the hook out of every file that Add put it in, and then revokes its caller.
@@ -160,11 +162,16 @@ func Remove(ctx context.Context, o Options) (done Removal, err error) {
 	if done.Settings, err = r.unhook(o.Host.Edits); err != nil || r.Token == "" {
 		return done, err
 	}
-	if err := r.revokeCaller(ctx, o.Server); err != nil {
+	revoked, err := r.revokeCaller(ctx, o.Server)
+	if err != nil {
 		return done, errors.Join(client.WritePrivate(path, r), fmt.Errorf(
-			"the hook is gone, but its caller %s is not revoked: %w\nRun this again with its owner's token for %s, or revoke it in the console and delete %s",
+			"the hook is gone, but its caller %s is not revoked: %w\nRun this again when %s answers, or revoke it in the console and delete %s",
 			r.CallerID, err, r.URL, path))
 	}
-	done.Revoked, done.KeptCaller = r.CallerID, r.CallerID == ""
+	if done.KeptCaller = r.CallerID == ""; revoked {
+		done.Revoked = r.CallerID
+	} else {
+		done.Lapsed = r.CallerID
+	}
 	return done, os.Remove(path)
 }

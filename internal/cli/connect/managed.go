@@ -80,7 +80,7 @@ func (m Machine) edits() ([]settings.Edit, string, error) {
 	case len(edits) == 0:
 		return nil, "", fmt.Errorf("%s has no machine-wide settings that can hold a hook", m.Host.Name())
 	case !input.IsServerURL(m.URL):
-		return nil, "", errors.New("name the server in GATEHOUSE_URL, such as https://gatehouse.example.com")
+		return nil, "", errors.New("name the server with --url or in GATEHOUSE_URL, such as https://gatehouse.example.com")
 	case !filepath.IsAbs(m.Program):
 		return nil, "", fmt.Errorf("--program: %q is not an absolute path", m.Program)
 	}

@@ -71,7 +71,7 @@ func HookConfig(host agent.Hook, path string) (config client.Config, installed [
 		}
 	}
 	if config.Token == "" {
-		return config, nil, fmt.Errorf("no server is configured; run `gatehouse connect %s`, or set GATEHOUSE_URL and GATEHOUSE_TOKEN", host.ID())
+		return config, nil, fmt.Errorf("no server is configured; run `gatehouse connect %s --url URL`, or set GATEHOUSE_URL and GATEHOUSE_TOKEN", host.ID())
 	}
 	if !config.IsCaller() {
 		return config, nil, fmt.Errorf("the hook needs a caller's token: with a user's, the agent could approve its own requests; run `gatehouse connect %s`", host.ID())

@@ -19,7 +19,7 @@ const TrustDays = 30
 // trustedFolders resolves links, as the hook does before it asks.
 func trustedFolders(o Options) ([]string, error) {
 	if needsUser := len(o.Trust) > 0 || o.Name != "" || o.Project != ""; needsUser && o.Server.IsCaller() {
-		return nil, errors.New("--trust, --name and --project need a user's token in GATEHOUSE_TOKEN, and this is a caller's")
+		return nil, errors.New("--trust, --name and --project need --url, or a user's token in GATEHOUSE_TOKEN, and this is a caller's")
 	}
 	return Trustable(o.Trust)
 }

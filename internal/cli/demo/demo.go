@@ -8,6 +8,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
@@ -19,11 +20,10 @@ import (
 )
 
 const (
-	callerName    = "Laptop agent"
-	tokenLifetime = 24 * time.Hour
-	askSeconds    = 3600
-	project       = "/srv/app"
-	trustSeconds  = 30 * 24 * 3600
+	askedLine    = "npm test && cp /srv/handbook/release-notes.md /srv/www/news.md && git push origin main"
+	askSeconds   = 3600
+	project      = "/srv/app"
+	trustSeconds = 30 * 24 * 3600
 )
 
 // Users returns the demo's people: the admin, the user who owns its caller, and one more.
@@ -43,15 +43,18 @@ type Scene struct {
 	Request     *models.PermissionRequest
 }
 
-// Stage sets the demo up. On later starts it keeps what is there, and renews the tokens and the ask.
+// Stage sets the demo up. On later starts it keeps what is there, and renews only a token or an ask that has ended.
 func Stage(ctx context.Context, a *app.App) (*Scene, error) {
+	kept, err := readTokens(a)
+	if err != nil {
+		return nil, err
+	}
 	scene, people := &Scene{}, []auth.Principal{}
 	for _, who := range Users() {
-		who.ExpiresAt = time.Now().Add(tokenLifetime)
-		token, err := a.JWT.Sign(who)
-		if err != nil {
+		if err := kept.renewUser(a, who); err != nil {
 			return nil, err
 		}
+		token := kept.Users[who.UserID]
 		p, err := signIn(ctx, a, who, token)
 		if err != nil {
 			return nil, err
@@ -65,12 +68,14 @@ func Stage(ctx context.Context, a *app.App) (*Scene, error) {
 	if err := trustProject(ctx, a, owner); err != nil {
 		return nil, err
 	}
-	issued, err := issueCaller(ctx, a, owner)
-	if err != nil {
+	if err := kept.renewCaller(ctx, a, owner); err != nil {
 		return nil, err
 	}
-	scene.CallerToken = issued.Token
-	scene.Request, err = ask(ctx, a, issued.Token)
+	if err := client.WritePrivate(tokensPath(a), kept); err != nil {
+		return nil, err
+	}
+	scene.CallerToken = kept.Caller
+	scene.Request, err = ask(ctx, a, kept.Caller)
 	return scene, err
 }
 
@@ -111,39 +116,26 @@ func trustProject(ctx context.Context, a *app.App, owner auth.Principal) error {
 	return err
 }
 
-func issueCaller(ctx context.Context, a *app.App, owner auth.Principal) (*identity.Issued, error) {
-	callers, err := a.Identity.Callers(ctx, owner, "", false, page.Request{First: page.MaxSize})
-	if err != nil {
-		return nil, err
-	}
-	for _, caller := range callers.Nodes {
-		if caller.Name == callerName && caller.RevokedAt == nil && !caller.Hosted() {
-			return a.Identity.RotateToken(ctx, owner, caller.ID, nil)
-		}
-	}
-	return a.Identity.CreateCaller(ctx, owner, identity.NewCaller{Name: callerName, IsCurator: true, UseDefaultCallback: true})
-}
-
-// ask returns nil if an answer remembered on an earlier visit settles the check.
+// ask returns the request that still waits, or a new one, or nil if an answer remembered on an earlier visit settles the check.
 func ask(ctx context.Context, a *app.App, callerToken string) (*models.PermissionRequest, error) {
 	caller, err := a.Identity.Authenticate(ctx, callerToken)
 	if err != nil {
 		return nil, err
 	}
-	stale, err := a.Approvals.Requests(ctx, caller, new(models.RequestPending), page.Request{First: page.MaxSize})
+	pending, err := a.Approvals.Requests(ctx, caller, new(models.RequestPending), page.Request{First: page.MaxSize})
 	if err != nil {
 		return nil, err
 	}
-	for _, request := range stale.Nodes {
-		if _, err := a.Approvals.Cancel(ctx, caller, request.ID); err != nil {
-			return nil, err
+	for _, request := range pending.Nodes {
+		if request.Resource == askedLine && request.ExpiresAt.After(time.Now()) {
+			return request, nil
 		}
 	}
 	decisions, err := a.Gate.CheckBatch(ctx, caller, []gate.Input{
 		{Action: policy.Action{Type: policy.CommandLine, Resource: "git status --short"}},
 		{Action: policy.Action{Type: policy.FileAccess, Resource: "/srv/handbook/../payroll/2026.csv", Access: policy.Read}},
 		{
-			Action:      policy.Action{Type: policy.CommandLine, Resource: "npm test && cp /srv/handbook/release-notes.md /srv/www/news.md && git push origin main", Cwd: project},
+			Action:      policy.Action{Type: policy.CommandLine, Resource: askedLine, Cwd: project},
 			Description: "Run the tests, post the release notes, then push", TimeoutSeconds: new(askSeconds),
 		},
 	})

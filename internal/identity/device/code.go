@@ -70,7 +70,7 @@ func (s *Service) find(ctx context.Context, p auth.Principal, typed string) (*mo
 		var misses int
 		err := tx.Raw(`
 			INSERT INTO connect_guesses AS tried VALUES (@user, @now, 0) ON CONFLICT (user_id) DO UPDATE
-			SET misses = CASE WHEN tried.since > @forgiven THEN tried.misses ELSE 0 END RETURNING misses`,
+			SET misses = CASE WHEN tried.missed_at > @forgiven THEN tried.misses ELSE 0 END RETURNING misses`,
 			map[string]any{"user": p.UserID, "now": now, "forgiven": now.Add(-Lifetime)}).Scan(&misses).Error
 		if err != nil {
 			return err
@@ -81,7 +81,8 @@ func (s *Service) find(ctx context.Context, p auth.Principal, typed string) (*mo
 		if err := tx.Limit(1).Find(request, "code = ? AND user_id IN ('', ?)", code, p.UserID).Error; err != nil || request.Code != "" {
 			return err
 		}
-		return tx.Exec("UPDATE connect_guesses SET misses = misses + 1, since = ? WHERE user_id = ?", now, p.UserID).Error
+		// A page that reloads asks again, and learns nothing new.
+		return tx.Exec("UPDATE connect_guesses SET misses = misses + 1, missed_at = ?, last_code = ? WHERE user_id = ? AND last_code <> ?", now, code, p.UserID, code).Error
 	})
 	if err == nil && request.Code == "" {
 		err = fault.NotFound.New("no machine is waiting with the code %s; check it, or run `gatehouse connect` again for a new one", code)

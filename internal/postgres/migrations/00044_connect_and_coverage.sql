@@ -19,11 +19,12 @@ CREATE TABLE connect_requests (
 );
 CREATE INDEX connect_requests_expiry ON connect_requests (expires_at);
 
--- The wrong codes that a user has typed since a time.
+-- The wrong codes that a user has typed of late, and the last of them.
 CREATE TABLE connect_guesses (
-    user_id text COLLATE "C" PRIMARY KEY,
-    since   timestamptz NOT NULL,
-    misses  integer NOT NULL
+    user_id   text COLLATE "C" PRIMARY KEY,
+    missed_at timestamptz NOT NULL,
+    misses    integer NOT NULL,
+    last_code text NOT NULL DEFAULT ''
 );
 
 -- A caller's last check. It is apart from callers, whose rows an edit holds and saves whole.

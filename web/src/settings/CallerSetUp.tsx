@@ -32,7 +32,11 @@ export function CallerSetUp({
   const [client, setClient] = useState<keyof typeof clients>("claude-code");
   const secret = token ?? "YOUR_TOKEN";
   const environment = [t.environment, `export GATEHOUSE_URL='${location.origin}'\nexport GATEHOUSE_TOKEN='${secret}'`];
-  const hook = [environment, [t.connect, `gatehouse connect ${client}`], [t.hook, `gatehouse hook ${client}`]];
+  const hook = [
+    environment,
+    [t.connect, `gatehouse connect ${client}`],
+    [t.byCode, `gatehouse connect ${client} --url ${location.origin}`],
+  ];
   const mcpServer = { type: "http", url: `${location.origin}/mcp`, headers: { Authorization: `Bearer ${secret}` } };
   const steps: Partial<Record<typeof client, string[][]>> = {
     curl: [environment, [t.curl, curl]],

@@ -127,7 +127,7 @@ export const messages = defineMessages({
 export const callerMessages = defineMessages({
   en: {
     title: "My callers",
-    hint: "A caller is an agent that runs elsewhere, such as Claude Code on your laptop, and checks with Gatehouse before it acts.",
+    hint: `A caller is an agent that runs elsewhere, such as Claude Code on your laptop, and checks with Gatehouse before it acts. To connect one, run this there: gatehouse connect --url ${location.origin}`,
     empty: "You have no callers yet",
     create: "New caller",
     edit: (name: string) => `Edit ${name}`,
@@ -154,7 +154,7 @@ export const callerMessages = defineMessages({
     tokenLost: "A token is shown only when it is issued. If you no longer have it, issue a new one.",
     environment: "In the agent's environment:",
     connect: "Then add the hook to its settings:",
-    hook: "From then on, the agent runs this before each tool call:",
+    byCode: "Or paste no token, and confirm a code here instead. That registers a caller of its own:",
     curl: "Check one action, and wait up to a minute for an answer:",
     mcp: "For an MCP client, which can then ask what would be allowed:",
     rotate: "New token",
@@ -165,7 +165,7 @@ export const callerMessages = defineMessages({
   },
   zh: {
     title: "我的调用方",
-    hint: "调用方是在别处运行的智能体（例如你电脑上的 Claude Code），它在行动前会先询问 Gatehouse。",
+    hint: `调用方是在别处运行的智能体（例如你电脑上的 Claude Code），它在行动前会先询问 Gatehouse。要连接它，请在那台机器上运行：gatehouse connect --url ${location.origin}`,
     empty: "你还没有调用方",
     create: "新建调用方",
     edit: (name) => `编辑 ${name}`,
@@ -192,7 +192,7 @@ export const callerMessages = defineMessages({
     tokenLost: "令牌只在签发时显示。如已遗失，请签发新令牌。",
     environment: "在智能体的环境中设置：",
     connect: "然后把钩子加入它的设置：",
-    hook: "此后，智能体在每次调用工具前都会运行：",
+    byCode: "也可以不粘贴令牌，改为在这里确认代码。这样会另行注册一个调用方：",
     curl: "检查一个操作，最多等待一分钟：",
     mcp: "供 MCP 客户端使用，它可以查询哪些操作会被允许：",
     rotate: "签发新令牌",

@@ -1,0 +1,43 @@
+import { defineMessages } from "../../i18n";
+
+export const messages = defineMessages({
+  en: {
+    description: "Whose agents check with Gatehouse, whose have gone quiet, and who has connected none.",
+    search: "Search by name, email or id",
+    show: "Show",
+    everyone: "Everyone",
+    states: { NO_CALLER: "No caller", QUIET: "Gone quiet", COVERED: "Covered" },
+    counted: (label: string, count: string) => `${label} (${count})`,
+    quietAfter: "Quiet after",
+    days: { "1": "1 day", "7": "7 days", "30": "30 days", "90": "90 days" },
+    state: "State",
+    callers: "Callers",
+    quiet: "Quiet",
+    hook: (version: string) => `hook ${version}`,
+    noHook: "No hook reported",
+    lastSeen: (time: string) => `Last check ${time}`,
+    neverSeen: "No check yet",
+    empty: "No user matches",
+    limits:
+      "Users appear once they have signed in or been named in a setting. The agent and the version are what the hook says of itself. An agent with no hook cannot be seen here.",
+  },
+  zh: {
+    description: "哪些人的智能体在询问 Gatehouse，哪些已经沉寂，哪些人还没有连接。",
+    search: "按姓名、邮箱或 ID 搜索",
+    show: "显示",
+    everyone: "所有人",
+    states: { NO_CALLER: "没有调用方", QUIET: "已沉寂", COVERED: "已覆盖" },
+    counted: (label: string, count: string) => `${label}（${count}）`,
+    quietAfter: "多久算沉寂",
+    days: { "1": "1 天", "7": "7 天", "30": "30 天", "90": "90 天" },
+    state: "状态",
+    callers: "调用方",
+    quiet: "沉寂",
+    hook: (version: string) => `钩子 ${version}`,
+    noHook: "没有钩子上报",
+    lastSeen: (time: string) => `最近检查 ${time}`,
+    neverSeen: "尚无检查",
+    empty: "没有匹配的用户",
+    limits: "用户登录过或在设置中被提及后才会出现。智能体和版本由钩子自行上报。没有钩子的智能体不会显示在这里。",
+  },
+});
