@@ -1,5 +1,7 @@
 package policy
 
+import "time"
+
 // HiddenBy returns the first earlier rule that covers what the rule at index
 // covers, for the same callers and for as long.
 func (rs *Rules) HiddenBy(index int) (Rule, bool) {
@@ -27,21 +29,26 @@ func (r *Rule) canHide(later *Rule) bool {
 
 // Suspension finds a timed allow that stands before an enforced deny and overrides
 // some of it, where the rule at index is one of the two.
-func (rs *Rules) Suspension(index int) (allow, deny Rule, ok bool) {
+func (rs *Rules) Suspension(index int, now time.Time) (allow, deny Rule, ok bool) {
 	if rs == nil || index < 0 || index >= len(rs.rules) {
 		return Rule{}, Rule{}, false
 	}
+	if rule := &rs.rules[index]; !rule.enforcedDeny() && !rule.allowsForNow(now) {
+		return Rule{}, Rule{}, false
+	}
 	for other := range rs.rules {
-		if first, second := min(index, other), max(index, other); rs.suspends(first, second) {
+		if first, second := min(index, other), max(index, other); rs.rules[first].allowsForNow(now) && rs.suspends(first, second) {
 			return rs.rules[first], rs.rules[second], true
 		}
 	}
 	return Rule{}, Rule{}, false
 }
 
+func (r *Rule) allowsForNow(now time.Time) bool { return r.Result == Allowed && r.ExpiresAt.After(now) }
+
 func (rs *Rules) suspends(first, second int) bool {
 	allow, deny := &rs.rules[first], &rs.rules[second]
-	if isTimedAllow := allow.Result == Allowed && !allow.ExpiresAt.IsZero(); !isTimedAllow || !deny.enforcedDeny() || allow.Type != deny.Type {
+	if !deny.enforcedDeny() || allow.Type != deny.Type {
 		return false
 	}
 	sharesAccess := allow.Access.covers(deny.Access) || deny.Access.covers(allow.Access)

@@ -7,6 +7,7 @@ package resolvers
 
 import (
 	"context"
+	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/graph"
@@ -64,16 +65,44 @@ func (r *permissionRequestResolver) Warning(ctx context.Context, obj *models.Per
 	return orNull(obj.Warning)
 }
 
+func (r *permissionRequestResolver) AnsweredByName(ctx context.Context, obj *models.PermissionRequest) (*string, error) {
+	if obj.AnsweredByUserID == "" {
+		return orNull("")
+	}
+	named, err := r.app.Approvals.Approvers(ctx, []string{obj.AnsweredByUserID})
+	if err != nil {
+		return nil, err
+	}
+	return named[0].Name, nil
+}
+
 func (r *permissionRequestResolver) Comment(ctx context.Context, obj *models.PermissionRequest) (*string, error) {
 	return orNull(obj.Comment)
+}
+
+func (r *permissionRequestResolver) ViewerCanApprove(ctx context.Context, obj *models.PermissionRequest) (bool, error) {
+	approve, _, err := r.app.Approvals.Can(ctx, auth.From(ctx), obj)
+	return approve, err
+}
+
+func (r *permissionRequestResolver) ViewerCanDeny(ctx context.Context, obj *models.PermissionRequest) (bool, error) {
+	_, deny, err := r.app.Approvals.Can(ctx, auth.From(ctx), obj)
+	return deny, err
+}
+
+func (r *permissionRequestResolver) URL(ctx context.Context, obj *models.PermissionRequest) (*string, error) {
+	if r.app.Config.PublicURL == "" {
+		return orNull("")
+	}
+	return orNull(strings.TrimRight(r.app.Config.PublicURL, "/") + obj.ConsolePath())
 }
 
 func (r *queryResolver) PermissionRequest(ctx context.Context, id string, waitSeconds *int) (*models.PermissionRequest, error) {
 	return r.app.Approvals.Request(ctx, auth.From(ctx), id, orZero(waitSeconds))
 }
 
-func (r *queryResolver) PermissionRequests(ctx context.Context, status *models.RequestStatus, first *int, after *string) (*graph.PermissionRequestConnection, error) {
-	return r.app.Approvals.Requests(ctx, auth.From(ctx), status, page.New(first, after))
+func (r *queryResolver) PermissionRequests(ctx context.Context, status *models.RequestStatus, open bool, first *int, after *string) (*graph.PermissionRequestConnection, error) {
+	return r.app.Approvals.List(ctx, auth.From(ctx), status, open, page.New(first, after))
 }
 
 func (r *queryResolver) RememberedAnswers(ctx context.Context, userID *string, first *int, after *string) (*graph.RememberedAnswerConnection, error) {
@@ -82,6 +111,10 @@ func (r *queryResolver) RememberedAnswers(ctx context.Context, userID *string, f
 
 func (r *rememberedAnswerResolver) Cwd(ctx context.Context, obj *models.RememberedAnswer) (*string, error) {
 	return orNull(obj.Cwd)
+}
+
+func (r *requestApprovalResolver) ApprovedBy(ctx context.Context, obj *models.RequestApproval) ([]*models.Approver, error) {
+	return r.app.Approvals.Approvers(ctx, obj.UserIDs)
 }
 
 func (r *requestPartResolver) Effect(ctx context.Context, obj *policy.Part) (*string, error) {
@@ -102,10 +135,15 @@ func (r *Resolver) RememberedAnswer() graph.RememberedAnswerResolver {
 	return &rememberedAnswerResolver{r}
 }
 
+func (r *Resolver) RequestApproval() graph.RequestApprovalResolver {
+	return &requestApprovalResolver{r}
+}
+
 func (r *Resolver) RequestPart() graph.RequestPartResolver { return &requestPartResolver{r} }
 
 type (
 	permissionRequestResolver struct{ *Resolver }
 	rememberedAnswerResolver  struct{ *Resolver }
+	requestApprovalResolver   struct{ *Resolver }
 	requestPartResolver       struct{ *Resolver }
 )

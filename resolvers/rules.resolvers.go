@@ -16,6 +16,10 @@ import (
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
+func (r *aclRuleResolver) Group(ctx context.Context, obj *models.ACLRule) (*string, error) {
+	return orNull(obj.Group)
+}
+
 func (r *mutationResolver) ACLRulesCreate(ctx context.Context, input []*models.RuleSpec, idempotencyKey *string) (*rules.Saved, error) {
 	return r.app.Rules.CreateOnce(ctx, auth.From(ctx), orZero(idempotencyKey), values(input))
 }
@@ -25,6 +29,9 @@ func (r *mutationResolver) ACLRuleUpdate(ctx context.Context, id string, input m
 }
 
 func (r *mutationResolver) ACLRulePatch(ctx context.Context, id string, input graph.ACLRulePatchInput) (*rules.Saved, error) {
+	if err := checkRuleGroup(input.Group.Value()); err != nil {
+		return nil, err
+	}
 	return r.app.Rules.Patch(ctx, auth.From(ctx), id, func(rule *models.RuleSpec) {
 		change.Set(&rule.PermissionType, input.PermissionType)
 		change.Set(&rule.ResourcePrefix, input.ResourcePrefix)
@@ -35,6 +42,10 @@ func (r *mutationResolver) ACLRulePatch(ctx context.Context, id string, input gr
 		setOrClear(&rule.Access, input.Access)
 		setOrClear(&rule.UserID, input.UserID)
 		setOrClear(&rule.CallerID, input.CallerID)
+		setOrClear(&rule.Group, input.Group)
+		if input.Approval.IsSet() {
+			rule.Approval = input.Approval.Value()
+		}
 		if input.ExpiresAt.IsSet() {
 			rule.ExpiresAt = input.ExpiresAt.Value()
 		}
@@ -64,3 +75,17 @@ func (r *queryResolver) ACLRules(ctx context.Context, first *int, after *string)
 func (r *queryResolver) DefaultCallback(ctx context.Context) (*rules.DefaultCallback, error) {
 	return r.app.Rules.DefaultCallback(ctx, auth.From(ctx))
 }
+
+func (r *aclRuleInputResolver) Group(ctx context.Context, obj *models.RuleSpec, data *string) error {
+	obj.Group = orZero(data)
+	return checkRuleGroup(data)
+}
+
+func (r *Resolver) AclRule() graph.AclRuleResolver { return &aclRuleResolver{r} }
+
+func (r *Resolver) AclRuleInput() graph.AclRuleInputResolver { return &aclRuleInputResolver{r} }
+
+type (
+	aclRuleResolver      struct{ *Resolver }
+	aclRuleInputResolver struct{ *Resolver }
+)

@@ -43,7 +43,7 @@ func approvalsCommand() *cobra.Command {
 		&cobra.Command{
 			Use: "watch", Short: "Show pending requests, then each new one and each answer", Example: "  gatehouse approvals watch", Args: cobra.NoArgs,
 			RunE: withServer(func(command *cobra.Command, server *client.Client, _ []string) error {
-				return (&watcher{command: command, server: server, view: view, pending: map[string]bool{}, ended: map[string]bool{}}).watch()
+				return (&watcher{command: command, server: server, view: view, pending: map[string]string{}, ended: map[string]bool{}}).watch()
 			}),
 		},
 		answerCommand(&view, "approve", "Approve a request", "permissionRequestApprove"),
@@ -54,7 +54,7 @@ func approvalsCommand() *cobra.Command {
 
 func pendingRequests(command *cobra.Command, server *client.Client) ([]shownRequest, error) {
 	requests, err := client.All[shownRequest](command.Context(), server, `query($after: String) {
-		page: permissionRequests(status: PENDING, after: $after) {nodes `+requestFields+` pageInfo {hasNextPage endCursor}}}`)
+		page: permissionRequests(open: true, after: $after) {nodes `+requestFields+` pageInfo {hasNextPage endCursor}}}`)
 	slices.Reverse(requests)
 	return requests, err
 }
@@ -103,10 +103,10 @@ func answerCommand(view *requestView, verb, short, mutation string) *cobra.Comma
 			`mutation($input: RequestAnswerInput!) {request: `+mutation+`(input: $input) `+requestFields+`}`, client.Vars{"input": input}, &data); err != nil {
 			return err
 		}
-		if err := view.print(command, data.Request); err != nil || verb != "approve" || data.Request.Status == "APPROVED" {
+		if err := view.print(command, data.Request); err != nil || verb != "approve" || !data.Request.wasOverruled() {
 			return err
 		}
-		return statusBlocked // A rule made since the request outranks the approval.
+		return statusBlocked
 	})
 	command.Flags().StringVar(&comment, "comment", "", "`text` that is passed to the agent")
 	command.Flags().StringVar(&remember, "remember", "", "give the same answer for this `span`, such as 1h or 7d; at most 30d")
@@ -127,13 +127,15 @@ func completeRequest(command *cobra.Command, args []string, _ string) (ids []cob
 	return ids, cobra.ShellCompDirectiveNoFileComp
 }
 
-// watcher shows each request once as pending and once as ended, however often it reconnects.
+// watcher shows each state of a request once, however often it reconnects.
 type watcher struct {
 	command *cobra.Command
 	server  *client.Client
 	view    requestView
+	// pending holds the state of each open request, as it was last shown.
+	pending map[string]string
 	// ended holds the requests whose end catchUp has shown, which the new stream may repeat.
-	pending, ended map[string]bool
+	ended map[string]bool
 }
 
 func (w *watcher) watch() error {
@@ -163,10 +165,10 @@ func (w *watcher) receive(event json.RawMessage) error {
 		return err
 	}
 	r := data.Request
-	if stillPending := w.pending[r.ID] && r.Status == "PENDING"; stillPending || w.ended[r.ID] {
+	if unchanged := r.Open && w.pending[r.ID] == r.state(); unchanged || w.ended[r.ID] {
 		return nil
 	}
-	if w.pending[r.ID] = true; r.Status != "PENDING" {
+	if w.pending[r.ID] = r.state(); !r.Open {
 		delete(w.pending, r.ID)
 	}
 	return w.view.print(w.command, r)
@@ -182,7 +184,7 @@ func (w *watcher) catchUp() error {
 			return err
 		case err != nil: // It is no longer this user's to see.
 			delete(w.pending, id)
-		case r.Status != "PENDING":
+		case !r.Open:
 			delete(w.pending, id)
 			w.ended[id] = true
 			if err := w.view.print(w.command, r); err != nil {

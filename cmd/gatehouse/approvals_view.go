@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,7 +16,8 @@ import (
 
 const requestFields = `{id status caller {id name ownerUserId} ` + actionFields + ` projectId conversationId description diff
 	parts {permissionType text access effect result suggestedPrefixes {permissionType prefix}}
-	reason warning suggestedPrefixes {permissionType prefix} createdAt expiresAt answeredByUserId comment decision {reason}}`
+	reason warning suggestedPrefixes {permissionType prefix} createdAt expiresAt answeredByUserId comment decision {reason}
+	open answerableUntil lateResult approvals {group count approvedBy {id name}} approvalsNeeded waitingFor canRemember viewerCanApprove url}`
 
 // shownRequest is a PermissionRequest, as --json prints it.
 type shownRequest struct {
@@ -42,6 +44,7 @@ type shownRequest struct {
 	Decision          struct {
 		Reason string `json:"reason"`
 	} `json:"decision,omitzero"`
+	shownQuorum
 }
 
 type shownPrefix struct {
@@ -151,12 +154,12 @@ func (v requestView) print(command *cobra.Command, r shownRequest) error {
 	if v.asJSON {
 		return sayJSON(command, r)
 	}
-	if r.Status != "PENDING" {
+	if !r.Open {
 		return say(command, "%s  %s  %s\n", terminal.Line(r.ID+"  "+r.Status), r.describe("  "), terminal.Line("("+r.Decision.Reason+")"))
 	}
 	var text strings.Builder
 	fmt.Fprintln(&text, terminal.Line(fmt.Sprintf("%s  %s  from %q of %s, until %s",
-		r.ID, r.Status, r.Caller.Name, r.Caller.OwnerUserID, r.ExpiresAt.Local().Format(time.DateTime))))
+		r.ID, r.Status, r.Caller.Name, r.Caller.OwnerUserID, cmp.Or(r.AnswerableUntil, &r.ExpiresAt).Local().Format(time.DateTime))))
 	// The agent's own account comes first and behind a bar, so that it can neither pose as the request nor scroll it away.
 	if said := strings.TrimSpace(r.Description + "\n" + r.Diff); said != "" {
 		fmt.Fprintln(&text, "  | "+terminal.Lines(strings.ReplaceAll(said, "\t", "    "), "  | "))
@@ -176,6 +179,13 @@ func (v requestView) print(command *cobra.Command, r shownRequest) error {
 	}
 	field("why", r.Reason)
 	field("warning", r.Warning)
+	field("approvals", r.progress()...)
+	if r.Status != "PENDING" {
+		field("late", "the agent gave up; once this is approved, the same call is let through once")
+	}
+	if !r.CanRemember {
+		return say(command, "%s", text.String())
+	}
 	prefixes, effects := r.offers()
 	field("prefixes", strings.Join(prefixes, " "))
 	field("remembered with its command's prefix", effects...)

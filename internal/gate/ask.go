@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"reflect"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -17,8 +18,12 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// replayWindow is how long after its end a request still answers to its key.
-const replayWindow = 5 * time.Minute
+const (
+	// replayWindow is how long after its end a request still answers to its key.
+	replayWindow = 5 * time.Minute
+	// groupTimeout is the default wait for people who are not watching the agent.
+	groupTimeout = 15 * time.Minute
+)
 
 // checkWithRequests answers a batch that makes or finds requests. It holds the
 // user's row, so that keys, the limit on pending requests and an answer being
@@ -28,46 +33,99 @@ func (g *Gate) checkWithRequests(ctx context.Context, p auth.Principal, inputs [
 		if items, err = decide(p, view, inputs); err != nil {
 			return err
 		}
-		keyed, err := approval.WithKeys(tx, items.keys())
-		if err != nil {
+		a := asking{gate: g, tx: tx}
+		if a.keyed, err = approval.WithKeys(tx, items.keys()); err != nil {
 			return err
 		}
-		var asked []*models.PermissionRequest
-		var askers batch
 		for i, it := range items {
-			if earlier := keyed[it.key()]; earlier != nil {
-				if err := replay(tx, it, earlier); err != nil {
-					return err
-				}
-			} else if it.decision.Result == policy.AskUser {
-				it.decision.Request = g.newRequest(it)
-				asked, askers = append(asked, it.decision.Request), append(askers, it)
-				if it.in.IdempotencyKey != "" {
-					keyed[it.key()] = it.decision.Request
-				}
+			if err := a.place(it); err != nil {
+				return err
 			}
 			if last(it.decision) {
 				items = items[:i+1]
 				break
 			}
 		}
-		if err := g.checkRoom(tx, asked); err != nil {
-			return err
-		}
-		for i, request := range asked { // Only once there is room, since explaining costs more than deciding.
-			explain(request, askers[i].subject.Explain())
-			askers[i].decision.Explain = request.Standing().Explain
-		}
-		if err := audit.Append(tx, items.entries()...); err != nil || len(asked) == 0 {
-			return err
-		}
-		return approval.Open(tx, asked)
+		return a.commit(items)
 	})
 	return items, err
 }
 
-// replay answers an item with the request that its key made earlier.
+// asking gathers the requests of one batch.
+type asking struct {
+	gate            *Gate
+	tx              *gorm.DB
+	keyed           map[approval.Key]*models.PermissionRequest
+	askers          batch
+	opened, resumed []*models.PermissionRequest
+}
+
+// place finds or makes the request of an item, if it has one.
+func (a *asking) place(it *item) error {
+	earlier := a.keyed[it.key()]
+	awaitsRepeat := earlier != nil && earlier.RepeatUntil != nil && reflect.DeepEqual(earlier.Check, it.check)
+	if it.decision.Result != policy.AskUser || earlier != nil && !awaitsRepeat {
+		return replay(a.tx, it, earlier)
+	}
+	request := a.gate.newRequest(it)
+	switch resumed, err := a.resume(request, earlier); {
+	case err != nil:
+		return err
+	case resumed:
+		a.resumed = append(a.resumed, request)
+	case earlier != nil:
+		return replay(a.tx, it, earlier)
+	default:
+		a.opened = append(a.opened, request)
+	}
+	if it.decision.Request, a.askers = request, append(a.askers, it); request.Status != models.RequestPending {
+		it.decision = request.Standing()
+	}
+	if it.in.IdempotencyKey != "" {
+		a.keyed[it.key()] = request
+	}
+	return nil
+}
+
+// resume takes up what a group was asked before about the same call: the request that the key names, or else any not yet taken.
+func (a *asking) resume(request, keyed *models.PermissionRequest) (bool, error) {
+	if !request.NeedsGroup() {
+		return false, nil
+	}
+	among := a.tx
+	if keyed != nil {
+		among = among.Where("id = ?", keyed.ID)
+	}
+	for _, taken := range a.resumed {
+		among = among.Where("id <> ?", taken.ID)
+	}
+	return approval.Resume(among, request)
+}
+
+func (a *asking) commit(items batch) error {
+	if err := a.gate.checkRoom(a.tx, a.opened); err != nil {
+		return err
+	}
+	for _, it := range a.askers { // Only once there is room, since explaining costs more than deciding.
+		explain(it.decision.Request, it.subject.Explain())
+		it.decision.Explain = it.decision.Request.Standing().Explain
+	}
+	if err := audit.Append(a.tx, items.entries()...); err != nil || len(a.askers) == 0 {
+		return err
+	}
+	for _, it := range a.askers {
+		if request := it.decision.Request; request.EndedAt != nil {
+			request.EndAuditID = it.entry.ID
+		}
+	}
+	return approval.Store(a.tx, a.opened, a.resumed)
+}
+
+// replay answers an item with the request that its key made earlier, if there is one.
 func replay(tx *gorm.DB, it *item, earlier *models.PermissionRequest) error {
+	if earlier == nil {
+		return nil
+	}
 	if !reflect.DeepEqual(earlier.Check, it.check) {
 		return fault.Conflict.New("this idempotencyKey was used with another input; give each operation its own")
 	}
@@ -80,7 +138,7 @@ func replay(tx *gorm.DB, it *item, earlier *models.PermissionRequest) error {
 	if earlier.EndedAt != nil && now.Sub(*earlier.EndedAt) > replayWindow {
 		return fault.Conflict.New("the request with this idempotencyKey ended more than five minutes ago; use a new key")
 	}
-	if refusal := it.subject.Guard(); refusal != nil {
+	if refusal := outranks(it, earlier); refusal != nil {
 		it.decision, refusal.Request = refusal, earlier
 		return nil
 	}
@@ -88,8 +146,25 @@ func replay(tx *gorm.DB, it *item, earlier *models.PermissionRequest) error {
 	return nil
 }
 
+// outranks returns the denial that an earlier request's answer cannot stand against, or nil.
+func outranks(it *item, earlier *models.PermissionRequest) *models.Decision {
+	if refusal := it.subject.Guard(); refusal != nil || earlier.Status != models.RequestApproved {
+		return refusal
+	}
+	if slices.ContainsFunc(it.subject.Required(), func(required policy.Requirement) bool { return !slices.Contains(earlier.Required, required) }) {
+		refusal := *it.decision
+		refusal.Result, refusal.DecidedBy = policy.Denied, policy.StageEnforcedRule
+		refusal.Reason = "it was approved, but a rule now needs a group's approval of it; ask again with a new idempotencyKey"
+		return &refusal
+	}
+	return nil
+}
+
 func (g *Gate) newRequest(it *item) *models.PermissionRequest {
-	timeout := g.AskTimeout
+	timeout, required := g.AskTimeout, it.subject.Required()
+	if len(required) > 0 {
+		timeout = max(timeout, groupTimeout)
+	}
 	if seconds := cmp.Or(it.in.TimeoutSeconds, it.caller.TimeoutSeconds); seconds != nil {
 		timeout = time.Duration(*seconds) * time.Second
 	}
@@ -97,11 +172,13 @@ func (g *Gate) newRequest(it *item) *models.PermissionRequest {
 		timeout = time.Duration(*most) * time.Second
 	}
 	now := g.DB.NowFunc()
-	return &models.PermissionRequest{
+	request := &models.PermissionRequest{
 		ID: models.NewID(), Check: it.check, Surroundings: it.in.Surroundings, Caller: it.caller,
 		IdempotencyKey: it.in.IdempotencyKey, Description: it.in.Description, Diff: it.in.Diff,
 		Reason: it.decision.Reason, Status: models.RequestPending, CreatedAt: now, ExpiresAt: now.Add(timeout),
 	}
+	approval.Require(request, required)
+	return request
 }
 
 func (g *Gate) checkRoom(tx *gorm.DB, asked []*models.PermissionRequest) error {
@@ -110,7 +187,7 @@ func (g *Gate) checkRoom(tx *gorm.DB, asked []*models.PermissionRequest) error {
 		added[request.Caller]++
 	}
 	for caller, count := range added {
-		pending, err := approval.CountPending(tx, caller)
+		pending, err := approval.CountOpen(tx, caller)
 		if err != nil {
 			return err
 		}

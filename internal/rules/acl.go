@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -101,6 +103,11 @@ func updateRule(tx change.Tx, id string, spec models.RuleSpec) ([]*models.ACLRul
 	if err := checkRule(tx.DB, &rule); err != nil {
 		return nil, err
 	}
+	if keepsItsEnd := before.ExpiresAt != nil && spec.ExpiresAt != nil && before.ExpiresAt.Sub(*spec.ExpiresAt).Abs() < time.Second; !keepsItsEnd {
+		if err := input.Future("expiresAt", spec.ExpiresAt); err != nil {
+			return nil, err
+		}
+	}
 	if err := tx.Save(&rule).Error; err != nil {
 		return nil, err
 	}
@@ -114,7 +121,7 @@ func (s *Service) Move(ctx context.Context, p auth.Principal, id, beforeID strin
 		if err != nil {
 			return nil, err
 		}
-		return []*models.ACLRule{rule}, move[models.ACLRule](tx, "aclRule.move", id, beforeID)
+		return []*models.ACLRule{rule}, move[models.ACLRule](tx, "aclRule.move", id, rule.ResourcePrefix, beforeID)
 	})
 }
 
@@ -162,6 +169,12 @@ func warn(acl snapshot.ACL, rules []*models.ACLRule) (warnings []string) {
 			rule.Warning = new(fmt.Sprintf("the %s rule for %q never decides: the earlier %s rule for %q hides it",
 				rule.Result, rule.ResourcePrefix, earlier.Result, earlier.Prefix))
 			warnings = append(warnings, *rule.Warning)
+		} else if allow, deny, suspended := acl.Suspension(rule.ID, time.Now()); suspended {
+			rule.Warning = new(fmt.Sprintf("until %s, the ALLOWED rule for %q overrides the enforced DENIED rule for %q, which stands after it",
+				allow.ExpiresAt.UTC().Format(time.RFC3339), allow.Prefix, deny.Prefix))
+			if !slices.Contains(warnings, *rule.Warning) { // Both rules of the pair may be among them.
+				warnings = append(warnings, *rule.Warning)
+			}
 		}
 	}
 	return warnings

@@ -68,8 +68,8 @@ func (s *Service) UpdateCallback(ctx context.Context, p auth.Principal, id strin
 
 // MoveCallback puts a callback just before another, or last if beforeID is empty.
 func (s *Service) MoveCallback(ctx context.Context, p auth.Principal, id, beforeID string) (*models.Callback, error) {
-	return s.editCallback(ctx, p, id, func(tx change.Tx, _ *models.Callback) error {
-		return move[models.Callback](tx, "callback.move", id, beforeID)
+	return s.editCallback(ctx, p, id, func(tx change.Tx, callback *models.Callback) error {
+		return move[models.Callback](tx, "callback.move", id, callback.Name, beforeID)
 	})
 }
 

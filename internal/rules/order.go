@@ -9,8 +9,18 @@ import (
 
 // The lists that admins order are tables of T with a unique, deferred position column.
 
-type placed struct {
-	Position int64 `json:"position"`
+type placed struct{ Position int64 }
+
+// place is where an item stands as admins see it, counting from 1. Stored positions have gaps.
+type place struct {
+	Name     string `json:"name"`
+	Position int64  `json:"position"`
+}
+
+func placeOf(table *gorm.DB, name string, position int64) (place, error) {
+	at := place{Name: name}
+	err := table.Where("position <= ?", position).Count(&at.Position).Error
+	return at, err
 }
 
 func lastPosition[T any](tx *gorm.DB) (last int64, err error) {
@@ -19,9 +29,13 @@ func lastPosition[T any](tx *gorm.DB) (last int64, err error) {
 }
 
 // move puts the row with this id just before another, or last if beforeID is empty.
-func move[T any](tx change.Tx, action, id, beforeID string) error {
+func move[T any](tx change.Tx, action, id, name, beforeID string) error {
 	table := func() *gorm.DB { return tx.Model(new(T)) }
 	from, err := postgres.ByID[placed](table(), "item", id)
+	if err != nil {
+		return err
+	}
+	was, err := placeOf(table(), name, from.Position)
 	if err != nil {
 		return err
 	}
@@ -39,5 +53,9 @@ func move[T any](tx change.Tx, action, id, beforeID string) error {
 	if err := table().Where("id = ?", id).Update("position", to.Position).Error; err != nil {
 		return err
 	}
-	return tx.Record(action, id, from, to)
+	is, err := placeOf(table(), name, to.Position)
+	if err != nil {
+		return err
+	}
+	return tx.Record(action, id, was, is)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ type Replay struct {
 	Caveats, Warnings          []string
 }
 
-// ReplayChange is one check that the draft would answer differently.
+// ReplayChange is one check that the draft would answer differently, or put to other people.
 type ReplayChange struct {
 	Entry         *models.AuditEntry
 	Before, After policy.Result
@@ -107,6 +108,15 @@ type replayed struct {
 	subject *snapshot.Case
 }
 
+// asksOf returns how many people of each group must approve.
+func (d *replayed) asksOf() map[string]int {
+	counts := map[string]int{}
+	for _, required := range d.Required {
+		counts[required.Group] = max(counts[required.Group], required.Count)
+	}
+	return counts
+}
+
 func (r *replayer) prepare(ctx context.Context, p auth.Principal, draft Draft) error {
 	rows := make([]*models.ACLRule, len(draft.Rules))
 	for i, spec := range draft.Rules {
@@ -150,9 +160,10 @@ func (r *replayer) prepare(ctx context.Context, p auth.Principal, draft Draft) e
 func (r *replayer) run(ctx context.Context) error {
 	for before, inSpan := int64(math.MaxInt64), true; inSpan; {
 		var entries []*models.AuditEntry
-		// The entry that ends a request repeats the check that asked.
+		// An entry that answers or ends a request repeats the check that asked.
 		err := r.service.db.WithContext(ctx).Preload("Caller.Owner").Where(`id < ? AND "timestamp" < ?`, before, r.until).
-			Where("request_id = '' OR result = 'ASK_USER'").Order("id DESC").Limit(replayPage).Find(&entries).Error
+			Where("request_id = '' OR (result = 'ASK_USER' AND answered_by_user_id = '')").Where("outcome IS NULL").
+			Order("id DESC").Limit(replayPage).Find(&entries).Error
 		if err != nil {
 			return err
 		}
@@ -204,7 +215,7 @@ func (r *replayer) compare(ctx context.Context, entry *models.AuditEntry) error 
 	if caveat != nil && !slices.Contains(r.Caveats, *caveat) {
 		r.Caveats = append(r.Caveats, *caveat)
 	}
-	if before.Result == after.Result {
+	if before.Result == after.Result && (after.Result != policy.AskUser || maps.Equal(before.asksOf(), after.asksOf())) {
 		return nil
 	}
 	if r.Changed++; len(r.Changes) < maxReplayChanges {

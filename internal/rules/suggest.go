@@ -107,8 +107,8 @@ func (s *Service) Suggestions(ctx context.Context, p auth.Principal, since *time
 		return nil, fault.InvalidInput.New("minAnswers must be at least 1")
 	}
 	var answers []*answered
-	// Revisions order the ends of requests, and have an index.
-	newest := s.db.Model(&models.PermissionRequest{}).Where("end_stage = ?", policy.StageUser).Order("revision DESC").Limit(maxAnswersRead)
+	// Revisions order the ends of requests, and have an index. No allow would stand in for a group.
+	newest := s.db.Model(&models.PermissionRequest{}).Where("end_stage = ? AND required IS NULL", policy.StageUser).Order("revision DESC").Limit(maxAnswersRead)
 	err = s.db.WithContext(ctx).Table("(?) AS newest", newest).
 		Select("permission_type, resource, access, cwd, also, status, answered_by_user_id, explanation->'parts' AS parts").
 		Where("ended_at >= ?", cmp.Or(since, new(time.Now().Add(-defaultSuggestionSpan)))).Find(&answers).Error

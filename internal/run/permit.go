@@ -89,7 +89,7 @@ func (t *turn) permit(ctx context.Context, request agent.Request) (agent.Verdict
 	}
 	for _, action := range actions {
 		if action.Type == policy.NetworkAccess && t.personAllowed(ctx, action, decision, len(actions)) {
-			t.passes.grant(action.Resource)
+			t.passes.grant(action.Resource, decision.Explain().Approved)
 		}
 	}
 	return agent.Verdict{Allowed: true}, nil
@@ -110,13 +110,34 @@ func (t *turn) permitConnection(ctx context.Context, c egress.Connection) error 
 		Surroundings: models.Surroundings{Confinement: &models.Confinement{PathUnseen: c.PathUnseen, Resolved: c.Resolved, Private: c.Private}},
 	}
 	if c.DenialOnly {
-		if decision, err := t.evaluate(ctx, in); err != nil || decision.Result != policy.Denied {
+		if objects, err := t.objectsTo(ctx, in); err != nil || !objects {
 			return err
 		}
-	} else if !c.Private && t.passes.spend(c.HostPort) {
-		in.Confinement.Settled, in.Confinement.Answered = "a person approved the fetch that this connection is for", true
+	} else if !c.Private {
+		if spent, ok := t.passes.spend(c.HostPort); ok {
+			known := in.Confinement
+			known.Settled, known.Answered, known.Approved = "a person approved the fetch that this connection is for", true, spent.approved
+		}
 	}
 	return tools.Refusal(t.check(ctx, in))
+}
+
+// objectsTo reports whether a connection that another question settles needs a check of its own: it is
+// denied, or its address needs an approval that its name does not. It then adds to in what the name settled.
+func (t *turn) objectsTo(ctx context.Context, in gate.Input) (bool, error) {
+	decision, err := t.evaluate(ctx, in)
+	if err != nil || decision.Result != policy.AskUser || !in.Confinement.Resolved.IsValid() {
+		return err == nil && decision.Result == policy.Denied, err
+	}
+	byName := in
+	byName.Confinement = &models.Confinement{PathUnseen: in.Confinement.PathUnseen}
+	named, err := t.evaluate(ctx, byName)
+	if err != nil {
+		return false, err
+	}
+	settled := models.Quorum{Required: named.Explain().Required}
+	in.Confinement.Approved = settled.Keys()
+	return len(decision.Explain().Required) > len(settled.Required), nil
 }
 
 // passes spare a person a second ask when a fetch that they approved reaches
@@ -129,23 +150,25 @@ type passes struct {
 type pass struct {
 	hostPort string
 	until    time.Time
+	approved []string // as in policy.Request
 }
 
-func (p *passes) grant(address string) {
+func (p *passes) grant(address string, approved []string) {
 	if parsed, err := url.Parse(address); err == nil {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.held = append(p.held, pass{egress.HostPort(parsed), time.Now().Add(time.Minute)})
+		p.held = append(p.held, pass{egress.HostPort(parsed), time.Now().Add(time.Minute), approved})
 	}
 }
 
-func (p *passes) spend(hostPort string) bool {
+func (p *passes) spend(hostPort string) (spent pass, ok bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.held = slices.DeleteFunc(p.held, func(held pass) bool { return time.Now().After(held.until) })
 	i := slices.IndexFunc(p.held, func(held pass) bool { return strings.EqualFold(held.hostPort, hostPort) })
 	if i >= 0 {
+		spent = p.held[i]
 		p.held = slices.Delete(p.held, i, i+1)
 	}
-	return i >= 0
+	return spent, i >= 0
 }

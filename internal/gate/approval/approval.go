@@ -105,7 +105,12 @@ func (s *Service) Request(ctx context.Context, p auth.Principal, id string, wait
 }
 
 // Requests lists those that p may see, newest first.
-func (s *Service) Requests(ctx context.Context, p auth.Principal, status *models.RequestStatus, request page.Request) (_ *page.Of[models.PermissionRequest], err error) {
+func (s *Service) Requests(ctx context.Context, p auth.Principal, status *models.RequestStatus, request page.Request) (*page.Of[models.PermissionRequest], error) {
+	return s.List(ctx, p, status, false, request)
+}
+
+// List is Requests that can keep to those which take an answer.
+func (s *Service) List(ctx context.Context, p auth.Principal, status *models.RequestStatus, onlyOpen bool, request page.Request) (_ *page.Of[models.PermissionRequest], err error) {
 	defer fault.While("list requests", &err)
 	if err := p.RequireAnyone(); err != nil {
 		return nil, err
@@ -116,6 +121,9 @@ func (s *Service) Requests(ctx context.Context, p auth.Principal, status *models
 	query := visibleTo(s.db.WithContext(ctx), p)
 	if status != nil {
 		query = query.Where("status = ?", *status)
+	}
+	if onlyOpen {
+		query = query.Where(isOpen)
 	}
 	return page.Down(query, request, "id", func(r *models.PermissionRequest) string { return r.ID })
 }
@@ -136,32 +144,4 @@ func find(db *gorm.DB, id string) (*models.PermissionRequest, error) {
 // withCaller reads requests as they are handed out: with their caller, and without their diff.
 func withCaller(db *gorm.DB) *gorm.DB {
 	return db.Omit("diff").Preload("Caller", func(callers *gorm.DB) *gorm.DB { return callers.Joins("Owner") })
-}
-
-// visibleTo is mayRead as a query.
-func visibleTo(db *gorm.DB, p auth.Principal) *gorm.DB {
-	db = withCaller(db)
-	switch {
-	case p.IsCaller():
-		return db.Where("user_id = ? AND caller_id = ?", p.UserID, p.CallerID)
-	case p.ReadsAll():
-		return db
-	}
-	return db.Where("user_id = ? OR project_id IN (SELECT project_id FROM project_members WHERE user_id = ? AND approver)", p.UserID, p.UserID)
-}
-
-// mayRead asks the database each time, since a token or a role may end during a wait.
-func (s *Service) mayRead(ctx context.Context, p auth.Principal, request *models.PermissionRequest) error {
-	view, err := s.snapshots.Confirm(ctx, p)
-	if err != nil {
-		return err
-	}
-	concerned := p.ReadsAll() || p.UserID == request.UserID || view.User.Memberships[request.ProjectID].Approver
-	if p.IsCaller() {
-		concerned = p.CallerID == request.CallerID
-	}
-	if !concerned {
-		return fault.Forbidden.New("this request is for its caller's owner, an admin or an approver of its project")
-	}
-	return nil
 }

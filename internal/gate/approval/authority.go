@@ -65,7 +65,7 @@ func holdRight(tx *gorm.DB, answer *models.RememberedAnswer) error {
 func requireRight(db *gorm.DB, answer *models.RememberedAnswer) error {
 	query := db.Model(&models.User{}).Where("id = ? AND NOT disabled", answer.AnsweredByUserID)
 	if answer.ProjectID != "" {
-		query = query.Where("id IN (SELECT user_id FROM project_members WHERE project_id = ? AND approver)", answer.ProjectID)
+		query = query.Where("id IN (SELECT user_id FROM project_rights WHERE project_id = ? AND approver)", answer.ProjectID)
 	}
 	var entitled int64
 	if err := query.Count(&entitled).Error; err != nil {
@@ -118,14 +118,18 @@ func WithdrawAllows(tx change.Tx, answererID, projectID string) error {
 }
 
 // ForgetCaller ends the answers of a caller that p revokes. Unless p is an admin, the denies that
-// others imposed pass to all of the owner's callers, so that a replacement does not escape them.
+// others imposed pass to all of the owner's callers, so that a replacement does not escape them. To a caller, its owner is another.
 func ForgetCaller(tx change.Tx, p auth.Principal, caller *models.Caller) (err error) {
 	defer fault.While("forget a caller's answers", &err)
 	const ofCaller = "user_id = ? AND caller_id = ?"
 	var widened []*models.RememberedAnswer
 	if !p.IsAdmin() {
+		kept := imposedSQL
+		if p.IsCaller() {
+			kept = "result = 'DENIED'"
+		}
 		err := tx.Model(&widened).Clauses(clause.Returning{}).
-			Where(ofCaller+" AND expires_at > ? AND "+imposedSQL, caller.OwnerUserID, caller.ID, time.Now()).Update("caller_id", "").Error
+			Where(ofCaller+" AND expires_at > ? AND "+kept, caller.OwnerUserID, caller.ID, time.Now()).Update("caller_id", "").Error
 		if err != nil {
 			return fmt.Errorf("keep a revoked caller's denies: %w", err)
 		}

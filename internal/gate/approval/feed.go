@@ -2,6 +2,7 @@ package approval
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"time"
 
@@ -81,26 +82,27 @@ func (f *feed) look(ctx context.Context) error {
 	if err := ChangedAfter(withCaller(db), f.revision).Order("revision, id").Find(&changed).Error; err != nil {
 		return err
 	}
-	approvers := map[string][]string{"": nil}
+	concerned := map[string][]string{} // by project and groups, which most changes share
 	for _, request := range changed {
-		if _, known := approvers[request.ProjectID]; known {
-			continue
+		key := fmt.Sprintf("%q %q", request.ProjectID, request.Groups())
+		others, known := concerned[key]
+		if !known {
+			var err error
+			if others, err = othersConcerned(db, request); err != nil {
+				return err
+			}
+			concerned[key] = others
 		}
-		var ids []string
-		if err := db.Model(&models.ProjectMember{}).Where("project_id = ? AND approver", request.ProjectID).Pluck("user_id", &ids).Error; err != nil {
-			return err
-		}
-		approvers[request.ProjectID] = ids
-	}
-	for _, request := range changed {
 		topics := []topic{{}, {requestID: request.ID}, {userID: request.UserID}}
-		for _, id := range approvers[request.ProjectID] {
+		for _, id := range others {
 			if id != request.UserID {
 				topics = append(topics, topic{userID: id})
 			}
 		}
 		f.deliver(request, topics)
-		f.revision = request.Revision
+	}
+	if len(changed) > 0 {
+		f.revision = changed[len(changed)-1].Revision
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package approval
 
 import (
-	"context"
 	"time"
 
 	"gorm.io/gorm"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
@@ -45,105 +45,98 @@ func ChangedAfter(db *gorm.DB, revision int64) *gorm.DB {
 	return db.Where("revision > ? AND revision <= (SELECT revision FROM request_clock)", revision)
 }
 
-// Open stores new requests. Their audit entries belong in the same transaction.
-func Open(tx *gorm.DB, requests []*models.PermissionRequest) (err error) {
+// Store saves new requests, and those that Resume took up. Their audit entries belong in the same transaction.
+func Store(tx *gorm.DB, opened, resumed []*models.PermissionRequest) (err error) {
 	defer fault.While("store requests", &err)
 	l, err := openLedger(tx)
 	if err != nil {
 		return err
 	}
-	for _, request := range requests {
+	for _, request := range resumed {
+		if request.EndedAt != nil {
+			request.EndedRevision = l.revision
+		}
+		err := l.save(request, "idempotency_key", "conversation_id", "run_id", "machine", "confinement", "warning", "explanation", "expires_at")
+		if err != nil {
+			return err
+		}
+	}
+	if len(opened) == 0 {
+		return nil
+	}
+	for _, request := range opened {
 		request.CreatedRevision, request.Revision = l.revision, l.revision
 	}
-	return tx.Omit(clause.Associations).Create(requests).Error
+	return tx.Omit(clause.Associations).Create(opened).Error
 }
 
-// end moves a request, read as pending under the ledger, to its last status, and audits that.
+// answer closes an open request with a person's result.
+func (l *ledger) answer(request *models.PermissionRequest, result policy.Result, ending models.Ending) error {
+	request.AnswerableUntil = nil
+	switch {
+	case request.Status != models.RequestPending:
+		return l.answerLate(request, result, ending)
+	case result == policy.Allowed:
+		return l.end(request, models.RequestApproved, ending)
+	}
+	return l.end(request, models.RequestDenied, ending)
+}
+
+// end gives a pending request its outcome, and audits that.
 func (l *ledger) end(request *models.PermissionRequest, status models.RequestStatus, ending models.Ending) error {
-	request.Status, request.Revision, request.Ending = status, l.revision, ending
-	request.EndedAt = &l.now
+	request.Status, request.Ending = status, ending
+	request.EndedAt, request.EndedRevision = &l.now, l.revision
 	entry := request.Standing().Entry(request.Check, l.now)
 	if err := audit.Append(l.tx, entry); err != nil {
 		return err
 	}
 	request.EndAuditID = entry.ID
-	result := l.tx.Model(request).Where("status = ?", models.RequestPending).
-		Select("status", "revision", "ended_at", "answered_by_user_id", "comment", "end_stage", "end_reason", "end_rule", "end_audit_id").
-		Updates(request)
+	return l.save(request)
+}
+
+// note saves and audits a change that leaves a request's status as it is.
+func (l *ledger) note(request *models.PermissionRequest, said models.Decision, byUserID string) error {
+	said.Request = request
+	entry := said.Entry(request.Check, l.now)
+	entry.AnsweredByUserID = byUserID
+	if err := audit.Append(l.tx, entry); err != nil {
+		return err
+	}
+	return l.save(request)
+}
+
+// save writes what can change in a request. If it has changed since it was read, the error is snapshot.ErrStale.
+func (l *ledger) save(request *models.PermissionRequest, further ...string) error {
+	read := request.Revision
+	request.Revision = l.revision
+	result := l.tx.Model(request).Where("revision = ?", read).Select(append(further,
+		"status", "revision", "reason", "required", "votes", "answerable_until", "late_result", "repeat_until",
+		"ended_at", "ended_revision", "answered_by_user_id", "comment", "end_stage", "end_reason", "end_rule", "end_audit_id",
+	)).Updates(request)
 	if result.Error == nil && result.RowsAffected != 1 {
-		return errAlreadyEnded(request)
+		return snapshot.ErrStale
 	}
 	return result.Error
 }
 
-func (l *ledger) pending(query any, args ...any) (requests []*models.PermissionRequest, err error) {
-	err = withCaller(l.tx).Where(isPending).Where(query, args...).Order("id").Find(&requests).Error
+func (l *ledger) find(state string, query any, args ...any) (requests []*models.PermissionRequest, err error) {
+	err = withCaller(l.tx).Where(state).Where(query, args...).Order("id").Find(&requests).Error
 	return requests, err
 }
 
-// isPending is a literal so that prepared statements can use the partial indexes.
-const isPending = "status = 'PENDING'"
+// These are literals so that prepared statements can use the partial indexes.
+const (
+	isPending = "status = 'PENDING'"
+	isOpen    = isPending + " OR answerable_until IS NOT NULL"
+)
 
-// endUnanswered ends the pending requests that match, never as a person's refusal.
-func endUnanswered(tx *gorm.DB, status models.RequestStatus, reason string, query any, args ...any) (err error) {
-	defer fault.While("end unanswered requests", &err)
-	l, err := openLedger(tx)
-	if err != nil {
-		return err
-	}
-	requests, err := l.pending(query, args...)
-	if err != nil {
-		return err
-	}
-	for _, request := range requests {
-		if err := l.end(request, status, models.Ending{EndStage: policy.StageUnanswered, EndReason: reason}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-const expiredReason = "nobody answered in time"
-
-// CancelAll cancels the pending requests whose check has the fields that are set in like.
-func CancelAll(tx *gorm.DB, like models.Check, why string) error {
-	return endUnanswered(tx, models.RequestCancelled, "cancelled: "+why, &models.PermissionRequest{Check: like})
-}
-
-// Expire ends an overdue request, unless something else just did, and reloads it.
-func Expire(tx *gorm.DB, request *models.PermissionRequest) (err error) {
-	defer fault.While("expire a request", &err)
-	if err := endUnanswered(tx, models.RequestExpired, expiredReason, "id = ?", request.ID); err != nil {
-		return err
-	}
-	return withCaller(tx).Take(request).Error
-}
-
-// expireOverdue works in small transactions, since each holds up every other request.
-func (s *Service) expireOverdue(ctx context.Context) error {
-	const perTransaction = 100
-	db := s.db.WithContext(ctx)
-	for {
-		var ids []string
-		err := db.Model(&models.PermissionRequest{}).Where(isPending).Where("expires_at <= ?", time.Now()).Limit(perTransaction).Pluck("id", &ids).Error
-		if err != nil || len(ids) == 0 {
-			return err
-		}
-		err = db.Transaction(func(tx *gorm.DB) error {
-			return endUnanswered(tx, models.RequestExpired, expiredReason, "id IN ?", ids)
-		})
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// CountPending returns how many of a caller's requests still wait for a person.
-func CountPending(tx *gorm.DB, caller *models.Caller) (_ int, err error) {
-	defer fault.While("count pending requests", &err)
+// CountOpen returns how many of a caller's requests still wait for a person. Those that it gave up on count, or it could flood a group.
+func CountOpen(tx *gorm.DB, caller *models.Caller) (_ int, err error) {
+	defer fault.While("count open requests", &err)
 	var count int64
-	err = tx.Model(&models.PermissionRequest{}).Where(isPending).
-		Where("user_id = ? AND caller_id = ? AND expires_at > ?", caller.OwnerUserID, caller.ID, time.Now()).Count(&count).Error
+	now := time.Now()
+	err = tx.Model(&models.PermissionRequest{}).Where(isPending+" AND expires_at > ? OR answerable_until > ?", now, now).
+		Where("user_id = ? AND caller_id = ?", caller.OwnerUserID, caller.ID).Count(&count).Error
 	return int(count), err
 }
 

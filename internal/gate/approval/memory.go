@@ -37,14 +37,29 @@ type EarlyAnswer struct {
 
 // RememberLate remembers an answer to a request that expired, which stays expired. It corrects p's earlier one.
 func (s *Service) RememberLate(ctx context.Context, p auth.Principal, late LateAnswer) ([]*models.RememberedAnswer, error) {
-	request, err := s.answerable(ctx, p, late.ID)
+	if err := p.RequireWriter(); err != nil {
+		return nil, err
+	}
+	request, err := s.Request(ctx, p, late.ID, 0)
 	if err != nil {
 		return nil, err
 	}
 	if request.Status != models.RequestExpired {
 		return nil, fault.Conflict.New("this request is %s, not EXPIRED; to remember an answer to a pending one, approve or deny it", request.Status)
 	}
-	answers, err := s.answers(ctx, p, &late.Remember, request, late.Result)
+	answerer, err := s.snapshots.Current(ctx, p.UserID)
+	if err != nil {
+		return nil, err
+	}
+	owner, err := s.snapshots.Current(ctx, request.UserID)
+	if err != nil {
+		return nil, err
+	}
+	needsGroup := len(redecide(owner, request, time.Now()).Required) > 0
+	if needsGroup && late.Result == policy.Allowed || !hasOwnRight(p, answerer, request) {
+		return nil, fault.Forbidden.New("a group must approve this request, so one person cannot answer it for next time")
+	}
+	answers, err := answers(p, true, owner, &late.Remember, request, late.Result)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package approval
 
 import (
-	"context"
 	"reflect"
 	"slices"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
-	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
@@ -27,7 +25,8 @@ const (
 type Remember = models.Remember
 
 // answers returns the rows that remember p's answer to request. A nil Remember gives none.
-func (s *Service) answers(ctx context.Context, p auth.Principal, r *Remember, request *models.PermissionRequest, result policy.Result) ([]*models.RememberedAnswer, error) {
+// ownRight is false if p answers only as one of a group.
+func answers(p auth.Principal, ownRight bool, owner snapshot.View, r *Remember, request *models.PermissionRequest, result policy.Result) ([]*models.RememberedAnswer, error) {
 	if r == nil {
 		return nil, nil
 	}
@@ -39,7 +38,8 @@ func (s *Service) answers(ctx context.Context, p auth.Principal, r *Remember, re
 		return nil, err
 	}
 	base.AskedBy = request.Explanation.AskedBy
-	if p.RequireOwner(request.UserID) != nil {
+	isForAnother := p.RequireOwner(request.UserID) != nil
+	if isForAnother && ownRight {
 		base.ProjectID = request.ProjectID
 	}
 	switch r.Scope {
@@ -49,7 +49,7 @@ func (s *Service) answers(ctx context.Context, p auth.Principal, r *Remember, re
 		}
 		base.CallerID, base.ConversationID = request.CallerID, request.ConversationID
 	case models.ScopeUser:
-		if base.ProjectID != "" {
+		if isForAnother {
 			return nil, fault.Forbidden.New("only the owner or an admin can remember an answer for all of the owner's callers")
 		}
 	default:
@@ -57,7 +57,7 @@ func (s *Service) answers(ctx context.Context, p auth.Principal, r *Remember, re
 	}
 	answers := request.Policy(request.Surroundings).Exactly(request.Explanation.Asking, result)
 	if len(r.Prefixes) > 0 {
-		if answers, err = s.forPrefixes(ctx, request, r.Prefixes, result); err != nil {
+		if answers, err = forPrefixes(owner, request, r.Prefixes, result); err != nil {
 			return nil, err
 		}
 	}
@@ -74,12 +74,8 @@ func (s *Service) answers(ctx context.Context, p auth.Principal, r *Remember, re
 }
 
 // forPrefixes returns an answer for each chosen prefix, and for the effects of its commands that ask.
-func (s *Service) forPrefixes(ctx context.Context, request *models.PermissionRequest, prefixes []policy.Prefix, result policy.Result) (answers []policy.Answer, _ error) {
-	view, err := s.snapshots.Current(ctx, request.UserID)
-	if err != nil {
-		return nil, err
-	}
-	c, err := view.Case(request.Check, request.Surroundings, time.Now())
+func forPrefixes(owner snapshot.View, request *models.PermissionRequest, prefixes []policy.Prefix, result policy.Result) (answers []policy.Answer, _ error) {
+	c, err := owner.Case(request.Check, request.Surroundings, time.Now())
 	if err != nil { // Its caller or project is gone, so no effect of it asks any more.
 		c = &snapshot.Case{Request: request.Policy(request.Surroundings)}
 	}
@@ -147,7 +143,7 @@ func remember(tx change.Tx, l *ledger, before snapshot.View, answers []*models.R
 // narrow refuses a trust that is too wide, and limits the answers of a person
 // who may not make curators to what asked them.
 func narrow(tx change.Tx, answers []*models.RememberedAnswer) error {
-	answerer, err := postgres.ByID[models.User](tx.DB, "user", tx.ActorUserID)
+	answerer, err := findUser(tx.DB, tx.ActorUserID)
 	if err != nil {
 		return err
 	}
@@ -162,7 +158,7 @@ func narrow(tx change.Tx, answers []*models.RememberedAnswer) error {
 }
 
 func settle(tx change.Tx, l *ledger, before snapshot.View) error {
-	pending, err := l.pending("user_id = ? AND expires_at > ?", before.User.ID, l.now)
+	pending, err := l.find(isPending, "user_id = ? AND expires_at > ?", before.User.ID, l.now)
 	if err != nil || len(pending) == 0 {
 		return err
 	}
@@ -176,12 +172,8 @@ func settle(tx change.Tx, l *ledger, before snapshot.View) error {
 		if is.Result == policy.AskUser || is.Result == was.Result {
 			continue
 		}
-		status := models.RequestDenied
-		if is.Result == policy.Allowed {
-			status = models.RequestApproved
-		}
 		ending := models.Ending{AnsweredByUserID: tx.ActorUserID, EndStage: policy.StageRemembered, EndReason: is.Reason}
-		if err := l.end(request, status, ending); err != nil {
+		if err := l.answer(request, is.Result, ending); err != nil {
 			return err
 		}
 	}
@@ -196,5 +188,5 @@ func redecide(view snapshot.View, request *models.PermissionRequest, now time.Ti
 		}
 	}
 	standing := request.Standing()
-	return policy.Decision{Result: standing.Result, Stage: standing.DecidedBy, Reason: standing.Reason}
+	return policy.Decision{Result: standing.Result, Stage: standing.DecidedBy, Reason: standing.Reason, Required: request.Required}
 }

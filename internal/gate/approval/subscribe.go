@@ -10,18 +10,37 @@ import (
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
-// Subscribe sends every pending request that p may answer, then each new one and
-// each change of status. It returns when ctx ends, or with the reason that it cannot go on.
-func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*models.PermissionRequest)) (err error) {
-	defer fault.While("follow requests", &err)
+// Subscribe sends every open request that p may answer, then each new one and
+// each change. It returns when ctx ends, or with the reason that it cannot go on.
+func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*models.PermissionRequest)) error {
 	if err := p.RequireWriter(); err != nil {
 		return err
 	}
-	concerns := topic{userID: p.UserID}
+	wanted := topic{userID: p.UserID}
 	if p.IsAdmin() {
-		concerns = topic{}
+		wanted = topic{}
 	}
-	reader := s.feed.join(concerns)
+	return s.follow(ctx, wanted, visibleTo(s.db.WithContext(ctx), p), func(event *models.PermissionRequest) error {
+		if err := s.mayRead(ctx, p, event); err == nil {
+			send(event)
+		} else if fault.CodeOf(err) != fault.Forbidden {
+			return err
+		}
+		return nil
+	})
+}
+
+// Follow is Subscribe for the server itself, which sees every request.
+func (s *Service) Follow(ctx context.Context, send func(*models.PermissionRequest)) error {
+	return s.follow(ctx, topic{}, withCaller(s.db.WithContext(ctx)), func(event *models.PermissionRequest) error {
+		send(event)
+		return nil
+	})
+}
+
+func (s *Service) follow(ctx context.Context, wanted topic, visible *gorm.DB, send func(*models.PermissionRequest) error) (err error) {
+	defer fault.While("follow requests", &err)
+	reader := s.feed.join(wanted)
 	defer s.feed.leave(reader)
 
 	// The clock is read first, so whatever the list lacks has a later revision.
@@ -29,20 +48,18 @@ func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*mo
 	if err != nil {
 		return err
 	}
-	sub := subscription{since: since, shown: map[string]bool{}}
+	sub := subscription{since: since, shown: map[string]int64{}}
 	deliver := func(changes []*models.PermissionRequest) error {
 		for _, changed := range changes {
 			for _, event := range sub.events(changed) {
-				if err := s.mayRead(ctx, p, event); err == nil {
-					send(event)
-				} else if fault.CodeOf(err) != fault.Forbidden {
+				if err := send(event); err != nil {
 					return err
 				}
 			}
 		}
 		return nil
 	}
-	if err := s.eachPending(ctx, p, deliver); err != nil {
+	if err := eachOpen(visible, deliver); err != nil {
 		return err
 	}
 	for {
@@ -61,32 +78,31 @@ func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*mo
 	}
 }
 
-// eachPending reads a few requests at a time, so that a subscriber never holds a whole inbox.
-func (s *Service) eachPending(ctx context.Context, p auth.Principal, use func([]*models.PermissionRequest) error) error {
+// eachOpen reads a few requests at a time, so that a subscriber never holds a whole inbox.
+func eachOpen(visible *gorm.DB, use func([]*models.PermissionRequest) error) error {
 	const perRead = 10
-	var pending []*models.PermissionRequest
-	return visibleTo(s.db.WithContext(ctx), p).Where(isPending).
-		FindInBatches(&pending, perRead, func(*gorm.DB, int) error { return use(pending) }).Error
+	var open []*models.PermissionRequest
+	return visible.Where(isOpen).FindInBatches(&open, perRead, func(*gorm.DB, int) error { return use(open) }).Error
 }
 
-// subscription makes one subscriber see each request once as pending and once as ended.
+// subscription makes one subscriber see each state of a request once.
 type subscription struct {
 	since int64
-	shown map[string]bool // those seen as pending, until they end
+	shown map[string]int64 // the revision of each that was seen open, until it closes
 }
 
 func (s *subscription) events(changed *models.PermissionRequest) []*models.PermissionRequest {
-	shown := s.shown[changed.ID]
+	last, shown := s.shown[changed.ID]
 	switch {
-	case changed.Status == models.RequestPending && shown:
+	case shown && changed.Revision <= last:
 		return nil
-	case changed.Status == models.RequestPending:
-		s.shown[changed.ID] = true
+	case changed.Open():
+		s.shown[changed.ID] = changed.Revision
 	case shown:
 		delete(s.shown, changed.ID)
 	case changed.Revision <= s.since:
 		return nil
-	default: // It came and went between two looks.
+	case !changed.NeedsGroup(): // It came and went between two looks. One that needs a group can change again once closed.
 		return []*models.PermissionRequest{changed.AsAsked(), changed}
 	}
 	return []*models.PermissionRequest{changed}

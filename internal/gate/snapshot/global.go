@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"fmt"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -85,6 +86,14 @@ func (a ACL) HiddenBy(id string) (policy.Rule, bool) {
 		return a.Rules.HiddenBy(i)
 	}
 	return policy.Rule{}, false
+}
+
+// Suspension returns a timed allow and the enforced deny that it overrides, if the rule with this id is one of such a pair.
+func (a ACL) Suspension(id string, now time.Time) (allow, deny policy.Rule, ok bool) {
+	if i, known := a.index[id]; known {
+		return a.Rules.Suspension(i, now)
+	}
+	return allow, deny, false
 }
 
 func (a ACL) row(rule *policy.Rule) *models.ACLRule {

@@ -129,7 +129,7 @@ func (c *Case) Explain() policy.Decision {
 // Decision adds its rule's row and its trace to what the chain decided.
 func (c *Case) Decision(decided policy.Decision) *models.Decision {
 	return &models.Decision{
-		Result: decided.Result, DecidedBy: decided.Stage, Reason: decided.Reason, Rule: c.acl.row(decided.Rule),
+		Result: decided.Result, DecidedBy: decided.Stage, Reason: decided.Reason, Rule: c.acl.row(decided.Rule), AnsweredByUserID: decided.AnsweredBy,
 		Explain: func() models.Explanation {
 			explained := c.Explain()
 			return models.Explanation{Trace: explained.Trace, Parts: explained.Parts, Required: explained.Required, Approved: explained.Approved}
