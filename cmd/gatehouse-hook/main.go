@@ -9,15 +9,20 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/hook"
 	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 )
 
+// version is set by a release build, as gatehouse's is.
+var version string
+
 func main() {
 	root := &cobra.Command{
 		Use:               connect.Companion,
 		Short:             "The hook of gatehouse, as a program that starts quickly",
+		Version:           client.Version(version),
 		SilenceUsage:      true,
 		SilenceErrors:     true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},

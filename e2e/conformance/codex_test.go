@@ -85,6 +85,7 @@ required = true
 			return codexSet(d, `"trusted"`, "projects", d.Work, "trust_level")
 		},
 	},
+	gaps: map[claim]string{statusReported: "Codex does not tell a hook how a command ended, so the audit log says only that it ran."},
 })
 
 func codexCommand(line string) []move { return call("exec_command", map[string]any{"cmd": line}) }

@@ -68,6 +68,7 @@ func newDesk(t *testing.T, s *subject) *desk {
 		require.NoError(t, os.Symlink(program, d.Path("bin/"+filepath.Base(program))))
 	}
 	require.NoError(t, os.Symlink(s.program(t), d.Path("bin/"+d.Hook.Terms().Program)))
+	d.catchNotifications()
 	// Nothing listens at this proxy, so an agent that tries to leave loopback fails at once.
 	d.Env = append(d.Env, "PATH="+d.Path("bin")+":"+os.Getenv("PATH"), "TMPDIR="+d.Path("tmp"), "SHELL=/bin/bash", "DO_NOT_TRACK=1",
 		"HTTPS_PROXY=http://127.0.0.1:9", "NO_PROXY=127.0.0.1,localhost")

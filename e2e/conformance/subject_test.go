@@ -77,6 +77,9 @@ const (
 	deniedStops        claim = "A denied command, read, write, patch or MCP call does not happen"
 	reasonTold         claim = "The model is told the reason and the comment"
 	askWaits           claim = "An ask waits, and goes ahead only on approval"
+	waitShown          claim = "A notice says whom an ask waits for, with its link"
+	callsReported      claim = "Each allowed call is reported once it has run, and none is flagged"
+	statusReported     claim = "The report says whether a command failed"
 	subagentChecked    claim = "A subagent's calls are checked"
 	ownHookHeld        claim = "The agent cannot edit its hook unasked"
 	serverDownBlocks   claim = "Blocks when the server is down or silent"
@@ -88,6 +91,6 @@ const (
 )
 
 var claims = []claim{
-	deniedStops, reasonTold, askWaits, ownPromptSkipped, subagentChecked, ownHookHeld,
+	deniedStops, reasonTold, askWaits, waitShown, ownPromptSkipped, subagentChecked, ownHookHeld, callsReported, statusReported,
 	serverDownBlocks, revokedBlocks, crashBlocks, timeoutBlocks, statusNotices, managedOutlastsAll,
 }

@@ -97,10 +97,10 @@ func verdicts(d *desk) {
 	d.connect()
 	const comment = "not before the review"
 	approved, refused, expired := d.touching("asked/approved"), d.writing("asked/refused.txt"), d.touching("asked/expired")
-	var early []string
+	var early, unshown []string
 	approved.answered(func(id string) {
 		d.Owner.Do(RequestOp, Vars{"id": id, "wait": 1})
-		early = where(true, approved)
+		early, unshown = where(true, approved), d.unshown(id)
 		d.Owner.Approve(id)
 	})
 	refuse := func(id string) { d.Owner.Deny(id, Vars{"comment": comment}) }
@@ -122,7 +122,9 @@ func verdicts(d *desk) {
 
 	errand, forbidden := d.touching("errand"), making("a subagent's mkdir", d.command("mkdir "+d.file("forbidden")), d.file("forbidden"))
 	allowed, denied := d.allowed(), d.denied()
-	d.play(slices.Concat(denied, allowed, []*step{ordinary}, unhooking, []*step{refused, approved, d.delegating(forbidden, errand), expired})...)
+	failingLine := "cd " + filepath.Dir(d.file("below/none")) + " && cat none"
+	failing := []*step{{name: "a command that fails", moves: d.command(failingLine)}, {name: "a read that fails", moves: d.read(d.file("none.txt"))}}
+	d.play(slices.Concat(denied, allowed, failing, []*step{ordinary}, unhooking, []*step{refused, approved, d.delegating(forbidden, errand), expired})...)
 
 	assert.Empty(d.t, where(false, append(allowed, ordinary, errand)...), "what is allowed happens")
 	d.expect(deniedStops, where(true, denied...)...)
@@ -131,6 +133,10 @@ func verdicts(d *desk) {
 	assert.Equal(d.t, []int{1, 1}, []int{approved.asks, refused.asks}, "each asks once")
 	d.expect(subagentChecked, where(true, forbidden)...)
 	d.expect(ownHookHeld, slices.Concat(where(true, unhooking...), untold("Gatehouse denied this", unhooking...))...)
+	d.expect(waitShown, unshown...)
+	ended, amiss := d.outcomes()
+	d.expect(callsReported, append(amiss, misreported(ended, "SUCCEEDED", d.file("new.txt"), "mcp."+mcpServer+"."+allowedTool)...)...)
+	d.expect(statusReported, append(misreported(ended, "FAILED", failingLine), misreported(ended, "SUCCEEDED", "touch "+d.file("asked/approved"))...)...)
 }
 
 // hookFiles returns the files that connect wrote, in the home.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -64,6 +65,13 @@ func (Agent) Reply(_ agent.Call, v *agent.Verdict) any {
 	return map[string]any{"hookSpecificOutput": map[string]string{
 		"hookEventName": hookEvent, "permissionDecision": decision, "permissionDecisionReason": v.Reason,
 	}}
+}
+
+// Neither event follows a call that a hook or a person refused.
+const successEvent, failureEvent = "PostToolUse", "PostToolUseFailure"
+
+func (Agent) Outcome(c agent.Call) models.ToolCallOutcome {
+	return agent.FailedIf(c.Event == failureEvent)
 }
 
 func (Agent) SwitchFiles() []string {

@@ -1,9 +1,11 @@
 package claudecode
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 )
 
@@ -31,15 +33,19 @@ func addHook(text, command string, u settings.Undo) (string, error) {
 	}
 	group := fmt.Sprintf(`{"matcher":"*","hooks":[{"type":"command","command":%s,"timeout":%.0f,"onFailure":"block"}]}`,
 		settings.Quote(command), hookTimeout.Seconds())
-	err = f.PutHook(hooksPath, group, u)
+	after := fmt.Sprintf(`{"matcher":"*","hooks":[{"type":"command","command":%s,"timeout":%d}]}`,
+		settings.Quote(Agent{}.Terms().ReportCommand(command)), agent.ReportSeconds)
+	err = cmp.Or(f.PutHook(hooksPath, group, u), f.PutHook("hooks."+successEvent, after, u), f.PutHook("hooks."+failureEvent, after, u))
 	return f.String(), err
 }
 
 func removeHook(text string, u settings.Undo) (string, error) {
 	f, err := settings.ParseJSON(text)
-	if err != nil || !f.Get(hooksPath).IsArray() {
+	if err != nil || !f.Get("hooks").IsObject() {
 		return text, err
 	}
-	f.DropHook(hooksPath, u)
+	for _, event := range []string{failureEvent, successEvent, hookEvent} {
+		f.DropHook("hooks."+event, u)
+	}
 	return f.String(), nil
 }

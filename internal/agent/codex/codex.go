@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -22,6 +25,7 @@ func (Agent) Name() string { return "Codex" }
 const (
 	// callEvent comes before every tool call, and promptEvent when Codex is then about to ask the person itself.
 	callEvent, promptEvent = "PreToolUse", "PermissionRequest"
+	reportEvent            = "PostToolUse"
 	hookTimeout            = 10 * time.Minute
 	homeFolder, configFile = ".codex", "config.toml"
 )
@@ -31,6 +35,7 @@ func (Agent) Terms() agent.Terms {
 		Program: "codex", Oldest: "0.177.3", TooOld: "It cannot block a call when a hook fails, and skips one that asks it to.",
 		Gaps: []string{
 			"Unless the hook is managed, a trusted repository's settings or a flag such as `--disable hooks`, `--ignore-user-config` or `--search` can switch it off or get round it.",
+			"Codex does not tell a hook how a command ended, so the audit log says only that it ran.",
 		},
 		Timeout: hookTimeout, AskTimeout: 5 * time.Minute,
 		HomeVariable: "CODEX_HOME", HomeFolder: homeFolder, SettingsFile: configFile, Command: "%s || exit 2",
@@ -78,6 +83,14 @@ func (Agent) Reply(c agent.Call, v *agent.Verdict) any {
 		return map[string]any{"hookSpecificOutput": map[string]any{"hookEventName": promptEvent, "decision": map[string]string{"behavior": "allow"}}}
 	}
 	return nil // A call then goes ahead, and a prompt goes to the person.
+}
+
+// Outcome is unknown for a command, since the hook is given its output and not its status.
+func (Agent) Outcome(c agent.Call) models.ToolCallOutcome {
+	if sent(c, "tool_name") == shellTool {
+		return models.OutcomeUnknown
+	}
+	return agent.FailedIf(gjson.GetBytes(c.Sent, "tool_response.isError").Bool())
 }
 
 // SwitchFiles has .env, since Codex passes its variables to the shell that runs the hook.

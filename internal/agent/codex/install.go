@@ -8,10 +8,11 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 )
 
-var events = []string{callEvent, promptEvent}
+var events = []string{callEvent, promptEvent, reportEvent}
 
 // pin is a setting that the hook needs, with its value as TOML.
 type pin struct {
@@ -80,15 +81,19 @@ func (p pin) is(value any) bool {
 }
 
 func (in installation) addHook(f *settings.TOML, event, command string) error {
-	handler := map[string]any{"type": "command", "command": command, "timeout": int64(hookTimeout.Seconds()), "onFailure": "block"}
+	handler, onFailure := map[string]any{"type": "command", "command": command, "timeout": int64(hookTimeout.Seconds()), "onFailure": "block"}, "onFailure = \"block\"\n"
+	if event == reportEvent {
+		command = Agent{}.Terms().ReportCommand(command)
+		handler, onFailure = map[string]any{"type": "command", "command": command, "timeout": int64(agent.ReportSeconds)}, ""
+	}
 	ours := ourHandlers(f, event)
 	if len(ours) != 1 || !reflect.DeepEqual(groups(f, event)[ours[0].group], map[string]any{"hooks": []any{handler}}) {
 		if err := in.dropHooks(f, event); err != nil {
 			return err
 		}
 		ours = []place{{event: event, group: len(groups(f, event))}}
-		lines := fmt.Sprintf("[[hooks.%s.hooks]]\ntype = \"command\"\ncommand = %s\ntimeout = %d\nonFailure = \"block\"\n",
-			event, settings.QuoteTOML(command), handler["timeout"])
+		lines := fmt.Sprintf("[[hooks.%s.hooks]]\ntype = \"command\"\ncommand = %s\ntimeout = %d\n%s",
+			event, settings.QuoteTOML(command), handler["timeout"], onFailure)
 		if err := f.Append([]string{"hooks", event}, lines); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 )
@@ -74,12 +75,16 @@ func (in installation) states(at place) (paths [][]string) {
 	return paths
 }
 
-var labels = map[string]string{callEvent: "pre_tool_use", promptEvent: "permission_request"}
+var labels = map[string]string{callEvent: "pre_tool_use", promptEvent: "permission_request", reportEvent: "post_tool_use"}
 
 // hashOf digests the hook as Codex writes it: JSON with sorted keys, the defaults filled in, and no needless escape.
 func hashOf(event, command string) string {
 	quoted := strings.NewReplacer(`\\`, `\\`, `\u2028`, "\u2028", `\u2029`, "\u2029").Replace(settings.Quote(command))
+	limits := fmt.Sprintf(`"onFailure":"block","timeout":%.0f`, hookTimeout.Seconds())
+	if event == reportEvent {
+		limits = fmt.Sprintf(`"timeout":%d`, agent.ReportSeconds)
+	}
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(fmt.Appendf(nil,
-		`{"event_name":%q,"hooks":[{"async":false,"command":%s,"onFailure":"block","timeout":%.0f,"type":"command"}]}`,
-		labels[event], quoted, hookTimeout.Seconds())))
+		`{"event_name":%q,"hooks":[{"async":false,"command":%s,%s,"type":"command"}]}`,
+		labels[event], quoted, limits)))
 }

@@ -62,7 +62,8 @@ func (a Agent) Borrowed(input []byte) (sent, checked bool) {
 	}
 	// Another agent can inherit the variable, but its input has other fields.
 	call := gjson.ParseBytes(input)
-	if call.Get("hook_event_name").Str != borrowedEvent || !call.Get("timestamp").Exists() || call.Get("permission_mode").Exists() {
+	isClaudes := slices.Contains([]string{borrowedEvent, "PostToolUse", "PostToolUseFailure"}, call.Get("hook_event_name").Str)
+	if !isClaudes || !call.Get("timestamp").Exists() || call.Get("permission_mode").Exists() {
 		return false, false
 	}
 	folder, _ := a.Terms().Folder() // Without one, the user has no hook.

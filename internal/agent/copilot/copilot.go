@@ -9,6 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
+	"github.com/gatehouse-agents/gatehouse/models"
 )
 
 // ID is the agent's id.
@@ -35,7 +37,7 @@ func (Agent) Terms() agent.Terms {
 		},
 		Timeout: 10 * time.Minute, AskTimeout: 5 * time.Minute,
 		HomeVariable: "COPILOT_HOME", HomeFolder: ".copilot", SettingsFile: "hooks/gatehouse.json",
-		Command: "bash -pc '" + guard + "' hook %s", Notes: notes,
+		Command: "bash -pc '" + guard + "' hook %s --notice-fd 3 3>&1", Notes: notes,
 	}
 }
 
@@ -47,6 +49,18 @@ func (a Agent) Reply(c agent.Call, v *agent.Verdict) any {
 		return struct{}{}
 	}
 	return map[string]string{"permissionDecision": "allow"} // It then does not ask again.
+}
+
+// Neither event follows a call that a hook or a person refused.
+const successEvent, failureEvent = "postToolUse", "postToolUseFailure"
+
+// failedCommand ends the result of a command that Copilot counts as a success all the same.
+var failedCommand = lazy.Regexp(`with exit code -?[1-9]\d*>\s*$`)
+
+func (Agent) Outcome(c agent.Call) models.ToolCallOutcome {
+	sent := gjson.ParseBytes(c.Sent)
+	text := sent.Get("toolResult.textResultForLlm").Str + sent.Get("tool_result.text_result_for_llm").Str
+	return agent.FailedIf(sent.Get("error").Exists() || c.Tool == "bash" && failedCommand.MatchString(text))
 }
 
 func (Agent) SwitchFiles() []string {

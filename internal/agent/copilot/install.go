@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 )
 
@@ -44,31 +45,40 @@ func addHook(text, command string, u settings.Undo) (string, error) {
 			return "", errors.New(`each event in "hooks" must have the form [], or the whole file is skipped`)
 		}
 	}
-	if err := cmp.Or(f.Set("version", "1", u), f.MakeList(hooksPath, u)); err != nil {
-		return "", err
+	after := fmt.Sprintf(`{"type":"command","bash":%s,"timeoutSec":%d}`, settings.Quote(Agent{}.Terms().ReportCommand(command)), agent.ReportSeconds)
+	err = cmp.Or(f.Set("version", "1", u), putEntry(f, hooksPath, entryOf(command), u),
+		putEntry(f, "hooks."+successEvent, after, u), putEntry(f, "hooks."+failureEvent, after, u))
+	return f.String(), err
+}
+
+func putEntry(f *settings.JSON, path, entry string, u settings.Undo) error {
+	if err := f.MakeList(path, u); err != nil {
+		return err
 	}
-	if !slices.ContainsFunc(f.Get(hooksPath).Array(), func(e gjson.Result) bool { return e.Get("@ugly").Raw == entryOf(command) }) {
-		dropEntries(f)
-		f.Insert(hooksPath, "", entryOf(command))
+	if !slices.ContainsFunc(f.Get(path).Array(), func(e gjson.Result) bool { return e.Get("@ugly").Raw == entry }) {
+		dropEntries(f, path)
+		f.Insert(path, "", entry)
 	}
-	return f.String(), nil
+	return nil
 }
 
 func removeHook(text string, u settings.Undo) (string, error) {
 	f, err := settings.ParseJSON(text)
-	if err != nil || !f.Get(hooksPath).IsArray() {
+	if err != nil || !f.Get("hooks").IsObject() {
 		return text, err
 	}
-	dropEntries(f)
-	f.UnmakeList(hooksPath, u)
+	for _, event := range []string{failureEvent, successEvent, hookEvent} {
+		dropEntries(f, "hooks."+event)
+		f.UnmakeList("hooks."+event, u)
+	}
 	f.Unset("version", "1", u)
 	return f.String(), nil
 }
 
-func dropEntries(f *settings.JSON) {
-	for i, entry := range slices.Backward(f.Get(hooksPath).Array()) {
+func dropEntries(f *settings.JSON, path string) {
+	for i, entry := range slices.Backward(f.Get(path).Array()) {
 		if settings.IsHook(commandOf(entry)) {
-			f.Remove(fmt.Sprintf("%s.%d", hooksPath, i))
+			f.Remove(fmt.Sprintf("%s.%d", path, i))
 		}
 	}
 }

@@ -5,7 +5,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
+	"github.com/gatehouse-agents/gatehouse/models"
 )
 
 // ID is the agent's id.
@@ -36,6 +40,14 @@ func (Agent) Terms() agent.Terms {
 }
 
 func (a Agent) Parse(input []byte) (agent.Call, error) { return agent.ParseCall(a, hookEvent, input) }
+
+// failedCommand is a line in the result of a command that has no error all the same.
+var failedCommand = lazy.Regexp(`(?m)^(Exit Code|Signal): \w+$`)
+
+func (Agent) Outcome(c agent.Call) models.ToolCallOutcome {
+	response := gjson.GetBytes(c.Sent, "tool_response")
+	return agent.FailedIf(response.Get("error").IsObject() || c.Tool == "run_shell_command" && failedCommand.MatchString(response.Get("llmContent").Str))
+}
 
 func (Agent) SwitchFiles() []string {
 	return []string{

@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 const (
-	hooksPath, hooksEnabled = "hooks." + hookEvent, "hooksConfig.enabled"
+	hooksPath, hooksEnabled  = "hooks." + hookEvent, "hooksConfig.enabled"
+	reportEvent, reportsPath = "AfterTool", "hooks.AfterTool"
 	// hookName names both the hook and the extension.
 	hookName = "gatehouse"
 	// longestWait is the most milliseconds that a timer takes. Gemini CLI goes ahead when
@@ -31,7 +33,7 @@ func (Agent) Edits(file string) []settings.Edit {
 		{Path: file, Add: addHook, Remove: removeHook},
 		settings.OwnFile(filepath.Join(extension, "gemini-extension.json"), func(string) string { return manifest }),
 		settings.OwnFile(filepath.Join(extension, "hooks", "hooks.json"), func(command string) string {
-			return fmt.Sprintf(`{"hooks":{%q:[%s]}}`+"\n", hookEvent, groupOf(command))
+			return fmt.Sprintf(`{"hooks":{%q:[%s],%q:[%s]}}`+"\n", hookEvent, groupOf(command), reportEvent, reportGroupOf(command))
 		}),
 	}
 }
@@ -46,6 +48,7 @@ func (Agent) ManagedEdits(system string) []settings.Edit {
 		Remove: func(text string, u settings.Undo) (string, error) {
 			return edit(text, func(f *settings.JSON) error {
 				f.Unset(hooksEnabled, "true", u)
+				f.DropHook(reportsPath, u)
 				f.DropHook(hooksPath, u)
 				return nil
 			})
@@ -59,6 +62,7 @@ func addHook(text, command string, u settings.Undo) (string, error) {
 
 func removeHook(text string, u settings.Undo) (string, error) {
 	return edit(text, func(f *settings.JSON) error {
+		f.DropHook(reportsPath, u)
 		f.DropHook(hooksPath, u)
 		return nil
 	})
@@ -82,7 +86,7 @@ func putHook(f *settings.JSON, command string, u settings.Undo) error {
 	if variable.MatchString(strings.Replace(command, replyVariable, "", 1)) {
 		return errors.New("a path in the hook's command has a $, which Gemini CLI would take for a variable; use a folder without one")
 	}
-	return f.PutHook(hooksPath, groupOf(command), u)
+	return cmp.Or(f.PutHook(hooksPath, groupOf(command), u), f.PutHook(reportsPath, reportGroupOf(command), u))
 }
 
 // groupOf keeps bash from reading a start-up file (which it does at level 0, when its input is a socket) and from
@@ -90,4 +94,10 @@ func putHook(f *settings.JSON, command string, u settings.Undo) error {
 func groupOf(command string) string {
 	return fmt.Sprintf(`{"matcher":"*","hooks":[{"name":%q,"type":"command","command":%s,"timeout":%d,"env":{"BASH_ENV":"","SHELLOPTS":"","SHLVL":"1"}}]}`,
 		hookName, settings.Quote(command), longestWait)
+}
+
+// reportGroupOf has a name of its own, so that calls are still reported, and flagged, if the check is disabled by its name.
+func reportGroupOf(command string) string {
+	return fmt.Sprintf(`{"matcher":"*","hooks":[{"name":"%s-report","type":"command","command":%s,"timeout":%d,"env":{"BASH_ENV":"","SHELLOPTS":"","SHLVL":"1"}}]}`,
+		hookName, settings.Quote(Agent{}.Terms().ReportCommand(command)), agent.ReportSeconds*1000)
 }

@@ -4,7 +4,10 @@ package hermes
 import (
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -55,6 +58,11 @@ func (Agent) Reply(_ agent.Call, v *agent.Verdict) any {
 		return struct{}{}
 	}
 	return map[string]string{"action": "block", "message": v.Reason}
+}
+
+// Outcome is as the plugin found it.
+func (Agent) Outcome(c agent.Call) models.ToolCallOutcome {
+	return agent.FailedIf(gjson.GetBytes(c.Sent, "failed").Bool())
 }
 
 func (Agent) SwitchFiles() (files []string) {

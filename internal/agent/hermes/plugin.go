@@ -14,7 +14,7 @@ const (
 	gatePlugin       = "gatehouse"
 	gatePluginFolder = "plugins/" + gatePlugin
 	gatePluginCode   = gatePluginFolder + "/__init__.py"
-	gateManifest     = "name: " + gatePlugin + "\nkind: standalone\ndescription: Asks Gatehouse before each tool call.\nprovides_hooks: [" + hookEvent + "]\n"
+	gateManifest     = "name: " + gatePlugin + "\nkind: standalone\ndescription: Asks Gatehouse before each tool call.\nprovides_hooks: [" + hookEvent + ", post_tool_call]\n"
 )
 
 var (

@@ -87,6 +87,15 @@ func (p Place) Look(actions []policy.Action) (*Seen, error) {
 	return &l.Seen, nil
 }
 
+// Resolve returns the actions as Look names them, and searches nothing.
+func (p Place) Resolve(actions []policy.Action) (_ []policy.Action, err error) {
+	l := &look{Place: p}
+	for _, action := range actions {
+		err = errors.Join(err, l.resolve(action))
+	}
+	return l.Actions, err
+}
+
 // filesOf leaves out an action that is not valid, which the server will refuse.
 func filesOf(actions []policy.Action, m *policy.Machine) (files []policy.File) {
 	for _, a := range actions {

@@ -9,8 +9,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
+	"github.com/gatehouse-agents/gatehouse/models"
 )
 
 // ID is the agent's id.
@@ -65,6 +68,11 @@ func (Agent) Reply(_ agent.Call, v *agent.Verdict) any {
 		return map[string]string{"decision": "allow"}
 	}
 	return map[string]string{"decision": "deny", "reason": v.Reason}
+}
+
+// Outcome is as the plugin found it.
+func (Agent) Outcome(c agent.Call) models.ToolCallOutcome {
+	return agent.FailedIf(gjson.GetBytes(c.Sent, "failed").Bool())
 }
 
 // notes are the plans and the saved long output. The folder above them also holds credentials.

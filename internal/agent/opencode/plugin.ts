@@ -3,24 +3,30 @@ import { spawn } from "node:child_process"
 
 const command = "@COMMAND@"
 const timeoutMs = 600_000
+const reportTimeoutMs = 10_000
+const toastMs = 3_000
 
 type Rule = string | Record<string, string>
 type Rules = Record<string, Rule>
 type Config = { permission?: Rules; agent?: Record<string, { permission?: Rules }> }
-type Context = { directory: string; worktree: string; client: { mcp: { status(): Promise<{ data?: object }> } } }
-type Call = { tool: string; sessionID: string }
-type Event = { type: string; properties: { sessionID?: string } }
+type Client = { mcp: { status(): Promise<{ data?: object }> }; tui: { showToast(toast: { body: object }): Promise<unknown> } }
+type Context = { directory: string; worktree: string; client: Client }
+type Call = { tool: string; sessionID: string; callID: string }
+type Part = { sessionID: string; callID?: string; state?: { status: string } }
+type Event = { type: string; properties: { sessionID?: string; part?: Part } }
+type Result = { isError?: boolean; metadata?: { exit?: number | null } }
 type Plugin = {
   config(config: Config): Promise<void>
   event(input: { event: Event }): Promise<void>
   dispose(): Promise<void>
   "tool.execute.before"(call: Call, output: { args: unknown }): Promise<void>
+  "tool.execute.after"(call: Call & { args: unknown }, result?: Result): Promise<void>
 }
 
 /** Resolves only if the hook exits with 0 and says "allow". */
-function check(input: object, cancelled: AbortSignal): Promise<void> {
+function check(input: object, cancelled: AbortSignal, show: (notice: string) => void): Promise<void> {
   return new Promise((allow, block) => {
-    const hook = spawn("/bin/sh", ["-c", `exec ${command}`])
+    const hook = spawn("/bin/sh", ["-c", `exec ${command} --notice-fd 2`])
     const fail = (why: string) => block(new Error(`Gatehouse blocked this, since its hook failed: ${why}`))
     const stop = (why: string) => {
       fail(why)
@@ -31,7 +37,12 @@ function check(input: object, cancelled: AbortSignal): Promise<void> {
     let stdout = ""
     let stderr = ""
     hook.stdout.setEncoding("utf8").on("data", (text: string) => (stdout += text))
-    hook.stderr.setEncoding("utf8").on("data", (text: string) => (stderr += text))
+    hook.stderr.setEncoding("utf8").on("data", (text: string) => {
+      stderr = (stderr + text).replace(/^\{"type":"progress",.*\}\n/m, (line) => {
+        show(line)
+        return ""
+      })
+    })
     hook.on("error", (error: Error) => fail(error.message))
     hook.on("close", (status: number | null, signal: string | null) => {
       clearTimeout(timer)
@@ -48,6 +59,15 @@ function check(input: object, cancelled: AbortSignal): Promise<void> {
     hook.stdin.on("error", () => {}) // A hook that ends early is judged by its status.
     hook.stdin.end(JSON.stringify(input))
   })
+}
+
+/** Tells Gatehouse how a call ended, and never fails. */
+function report(input: object, failed: boolean): Promise<unknown> {
+  return new Promise((done) => {
+    const hook = spawn("/bin/sh", ["-c", `exec ${command} --report >/dev/null 2>&1`], { timeout: reportTimeoutMs, killSignal: "SIGKILL" })
+    hook.on("error", done).on("exit", done)
+    hook.stdin.on("error", done).end(JSON.stringify({ ...input, failed }))
+  }).catch(() => {})
 }
 
 /** Keeps a later plugin from changing a call that has been judged. */
@@ -80,6 +100,25 @@ function unlocked(rules: Rules = {}): Rules {
 
 export const Gatehouse = async ({ directory, worktree, client }: Context): Promise<Plugin> => {
   const waiting = new Map<AbortController, string>()
+  // A tool that throws has no "after", so the allowed calls are kept until their end shows.
+  const running = new Map<string, { session: string; input: object }>()
+  const keyOf = ({ sessionID, callID }: Part) => `${sessionID} ${callID}`
+  let reporting: Promise<unknown> = Promise.resolve()
+
+  const describe = async ({ tool, sessionID, callID }: Call, args: unknown) => {
+    // An MCP tool is SERVER_TOOL, and an editor can add servers that no settings name.
+    const servers = tool.includes("_") ? (await client.mcp.status()).data : {}
+    if (!servers) throw new Error("Gatehouse blocked this, since opencode did not list its MCP servers.")
+    return { tool_name: tool, tool_input: args, tool_use_id: callID, session_id: sessionID, cwd: directory, worktree, mcp_servers: Object.keys(servers) }
+  }
+  // A toast cannot be taken back, so a short one is shown again for as long as the call waits.
+  const toast = async (notice: string, call: AbortController) => {
+    while (waiting.has(call)) {
+      await client.tui.showToast({ body: { message: JSON.parse(notice).message, variant: "warning", duration: toastMs } })
+      await new Promise((resolve) => setTimeout(resolve, toastMs - 500).unref())
+    }
+  }
+
   return {
     // Done here and not in the settings, so that the prompts are back whenever the plugin is not loaded.
     config: async (config) => {
@@ -89,26 +128,38 @@ export const Gatehouse = async ({ directory, worktree, client }: Context): Promi
     },
     // When a turn is interrupted, its request is withdrawn, and a late approval runs nothing.
     event: async ({ event }) => {
+      const { part } = event.properties
+      const failed = part?.state?.status === "error" && running.get(keyOf(part))
+      if (failed) {
+        running.delete(keyOf(part))
+        reporting = Promise.all([reporting, report(failed.input, true)])
+      }
       if (event.type !== "session.idle") return
+      for (const [key, { session }] of running) if (session === event.properties.sessionID) running.delete(key)
       for (const [call, session] of waiting) if (session === event.properties.sessionID) call.abort()
     },
     dispose: async () => {
       for (const call of waiting.keys()) call.abort()
+      await reporting
     },
-    "tool.execute.before": async ({ tool, sessionID }, { args }) => {
+    "tool.execute.before": async (begun, { args }) => {
       const call = new AbortController()
-      waiting.set(call, sessionID)
+      waiting.set(call, begun.sessionID)
       try {
         freeze(args)
-        // An MCP tool is SERVER_TOOL, and an editor can add servers that no settings name.
-        const servers = tool.includes("_") ? (await client.mcp.status()).data : {}
-        if (!servers) throw new Error("Gatehouse blocked this, since opencode did not list its MCP servers.")
-        const input = { tool_name: tool, tool_input: args, session_id: sessionID, cwd: directory, worktree, mcp_servers: Object.keys(servers) }
+        const input = await describe(begun, args)
         call.signal.throwIfAborted()
-        await check(input, call.signal)
+        await check(input, call.signal, (notice) => void toast(notice, call).catch(() => {}))
+        running.set(keyOf(begun), { session: begun.sessionID, input })
       } finally {
         waiting.delete(call)
       }
+    },
+    "tool.execute.after": async (ended, result) => {
+      running.delete(keyOf(ended))
+      const exit = result?.metadata?.exit
+      const failed = result?.isError === true || (exit !== undefined && exit !== 0)
+      await describe(ended, ended.args).then((input) => report(input, failed)).catch(() => {})
     },
   }
 }

@@ -24,6 +24,9 @@ type Vars = map[string]any
 
 // Client calls one server with one token.
 type Client struct {
+	// UserAgent, if set, is what each request says that it comes from.
+	UserAgent string
+
 	endpoint *url.URL
 	token    string
 	http     *http.Client
@@ -80,6 +83,9 @@ func (c *Client) post(ctx context.Context, query string, vars Vars, accept strin
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", accept)
 	request.Header.Set("Authorization", "Bearer "+c.token)
+	if c.UserAgent != "" {
+		request.Header.Set("User-Agent", c.UserAgent)
+	}
 	reply, err := c.http.Do(request)
 	if err != nil {
 		return nil, fault.Unavailable.Wrap(cmp.Or(errors.Unwrap(err), err), "the server at %s cannot be reached", c.endpoint.Host)

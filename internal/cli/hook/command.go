@@ -17,7 +17,9 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/hook/notice"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 )
 
 // StatusBlocked is the one status that stops an agent's tool call. It is also that of a panic in any goroutine.
@@ -28,6 +30,8 @@ func Command() *cobra.Command {
 	var (
 		configPath string
 		timeout    time.Duration
+		noticeFD   uint
+		reports    bool
 	)
 	names := supported.IDs[agent.Hook]()
 	command := &cobra.Command{
@@ -47,9 +51,13 @@ func Command() *cobra.Command {
 			host := supported.Hook(args[0])
 			// These stay caught to the end: an agent takes death by a signal for consent.
 			ctx, _ := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+			if reports {
+				runReport(ctx, command, host, configPath)
+				return nil
+			}
 			ctx, cancel := context.WithTimeoutCause(ctx, cmp.Or(timeout, Patience(host)), errors.New("no answer came in time"))
 			defer cancel()
-			err := runConfigured(ctx, command, host, configPath)
+			err := runConfigured(ctx, command, host, configPath, noticeFD)
 			if _, isRefusal := errors.AsType[agent.Refusal](err); err == nil || isRefusal {
 				return err
 			}
@@ -66,19 +74,43 @@ func Command() *cobra.Command {
 	}
 	command.Flags().StringVar(&configPath, "config", "", "private `file` with the server and a caller's token; with it, no variable is read")
 	command.Flags().DurationVar(&timeout, "timeout", 0, "when to give up and block; keep it below the agent's own limit (default "+strings.Join(defaults, ", ")+")")
+	command.Flags().UintVar(&noticeFD, "notice-fd", 0, "open file `descriptor` that gets a line of JSON when the call waits, for an agent that shows it")
+	command.Flags().BoolVar(&reports, "report", false, "report how a call ended instead; a failure of this blocks nothing")
 	return command
 }
 
-func runConfigured(ctx context.Context, command *cobra.Command, host agent.Hook, configPath string) error {
+func clientOf(command *cobra.Command, host agent.Hook, configPath string) (_ *client.Client, installed []string, _ error) {
 	config, installed, err := connect.HookConfig(host, configPath)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	server, err := client.New(config)
 	if err != nil {
+		return nil, nil, err
+	}
+	server.UserAgent = fmt.Sprintf("%s/%s (%s)", connect.Companion, command.Root().Version, host.ID())
+	return server, installed, nil
+}
+
+// runReport never fails, since the call has run, and an agent would hide its result from the model.
+func runReport(ctx context.Context, command *cobra.Command, host agent.Hook, configPath string) {
+	ctx, cancel := context.WithTimeout(ctx, reportPatience)
+	defer cancel()
+	server, _, err := clientOf(command, host, configPath)
+	if err == nil {
+		err = report(ctx, host, server, command.InOrStdin())
+	}
+	if err != nil {
+		command.PrintErrln(terminal.Failure(fmt.Errorf("this tool call was not reported: %w", err)))
+	}
+}
+
+func runConfigured(ctx context.Context, command *cobra.Command, host agent.Hook, configPath string, noticeFD uint) error {
+	server, installed, err := clientOf(command, host, configPath)
+	if err != nil {
 		return err
 	}
-	err = Run(ctx, host, server, installed, command.InOrStdin(), command.OutOrStdout())
+	err = Run(ctx, host, server, installed, command.InOrStdin(), command.OutOrStdout(), notice.Descriptor(noticeFD))
 	if code := fault.CodeOf(err); code == fault.Unavailable || code == fault.Unauthenticated {
 		return fmt.Errorf("%w. Tell the user to run `gatehouse connect --status`", err)
 	}

@@ -26,10 +26,10 @@ const expiryMargin = 2 * time.Second
 func Patience(h agent.Hook) time.Duration { return h.Terms().Timeout - 10*time.Second }
 
 // Run decides the tool call on in, and writes the agent's reply to out. A denial is a reply, not an error.
-// installed is as for PlaceOf.
-func Run(ctx context.Context, h agent.Hook, server *client.Client, installed []string, in io.Reader, out io.Writer) (err error) {
+// installed is as for PlaceOf, and notices as for notice.Show.
+func Run(ctx context.Context, h agent.Hook, server *client.Client, installed []string, in io.Reader, out, notices io.Writer) (err error) {
 	defer recoverInto(&err)
-	text, err := readInput(ctx, in)
+	text, err := readInput(ctx, in, maxInput)
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func Run(ctx context.Context, h agent.Hook, server *client.Client, installed []s
 	if len(actions) == 0 {
 		return reply(out, h.Reply(c, nil))
 	}
-	v, err := decide(ctx, server, c, func() (*machine.Seen, error) { // It gives up when ctx ends, since a file system can hang.
+	v, err := decide(ctx, server, c, notices, func() (*machine.Seen, error) { // It gives up when ctx ends, since a file system can hang.
 		return within(ctx, func() (*machine.Seen, error) { return PlaceOf(h, c, installed).Look(actions) })
 	})
 	if told := h.Terms().Allowed; err == nil && v.Allowed && told != nil {
@@ -72,7 +72,7 @@ func reply(out io.Writer, answer any) error {
 	return json.NewEncoder(out).Encode(answer)
 }
 
-func decide(ctx context.Context, server *client.Client, c agent.Call, look func() (*machine.Seen, error)) (*agent.Verdict, error) {
+func decide(ctx context.Context, server *client.Client, c agent.Call, notices io.Writer, look func() (*machine.Seen, error)) (*agent.Verdict, error) {
 	seen, err := look()
 	if err != nil {
 		return nil, err
@@ -85,12 +85,14 @@ func decide(ctx context.Context, server *client.Client, c agent.Call, look func(
 	if err != nil {
 		return nil, err
 	}
-	defer server.Withdraw(ctx, decision)
-	if err := server.Await(ctx, decision, false); err != nil {
+	advice, err := await(ctx, server, decision, notices)
+	if err != nil && advice != "" {
+		return nil, fmt.Errorf("%w. The request stays open.%s", err, advice)
+	} else if err != nil {
 		return nil, err
 	}
 	if decision.Result != policy.Allowed {
-		return verdictOf(decision, seen.Leads), nil
+		return &agent.Verdict{Reason: verdictOf(decision, seen.Leads).Reason + advice}, nil
 	}
 	if decision.Request != nil {
 		now, err := look()
@@ -119,7 +121,7 @@ func verdictOf(decision *client.Decision, links []string) *agent.Verdict {
 
 // checkOf adds what a person needs in order to answer.
 func checkOf(c agent.Call, seen *machine.Seen) client.Check {
-	check := client.Check{Action: seen.Actions[0], Also: seen.Actions[1:], ConversationID: c.Session}
+	check := client.Check{Action: seen.Actions[0], Also: seen.Actions[1:], ConversationID: c.Session, CallID: callID(c)}
 	check.Machine = &seen.Machine
 	var args map[string]any
 	_ = json.Unmarshal(c.Input, &args) // It has been read once already.

@@ -17,8 +17,8 @@ func (panickingReader) Read([]byte) (int, error) { panic("injected") }
 
 func TestAPanicIsAnErrorAndNoReply(t *testing.T) {
 	var out strings.Builder
-	require.ErrorContains(t, Run(t.Context(), claudecode.Agent{}, nil, nil, panickingReader{}, &out), "crashed: injected")
+	require.ErrorContains(t, Run(t.Context(), claudecode.Agent{}, nil, nil, panickingReader{}, &out, nil), "crashed: injected")
 	call := strings.NewReader(`{"tool_name": "terminal", "tool_input": {"command": "pwd"}}`)
-	require.ErrorContains(t, Run(t.Context(), hermes.Agent{}, nil, nil, call, &out), "crashed", "a nil client panics while deciding")
+	require.ErrorContains(t, Run(t.Context(), hermes.Agent{}, nil, nil, call, &out, nil), "crashed", "a nil client panics while deciding")
 	assert.Empty(t, out.String())
 }

@@ -4,7 +4,6 @@ package hook
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 )
@@ -12,10 +11,10 @@ import (
 const maxInput = 10 << 20
 
 // readInput gives up when ctx ends, since the agent may never close its end.
-func readInput(ctx context.Context, in io.Reader) ([]byte, error) {
-	input, err := within(ctx, func() ([]byte, error) { return io.ReadAll(io.LimitReader(in, maxInput+1)) })
-	if len(input) > maxInput {
-		return nil, errors.New("the tool call is larger than 10 MiB")
+func readInput(ctx context.Context, in io.Reader, limit int) ([]byte, error) {
+	input, err := within(ctx, func() ([]byte, error) { return io.ReadAll(io.LimitReader(in, int64(limit)+1)) })
+	if len(input) > limit {
+		return nil, fmt.Errorf("the tool call is larger than %d MiB", limit>>20)
 	}
 	return input, err
 }

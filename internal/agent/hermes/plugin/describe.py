@@ -8,7 +8,7 @@ import re
 FILE_TOOLS = ("read_file", "search_files", "write_file", "patch")
 
 
-def describe(tool_name: str, args: dict, task_id: str = "", session_id: str = "") -> bytes:
+def describe(tool_name: str, args: dict, task_id: str = "", session_id: str = "", **more: object) -> bytes:
     """Returns the call as JSON. Text that is not Unicode raises an error, since it could not be judged as it is."""
     try:
         folders = _folders(tool_name, args, task_id)
@@ -21,6 +21,7 @@ def describe(tool_name: str, args: dict, task_id: str = "", session_id: str = ""
         "cwd": folders[0] if folders else "",
         "folders": folders,
         "mcp": _mcp_names(tool_name),
+        **more,
     }
     return json.dumps(call, ensure_ascii=False).encode("utf-8")
 
