@@ -23,11 +23,12 @@ var verbs = map[policy.Type]string{
 	policy.CommandLine: "run", policy.NetworkAccess: "connect to", policy.Function: "call", policy.FileAccess: "access", policy.DataAccess: "access",
 }
 
-func verbOf(a policy.Action) string { return cmp.Or(strings.ToLower(string(a.Access)), verbs[a.Type]) }
+// Verb says what an action does, to follow "asks to".
+func Verb(a policy.Action) string { return cmp.Or(strings.ToLower(string(a.Access)), verbs[a.Type]) }
 
 func requestMessage(r *models.PermissionRequest) models.WebhookMessage {
 	who := fmt.Sprintf("%s (%s)", r.Caller.Name, cmp.Or(r.Caller.Owner.Name, r.UserID))
-	verb := verbOf(r.Action)
+	verb := Verb(r.Action)
 	message := models.WebhookMessage{
 		At: r.CreatedAt, Headline: who + " asks to " + verb + ":", Quote: redact.Secrets(r.Resource), Path: r.ConsolePath(),
 		Data: map[string]any{
@@ -38,7 +39,7 @@ func requestMessage(r *models.PermissionRequest) models.WebhookMessage {
 	}
 	also := audit.Masked(r.Also)
 	for _, a := range also {
-		message.Quote += "\nand " + verbOf(a) + ": " + a.Resource
+		message.Quote += "\nand " + Verb(a) + ": " + a.Resource
 	}
 	if len(also) > 0 {
 		message.Data["also"] = also

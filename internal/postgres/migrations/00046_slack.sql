@@ -31,6 +31,7 @@ CREATE INDEX slack_messages_link ON slack_messages (link_id, held_until);
 CREATE TABLE slack_state (
     only_row             boolean PRIMARY KEY DEFAULT true CHECK (only_row),
     request_revision     bigint NOT NULL DEFAULT 0, -- the request clock, up to which messages are marked stale
+    links_confirmed      bigint NOT NULL DEFAULT 0,
     posts_paused_until   timestamptz NOT NULL DEFAULT now(), -- Slack limits each method by itself
     updates_paused_until timestamptz NOT NULL DEFAULT now()
 );
