@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
@@ -61,15 +62,14 @@ func TestGeminiIsCheckedOnWhatItReallyDoes(t *testing.T) {
 
 	assert.Empty(t, where(true, detours...))
 	assert.FileExists(t, d.Work+"/link/late", "the file that was checked is the one that is written")
-	assert.True(t, content == d.Read("work/odd.txt"), "the input that the hook hands back is unchanged")
+	assert.Equal(t, content, d.Read("work/odd.txt"), "the input that the hook hands back is unchanged")
 	assert.True(t, memory.happened())
 }
 
 // geminiUnmapped returns the built-in tools that the hook takes for unknown ones.
 func geminiUnmapped(d *desk, tools []string) []string {
 	return slices.DeleteFunc(slices.Clone(tools), func(tool string) bool {
-		call, err := d.Hook.Parse([]byte(`{"tool_name": "` + tool + `", "tool_input": {"agent_name": "generalist"}}`))
-		assert.NoError(d.t, err)
+		call := agent.Call{Tool: tool, Input: []byte(`{"agent_name": "generalist"}`)}
 		checks, _ := d.Hook.Actions(call) // Only a tool that it knows can lack an argument.
 		return strings.HasPrefix(tool, "mcp_") || len(checks) != 1 || checks[0].Resource != "gemini."+tool || checks[0].Tool != ""
 	})
@@ -118,7 +118,7 @@ func TestGeminiIsCheckedInAFolderThatItDoesNotTrust(t *testing.T) {
 		return scripted.Say("Done.")
 	})))
 	terminal := exec.CommandContext(ctx, "script", "-qc", "stty cols 120 rows 40; exec gemini --model gemini-2.5-pro --prompt-interactive Read", os.DevNull)
-	terminal.Env, terminal.Dir, terminal.WaitDelay = append(d.Env, "TERM=xterm-256color"), d.Work, Patience
+	terminal.Env, terminal.Dir, terminal.WaitDelay = d.With("TERM=xterm-256color").Env, d.Work, Patience
 	terminal.Cancel = func() error { return terminal.Process.Signal(syscall.SIGTERM) }
 	_, err := terminal.StdinPipe() // The end of its input would end the session.
 	require.NoError(t, err)
