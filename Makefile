@@ -45,7 +45,7 @@ test: test-go test-console
 # -count=1, since the test cache cannot see the source of the server that e2e builds.
 test-go: e2e/clients/node_modules/.package-lock.json e2e/agents/node_modules/.package-lock.json hermes
 	@scripts/need postgres pgbouncer bubblewrap cc curl jq
-	go test -race -count=1 -timeout 20m ./...
+	go test -race -count=1 -timeout 30m ./...
 
 test-console: console e2e/agents/node_modules/.package-lock.json
 	@scripts/need postgres bubblewrap chromium
