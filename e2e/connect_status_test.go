@@ -12,10 +12,10 @@ import (
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
 )
 
-// withPrograms leaves the laptop no programs but these, which each print a version.
+// withPrograms leaves the laptop no programs but these, which each print a version unless they are handed a token.
 func withPrograms(t *testing.T, laptop *Laptop, versions map[string]string) *Laptop {
 	for name, version := range versions {
-		require.NoError(t, os.Chmod(laptop.Write("programs/"+name, "#!/bin/sh\necho "+version+"\n"), 0o700))
+		require.NoError(t, os.Chmod(laptop.Write("programs/"+name, "#!/bin/sh\n[ -z \"$GATEHOUSE_TOKEN\" ] && echo "+version+"\n"), 0o700))
 	}
 	return laptop.With("PATH=" + laptop.Path("programs"))
 }
@@ -59,7 +59,7 @@ func TestStatusNamesEachFaultAndItsRemedy(t *testing.T) {
 	}
 	mend := func() {
 		t.Helper()
-		laptop.As(owner).Do("connect", "claude-code")
+		assert.Contains(t, laptop.As(owner).Do("connect", "claude-code"), "Claude Code 9.0.0 is ON")
 		assert.Contains(t, laptop.Do("connect", "--status"), "Claude Code 9.0.0 is ON")
 	}
 	faulty("Installed +no.*Run `gatehouse connect claude-code`.*No token")

@@ -79,7 +79,9 @@ func Check(ctx context.Context, o Options) (s Status, err error) {
 		}
 	}
 	for _, edit := range edits {
-		s.Files = append(s.Files, edit.Path)
+		if exists(edit.Path) {
+			s.Files = append(s.Files, edit.Path)
+		}
 	}
 	site.Cwd, _ = os.Getwd() // Without one, there is no repository to look at.
 	s.Version, s.Force = checkVersion(ctx, o.Host)

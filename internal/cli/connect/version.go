@@ -3,8 +3,11 @@ package connect
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/mod/semver"
@@ -24,6 +27,8 @@ func checkVersion(ctx context.Context, host agent.Hook) (version string, _ []age
 	defer cancel()
 	command := exec.CommandContext(ctx, terms.Program, "--version")
 	command.WaitDelay = time.Second
+	// The user's own token could approve the agent's requests.
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GATEHOUSE_") })
 	output, _ := command.Output() // A failure leaves no version.
 	remedy := fmt.Sprintf("Use %s %s or later.", host.Name(), terms.Oldest)
 	switch version = regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(string(output)); {
