@@ -8,7 +8,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/policyfile/condition"
 	"github.com/gatehouse-agents/gatehouse/internal/policyfile/defaults"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -38,6 +37,8 @@ type Policy struct {
 	Programs string
 	// DefaultCallback is a YAML document, or nil for the one that ships with the server.
 	DefaultCallback *string
+	Projects        []Project
+	Bound           Bound
 }
 
 // File is a policy as someone wrote it, which may leave sections out.
@@ -45,7 +46,10 @@ type File struct {
 	Policy
 	// RuleLines holds the line that each rule starts on.
 	RuleLines []int
+	// ProjectEntries is nil if the file has no such section. Over finds a saved project by an entry's ID.
+	ProjectEntries []ProjectEntry
 
+	boundUsers, boundGroups                                 *[]string
 	hasRules, hasCallbacks, hasPrograms, hasDefaultCallback bool
 }
 
@@ -64,6 +68,9 @@ func (f *File) Over(base Policy) Policy {
 	if f.hasDefaultCallback && !same {
 		base.DefaultCallback = defaults.Edited(f.DefaultCallback)
 	}
+	base.Projects = projectsOver(base.Projects, f.ProjectEntries)
+	setIfGiven(&base.Bound.Users, f.boundUsers)
+	setIfGiven(&base.Bound.Groups, f.boundGroups)
 	return base
 }
 
@@ -76,14 +83,16 @@ func Parse(document string) (*File, error) {
 	if err := r.checkVersion(root); err != nil {
 		return nil, err
 	}
+	if presets := valueOf(root, "presets"); presets != nil {
+		r.fail(presets, "a preset stands among the rules, since their order counts: write \"- preset: coding\" in that list")
+		return nil, r.err()
+	}
 	f := &File{}
 	r.mapping(root, "a policy",
 		field{"version", optional, func(*yaml.Node) {}},
 		field{"rules", section, func(list *yaml.Node) {
 			f.hasRules = true
-			for _, node := range r.list(list, maxRules) {
-				f.Rules, f.RuleLines = append(f.Rules, r.rule(node)), append(f.RuleLines, node.Line)
-			}
+			f.Rules, f.RuleLines = r.rules(list)
 		}},
 		field{"callbacks", section, func(list *yaml.Node) {
 			f.hasCallbacks = true
@@ -93,11 +102,20 @@ func Parse(document string) (*File, error) {
 		}},
 		field{"programs", keyedSection, func(node *yaml.Node) { f.hasPrograms, f.Programs = true, r.programs(node) }},
 		field{"defaultCallback", optional, func(node *yaml.Node) { f.hasDefaultCallback, f.DefaultCallback = true, r.defaultCallback(node) }},
+		field{"projects", section, func(list *yaml.Node) { f.ProjectEntries = r.projects(list) }},
+		field{"requireProject", narrowing, func(node *yaml.Node) { r.requireProject(node, f) }},
 	)
-	if len(r.problems) == 0 && !f.hasRules && !f.hasCallbacks && !f.hasPrograms && !f.hasDefaultCallback {
-		r.fail(root, "the file has no rules, callbacks, programs or defaultCallback")
+	if len(r.problems) == 0 && f.isEmpty() {
+		r.fail(root, "the file has no rules, callbacks, programs or defaultCallback, and no projects or requireProject")
 	}
+	alone := f.Over(Policy{})
+	f.Projects, f.Bound = alone.Projects, alone.Bound
 	return f, r.err()
+}
+
+func (f *File) isEmpty() bool {
+	hasProjects := f.ProjectEntries != nil || f.boundUsers != nil || f.boundGroups != nil
+	return !f.hasRules && !f.hasCallbacks && !f.hasPrograms && !f.hasDefaultCallback && !hasProjects
 }
 
 // checkVersion comes first, since a newer format's keys would otherwise be called misspelt.
@@ -113,28 +131,6 @@ func (r *reader) checkVersion(root *yaml.Node) error {
 		r.fail(node, "the version must be %d", formatVersion)
 	}
 	return r.err()
-}
-
-func (r *reader) rule(node *yaml.Node) models.RuleSpec {
-	rule := models.ACLRule{RuleSpec: models.RuleSpec{Enforced: true}}
-	prefix := node
-	read := r.mapping(node, "a rule",
-		field{"permissionType", required, oneOf(r, &rule.PermissionType, permissionTypes)},
-		field{"resourcePrefix", required, func(value *yaml.Node) { prefix, rule.ResourcePrefix = value, r.scalar(value) }},
-		field{"result", required, oneOf(r, &rule.Result, results)},
-		field{"access", narrowing, oneOf(r, &rule.Access, accesses)},
-		field{"enforced", optional, r.flag(&rule.Enforced)},
-		field{"includeCurators", optional, r.flag(&rule.IncludeCurators)},
-		field{"userId", narrowing, r.name(&rule.UserID)},
-		field{"callerId", narrowing, r.name(&rule.CallerID)},
-		field{"description", optional, r.text(&rule.Description)},
-		field{"expiresAt", narrowing, r.time(&rule.ExpiresAt)},
-	)
-	if read {
-		r.check(prefix, cmp.Or(input.Prefix(rule.ResourcePrefix), rule.Policy().Validate()))
-		r.check(node, input.Text("the description", rule.Description, input.MaxNote))
-	}
-	return rule.RuleSpec
 }
 
 func (r *reader) callback(node *yaml.Node) models.CallbackSpec {

@@ -12,7 +12,10 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 )
 
-const maxProblems = 10
+const (
+	maxProblems = 10
+	maxNames    = 50_000
+)
 
 // reader turns nodes into values, and collects what is wrong with them.
 type reader struct {
@@ -114,7 +117,7 @@ func resolve(node *yaml.Node) *yaml.Node {
 func (r *reader) list(node *yaml.Node, limit int) []*yaml.Node {
 	switch {
 	case node.Kind != yaml.SequenceNode:
-		r.fail(node, "expected a list")
+		r.fail(node, "expected a list, in [brackets] or with a - before each item")
 	case len(node.Content) > limit:
 		r.fail(node, "the list has %d items; the limit is %d", len(node.Content), limit)
 	default:
@@ -156,6 +159,29 @@ func (r *reader) name(into *string) func(*yaml.Node) {
 		*into = r.scalar(node)
 		r.check(node, input.Name("the value", *into))
 	}
+}
+
+func (r *reader) group(into *string) func(*yaml.Node) {
+	return func(node *yaml.Node) {
+		if *into = r.scalar(node); node.Kind == yaml.ScalarNode {
+			r.check(node, input.Group("the group", *into))
+		}
+	}
+}
+
+// names reads a list as a sorted set.
+func (r *reader) names(list *yaml.Node, read func(into *string) func(*yaml.Node)) (names []string) {
+	for _, item := range r.list(list, maxNames) {
+		var name string
+		if item = resolve(item); isNull(item) {
+			r.fail(item, "an item of the list has no value")
+		} else {
+			read(&name)(item)
+		}
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (r *reader) flag(into *bool) func(*yaml.Node) {

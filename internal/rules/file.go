@@ -6,23 +6,15 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"slices"
-	"time"
 
 	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/policyfile"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
+	"github.com/gatehouse-agents/gatehouse/internal/project"
 	"github.com/gatehouse-agents/gatehouse/models"
-)
-
-const (
-	maxWarnings = 100
-	// rowsPerStatement stays within Postgres's 65,535 parameters.
-	rowsPerStatement = 2000
 )
 
 // errNothingToSave rolls back the raised version, so that no snapshot reloads.
@@ -34,6 +26,8 @@ type stored struct {
 	callbacks       []*models.Callback
 	programs        string
 	defaultCallback *string
+	projects        []*models.Project
+	requirements    []*models.ProjectRequirement
 }
 
 func loadStored(tx *gorm.DB) (s stored, err error) {
@@ -43,6 +37,12 @@ func loadStored(tx *gorm.DB) (s stored, err error) {
 	}
 	s.programs, s.defaultCallback = state.Programs, state.DefaultCallback
 	if s.callbacks, err = loadCallbacks(tx); err != nil {
+		return s, err
+	}
+	if s.projects, err = project.All(tx); err != nil {
+		return s, err
+	}
+	if s.requirements, err = project.Requirements(tx); err != nil {
 		return s, err
 	}
 	err = tx.Order("position").Find(&s.rules).Error
@@ -58,12 +58,15 @@ func (s *Service) readStored(ctx context.Context) (current stored, err error) {
 }
 
 func (s stored) policy() policyfile.Policy {
-	p := policyfile.Policy{Programs: s.programs, DefaultCallback: s.defaultCallback}
+	p := policyfile.Policy{Programs: s.programs, DefaultCallback: s.defaultCallback, Bound: boundInFile(s.requirements)}
 	for _, rule := range s.rules {
 		p.Rules = append(p.Rules, rule.RuleSpec)
 	}
 	for _, callback := range s.callbacks {
 		p.Callbacks = append(p.Callbacks, callback.CallbackSpec)
+	}
+	for _, saved := range s.projects {
+		p.Projects = append(p.Projects, projectInFile(saved))
 	}
 	return p
 }
@@ -106,7 +109,7 @@ func requireRevision(saved policyfile.Policy, expected *string) (string, error) 
 	return revision, err
 }
 
-// applyEvent is the admin event of a file. The diff holds the values on both sides.
+// applyEvent is the admin event of a file. Its Diff is a unified diff of both sides, to be shown as it is.
 type applyEvent struct {
 	Rules     int    `json:"rules"`
 	Callbacks int    `json:"callbacks"`
@@ -126,25 +129,31 @@ func (s *Service) Apply(ctx context.Context, p auth.Principal, document string, 
 	}
 	applied := &Applied{}
 	err = s.edit(ctx, p, func(tx change.Tx) error {
-		if applied.Warnings, err = checkFile(tx.DB, file); err != nil {
-			return err
-		}
 		current, err := loadStored(tx.DB)
 		if err != nil {
 			return err
 		}
-		before := current.policy()
-		if applied.BaseRevision, err = requireRevision(before, expectedRevision); err != nil {
+		if applied.BaseRevision, err = requireRevision(current.policy(), expectedRevision); err != nil {
 			return err
 		}
-		after := file.Over(before)
+		if err := identify(current.projects, file.ProjectEntries); err != nil {
+			return err
+		}
+		plan := current.plan(file)
+		if applied.Warnings, err = plan.check(tx.DB, file); err != nil {
+			return err
+		}
+		before, after := plan.before, plan.after
 		if applied.Diff, err = policyfile.Diff(before, after); err != nil {
 			return err
 		}
-		if applied.Changed = applied.Diff != ""; dryRun || !applied.Changed {
+		if applied.Changed = applied.Diff != ""; applied.Changed {
+			applied.Changes = plan.changes
+		}
+		if dryRun || !applied.Changed {
 			return errNothingToSave
 		}
-		if err := current.replace(tx, after); err != nil {
+		if err := plan.save(tx); err != nil {
 			return err
 		}
 		return tx.Record("policy.apply", "policy",
@@ -154,111 +163,4 @@ func (s *Service) Apply(ctx context.Context, p auth.Principal, document string, 
 		return nil, err
 	}
 	return applied, nil
-}
-
-// checkFile makes the checks that need the database, and returns what is doubtful.
-func checkFile(tx *gorm.DB, file *policyfile.File) (warnings []string, err error) {
-	rows := make([]*models.ACLRule, len(file.Rules))
-	for i, spec := range file.Rules {
-		rows[i] = &models.ACLRule{ID: models.NewID(), RuleSpec: spec}
-		if spec.CallerID == "" {
-			continue
-		}
-		if err := checkRule(tx, rows[i]); err != nil {
-			return nil, about(err, fmt.Sprintf("line %d", file.RuleLines[i]))
-		}
-	}
-	acl, err := snapshot.NewACL(rows)
-	if err != nil {
-		return nil, err
-	}
-	warn(acl, rows)
-	for i, row := range rows {
-		if row.ExpiresAt != nil && row.ExpiresAt.Before(time.Now()) {
-			row.Warning = new(fmt.Sprintf("the %s rule for %q has expired", row.Result, row.ResourcePrefix))
-		}
-		if row.Warning != nil {
-			warnings = append(warnings, fmt.Sprintf("line %d: %s", file.RuleLines[i], *row.Warning))
-		}
-	}
-	if more := len(warnings) - maxWarnings; more > 0 {
-		warnings = append(warnings[:maxWarnings], fmt.Sprintf("and %d more", more))
-	}
-	return warnings, nil
-}
-
-func (s stored) replace(tx change.Tx, wanted policyfile.Policy) error {
-	if err := replaceRules(tx, s.rules, wanted.Rules); err != nil {
-		return err
-	}
-	if err := replaceCallbacks(tx, s.callbacks, wanted.Callbacks); err != nil {
-		return err
-	}
-	if err := tx.Exec("UPDATE policy_state SET programs = ?", wanted.Programs).Error; err != nil {
-		return err
-	}
-	if wanted.DefaultCallback == s.defaultCallback {
-		return nil
-	}
-	return setDefaultCallback(tx, wanted.DefaultCallback, nil)
-}
-
-// replaceRules gives a rule that stays its old id, and so its hits, even if it moves or is described anew.
-func replaceRules(tx change.Tx, current []*models.ACLRule, wanted []models.RuleSpec) error {
-	unclaimed := map[ruleKey][]string{}
-	for _, rule := range current {
-		key := keyOf(rule.RuleSpec)
-		unclaimed[key] = append(unclaimed[key], rule.ID)
-	}
-	rows := make([]*models.ACLRule, len(wanted))
-	for i, spec := range wanted {
-		rows[i] = &models.ACLRule{ID: claim(unclaimed, keyOf(spec)), RuleSpec: spec}
-	}
-	return writeRules(tx, rows)
-}
-
-// writeRules makes rows the whole list, in their order.
-func writeRules(tx change.Tx, rows []*models.ACLRule) error {
-	for i, row := range rows {
-		row.Position = int64(i) + 1
-	}
-	if err := replaceRows(tx, rows); err != nil {
-		return err
-	}
-	return tx.Exec("DELETE FROM acl_rule_hits WHERE NOT EXISTS (SELECT FROM acl_rules WHERE id = rule_id)").Error
-}
-
-// replaceCallbacks keeps the id of a callback whose name stays.
-func replaceCallbacks(tx change.Tx, current []*models.Callback, wanted []models.CallbackSpec) error {
-	unclaimed := map[string][]string{}
-	for _, callback := range current {
-		unclaimed[callback.Name] = append(unclaimed[callback.Name], callback.ID)
-	}
-	rows := make([]*models.Callback, len(wanted))
-	for i, spec := range wanted {
-		rows[i] = &models.Callback{ID: claim(unclaimed, spec.Name), Position: int64(i) + 1, CallbackSpec: spec}
-	}
-	return replaceRows(tx, rows)
-}
-
-// claim takes the first unclaimed id under key, or makes one.
-func claim[K comparable](unclaimed map[K][]string, key K) string {
-	ids := unclaimed[key]
-	if len(ids) == 0 {
-		return models.NewID()
-	}
-	unclaimed[key] = ids[1:]
-	return ids[0]
-}
-
-func replaceRows[T any](tx change.Tx, rows []*T) error {
-	if err := tx.Where("true").Delete(new(T)).Error; err != nil {
-		return err
-	}
-	for batch := range slices.Chunk(rows, rowsPerStatement) {
-		if err := tx.Create(batch).Error; err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gatehouse-agents/gatehouse/internal/policyfile"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -82,9 +83,10 @@ func (p *PresetPlan) insertCreated(place int) {
 	p.rows = rows
 }
 
-// wouldHide passes over commands, since a preset's mark yields to a rule that names one, and over a rule for all that is left.
+// wouldHide passes over commands, since a preset's mark yields to a rule that names one, over a rule for all that is left,
+// and over one with an approval, which nothing hides.
 func wouldHide(allow, later *models.ACLRule) bool {
-	if later.Result == policy.Allowed || later.PermissionType != allow.PermissionType || allow.PermissionType == policy.CommandLine {
+	if later.Result == policy.Allowed || later.Approval != nil || later.PermissionType != allow.PermissionType || allow.PermissionType == policy.CommandLine {
 		return false
 	}
 	sharesAccess := allow.Access == policy.AnyAccess || later.Access == policy.AnyAccess || allow.Access == later.Access
@@ -122,9 +124,7 @@ func includes(t policy.Type, wide, narrow string) bool {
 
 // isAmong reports whether a rule is one of specs, with no edit.
 func isAmong(specs []*models.RuleSpec, rule *models.ACLRule) bool {
-	own := rule.RuleSpec
-	own.Enforced = own.Enforced || own.Result != policy.Denied // It means nothing there.
-	return slices.ContainsFunc(specs, func(spec *models.RuleSpec) bool { return *spec == own })
+	return slices.ContainsFunc(specs, func(spec *models.RuleSpec) bool { return policyfile.SameRule(*spec, rule.RuleSpec) })
 }
 
 func (p *Preset) isEditedIn(rule *models.ACLRule) bool {

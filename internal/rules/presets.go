@@ -10,6 +10,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
+	"github.com/gatehouse-agents/gatehouse/internal/policyfile"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
@@ -37,21 +38,22 @@ func (s *Service) Presets(p auth.Principal) ([]*Preset, error) {
 }
 
 func shippedPresets() (presets []*Preset) {
-	shipped, earlier := seeds.Presets(), seeds.EarlierPresets()
-	for _, name := range slices.Sorted(maps.Keys(shipped)) {
+	for _, name := range slices.Sorted(maps.Keys(seeds.Presets())) {
+		preset := &Preset{Name: name, Rules: specsOf(name), earlier: specsOf(name + policyfile.EarlierSuffix)}
 		var groups []string
-		for _, rule := range shipped[name] {
+		for _, rule := range preset.Rules {
 			groups = append(groups, rule.Description)
 		}
-		presets = append(presets, &Preset{name, strings.Join(slices.Compact(groups), "; "), specsOf(shipped[name]), specsOf(earlier[name])})
+		preset.Description = strings.Join(slices.Compact(groups), "; ")
+		presets = append(presets, preset)
 	}
 	return presets
 }
 
-func specsOf(rules []policy.Rule) (specs []*models.RuleSpec) {
-	for _, rule := range rules {
-		rule.Enforced = rule.Enforced || rule.Result != policy.Denied
-		specs = append(specs, new(models.SpecOf(rule)))
+func specsOf(name string) (specs []*models.RuleSpec) {
+	rules, _ := policyfile.Preset(name) // Not every preset has an earlier version.
+	for i := range rules {
+		specs = append(specs, &rules[i])
 	}
 	return specs
 }
@@ -134,10 +136,16 @@ func (p *PresetPlan) save(tx change.Tx) error {
 // ruleKey is what makes two rules the same rule, whatever their descriptions and switches.
 type ruleKey struct {
 	policy.Prefix
-	result           policy.Result
-	userID, callerID string
+	result                  policy.Result
+	userID, callerID, group string
+	approval                policy.Approval
 }
 
 func keyOf(spec models.RuleSpec) ruleKey {
-	return ruleKey{policy.Prefix{Type: spec.PermissionType, Prefix: spec.ResourcePrefix, Access: spec.Access}, spec.Result, spec.UserID, spec.CallerID}
+	key := ruleKey{
+		Prefix: policy.Prefix{Type: spec.PermissionType, Prefix: spec.ResourcePrefix, Access: spec.Access},
+		result: spec.Result, userID: spec.UserID, callerID: spec.CallerID, group: spec.Group,
+	}
+	change.Set(&key.approval, spec.Approval)
+	return key
 }

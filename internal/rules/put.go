@@ -46,12 +46,14 @@ func (s *Service) All(ctx context.Context, p auth.Principal) (_ []*models.ACLRul
 }
 
 // Put changes the live rule with this target, which would hide a second one, or else appends a rule.
+// It leaves alone a rule for a group or with an approval, which such a client cannot mean.
 func (s *Service) Put(ctx context.Context, p auth.Principal, put Put) (*Saved, error) {
 	return s.save(ctx, p, func(tx change.Tx) ([]*models.ACLRule, error) {
 		rule := models.ACLRule{RuleSpec: models.RuleSpec{
 			PermissionType: put.PermissionType, ResourcePrefix: put.ResourcePrefix, Access: put.Access, UserID: put.UserID, CallerID: put.CallerID, Enforced: true,
 		}}
-		err := tx.Where(&rule, "permission_type", "resource_prefix", "access", "user_id", "caller_id").
+		err := tx.Where(&rule, "permission_type", "resource_prefix", "access", "user_id", "caller_id", "group").
+			Where("approval IS NULL").
 			Where("expires_at IS NULL OR expires_at > ?", time.Now()).Order("position").Limit(1).Find(&rule).Error
 		if err := cmp.Or(err, input.Future("expiresAt", put.ExpiresAt)); err != nil {
 			return nil, err

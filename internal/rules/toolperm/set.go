@@ -7,6 +7,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
+	"github.com/gatehouse-agents/gatehouse/internal/policyfile/tools"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -24,41 +25,41 @@ type ActionUpdate struct {
 	Allowed *bool
 }
 
-// editor changes tools, which cannot be made to allow more than ceiling does.
-type editor func(tools *models.ToolPermissions, ceiling models.ToolPermissions) error
+// editor changes permissions, which cannot be made to allow more than ceiling does.
+type editor func(permissions *models.ToolPermissions, ceiling models.ToolPermissions) error
 
 // Set makes all of an update, or none.
 func (s *Service) Set(ctx context.Context, p auth.Principal, update Update) (*Permissions, error) {
 	return s.edit(ctx, p, update.Subject, "toolPermissions.set", update.apply)
 }
 
-func (u Update) apply(tools *models.ToolPermissions, ceiling models.ToolPermissions) error {
+func (u Update) apply(permissions *models.ToolPermissions, ceiling models.ToolPermissions) error {
 	if err := input.Batch("actions", len(u.Actions)); err != nil {
 		return err
 	}
 	if u.AllowUnlisted != nil {
-		if tools.DenyUnlisted = !*u.AllowUnlisted; *u.AllowUnlisted && ceiling.DenyUnlisted {
+		if permissions.DenyUnlisted = !*u.AllowUnlisted; *u.AllowUnlisted && ceiling.DenyUnlisted {
 			return errLocked("unlisted actions")
 		}
 	}
 	seen := map[string]bool{}
 	for _, action := range u.Actions {
-		name, err := canonicalName(action.Name)
+		name, err := tools.ActionName(action.Name)
 		switch {
 		case err != nil:
 			return err
 		case seen[name]:
 			return fault.InvalidInput.New("actions names %s twice; keep one", name)
 		case action.Allowed == nil:
-			delete(tools.Actions, name)
+			delete(permissions.Actions, name)
 		case *action.Allowed && !allows(ceiling.Policy(""), name):
 			return errLocked(name)
 		default:
-			tools.Actions[name] = *action.Allowed
+			permissions.Actions[name] = *action.Allowed
 		}
 		seen[name] = true
 	}
-	if len(tools.Actions) > input.MaxBatch {
+	if len(permissions.Actions) > input.MaxBatch {
 		return fault.LimitExceeded.New("at most %d actions can be listed; unlist some, and use allowUnlisted", input.MaxBatch)
 	}
 	return nil
@@ -70,8 +71,8 @@ func errLocked(what string) error {
 
 // ApplyTemplate replaces a subject's permissions. What an admin denied a caller outlasts its owner's template.
 func (s *Service) ApplyTemplate(ctx context.Context, p auth.Principal, subject Subject, name string) (*Permissions, error) {
-	return s.edit(ctx, p, subject, "toolTemplate.apply", func(tools *models.ToolPermissions, _ models.ToolPermissions) (err error) {
-		*tools, err = findTemplate(name)
+	return s.edit(ctx, p, subject, "toolTemplate.apply", func(permissions *models.ToolPermissions, _ models.ToolPermissions) (err error) {
+		*permissions, err = tools.Template(name)
 		return err
 	})
 }
@@ -85,23 +86,34 @@ func (s *Service) edit(ctx context.Context, p auth.Principal, subject Subject, a
 		if err != nil {
 			return err
 		}
-		tools, ceiling := &stored.own, stored.admin
+		permissions, ceiling := &stored.own, stored.admin
 		if asAdmin {
-			tools, ceiling = &stored.admin, models.ToolPermissions{}
+			permissions, ceiling = &stored.admin, models.ToolPermissions{}
 		}
-		before := *tools
-		tools.Actions = map[string]bool{}
-		maps.Copy(tools.Actions, before.Actions)
-		if err := apply(tools, ceiling); err != nil {
+		before := *permissions
+		permissions.Actions = map[string]bool{}
+		maps.Copy(permissions.Actions, before.Actions)
+		if err := apply(permissions, ceiling); err != nil {
 			return err
 		}
 		if err := stored.save(tx, subject); err != nil {
 			return err
 		}
 		shown = stored.show()
-		return tx.Record(action, subject.ID, event{subject.Kind, asAdmin, before}, event{subject.Kind, asAdmin, *tools})
+		return tx.Record(action, subject.ID, event{subject.Kind, asAdmin, before}, event{subject.Kind, asAdmin, *permissions})
 	})
 	return shown, err
+}
+
+// PutForProject replaces a project's permissions, if they differ from those that it has. tx must be a change.Global.
+func PutForProject(tx change.Tx, projectID string, has, wanted models.ToolPermissions) error {
+	if tools.Same(has, wanted) {
+		return nil
+	}
+	if err := (layers{own: wanted}).save(tx, Subject{OfProject, projectID}); err != nil {
+		return err
+	}
+	return tx.Record("toolPermissions.set", projectID, event{OfProject, false, has}, event{OfProject, false, wanted})
 }
 
 type event struct {
