@@ -1,6 +1,9 @@
 package models
 
 import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"net/url"
 	"time"
@@ -49,9 +52,18 @@ func (w Webhook) Origin() string {
 	return parsed.Scheme + "://" + parsed.Host
 }
 
-// MarshalJSON leaves out the secret, and all of the URL but its origin.
+// MarshalJSON leaves out the secret, and all of the URL but its origin. The fingerprint shows that the rest changed.
 func (w Webhook) MarshalJSON() ([]byte, error) {
-	return json.Marshal(map[string]any{"id": w.ID, "name": w.Name, "origin": w.Origin(), "events": w.Events, "format": w.Format, "enabled": w.Enabled})
+	return json.Marshal(map[string]any{
+		"id": w.ID, "name": w.Name, "origin": w.Origin(), "urlFingerprint": w.urlFingerprint(), "events": w.Events, "format": w.Format, "enabled": w.Enabled,
+	})
+}
+
+// urlFingerprint is keyed, so that a reader of the log cannot try guesses of the URL.
+func (w Webhook) urlFingerprint() string {
+	mac := hmac.New(sha256.New, []byte(w.Secret))
+	mac.Write([]byte(w.URL))
+	return hex.EncodeToString(mac.Sum(nil)[:6])
 }
 
 // DeliveryStatus stays DeliveryPending through retries.

@@ -12,48 +12,57 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
 )
 
-const followInterval = 500 * time.Millisecond
-
-func auditQuery(field, selection string) string {
-	return `query($filter: AuditFilter, $first: Int, $after: String) {
-		page: ` + field + `(filter: $filter, first: $first, after: $after) {nodes ` + selection + ` pageInfo {hasNextPage endCursor}}}`
-}
-
 func auditCommand() *cobra.Command {
 	var (
-		limit  int
-		follow bool
+		limit             int
+		follow            bool
+		after, cursorPath string
 	)
 	command := &cobra.Command{
 		Use:   "audit",
 		Short: "Read, follow or export the audit log",
 		Long:  "Print audit entries, oldest first. Users see their own callers' entries; admins and auditors see all.",
 		Example: "  gatehouse audit --result denied --since 24h\n  gatehouse audit --follow --type command\n" +
-			"  gatehouse audit --since 2026-01-01 --until 2026-04-01 --format csv > audit.csv",
+			"  gatehouse audit --since 2026-01-01 --until 2026-04-01 --format csv > audit.csv\n" +
+			"  gatehouse audit --format jsonl --cursor-file audit.cursor >> audit.jsonl",
 		Args: cobra.NoArgs,
 	}
 	readFilter := auditFilterFlags(command)
 	format := choiceFlag(command, "format", "how to print entries", "TEXT", "JSONL", "CSV")
 	command.Flags().IntVar(&limit, "limit", 0, "print only the newest `N` entries so far (default 50 as text without --since, otherwise all)")
 	command.Flags().BoolVarP(&follow, "follow", "f", false, "keep printing new entries")
+	command.Flags().StringVar(&after, "after", "", "go on after the entry with this `ID`")
+	command.Flags().StringVar(&cursorPath, "cursor-file", "", "go on from where the last run with this `file` ended, and keep the place in it")
+	command.MarkFlagsMutuallyExclusive("after", "cursor-file")
+	command.MarkFlagsMutuallyExclusive("after", "limit")
+	command.MarkFlagsMutuallyExclusive("cursor-file", "until") // The place would pass the later entries by.
 	command.RunE = withServer(func(command *cobra.Command, server *client.Client, _ []string) error {
 		filter, err := readFilter()
 		if err != nil {
 			return err
 		}
 		reader := auditReader{command: command, server: server, filter: filter}
+		if cursorPath != "" {
+			if reader.kept, after, err = openCursorFile(cursorPath); err != nil {
+				return err
+			}
+			defer reader.kept.close()
+		}
+		resumes := after != "" || command.Flags().Changed("after")
 		switch asText := cmp.Or(format.value, "TEXT") == "TEXT"; {
 		case limit < 0:
 			return errors.New("--limit must not be negative")
+		case resumes:
+			err = reader.resume(after)
 		case command.Flags().Changed("limit"):
 			err = reader.skipAllBut(limit)
-		case filter["since"] == nil && asText:
+		case asText && filter["since"] == nil && filter["conversationId"] == nil && cursorPath == "":
 			err = reader.skipAllBut(page.DefaultSize)
 		}
 		if err != nil {
 			return err
 		}
-		return reader.print(entryPrinter(command, format.value), follow)
+		return reader.print(entryPrinter(command, format.value, resumes), follow)
 	})
 	command.AddCommand(auditVerifyCommand())
 	return command
@@ -69,6 +78,7 @@ func auditFilterFlags(command *cobra.Command) func() (client.Vars, error) {
 		"projectId":        flags.String("project", "", "only those of the project with this `ID`"),
 		"runId":            flags.String("run", "", "only those of the run with this `ID`"),
 		"requestId":        flags.String("request", "", "only those of the request with this `ID`"),
+		"conversationId":   flags.String("conversation", "", "only those of the conversation with this `ID`, from its start"),
 		"resourceContains": flags.String("contains", "", "only those whose resource holds this `text`, in any letter case"),
 		"permissionType":   &choiceFlag(command, "type", "only this type", permissionTypes...).value,
 		"result":           &choiceFlag(command, "result", "only this result", "ALLOWED", "DENIED", "ASK_USER").value,
@@ -77,8 +87,9 @@ func auditFilterFlags(command *cobra.Command) func() (client.Vars, error) {
 		"since": flags.String("since", "", "only from this `time`: 24h or 7d ago, 2026-01-31 in local time, or RFC 3339"),
 		"until": flags.String("until", "", "only before this `time`"),
 	}
+	flagged := flags.Bool("flagged", false, "only the calls that ran without being allowed")
 	return func() (filter client.Vars, err error) {
-		filter = client.Vars{}
+		filter = client.Vars{"includeReports": true, "flagged": *flagged}
 		for name, value := range fields {
 			if *value == "" {
 				continue
@@ -103,60 +114,4 @@ func parseMoment(text string) (time.Time, error) {
 		}
 	}
 	return time.Time{}, fmt.Errorf("%q is not a time; use a form such as 24h, 7d, 2026-01-31 or 2026-01-31T09:00:00Z", text)
-}
-
-// auditReader holds one page at a time, so an export can be of any size.
-type auditReader struct {
-	command *cobra.Command
-	server  *client.Client
-	filter  client.Vars
-	cursor  string
-}
-
-// skipAllBut moves the cursor to the entry before the newest count, if there is one.
-func (r *auditReader) skipAllBut(count int) error {
-	for left := count + 1; left > 0; {
-		vars := client.Vars{"filter": r.filter, "first": min(left, page.MaxSize)}
-		newest, err := client.ReadPage[struct{}](r.command.Context(), r.server, auditQuery("auditEntries", "{id}"), vars, r.cursor)
-		if err != nil {
-			return err
-		}
-		if r.cursor, left = newest.PageInfo.EndCursor, left-len(newest.Nodes); left > 0 && !newest.PageInfo.HasNextPage {
-			r.cursor = ""
-			break
-		}
-	}
-	return nil
-}
-
-func (r *auditReader) print(printPage func([]shownEntry) error, follow bool) error {
-	ctx, away := r.command.Context(), outage{command: r.command}
-	for first := true; ; first = false {
-		var entries client.Page[shownEntry]
-		read := func() (err error) {
-			entries, err = client.ReadPage[shownEntry](ctx, r.server, auditQuery("auditFeed", entryFields), client.Vars{"filter": r.filter, "first": page.MaxSize}, r.cursor)
-			return err
-		}
-		err := read()
-		if follow && !first && client.Passing(err) {
-			away.observe(err)
-			err = client.Retry(ctx, read)
-			away.observe(err)
-		}
-		if follow && ctx.Err() != nil {
-			return nil //nolint:nilerr // An interrupt is how following ends.
-		}
-		if err != nil {
-			return err
-		}
-		if err := printPage(entries.Nodes); err != nil {
-			return err
-		}
-		if r.cursor = entries.PageInfo.EndCursor; entries.PageInfo.HasNextPage {
-			continue
-		}
-		if !follow || !client.Pause(ctx, followInterval) {
-			return nil
-		}
-	}
 }

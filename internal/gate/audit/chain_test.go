@@ -78,7 +78,7 @@ func TestVerifyNamesWhatWasChanged(t *testing.T) {
 		"DELETE FROM audit_links WHERE number = 2; DELETE FROM admin_events":              "the chain lacks links 2 to 2",
 		"DELETE FROM audit_links WHERE number = 3; DELETE FROM audit_entries WHERE id > 3": "the chain ends at link 2, before the kept head: " +
 			"it was cut short, or restored from an older backup",
-		"INSERT INTO audit_links VALUES (0, 'removal', 3, 3, now(), now(), '', '', ''); DELETE FROM audit_entries WHERE id <= 3": "a removal " +
+		"INSERT INTO audit_links VALUES (0, 'removal', 3, 3, now(), now(), '', '', '', 2); DELETE FROM audit_entries WHERE id <= 3": "a removal " +
 			"of the audit entries up to 3 is not part of the chain",
 	} {
 		c := newTestChain(t)
@@ -167,4 +167,21 @@ func BenchmarkSeal(b *testing.B) {
 		require.NoError(b, chain.Seal(b.Context()))
 	}
 	b.ReportMetric(float64(b.N*linkRows)/b.Elapsed().Seconds(), "rows/s")
+}
+
+func TestTheChainCoversReports(t *testing.T) {
+	t.Parallel()
+	c := newTestChain(t)
+	c.exec(addEntriesSQL, 4, time.Now())
+	c.exec(`UPDATE audit_entries SET outcome = 'FAILED', flag = 'DENIED' WHERE id < 4`)
+	require.NoError(t, c.Seal(t.Context()))
+	c.exec(`UPDATE audit_entries SET flag = NULL WHERE id = 1; UPDATE audit_entries SET call_id = outcome, outcome = flag, flag = NULL WHERE id = 2;
+		UPDATE audit_entries SET check_id = 1 WHERE id = 4`)
+	assert.Equal(t, []string{"audit entry 1 was edited", "audit entry 2 was edited", "audit entry 4 was edited"}, c.report(Head{}).Problems)
+}
+
+func TestAnOlderServerCannotSealRowsThatItSeesInPart(t *testing.T) {
+	t.Parallel()
+	_, err := newTestChain(t).db.Pool.Exec(t.Context(), "INSERT INTO audit_links VALUES (1, 'entries', 1, 1, now(), now(), '', '', '')")
+	require.ErrorContains(t, err, `"format"`)
 }

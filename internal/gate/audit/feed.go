@@ -9,7 +9,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/page"
-	"github.com/gatehouse-agents/gatehouse/models"
 )
 
 const (
@@ -26,7 +25,7 @@ WHERE relation = $2::text::regclass AND mode = 'RowExclusiveLock'
 
 // Feed returns what p may see, oldest first. Ids commit out of order, so it
 // stops at one below which no entry can still appear, and its cursor skips none.
-func (l *Log) Feed(ctx context.Context, p auth.Principal, filter *Filter, request page.Request) (*page.Of[models.AuditEntry], error) {
+func (l *Log) Feed(ctx context.Context, p auth.Principal, filter *Filter, request page.Request) (*entryPage, error) {
 	query, err := l.matching(ctx, p, filter)
 	if err != nil {
 		return nil, err
@@ -35,8 +34,8 @@ func (l *Log) Feed(ctx context.Context, p auth.Principal, filter *Filter, reques
 	if err != nil {
 		return nil, fmt.Errorf("find the end of the audit feed: %w", err)
 	}
-	entries, err := search(ctx, l.maxSearch, func(ctx context.Context) (*page.Of[models.AuditEntry], error) {
-		return page.InOrderWritten(query.WithContext(ctx).Where("id <= ?", settled).Preload("Caller.Owner"), request, momentOf)
+	entries, err := search(ctx, l.maxSearch, func(ctx context.Context) (*entryPage, error) {
+		return l.read(ctx, page.InOrderWritten, query.Where("id <= ?", settled), request)
 	})
 	if err == nil && !entries.PageInfo.HasNextPage {
 		// The next call need not search again what the filter has turned down.

@@ -12,16 +12,21 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// What is hashed here is a stored format. A column that was added later comes last, and counts only where
-// it is not NULL, so that earlier rows keep their hashes. A second such column needs a new kind of link.
+// What is hashed here is a stored format. Columns that were added later come last, and those
+// at the end of a row that are NULL do not count, so that earlier rows keep their hashes.
 
 // table is a log that the chain covers. Its first two columns are the id and the time.
-type table struct{ kind, name, noun, columns string }
+type table struct {
+	kind, name, noun, columns string
+	// original is how many columns it had at first.
+	original int
+}
 
 var (
 	entriesTable = table{"entries", "audit_entries", "audit entry", `id, "timestamp", user_id, caller_id, permission_type, resource, access,
-		tool, cwd, project_id, conversation_id, run_id, result, decided_by, reason, rule, answered_by_user_id, request_id, also`}
-	eventsTable = table{"events", "admin_events", "admin event", `id, "timestamp", actor_user_id, action, target, before, after`}
+		tool, cwd, project_id, conversation_id, run_id, result, decided_by, reason, rule, answered_by_user_id, request_id,
+		also, call_id, outcome, flag, check_id, report_key`, 18}
+	eventsTable = table{"events", "admin_events", "admin event", `id, "timestamp", actor_user_id, action, target, before, after`, 7}
 	tables      = []table{entriesTable, eventsTable}
 )
 
@@ -33,6 +38,8 @@ const (
 	// linkRows bounds the rows of one link, and so the work of one transaction.
 	linkRows = 5000
 	markSize = 4
+	// linkFormat counts the sets of columns that have been sealed. The database takes no link without it.
+	linkFormat = 2
 )
 
 type link struct {
@@ -70,8 +77,8 @@ func (l *link) appendTo(ctx context.Context, tx pgx.Tx) error {
 		return err
 	}
 	l.Number, l.MadeAt = l.Number+1, time.Now().Truncate(time.Microsecond)
-	_, err = tx.Exec(ctx, "INSERT INTO audit_links VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
-		l.Number, l.Kind, l.LastID, l.RowCount, l.Newest, l.MadeAt, l.Digest, l.hashAfter(previous), l.Marks)
+	_, err = tx.Exec(ctx, "INSERT INTO audit_links VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+		l.Number, l.Kind, l.LastID, l.RowCount, l.Newest, l.MadeAt, l.Digest, l.hashAfter(previous), l.Marks, linkFormat)
 	return err
 }
 
@@ -88,8 +95,8 @@ func (t table) digest(ctx context.Context, tx pgx.Tx, after, last int64, limit i
 		if len(values[0]) != 8 || len(values[1]) != 8 {
 			return link{}, fmt.Errorf("%s has a row with no id or no time", t.name)
 		}
-		if last := len(values) - 1; t == entriesTable && values[last] == nil {
-			values = values[:last]
+		for len(values) > t.original && values[len(values)-1] == nil {
+			values = values[:len(values)-1]
 		}
 		encoded = encoded[:0]
 		for _, value := range values {

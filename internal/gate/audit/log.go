@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -17,7 +18,10 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-const maxBuckets = 1000
+const (
+	maxBuckets = 1000
+	isNoReport = "outcome IS NULL"
+)
 
 // Log reads the audit log.
 type Log struct {
@@ -48,14 +52,28 @@ type Filter struct {
 }
 
 // Entries returns what p may see, newest first. A nil filter keeps everything.
-func (l *Log) Entries(ctx context.Context, p auth.Principal, filter *Filter, request page.Request) (*page.Of[models.AuditEntry], error) {
+func (l *Log) Entries(ctx context.Context, p auth.Principal, filter *Filter, request page.Request) (*entryPage, error) {
 	query, err := l.matchingByTime(ctx, p, filter)
 	if err != nil {
 		return nil, err
 	}
-	return search(ctx, l.maxSearch, func(ctx context.Context) (*page.Of[models.AuditEntry], error) {
-		return page.Newest(query.WithContext(ctx).Preload("Caller.Owner"), request, momentOf)
+	return search(ctx, l.maxSearch, func(ctx context.Context) (*entryPage, error) {
+		return l.read(ctx, page.Newest, query, request)
 	})
+}
+
+type entryPage = page.Of[models.AuditEntry]
+
+// order is page.Newest or page.InOrderWritten.
+type order func(*gorm.DB, page.Request, func(*models.AuditEntry) page.Moment) (*entryPage, error)
+
+// read returns a page of entries, each with its caller and its report.
+func (l *Log) read(ctx context.Context, inOrder order, query *gorm.DB, request page.Request) (*entryPage, error) {
+	entries, err := inOrder(query.WithContext(ctx).Preload("Caller.Owner"), request, momentOf)
+	if err != nil {
+		return nil, err
+	}
+	return entries, attachReports(l.db.WithContext(ctx), entries.Nodes)
 }
 
 func momentOf(e *models.AuditEntry) page.Moment { return page.Moment{Timestamp: e.Timestamp, ID: e.ID} }
@@ -89,7 +107,7 @@ func (l *Log) Counts(ctx context.Context, p auth.Principal, filter *Filter, buck
 		return nil, err
 	}
 	return search(ctx, l.maxSearch, func(ctx context.Context) (counts []*Count, err error) {
-		err = query.WithContext(ctx).Select(`date_bin(make_interval(secs => ?), "timestamp", 'epoch') AS start,
+		err = query.WithContext(ctx).Where(isNoReport).Select(`date_bin(make_interval(secs => ?), "timestamp", 'epoch') AS start,
 			count(*) FILTER (WHERE result = 'ALLOWED') AS allowed,
 			count(*) FILTER (WHERE result = 'DENIED') AS denied,
 			count(*) FILTER (WHERE result = 'ASK_USER') AS asked`, bucketSeconds).Group("start").Order("start").Scan(&counts).Error
@@ -119,8 +137,16 @@ func (l *Log) matching(ctx context.Context, p auth.Principal, filter *Filter) (*
 	if !p.ReadsAll() {
 		query = query.Where("user_id = ?", p.UserID)
 	}
-	if filter == nil {
-		return query, nil
+	filter = cmp.Or(filter, &Filter{})
+	// A report decides nothing, so it has no result or stage to search by.
+	if wanted := filter.IncludeReports || filter.Flagged; !wanted || filter.Result != policy.NoOpinion || filter.DecidedBy != nil {
+		query = query.Where(isNoReport)
+	}
+	if filter.Flagged {
+		query = query.Where("flag IS NOT NULL")
+	}
+	if filter.ConversationID != "" {
+		query = inConversation(query, filter.ConversationID)
 	}
 	// gorm leaves a struct's empty fields out of the condition.
 	query = query.Where(&models.AuditEntry{
@@ -140,38 +166,14 @@ func (l *Log) matching(ctx context.Context, p auth.Principal, filter *Filter) (*
 	return between(query, filter.Since, filter.Until), nil
 }
 
+// inConversation repeats the index's condition, so that a prepared statement can use it.
+func inConversation(query *gorm.DB, id string) *gorm.DB {
+	return query.Where("conversation_id <> '' AND conversation_id = ?", id)
+}
+
 // ofAnyAction is a condition that an entry's own action meets, or a further action a.
 func ofAnyAction(own, further string) string {
 	return "(" + own + " OR (also IS NOT NULL AND EXISTS (SELECT FROM json_array_elements(also) a WHERE " + further + ")))"
-}
-
-// EventFilter keeps the changes that meet every field that is set.
-type EventFilter struct {
-	ActorUserID string
-	Action      string
-	Target      string
-	Since       *time.Time
-	Until       *time.Time
-}
-
-// AdminEvents returns changes of settings, newest first. A nil filter keeps everything.
-func (l *Log) AdminEvents(ctx context.Context, p auth.Principal, filter *EventFilter, request page.Request) (*page.Of[models.AdminEvent], error) {
-	if err := p.RequireRole(auth.RoleAuditor); err != nil {
-		return nil, err
-	}
-	query := l.db.WithContext(ctx)
-	if filter != nil {
-		query = query.Where(&models.AdminEvent{ActorUserID: filter.ActorUserID, Target: filter.Target})
-		query = between(query.Where("starts_with(action, ?)", filter.Action), filter.Since, filter.Until)
-	}
-	events, err := page.Down(query, request, "id", func(e *models.AdminEvent) int64 { return e.ID })
-	if err != nil {
-		return nil, fmt.Errorf("list admin events: %w", err)
-	}
-	if err := hidePersonal(l.db.WithContext(ctx), p, events.Nodes); err != nil {
-		return nil, err
-	}
-	return events, nil
 }
 
 func between(query *gorm.DB, since, until *time.Time) *gorm.DB {

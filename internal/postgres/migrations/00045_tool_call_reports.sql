@@ -12,3 +12,8 @@ ALTER TABLE audit_entries
 CREATE INDEX audit_entries_conversation ON audit_entries (conversation_id, "timestamp") WHERE conversation_id <> '';
 CREATE INDEX audit_entries_flagged ON audit_entries ("timestamp") WHERE flag IS NOT NULL;
 CREATE UNIQUE INDEX audit_entries_check ON audit_entries (check_id) WHERE check_id IS NOT NULL;
+
+-- An older server that still runs would seal rows without these columns, and they would then seem edited.
+-- It gives no format, so it can add no link.
+ALTER TABLE audit_links ADD COLUMN format smallint NOT NULL DEFAULT 1;
+ALTER TABLE audit_links ALTER COLUMN format DROP DEFAULT;

@@ -89,10 +89,9 @@ func load[T, K any](query *gorm.DB, request Request, key func(*T) K, beyond func
 		return nil, fault.InvalidInput.New("first must not be negative")
 	}
 	if request.After != "" {
-		var last K
-		raw, err := base64.RawURLEncoding.DecodeString(request.After)
-		if err != nil || json.Unmarshal(raw, &last) != nil {
-			return nil, fault.InvalidInput.New("after is not a cursor of this list; pass a page's endCursor")
+		last, err := Key[K](request.After)
+		if err != nil {
+			return nil, err
 		}
 		query = query.Where(beyond(last))
 	}
@@ -117,4 +116,13 @@ func load[T, K any](query *gorm.DB, request Request, key func(*T) K, beyond func
 func Cursor(key any) (*string, error) {
 	raw, err := json.Marshal(key)
 	return new(base64.RawURLEncoding.EncodeToString(raw)), err
+}
+
+// Key returns the key that a cursor stands at.
+func Key[K any](cursor string) (key K, _ error) {
+	raw, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || json.Unmarshal(raw, &key) != nil {
+		return key, fault.InvalidInput.New("after is not a cursor of this list; pass a page's endCursor")
+	}
+	return key, nil
 }
