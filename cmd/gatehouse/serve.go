@@ -53,6 +53,7 @@ func serveCommand() *cobra.Command {
 func (o *serveOptions) define(flags *pflag.FlagSet) {
 	appFlags(flags, &o.app)
 	runFlags(flags, &o.app)
+	slackFlags(flags, &o.app.Slack)
 	signInFlags(flags, &o.app.OIDC, &o.app.JWT.GroupsClaim)
 	settings(flags, func(flags *pflag.FlagSet) {
 		flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "`address` to serve on")

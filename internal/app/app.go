@@ -32,6 +32,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/rules/toolperm"
 	"github.com/gatehouse-agents/gatehouse/internal/run"
 	"github.com/gatehouse-agents/gatehouse/internal/webhook"
+	"github.com/gatehouse-agents/gatehouse/internal/webhook/slack"
 )
 
 // App is every service, ready for a transport or a command.
@@ -53,6 +54,7 @@ type App struct {
 	Chain     *audit.Chain
 	Rules     *rules.Service
 	Webhooks  *webhook.Service
+	Slack     *slack.Service
 
 	Projects        *project.Service
 	ToolPermissions *toolperm.Service
@@ -131,11 +133,12 @@ func (a *App) build(ctx context.Context) (err error) {
 		return err
 	}
 	a.Webhooks = webhook.New(a.DB, listener, a.Jobs, strings.TrimRight(a.Config.PublicURL, "/"))
+	a.Slack = slack.New(a.DB, listener, a.Approvals, a.Config.Slack, strings.TrimRight(a.Config.PublicURL, "/"))
 	a.Runs = run.New(run.Needs{
 		Gate: a.Gate, Jobs: a.Jobs, Identity: a.Identity, Profiles: a.Profiles, Skills: a.Skills, Directories: a.Directories, Agents: agents,
 	}, listener, a.Config.Runs)
 	a.Runs.OnReceipt = a.Webhooks.ReceiptIssued
-	a.loops = append(a.loops, a.Runs.Run, a.Webhooks.Run, listener.Run, writer.Run, hits.Run, a.Identity.Run, a.Approvals.Run)
+	a.loops = append(a.loops, a.Runs.Run, a.Webhooks.Run, a.Slack.Run, listener.Run, writer.Run, hits.Run, a.Identity.Run, a.Approvals.Run)
 	return nil
 }
 

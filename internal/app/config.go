@@ -18,6 +18,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/identity/oidc"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/installation"
 	"github.com/gatehouse-agents/gatehouse/internal/run"
+	"github.com/gatehouse-agents/gatehouse/internal/webhook/slack"
 )
 
 // Config is what an operator chooses.
@@ -35,6 +36,8 @@ type Config struct {
 	OIDC oidc.Config
 	// PublicURL is where people reach the server, for links. It may be empty.
 	PublicURL string
+	// Slack is the zero value in all but a server that has its tokens.
+	Slack slack.Config
 
 	AskTimeout time.Duration
 	MaxPending int
@@ -77,7 +80,7 @@ func (c Config) check() error {
 	case c.MaxPending < 1:
 		return errors.New("--max-pending must be at least 1")
 	}
-	return nil
+	return c.Slack.Check()
 }
 
 // OpenJWT returns the signer and verifier of users' tokens. It needs no database, and makes no file.

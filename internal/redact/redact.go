@@ -40,8 +40,8 @@ var shapes = []shape{
 
 // tokenShapes are each at least minTokenLength token characters in a row, which few texts have.
 var tokenShapes = []shape{
-	token(`(gh[pousr]_|github_pat_|glpat-|npm_|hf_|whsec_|gatehouse_|xox[abeprs]-|[sr]k_(?:live|test)_)[A-Za-z0-9_-]{20,}`,
-		"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "npm_", "hf_", "whsec_", "gatehouse_", "xox", "k_live_", "k_test_"),
+	token(`(gh[pousr]_|github_pat_|glpat-|npm_|hf_|whsec_|gatehouse_|xox[abeprs]-|xapp-|[sr]k_(?:live|test)_)[A-Za-z0-9_-]{20,}`,
+		"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "npm_", "hf_", "whsec_", "gatehouse_", "xox", "xapp-", "k_live_", "k_test_"),
 	token(`\b(sk-|AIza)[A-Za-z0-9_-]{20,}`, "sk-", "aiza"),
 	token(`\b(AKIA|ASIA)[A-Z0-9]{16}\b`, "akia", "asia"),
 	token(`\b(eyJ)[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]{8,}\.[A-Za-z0-9_-]*`, "eyj"),
