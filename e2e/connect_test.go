@@ -66,7 +66,8 @@ func TestConnectClaudeCode(t *testing.T) {
 
 func TestConnectHermes(t *testing.T) {
 	t.Parallel()
-	owner, laptop := Start(t).User("owner"), NewLaptop(t)
+	server, laptop := Start(t), NewLaptop(t)
+	owner := server.User("owner")
 	const original = "# Mine\nmodel: ${MODEL}\n"
 	laptop.Write(".hermes/config.yaml", original)
 	laptop.As(owner).Do("connect", "hermes")
@@ -78,14 +79,16 @@ func TestConnectHermes(t *testing.T) {
 	assert.EqualValues(t, 285, liveCallers(owner)[0].Get("timeoutSeconds").Int())
 	laptop.Write(".hermes/plugins/gatehouse/__pycache__/describe.pyc", "")
 
-	// Without a token the agent is freed, and the caller waits for a second try.
+	// Without the server the agent is freed, and the caller waits for a second try.
+	server.Stop()
 	output := laptop.Run("connect", "hermes", "--remove")
 	assert.Equal(t, 1, output.Status)
 	assert.Contains(t, output.Stderr, "not revoked")
 	assert.Equal(t, original, laptop.Read(".hermes/config.yaml"))
 	assert.NoDirExists(t, laptop.Path(".hermes/plugins"))
 	assert.NoFileExists(t, laptop.Path("profile/config.yaml"))
-	laptop.As(owner).Do("connect", "hermes", "--remove")
+	server.Start()
+	laptop.Do("connect", "hermes", "--remove")
 	assert.Empty(t, liveCallers(owner))
 }
 

@@ -23,8 +23,16 @@ func TestDemoKeepsToItselfAndStartsAgain(t *testing.T) {
 	installation := Start(t)
 	demo := installation.Replica() // Its environment names the real installation.
 	demo.Subcommand, demo.Env = "demo", []string{"XDG_DATA_HOME=" + t.TempDir()}
+	pasted := func() (values []string) {
+		for _, name := range []string{"ADMIN", "USER_A", "USER_B", "AGENT", "REQUEST"} {
+			values = append(values, printed(t, demo, name))
+		}
+		return values
+	}
 	demo.Start().Stop()
+	before := pasted()
 	demo.Start()
+	assert.Equal(t, before, pasted())
 
 	owner := demo.Bearer(printed(t, demo, "USER_A"))
 	pending := owner.Do(`{permissionRequests(status: PENDING) {nodes {id expiresAt}}}`, nil).Get("nodes").Array()
@@ -37,4 +45,10 @@ func TestDemoKeepsToItselfAndStartsAgain(t *testing.T) {
 
 	assert.Empty(t, installation.Admin().Do(`{aclRules {nodes {id}}}`, nil).Get("nodes").Array())
 	assert.Equal(t, "unauthenticated", installation.Bearer(printed(t, demo, "ADMIN")).Try(viewerOp, nil).Code())
+
+	// What has ended is renewed.
+	demo.Bearer(printed(t, demo, "AGENT")).Do(`mutation {callerDisconnect {id}}`, nil)
+	demo.Stop()
+	demo.Start()
+	assert.Equal(t, "PENDING", demo.Bearer(printed(t, demo, "AGENT")).Request(printed(t, demo, "REQUEST")).Get("status").Str)
 }
