@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/golang-jwt/jwt/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
@@ -110,12 +112,18 @@ func TestPolicyCommandsReachTheDatabaseOrAServer(t *testing.T) {
 			empty := exportPolicy(admin)
 			dry := run("apply", "--dry-run", examplePolicy)
 			assert.Contains(t, dry.Stdout, "\n+    resourcePrefix: git push\n", dry.Stderr)
+			assert.Zero(t, dry.Status)
+			drifted := run("apply", "--dry-run", "--exit-code", examplePolicy)
+			assert.Equal(t, []any{2, dry.Stdout}, []any{drifted.Status, drifted.Stdout})
+			assert.Equal(t, 1, run("apply", "--exit-code", examplePolicy).Status)
+			assert.Equal(t, 1, run("apply", "--dry-run", "--exit-code", policyOnDisk(t, "rulez: []")).Status)
 			misspelt := run("apply", policyOnDisk(t, "callbacks: []\nrulez: []"))
 			assert.Equal(t, 1, misspelt.Status)
 			assert.Contains(t, misspelt.Stderr, `policy.yaml: line 2: unknown key "rulez"`)
 			assert.Equal(t, empty, exportPolicy(admin))
 
 			assert.Contains(t, run("apply", examplePolicy).Stdout, "Applied.")
+			assert.Zero(t, run("apply", "--dry-run", "--exit-code", examplePolicy).Status)
 			assert.Equal(t, "DENIED ENFORCED_RULE", Verdict(admin.Caller().Check(Shell("git push --force"))))
 			event := admin.Do(`{adminEvents {nodes {action actorUserId after}}}`, nil).Get(`nodes.#(action=="policy.apply")`)
 			assert.Equal(t, actor, event.Get("actorUserId").Str)
@@ -125,6 +133,33 @@ func TestPolicyCommandsReachTheDatabaseOrAServer(t *testing.T) {
 			assert.Equal(t, "No changes.\n", run("apply", policyOnDisk(t, run("export", "--format", "json").Stdout)).Stdout)
 		})
 	}
+}
+
+func TestAFilesProjectsAndApprovalsDecideChecks(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	admin := server.Admin()
+	applyPolicy(admin, `
+rules:
+  - {permissionType: FUNCTION, resourcePrefix: deploy, result: ASK_USER, approval: {group: sre, count: 2}}
+  - {permissionType: FUNCTION, resourcePrefix: report, result: ALLOWED, group: dev}
+projects: [{name: Shop, memberGroups: [dev], tools: {allowUnlisted: true, deny: [shell:execute]}}]
+requireProject: {groups: [dev]}`)
+	dev := server.Bearer(Token(t, jwt.MapClaims{"sub": "dev", "groups": []string{"dev"}, "exp": time.Now().Add(time.Hour).Unix()}))
+	agent := dev.Caller(Vars{"projectId": admin.Do(`{projects {nodes {id}}}`, nil).Get("nodes.0.id").Str})
+	call := func(name string) Vars { return Vars{"permissionType": "FUNCTION", "resource": name} }
+	assert.True(t, dev.Do(`{projectRequired}`, nil).Bool())
+	assert.Equal(t, "DENIED TOOL_POLICY", Verdict(agent.Check(Shell("ls"))))
+	assert.Equal(t, "ALLOWED ACL", Verdict(agent.Check(call("report"))))
+	request := dev.Do(`query($id: ID!) {permissionRequest(id: $id) {approvalsNeeded}}`, Vars{"id": agent.Ask(call("deploy"))})
+	assert.EqualValues(t, 2, request.Get("approvalsNeeded").Int())
+
+	for _, silent := range []string{"{rules: [], callbacks: [], defaultCallback: shipped}", "projects: []"} {
+		applyPolicy(admin, silent)
+		assert.Equal(t, "DENIED TOOL_POLICY", Verdict(agent.Check(Shell("ls"))))
+	}
+	applyPolicy(admin, "projects: [{name: Shop, tools: full}]")
+	assert.Equal(t, "DENIED DEFAULT_DENY", Verdict(agent.Check(Shell("deploy"))))
 }
 
 func TestPolicyCommandUsesTheConfigFileAndPrintsText(t *testing.T) {
@@ -163,7 +198,7 @@ func TestPolicyOfTenThousandRulesApplies(t *testing.T) {
 
 func TestPolicyTestNeedsNoServer(t *testing.T) {
 	t.Parallel()
-	assert.Equal(t, Output{Stdout: "10 of 10 cases passed.\n"}, Finish(t, Command(t.Context(), "policy", "test", examplePolicy, exampleCases)))
+	assert.Equal(t, Output{Stdout: "14 of 14 cases passed.\n"}, Finish(t, Command(t.Context(), "policy", "test", examplePolicy, exampleCases)))
 	missed := Finish(t, Command(t.Context(), "policy", "test", policyOnDisk(t, "rules: []"), exampleCases))
 	assert.Equal(t, 1, missed.Status)
 	assert.Contains(t, missed.Stdout, `FAIL line 10: "A push asks": expected ASK_USER, got DENIED by DEFAULT_DENY`)

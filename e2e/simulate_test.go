@@ -82,3 +82,24 @@ func TestSimulateNamesWhatIsWrong(t *testing.T) {
 		assert.Contains(t, output.Stderr, want, args)
 	}
 }
+
+func TestSimulateHonoursGroupsAndProjects(t *testing.T) {
+	t.Parallel()
+	l := withHistory(t)
+	file := l.Write("policy.yaml", `
+rules:
+  - {permissionType: COMMAND_LINE, resourcePrefix: report, result: ASK_USER, group: dev, approval: {group: finance}}
+  - {permissionType: COMMAND_LINE, resourcePrefix: report, result: ASK_USER, group: sales, approval: {group: finance, remember: true}}
+  - preset: coding
+projects: [{name: Docs, tools: readonly}]
+requireProject: {groups: [interns]}`)
+	counts := func(args ...string) string {
+		return gjson.Get(l.Do(append([]string{"policy", "simulate", "--json", file}, args...)...), "[allowed,asked,askedOfGroup,askedRemembering,denied]").Raw
+	}
+	assert.Equal(t, "[6,5,0,3,1]", counts())
+	assert.Equal(t, "[6,5,3,5,1]", counts("--group", "dev"))
+	assert.Equal(t, "[6,5,3,3,1]", counts("--group", "sales"))
+	assert.Equal(t, "[2,0,0,0,10]", counts("--group", "interns", "--project", "docs"))
+	assert.Contains(t, l.Run("policy", "simulate", file, "--group", "interns").Stderr, "name a project with --project")
+	assert.Contains(t, l.Run("policy", "simulate", file, "--project", "Shop").Stderr, `no project "Shop"`)
+}

@@ -25,6 +25,9 @@ const policyTarget = `
 With GATEHOUSE_URL and an admin's GATEHOUSE_TOKEN, or the client's config file, it calls
 that server. Without them, or with --data-dir or --database-url, it opens the database.`
 
+// statusDrift means that a dry run found changes to make. An error gives 1.
+const statusDrift exitStatus = 2
+
 // policyEditor is whoever can open the database, which is more than any admin can do.
 var policyEditor = auth.Principal{UserID: "cli", Role: auth.RoleAdmin}
 
@@ -46,8 +49,8 @@ func policyExportCommand() *cobra.Command {
 	)
 	command := &cobra.Command{
 		Use:     "export",
-		Short:   "Print the rules and callbacks as a file",
-		Long:    "Print the rules, the callbacks and the default callback as a file." + policyTarget,
+		Short:   "Print the policy as a file",
+		Long:    "Print the rules, the callbacks, the programs and the projects as a file.\nYAML names a preset whose rules stand whole and unedited; JSON lists every rule." + policyTarget,
 		Example: "  gatehouse policy export > policy.yaml",
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -75,16 +78,19 @@ func policyExportCommand() *cobra.Command {
 
 func policyApplyCommand() *cobra.Command {
 	var (
-		config app.Config
-		dryRun bool
+		config           app.Config
+		dryRun, exitCode bool
 	)
 	command := &cobra.Command{
 		Use:     "apply FILE",
 		Short:   "Make the policy match a file, all or nothing",
-		Long:    "Make the policy match a file (- is standard input), all or nothing, and print the diff.\nA section that the file leaves out stays as it is." + policyTarget,
-		Example: "  gatehouse policy apply --dry-run policy.yaml",
+		Long:    "Make the policy match a file (- is standard input), all or nothing, and print the diff.\nA section that the file leaves out stays as it is, and no project is ever deleted." + policyTarget,
+		Example: "  gatehouse policy apply --dry-run policy.yaml\n  gatehouse policy apply --dry-run --exit-code policy.yaml",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
+			if exitCode && !dryRun {
+				return errors.New("nothing was applied: --exit-code needs --dry-run")
+			}
 			document, err := readDocument(command, args[0])
 			if err != nil {
 				return err
@@ -107,11 +113,15 @@ func policyApplyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return sayApplied(command, out.PolicyApply, dryRun)
+			if err = sayApplied(command, out.PolicyApply, dryRun); err == nil && exitCode && out.PolicyApply.Changed {
+				return statusDrift
+			}
+			return err
 		},
 	}
 	appFlags(command.Flags(), &config)
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "print the diff, and change nothing")
+	command.Flags().BoolVar(&exitCode, "exit-code", false, "with --dry-run, exit 2 if the saved policy differs from the file; an error exits 1")
 	return command
 }
 

@@ -1,10 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -17,14 +16,13 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/cli/simulate"
 	"github.com/gatehouse-agents/gatehouse/internal/policyfile"
 	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
-	"github.com/gatehouse-agents/gatehouse/models"
-	"github.com/gatehouse-agents/gatehouse/seeds"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 type simulateFlags struct {
-	transcripts, since string
-	presets, trust     []string
-	asJSON             bool
+	transcripts, since, user, project string
+	presets, trust, groups            []string
+	asJSON                            bool
 }
 
 func policySimulateCommand() *cobra.Command {
@@ -57,12 +55,15 @@ func policySimulateCommand() *cobra.Command {
 	flags.StringVar(&f.since, "since", "", "only calls from this `time`: 24h or 7d ago, 2026-01-31 in local time, or RFC 3339")
 	flags.StringSliceVar(&f.presets, "preset", nil, "add this preset's rules, by its `name`; repeatable")
 	flags.StringArrayVar(&f.trust, "trust", nil, "trust this `folder`, in place of the repositories where your sessions began; repeatable")
+	flags.StringVar(&f.user, "user", "", "decide for the user with this `id`")
+	flags.StringArrayVar(&f.groups, "group", nil, "decide for someone in the group of this `name`; repeatable")
+	flags.StringVar(&f.project, "project", "", "decide for a caller that is bound to the file's project of this `name`")
 	flags.BoolVar(&f.asJSON, "json", false, "print the report as JSON")
 	return command
 }
 
 func (f simulateFlags) options(command *cobra.Command, from agent.Historian, args []string) (o simulate.Options, err error) {
-	o = simulate.Options{Agent: from, Transcripts: f.transcripts, Progress: progressOn(command)}
+	o = simulate.Options{Agent: from, Transcripts: f.transcripts, Owner: policy.Caller{UserID: f.user, Groups: f.groups}, Progress: progressOn(command)}
 	if o.Transcripts == "" {
 		folder, err := from.Terms().Folder()
 		if err != nil {
@@ -84,18 +85,29 @@ func (f simulateFlags) options(command *cobra.Command, from agent.Historian, arg
 	} else if !command.Flags().Changed("preset") {
 		f.presets = []string{"coding"}
 	}
-	shipped := seeds.Presets()
 	for _, name := range f.presets {
-		rules, ok := shipped[strings.ToLower(strings.TrimSpace(name))]
-		if !ok {
-			return o, fmt.Errorf("there is no preset %q; choose one of %q", name, slices.Sorted(maps.Keys(shipped)))
+		rules, err := policyfile.Preset(name)
+		if err != nil {
+			return o, err
 		}
-		for _, rule := range rules {
-			o.Policy.Rules = append(o.Policy.Rules, models.SpecOf(rule))
-		}
+		o.Policy.Rules = append(o.Policy.Rules, rules...)
+	}
+	if o.Project, err = f.projectIn(o.Policy, o.Owner); err != nil {
+		return o, err
 	}
 	o.Trust, err = connect.Trustable(f.trust)
 	return o, err
+}
+
+func (f simulateFlags) projectIn(p policyfile.Policy, owner policy.Caller) (policyfile.Project, error) {
+	project, found := p.Project(f.project, f.project)
+	switch {
+	case f.project != "" && !found:
+		return project, fmt.Errorf("the policy has no project %q; give a file that lists it under projects", f.project)
+	case f.project == "" && p.Bound.Binds(owner):
+		return project, errors.New("the policy's requireProject would refuse every call of this user or group; name a project with --project")
+	}
+	return project, nil
 }
 
 // progressOn stays silent for the first second, and then says a line every other.
@@ -123,6 +135,9 @@ func describeSimulation(r *simulate.Report) string {
 	}
 	count("Allowed", r.Allowed)
 	count("Asked", r.Asked)
+	if r.AskedOfGroup > 0 {
+		count("Asked, where a group must approve", r.AskedOfGroup)
+	}
 	count("Asked, if you remember each answer", r.AskedRemembering)
 	count("Denied", r.Denied)
 	list := func(title string, causes []simulate.Cause) {

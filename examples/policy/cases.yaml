@@ -62,3 +62,32 @@ cases:
     time: 2030-01-07T23:00:00+01:00
     expect: DENIED
     decidedBy: CALLBACK
+  - name: A change of production needs two people from SRE, also for one of them
+    permissionType: COMMAND_LINE
+    resource: terraform apply -auto-approve
+    time: *office
+    curator: true
+    groups: [sre]
+    expect: ASK_USER
+    approval: {group: sre, count: 2}
+  - name: SRE can open its dashboards
+    permissionType: NETWORK_ACCESS
+    resource: https://grafana.example.com/d/shop
+    time: *office
+    groups: [sre]
+    expect: ALLOWED
+  - name: Support runs no command
+    permissionType: COMMAND_LINE
+    resource: git status
+    time: *office
+    groups: [contractors]
+    projectName: Support
+    expect: DENIED
+    decidedBy: TOOL_POLICY
+  - name: A contractor cannot work outside a project
+    permissionType: COMMAND_LINE
+    resource: git status
+    time: *office
+    groups: [contractors]
+    expect: DENIED
+    decidedBy: REQUIRE_PROJECT

@@ -32,6 +32,16 @@ rules:
   - permissionType: FILE_ACCESS
     resourcePrefix: C:\Windows
     result: DENIED
+  - permissionType: COMMAND_LINE
+    resourcePrefix: terraform apply
+    result: ASK_USER
+    approval: {group: sre, count: 2}
+  - permissionType: NETWORK_ACCESS
+    resourcePrefix: grafana.example.com
+    result: ALLOWED
+    includeCurators: true
+    group: sre
+  - preset: services
 
 # The first callback whose condition is true counts.
 callbacks:
@@ -44,3 +54,15 @@ callbacks:
     result: ASK_USER
     condition: |
       resource.text.matches("(?i)payroll|customers")
+
+projects:
+  - name: Shop
+    memberGroups: [developers]
+    approverGroups: [leads]
+  - name: Support
+    memberGroups: [contractors]
+    tools: readonly
+
+# Otherwise a contractor could leave the project's limits by registering a caller with no project.
+requireProject:
+  groups: [contractors]

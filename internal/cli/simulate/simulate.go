@@ -3,6 +3,7 @@
 package simulate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -25,6 +26,10 @@ type Options struct {
 	Transcripts string
 	Since       time.Time
 	Policy      policyfile.Policy
+	// Owner gives the user's id and groups.
+	Owner policy.Caller
+	// Project is the one that the caller is bound to, or the zero value.
+	Project policyfile.Project
 	// Trust holds real paths. With none, the repositories where sessions began are trusted.
 	Trust    []string
 	Progress func(step string, done, total int)
@@ -37,6 +42,8 @@ type Report struct {
 	Allowed  int `json:"allowed"`
 	Asked    int `json:"asked"`
 	Denied   int `json:"denied"`
+	// AskedOfGroup is the part of Asked that needs a group's approval.
+	AskedOfGroup int `json:"askedOfGroup"`
 	// AskedRemembering is Asked for a person who approves each ask, and remembers its narrowest suggestions.
 	AskedRemembering int      `json:"askedRemembering"`
 	SkippedLines     int      `json:"skippedLines"`
@@ -54,10 +61,11 @@ type ask struct {
 
 // Run reads the transcripts, and decides their calls against the files as they are now.
 func Run(ctx context.Context, o Options) (*Report, error) {
-	chain, err := o.Policy.Chain(func(string) string { return "" })
+	chain, err := o.Policy.Chain(func(string) string { return o.Project.Name })
 	if err != nil {
 		return nil, fmt.Errorf("load the policy: %w", err)
 	}
+	chain.Tools = o.Project.Limits()
 	h, err := readHistory(ctx, o)
 	if err != nil {
 		return nil, err
@@ -79,12 +87,15 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		if o.Progress("Deciding calls", i, len(h.calls)); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		switch request, d := decide(chain, o.Agent, c); d.Result {
+		switch request, d := o.decide(chain, c); d.Result {
 		case policy.Allowed:
 			r.Allowed++
 		case policy.AskUser:
 			asks = append(asks, ask{request, d})
 			askCauses.add(d)
+			if len(d.Required) > 0 {
+				r.AskedOfGroup++
+			}
 		default:
 			r.Denied++
 			denialCauses.add(d)
@@ -113,20 +124,20 @@ func repositories(sessions map[string]string) []string {
 }
 
 // decide explains all but an allow. What the hook could not ask about, it blocks.
-func decide(chain policy.Chain, from agent.Historian, c call) (r policy.Request, d policy.Decision) {
+func (o Options) decide(chain policy.Chain, c call) (r policy.Request, d policy.Decision) {
 	if c.unreadable == nil && len(c.actions) == 0 {
 		return r, policy.Decision{Result: policy.Allowed}
 	}
 	seen, err := (*machine.Seen)(nil), c.unreadable
 	if err == nil {
-		seen, err = hook.PlaceOf(from, c.Call, nil).Look(c.actions)
+		seen, err = hook.PlaceOf(o.Agent, c.Call, nil).Look(c.actions)
 	}
 	if err != nil {
 		return r, policy.Decision{Result: policy.Denied, Reason: err.Error(), Part: c.Tool}
 	}
-	check := models.Check{Action: seen.Actions[0], Also: seen.Actions[1:], ConversationID: c.Session}
+	check := models.Check{Action: seen.Actions[0], Also: seen.Actions[1:], ConversationID: c.Session, ProjectID: cmp.Or(o.Project.ID, o.Project.Name)}
 	r = check.Policy(models.Surroundings{Machine: &seen.Machine})
-	r.Now, r.Caller = time.Now(), policy.Caller{Name: from.Name(), Curator: true, UseDefaultCallback: true}
+	r.Now, r.Caller = time.Now(), policy.Caller{Name: o.Agent.Name(), UserID: o.Owner.UserID, Groups: o.Owner.Groups, Curator: true, UseDefaultCallback: true}
 	if d, _ = chain.Decide(r); d.Result != policy.Allowed { // Bad input denies, with its reason.
 		d, _ = chain.Explain(r)
 		d.Trace = nil
@@ -146,6 +157,10 @@ func remembering(ctx context.Context, o Options, chain policy.Chain, answers []p
 			continue
 		}
 		left++
+		askedBy, canRemember := rememberedAs(d)
+		if !canRemember {
+			continue
+		}
 		var kept []policy.Answer
 		for _, part := range d.Parts {
 			if len(part.Suggestions) > 0 {
@@ -157,7 +172,7 @@ func remembering(ctx context.Context, o Options, chain policy.Chain, answers []p
 			kept = a.request.Exactly(d.Asking, policy.Allowed)
 		}
 		for _, answer := range kept {
-			answer.AskedBy = d.AskedBy
+			answer.AskedBy = askedBy
 			answers = append(answers, answer)
 		}
 		if chain.Memory, err = policy.NewMemory(answers); err != nil {
@@ -165,4 +180,16 @@ func remembering(ctx context.Context, o Options, chain policy.Chain, answers []p
 		}
 	}
 	return left, nil
+}
+
+// rememberedAs returns the askers that a remembered answer would stand for. A group's answer is kept only where every rule says so.
+func rememberedAs(d policy.Decision) (askedBy []string, ok bool) {
+	askedBy = slices.Concat(d.AskedBy, d.Approved)
+	for _, required := range d.Required {
+		if !required.Remember {
+			return nil, false
+		}
+		askedBy = append(askedBy, required.Key)
+	}
+	return askedBy, true
 }
