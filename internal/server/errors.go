@@ -56,7 +56,7 @@ func codeOf(response *graphql.Response) fault.Code {
 func requestErrors(errs ...*gqlerror.Error) gqlerror.List {
 	var shown gqlerror.List
 	for _, err := range errs[:min(len(errs), maxRequestErrors)] {
-		code, message := fault.InvalidInput, err.Message
+		code, message := fault.InvalidInput, strings.ReplaceAll(err.Message, "<EOF>", "end of the query")
 		if fault.Is(err.Err) {
 			code = fault.CodeOf(err.Err)
 		}

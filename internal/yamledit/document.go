@@ -103,7 +103,7 @@ func (s source) syntaxError(err error) error {
 			return &Error{s.lineOf(found[0]), slip.problem}
 		}
 	}
-	return &Error{max(line, 1), parts[2]}
+	return &Error{max(line, 1), inPlainWords(parts[2])}
 }
 
 // slips are common causes that the parser's own message, which points at or near them, does not name.

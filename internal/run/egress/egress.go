@@ -149,7 +149,7 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := once.RoundTrip(request)
 	if err != nil {
 		_ = conn.Close()
-		return nil, fault.Unavailable.New("the request to %s failed: %v", c.HostPort, err)
+		return nil, fault.Unavailable.New("the request to %s failed: %s", c.HostPort, fault.OfNetwork(err))
 	}
 	return response, nil
 }
