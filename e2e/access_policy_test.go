@@ -18,6 +18,8 @@ func approvedByStranger(c cast) string {
 	return c.caller.Ask(deployIn(id))
 }
 
+func newName(cast) string { return freshName() }
+
 func theOwner(cast) string { return "owner" }
 
 // toolRows covers reading and changing the tool permissions of one kind of subject.
@@ -45,7 +47,7 @@ var _ = addAccess(
 
 	accessRow{"projects", users, fixed(`{projects {nodes {id}}}`)},
 	accessRow{"project", "owner auditor admin", on(ownersProject, `{project(id: %q) {id}}`)},
-	accessRow{"projectCreate", admins, fixed(`mutation {projectCreate(name: "site") {id}}`)},
+	accessRow{"projectCreate", admins, on(newName, `mutation {projectCreate(name: %q) {id}}`)},
 	accessRow{"projectRename", admins, on(ownersProject, `mutation {projectRename(id: %q, name: "shop") {id}}`)},
 	accessRow{"projectDelete", admins, on(ownersProject, `mutation {projectDelete(id: %q) {id}}`)},
 	accessRow{"projectMemberSet", admins, on(ownersProject, `mutation {projectMemberSet(projectId: %q, userId: "owner", approver: true) {id}}`)},

@@ -12,7 +12,7 @@ func ownersProfile(c cast) string {
 	return "owner_default"
 }
 
-func furtherProfile(c cast) string { return createProfile(c.owner, Vars{"displayName": "Further"}) }
+func furtherProfile(c cast) string { return createProfile(c.owner, Vars{"displayName": freshName()}) }
 
 func grantedProfile(c cast) string {
 	c.admin.Do(grantOp, Vars{"input": Vars{"profileId": "shared_lite", "userId": "grantee"}})
@@ -30,7 +30,7 @@ var _ = addAccess(
 	accessRow{"agentProfile", owners, on(ownersProfile, `{agentProfile(profileId: %q) {profileId}}`)},
 	accessRow{"agentProfile", users, fixed(`{agentProfile(profileId: "shared_lite") {profileId}}`)},
 	accessRow{"allAgentProfiles", admins, fixed(`{allAgentProfiles {nodes {profileId}}}`)},
-	accessRow{"profileCreate", writers, fixed(`mutation {profileCreate(input: {displayName: "Mine"}) {profileId}}`)},
+	accessRow{"profileCreate", writers, on(newName, `mutation {profileCreate(input: {displayName: %q}) {profileId}}`)},
 	accessRow{"profileCreate", admins, fixed(`mutation {profileCreate(input: {displayName: "Ours", kind: SHARED}) {profileId}}`)},
 	accessRow{"profileUpdate", owners, on(ownersProfile, `mutation {profileUpdate(input: {profileId: %q, displayName: "Renamed"}) {profileId}}`)},
 	accessRow{"profileUpdate", admins, on(ownersProfile, `mutation {profileUpdate(input: {profileId: %q, status: ACTIVE}) {profileId}}`)},

@@ -45,6 +45,9 @@ type mockIssuer struct {
 	*httptest.Server
 	t    *testing.T
 	keys atomic.Pointer[jwkset.JWKSMarshal]
+	// token serves the token endpoint, and authMethods says how a client may prove itself there.
+	token       http.HandlerFunc
+	authMethods []string
 }
 
 func newMockIssuer(t *testing.T) *mockIssuer {
@@ -55,8 +58,12 @@ func newMockIssuer(t *testing.T) *mockIssuer {
 			w.WriteHeader(http.StatusBadGateway)
 		case r.URL.Path == "/keys":
 			assert.NoError(t, json.NewEncoder(w).Encode(keys))
+		case r.URL.Path == "/token":
+			m.token(w, r)
 		default:
-			assert.NoError(t, json.NewEncoder(w).Encode(Vars{"issuer": m.URL, "jwks_uri": m.URL + "/keys"}))
+			assert.NoError(t, json.NewEncoder(w).Encode(Vars{
+				"issuer": m.URL, "jwks_uri": m.URL + "/keys", "token_endpoint": m.URL + "/token", "token_endpoint_auth_methods_supported": m.authMethods,
+			}))
 		}
 	}))
 	t.Cleanup(m.Close)

@@ -287,7 +287,8 @@ func TestImportKnowsEverySharedProfileByName(t *testing.T) {
 	require.Zero(t, importing("support", "--update").Status)
 	assert.Equal(t, imported, filesIn(t, profileHome(t, server, id)))
 
-	server.Admin().Do(createOp, nil)
+	namesake := createProfile(server.Admin(), Vars{"displayName": "Older", "kind": "SHARED"})
+	server.SQL("UPDATE profiles SET display_name = 'Support' WHERE id = $1", namesake)
 	assert.Contains(t, importing("support", "--update").Stderr, "2 shared profiles")
 }
 

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,12 +11,19 @@ import (
 )
 
 const (
+	createProjectOp = `mutation($name: String!) {projectCreate(name: $name) {id}}`
 	removeMemberOp  = `mutation($id: ID!, $user: ID!) {projectMemberRemove(projectId: $id, userId: $user) {members {userId}}}`
 	deleteProjectOp = `mutation($id: ID!) {projectDelete(id: $id) {members {userId}}}`
 )
 
+// freshName is for projects and profiles, which cannot share a name.
+func freshName() string { return "site " + rand.Text()[:8] }
+
 func addProject(admin *Client, members ...string) string {
-	id := admin.Do(`mutation {projectCreate(name: "site") {id}}`, nil).Get("id").Str
+	id := admin.Try(createProjectOp, Vars{"name": "site"}).Field().Get("id").Str
+	if id == "" {
+		id = admin.Do(createProjectOp, Vars{"name": freshName()}).Get("id").Str
+	}
 	for _, member := range members {
 		setMember(admin, id, member, false)
 	}

@@ -43,7 +43,7 @@ func TestACreationRepeatedUnderItsKeyMakesOneThing(t *testing.T) {
 		}
 		assert.Equal(t, "conflict", admin.Try(op, Vars{"text": "second", "key": kind.name}).Code(), kind.name)
 		assert.Equal(t, before+1, rows(), kind.name)
-		assert.NotEqual(t, id, server.User("other", "admin").Do(op, keyed).Get(kind.id).Str, "%s: a key is its user's own", kind.name)
+		assert.NotEqual(t, id, server.User("other", "admin").Do(op, With(keyed, Vars{"text": "other"})).Get(kind.id).Str, "%s: a key is its user's own", kind.name)
 	}
 }
 

@@ -22,7 +22,7 @@ func (s *Service) checkProject(ctx context.Context, caller *models.Caller) error
 }
 
 func (s *Service) checkBinding(ctx context.Context, p auth.Principal, update CallerUpdate) error {
-	if update.ProjectID == nil || *update.ProjectID == "" {
+	if update.ProjectID == nil {
 		return nil
 	}
 	caller, err := s.Caller(ctx, p, update.ID)
