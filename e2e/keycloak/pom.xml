@@ -1,0 +1,30 @@
+<!-- Pins the Keycloak that the console's tests sign in at. It is a dependency of Maven's smallest plugin, since the usual one for fetching needs hundreds of files. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>gatehouse</groupId>
+  <artifactId>keycloak-for-tests</artifactId>
+  <version>0</version>
+  <packaging>pom</packaging>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.3.2</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.keycloak</groupId>
+            <artifactId>keycloak-quarkus-dist</artifactId>
+            <version>26.4.7</version>
+            <type>tar.gz</type>
+            <exclusions>
+              <exclusion>
+                <groupId>*</groupId>
+                <artifactId>*</artifactId>
+              </exclusion>
+            </exclusions>
+          </dependency>
+        </dependencies>
+      </plugin>
+    </plugins>
+  </build>
+</project>
