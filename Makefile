@@ -47,7 +47,7 @@ test-go: e2e/clients/node_modules/.package-lock.json e2e/agents/node_modules/.pa
 	@scripts/need postgres pgbouncer bubblewrap cc curl jq
 	go test -race -count=1 -timeout 30m ./...
 
-test-console: console e2e/agents/node_modules/.package-lock.json
+test-console: console e2e/agents/node_modules/.package-lock.json .tools/keycloak/installed
 	@scripts/need postgres bubblewrap chromium
 	$(MAKE) --no-print-directory build
 	cd web && npm test
@@ -106,6 +106,15 @@ hermes: .tools/hermes/installed
 	@scripts/need python
 	scripts/python -m venv --clear $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --no-deps --requirement $<
+	touch $@
+
+.tools/keycloak/installed: e2e/keycloak/pom.xml
+	@scripts/need maven
+	rm -rf $(@D)
+	mvn --batch-mode --quiet --strict-checksums -Dmaven.repo.local="$(CURDIR)/$(@D)/maven" --file $< clean:clean
+	tar -xzf $(@D)/maven/org/keycloak/keycloak-quarkus-dist/*/*.tar.gz --strip-components 1 -C $(@D)
+	rm -rf $(@D)/maven
+	JAVA_OPTS_APPEND=-XX:TieredStopAtLevel=1 $(@D)/bin/kc.sh build --db dev-mem
 	touch $@
 
 $(GOLANGCI):
