@@ -97,11 +97,7 @@ func (s *Service) Delete(ctx context.Context, p auth.Principal, id string) (*mod
 				return err
 			}
 		}
-		const answeredIn = "UPDATE users SET version = version + 1 WHERE id IN (SELECT user_id FROM remembered_answers WHERE project_id = ?)"
-		if err := tx.Exec(answeredIn, id).Error; err != nil { // They were members through a group.
-			return err
-		}
-		if err := tx.Delete(&models.RememberedAnswer{}, "project_id = ?", id).Error; err != nil {
+		if err := tx.Delete(&models.RememberedAnswer{}, "project_id = ?", id).Error; err != nil { // Those of its groups' people.
 			return err
 		}
 		if err := tx.Delete(&models.Project{ID: id}).Error; err != nil {

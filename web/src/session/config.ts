@@ -5,6 +5,7 @@ export interface OidcConfig {
   clientId: string;
   scopes: string[];
   audience?: string;
+  rolesClaim?: string;
 }
 
 export interface DemoUser {
@@ -16,6 +17,8 @@ export interface DemoUser {
 /** The ways of signing in that this server offers beside a pasted token. */
 export interface ConsoleConfig {
   oidc?: OidcConfig;
+  /** The server has the client's secret, and so takes the place of the issuer's token endpoint. */
+  exchanges?: boolean;
   demoUsers?: DemoUser[];
 }
 

@@ -34,7 +34,8 @@ class Session {
     addEventListener("hashchange", () => linkCode() && location.reload());
     try {
       this.#config = await fetchConfig();
-      if (this.#config.oidc) this.#company = new (await import("./company")).CompanySignIn(this.#config.oidc);
+      const { oidc, exchanges = false } = this.#config;
+      if (oidc) this.#company = new (await import("./company")).CompanySignIn(oidc, exchanges);
       await this.#acceptArrival();
       await this.#resume();
     } catch (error) {

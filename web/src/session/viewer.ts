@@ -8,6 +8,7 @@ export const viewerQuery = graphql(`
       id
       name
       role
+      groups
       canCreateCurators
     }
   }

@@ -17,6 +17,7 @@ const callersQuery = graphql(`
         name
         isCurator
         hosted
+        projectId
         timeoutSeconds
         expiresAt
         revokedAt

@@ -100,6 +100,19 @@ function LifetimeField({ days, onChange }: { days: string; onChange: (days: stri
   return <SelectField<string> label={t.lifetime} value={days} options={optionsOf(t.lifetimes)} onChange={onChange} />;
 }
 
+function ProjectField(props: { value: string; onChange: (id: string) => void }): ReactNode {
+  const t = useMessages(callerMessages);
+  const words = useMessages(common);
+  const projects = useQuery(projectsQuery, {}).data?.projects.nodes ?? [];
+  const options = [
+    { value: "", label: words.none },
+    ...projects.map(({ id, name }) => ({ value: id, label: revealed(name) })),
+  ];
+  return (
+    projects.length > 0 && <SelectField<string> label={t.project} hint={t.projectHint} options={options} {...props} />
+  );
+}
+
 function expiryAfter(days: string, now = Date.now()): string | undefined {
   return days === "0" ? undefined : new Date(now + Number(days) * 86_400_000).toISOString();
 }
@@ -108,7 +121,6 @@ export function CreateCaller({ onIssued, onClose }: Issuing): ReactNode {
   const t = useMessages(callerMessages);
   const words = useMessages(common);
   const create = useCreation(createMutation);
-  const projects = useQuery(projectsQuery, {}).data?.projects.nodes ?? [];
   const [basics, setBasics] = useState<Basics>({ name: "", isCurator: useViewer().canCreateCurators });
   const [days, setDays] = useState("90");
   const [projectId, setProjectId] = useState("");
@@ -125,18 +137,7 @@ export function CreateCaller({ onIssued, onClose }: Issuing): ReactNode {
     <FormDialog title={t.create} submitLabel={words.create} action={create} onSubmit={submit} onClose={onClose}>
       <BasicFields value={basics} onChange={setBasics} />
       <LifetimeField days={days} onChange={setDays} />
-      {projects.length > 0 && (
-        <SelectField<string>
-          label={t.project}
-          hint={t.projectHint}
-          value={projectId}
-          onChange={setProjectId}
-          options={[
-            { value: "", label: words.none },
-            ...projects.map(({ id, name }) => ({ value: id, label: revealed(name) })),
-          ]}
-        />
-      )}
+      <ProjectField value={projectId} onChange={setProjectId} />
     </FormDialog>
   );
 }
@@ -150,14 +151,18 @@ export function EditCaller({ caller, onClose }: Closable & { caller: Caller }): 
     timeoutSeconds: caller.timeoutSeconds,
   });
   const [basics, setBasics] = useState(shown);
+  const [projectId, setProjectId] = useState("");
   return (
     <FormDialog
       title={t.edit(revealed(caller.name))}
       action={update}
-      onSubmit={() => update.run({ input: { id: caller.id, ...changedFrom(shown, basics) } })}
+      onSubmit={() =>
+        update.run({ input: { id: caller.id, projectId: projectId || undefined, ...changedFrom(shown, basics) } })
+      }
       onClose={onClose}
     >
       <BasicFields value={basics} onChange={setBasics} />
+      {!caller.projectId && <ProjectField value={projectId} onChange={setProjectId} />}
     </FormDialog>
   );
 }

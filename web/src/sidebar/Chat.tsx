@@ -8,6 +8,7 @@ import type { Choice } from "./AgentSelector";
 import { Composer } from "./Composer";
 import { messages } from "./messages";
 import { cancelMutation, type Run, startMutation, turnsQuery } from "./operations";
+import { ProjectChoice } from "./ProjectChoice";
 import { Transcript } from "./Transcript";
 import { Turn } from "./Turn";
 
@@ -25,6 +26,7 @@ export function Chat({ choice, conversationId, contextRefs, defaultKinds, onConv
   const cancel = useMutation(cancelMutation);
   const saved: Paged<Run> = usePaged(turnsQuery, conversationId ? { conversationId } : undefined, (data) => data.runs);
   const [latest, setLatest] = useState<Run>();
+  const [projectId, setProjectId] = useState("");
 
   // The run just started shows at once, before the list has it.
   const runs = saved.data?.toReversed() ?? [];
@@ -35,6 +37,7 @@ export function Chat({ choice, conversationId, contextRefs, defaultKinds, onConv
     const input = {
       agentId: choice.agent.id,
       profileId: choice.profile?.profileId,
+      projectId: conversationId ? undefined : projectId || undefined,
       conversationId,
       prompt,
       contextRefs: attached,
@@ -67,6 +70,7 @@ export function Chat({ choice, conversationId, contextRefs, defaultKinds, onConv
       </Transcript>
       <div className="sidebar-footer stack tight">
         <ErrorNotice error={start.error ?? cancel.error} />
+        {!conversationId && <ProjectChoice value={projectId} onChange={setProjectId} />}
         <Composer
           contextRefs={contextRefs}
           defaultKinds={defaultKinds}

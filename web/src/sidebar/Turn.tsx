@@ -2,11 +2,7 @@ import { Check, CircleDashed, LoaderCircle, Paperclip, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useMutation } from "../api";
 import { useMessages } from "../i18n";
-import type { Miss } from "../inbox/answer";
-import { EndedRequest } from "../inbox/EndedRequest";
-import { MissNotice } from "../inbox/MissNotice";
-import type { Request } from "../inbox/operations";
-import { RequestCard } from "../inbox/RequestCard";
+import { Ask } from "../inbox/Ask";
 import { Button, ErrorNotice, Notice, SafeText, StillButton } from "../ui";
 import { Markdown } from "./Markdown";
 import { messages } from "./messages";
@@ -47,7 +43,7 @@ function Steps({ run }: { run: Run }): ReactNode {
   const t = useMessages(messages);
   const { steps, started, ended, offline } = useProgress(run.id);
   const asking = steps.some(
-    ({ request, question }) => request?.status === "PENDING" || (question && !question.answeredOptionId),
+    ({ request, question }) => request?.viewerCanApprove === true || (question && !question.answeredOptionId),
   );
   return (
     <>
@@ -89,17 +85,6 @@ function Step({ step, runId, ended }: { step: RunEvent; runId: string; ended: bo
       <summary>{t.thought}</summary>
       <SafeText text={step.text ?? ""} />
     </details>
-  );
-}
-
-function Ask({ request, ended }: { request: Request; ended: boolean }): ReactNode {
-  const [miss, setMiss] = useState<Miss>();
-  if (request.status === "PENDING" && !ended && !miss) return <RequestCard request={request} onMissed={setMiss} />;
-  return (
-    <>
-      {miss && <MissNotice miss={miss} onClose={() => setMiss(undefined)} />}
-      <EndedRequest request={miss?.ended ?? request} />
-    </>
   );
 }
 

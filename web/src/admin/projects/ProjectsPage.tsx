@@ -5,12 +5,14 @@ import { usePaged } from "../../api";
 import { graphql } from "../../gql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
-import { Await, type Column, Empty, Page, revealed, SafeText, Table } from "../../ui";
+import { Await, Badge, type Column, Empty, Page, revealed, SafeText, Table } from "../../ui";
 import { messages as shared } from "../messages";
 import { DeleteAction, DialogButton, NameDialog, RowAction } from "../parts/dialogs";
 import { linkTo } from "../parts/filters";
+import { GroupsDialog } from "./GroupsDialog";
 import { MembersDialog, type Project } from "./MembersDialog";
 import { messages } from "./messages";
+import { Requirements } from "./Requirements";
 
 const projectsQuery = graphql(`
   query AdminProjects($after: String) {
@@ -20,6 +22,10 @@ const projectsQuery = graphql(`
         name
         members {
           userId
+          approver
+        }
+        groups {
+          name
           approver
         }
       }
@@ -55,6 +61,21 @@ const deleteMutation = graphql(`
   }
 `);
 
+const approves = ({ approver }: { approver: boolean }): boolean => approver;
+
+function People({ named, groups }: { named: unknown[]; groups: Project["groups"] }): ReactNode {
+  return (
+    <div className="row">
+      {(named.length > 0 || groups.length === 0) && named.length}
+      {groups.map(({ name }) => (
+        <Badge key={name}>
+          <SafeText text={name} />
+        </Badge>
+      ))}
+    </div>
+  );
+}
+
 export function ProjectsPage(): ReactNode {
   const t = useMessages(messages);
   const a = useMessages(shared);
@@ -75,8 +96,11 @@ export function ProjectsPage(): ReactNode {
         </>
       ),
     },
-    { header: t.members, cell: ({ members }) => members.length },
-    { header: t.approvers, cell: ({ members }) => members.filter(({ approver }) => approver).length },
+    { header: t.members, cell: ({ members, groups }) => <People named={members} groups={groups} /> },
+    {
+      header: t.approvers,
+      cell: ({ members, groups }) => <People named={members.filter(approves)} groups={groups.filter(approves)} />,
+    },
     {
       header: a.pages.tools,
       cell: ({ id, name }) => (
@@ -96,6 +120,13 @@ export function ProjectsPage(): ReactNode {
             dialog={(close) => <MembersDialog project={project} onClose={close} />}
           >
             {t.members}
+          </DialogButton>
+          <DialogButton
+            size="small"
+            aria-label={a.of(t.groups, revealed(project.name))}
+            dialog={(close) => <GroupsDialog project={project} onClose={close} />}
+          >
+            {t.groups}
           </DialogButton>
           <RowAction
             icon={Pencil}
@@ -125,19 +156,22 @@ export function ProjectsPage(): ReactNode {
     },
   ];
 
-  const create = (
-    <DialogButton
-      variant="primary"
-      icon={Plus}
-      dialog={(close) => (
-        <NameDialog title={t.create} mutation={createMutation} variables={(name) => ({ name })} onClose={close} />
-      )}
-    >
-      {t.create}
-    </DialogButton>
+  const actions = (
+    <>
+      <DialogButton dialog={(close) => <Requirements onClose={close} />}>{t.required}</DialogButton>
+      <DialogButton
+        variant="primary"
+        icon={Plus}
+        dialog={(close) => (
+          <NameDialog title={t.create} mutation={createMutation} variables={(name) => ({ name })} onClose={close} />
+        )}
+      >
+        {t.create}
+      </DialogButton>
+    </>
   );
   return (
-    <Page title={a.pages.projects} description={t.description} actions={create}>
+    <Page title={a.pages.projects} description={t.description} actions={actions}>
       <Await
         query={projects}
         empty={

@@ -39,6 +39,8 @@ const usersQuery = graphql(`
         role
         disabled
         canCreateCurators
+        groups
+        groupsAt
         createdAt
       }
       pageInfo {
@@ -56,6 +58,8 @@ const updateMutation = graphql(`
     }
   }
 `);
+
+const groupsShown = 6;
 
 type User = AdminUsersQuery["users"]["nodes"][number];
 
@@ -91,6 +95,24 @@ export function UsersPage(): ReactNode {
     {
       header: t.role,
       cell: ({ role }) => <Badge tone={role === "USER" ? "neutral" : "accent"}>{words.role[role]}</Badge>,
+    },
+    {
+      header: t.groups,
+      cell: ({ groups, groupsAt }) =>
+        groupsAt &&
+        groups.length > 0 && (
+          <>
+            {groups.length > groupsShown ? (
+              <details>
+                <summary>{t.groupCount(groups.length)}</summary>
+                <SafeText text={groups.join(", ")} />
+              </details>
+            ) : (
+              <SafeText text={groups.join(", ")} />
+            )}
+            <p className="hint">{t.groupsAt(format.dateTime(groupsAt))}</p>
+          </>
+        ),
     },
     { header: t.firstSeen, cell: ({ createdAt }) => <span className="hint">{format.dateTime(createdAt)}</span> },
     {

@@ -2,11 +2,14 @@ import { defineMessages } from "../../i18n";
 
 export const messages = defineMessages({
   en: {
-    description: "Everyone who has signed in or is named in a setting. A user's role comes from their token.",
+    description: "Everyone who has signed in or is named in a setting. A user's role and groups come from their token.",
     search: "Search by id, name or email",
     empty: "No user matches",
     you: "You",
     role: "Role",
+    groups: "Groups",
+    groupCount: (count: number) => `${count} groups`,
+    groupsAt: (time: string) => `As of ${time}`,
     firstSeen: "First seen",
     curators: "May make curators",
     curatorsHint:
@@ -39,11 +42,14 @@ export const messages = defineMessages({
     revokeFolderHint: "Runs that use it are stopped. Its files are left as they are.",
   },
   zh: {
-    description: "所有登录过或在设置中被提到的用户。用户的角色来自其令牌。",
+    description: "所有登录过或在设置中被提到的用户。用户的角色和用户组来自其令牌。",
     search: "按 ID、姓名或邮箱搜索",
     empty: "没有匹配的用户",
     you: "你",
     role: "角色",
+    groups: "用户组",
+    groupCount: (count) => `${count} 个用户组`,
+    groupsAt: (time) => `截至 ${time}`,
     firstSeen: "首次出现",
     curators: "可建询问型",
     curatorsHint: "询问型调用方在其他阶段都无法决定时会询问其所有者。没有这项权利时，该用户注册的调用方只按规则判定。",
