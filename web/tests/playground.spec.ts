@@ -47,3 +47,23 @@ test("nothing of the playground outlives a sign-out", async ({ open, server }) =
   await page.getByRole("button", { name: "Sign in" }).click();
   await expect(page.getByRole("tab")).toHaveText([/WhoAmI/]);
 });
+
+test("a subscription ends when its tab is left, and writes into no other", async ({ open, server }) => {
+  const page = await open("admin", "/playground");
+  const agent = await server.curator("owner");
+  const result = page.getByRole("region", { name: "Result Window" });
+  const ways = [page.getByRole("button", { name: "New tab" }), page.getByRole("tab").first()];
+  for (const [index, way] of ways.entries()) {
+    await page.getByLabel("Examples").selectOption({ label: "WatchRequests" });
+    await expect(page.getByRole("tab", { selected: true })).toContainText("WatchRequests");
+    const opened = page.waitForEvent("websocket");
+    await page.getByRole("button", { name: /Execute query/ }).click();
+    const socket = await opened;
+    await agent.check(`make before-${index}`);
+    await expect(result).toContainText(`make before-${index}`);
+    await way.click();
+    await expect.poll(() => socket.isClosed()).toBe(true);
+    await agent.check(`make after-${index}`);
+    await expect(result).not.toContainText("make");
+  }
+});

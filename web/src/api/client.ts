@@ -1,5 +1,5 @@
 import type { DocumentTypeDecoration } from "@graphql-typed-document-node/core";
-import { notifyManager, QueryClient } from "@tanstack/react-query";
+import { notifyManager, type Query, QueryClient } from "@tanstack/react-query";
 import { Tokens, type TokenSupplier } from "./tokens";
 
 export type Operation<Data, Variables> = DocumentTypeDecoration<Data, Variables> & { toString(): string };
@@ -73,10 +73,13 @@ export class Api {
     return data;
   }
 
-  reloadViews(): void {
+  /** Those of the given operations, or else all. */
+  reloadViews(...operations: object[]): void {
+    const isMeant = ({ queryKey }: Query): boolean =>
+      operations.length === 0 || operations.some((operation) => operation === queryKey[0]);
     // Invalidating leaves a first load running, and its answer may be from before the change.
-    void this.views.cancelQueries({ predicate: ({ state }) => state.data === undefined });
-    void this.views.invalidateQueries();
+    void this.views.cancelQueries({ predicate: (view) => isMeant(view) && view.state.data === undefined });
+    void this.views.invalidateQueries({ predicate: isMeant });
   }
 
   /** The server's time, so that a wrong clock on this device does not close a request early. */

@@ -23,16 +23,19 @@ export interface Format {
   dateTime: (time: string | number) => string;
   time: (time: string | number) => string;
   number: (value: number) => string;
+  list: (items: string[]) => string;
 }
 
 function formatFor(tag: string): Format {
   const dateTime = new Intl.DateTimeFormat(tag, { dateStyle: "medium", timeStyle: "short" });
   const time = new Intl.DateTimeFormat(tag, { timeStyle: "short" });
   const number = new Intl.NumberFormat(tag);
+  const list = new Intl.ListFormat(tag);
   return {
     dateTime: (value) => dateTime.format(new Date(value)),
     time: (value) => time.format(new Date(value)),
     number: (value) => number.format(value),
+    list: (items) => list.format(items),
   };
 }
 

@@ -2,7 +2,7 @@ import { History } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { useMutation } from "../api";
 import type { RequestStatus } from "../gql/graphql";
-import { useMessages } from "../i18n";
+import { useFormat, useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
 import {
   Badge,
@@ -11,16 +11,19 @@ import {
   FormDialog,
   FurtherActions,
   optionsOf,
+  Reason,
   revealed,
   SafeText,
   SelectField,
   type Tone,
 } from "../ui";
+import { Approvals } from "./Approvals";
 import { messages } from "./messages";
 import { rememberMutation, type Request } from "./operations";
 import { DurationField, ReachFields } from "./RememberFields";
 import { justOnce, type Remembering, rememberInput } from "./remembering";
 import { RequestDetails, RequestHeading } from "./RequestDetails";
+import { approverNames, needsGroup, outcomeOf } from "./standing";
 
 const tones: Record<RequestStatus, Tone> = {
   PENDING: "warning",
@@ -34,8 +37,9 @@ const tones: Record<RequestStatus, Tone> = {
 export function EndedRequest({ request }: { request: Request }): ReactNode {
   const t = useMessages(messages);
   const headingId = useId();
-  const { status } = request;
-  const mayRemember = useViewer().role !== "AUDITOR" && status === "EXPIRED";
+  const format = useFormat();
+  const status = request.open ? "PENDING" : outcomeOf(request);
+  const mayRemember = useViewer().role !== "AUDITOR" && status === "EXPIRED" && !needsGroup(request);
   return (
     <article className="card request" aria-labelledby={headingId}>
       <RequestHeading id={headingId} request={request}>
@@ -43,11 +47,13 @@ export function EndedRequest({ request }: { request: Request }): ReactNode {
       </RequestHeading>
       <CodeBlock text={request.resource} />
       <FurtherActions of={request} />
+      {request.open && <Approvals request={request} />}
       {request.answeredByUserId && (
         <p className="hint">
           <Ending request={request} />
         </p>
       )}
+      {request.repeatUntil && <p className="hint">{t.repeatUntil(format.dateTime(request.repeatUntil))}</p>}
       {mayRemember && <NextTime request={request} />}
     </article>
   );
@@ -62,11 +68,22 @@ export function isOverruled({ status, answeredByUserId, decision }: Request): bo
 /** How a request ended, and at whose word. */
 export function Ending({ request }: { request: Request }): ReactNode {
   const t = useMessages(messages);
-  const { answeredByUserId, comment, decision, status } = request;
-  if (isOverruled(request)) return <SafeText text={`${t.status[status]}: ${decision?.reason}`} />;
+  const format = useFormat();
+  const { answeredByUserId, answeredByName, approvals, comment, decision } = request;
+  const status = outcomeOf(request);
+  const answerer = answeredByName ?? answeredByUserId ?? "";
+  if (decision && isOverruled(request)) {
+    const reason = decision.reason.replace(`approved by ${answeredByUserId},`, () => `approved by ${answerer},`);
+    return (
+      <>
+        {t.status[status]}: <Reason text={reason} />
+      </>
+    );
+  }
+  const approvers = status === "APPROVED" ? approverNames(approvals) : [];
   return (
     <>
-      {t.status[status]} {answeredByUserId && t.answeredBy(revealed(answeredByUserId))}
+      {t.status[status]} {answeredByUserId && t.answeredBy(revealed(format.list(approvers) || answerer))}
       {comment && <SafeText text={`: ${comment}`} />}
     </>
   );

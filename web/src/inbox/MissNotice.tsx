@@ -52,5 +52,5 @@ export function MissNotice({ miss: { request, verdict, ended, typed }, onClose, 
 
 function LatestEnding({ id }: { id: string }): ReactNode {
   const request = useQuery(requestQuery, { id }).data?.permissionRequest;
-  return request && request.status !== "PENDING" && <Ending request={request} />;
+  return request && !request.open && <Ending request={request} />;
 }

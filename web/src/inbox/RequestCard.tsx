@@ -1,17 +1,10 @@
 import { Check, X } from "lucide-react";
-import {
-  type KeyboardEvent,
-  type MouseEvent,
-  type ReactNode,
-  useEffect,
-  useId,
-  useLayoutEffect,
-  useRef,
-  useState,
-} from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
 import { useMessages } from "../i18n";
+import { useViewer } from "../session/viewer";
 import { Button, ErrorNotice, isInView, TextField, useStillness } from "../ui";
 import { type Outcomes, useAnswer, type Verdict } from "./answer";
+import { Approvals, WhyNotApprove } from "./Approvals";
 import { Countdown } from "./Countdown";
 import { isShortcut, takesTyping } from "./keys";
 import { messages } from "./messages";
@@ -19,14 +12,14 @@ import type { Request } from "./operations";
 import { DurationField, ReachFields } from "./RememberFields";
 import { justOnce, rememberInput } from "./remembering";
 import { RequestDetails, RequestHeading } from "./RequestDetails";
+import { closesAt, hasApproved, needsGroup } from "./standing";
 
 interface Props extends Outcomes {
   request: Request;
-  focused?: boolean;
   onChosen?: () => void;
 }
 
-export function RequestCard({ request, focused, onChosen, onEnded, onMissed }: Props): ReactNode {
+export function RequestCard({ request, onChosen, onEnded, onMissed }: Props): ReactNode {
   const t = useMessages(messages);
   const headingId = useId();
   const card = useRef<HTMLElement>(null);
@@ -35,10 +28,9 @@ export function RequestCard({ request, focused, onChosen, onEnded, onMissed }: P
   const [remembering, setRemembering] = useState(justOnce);
   const { send, sending, error } = useAnswer(request, { onEnded, onMissed });
   const ready = still && !sending;
-
-  useEffect(() => {
-    if (focused) card.current?.focus();
-  }, [focused]);
+  const may: Record<Verdict, boolean> = { APPROVED: request.viewerCanApprove, DENIED: request.viewerCanDeny };
+  const mayRemember = request.viewerCanApprove && request.canRemember;
+  const approved = hasApproved(request, useViewer()) && !may.APPROVED;
 
   // A card that ends under someone's hands says so, and hands on their typing.
   const onRemoved = useRef<(element: HTMLElement) => void>(undefined);
@@ -46,7 +38,8 @@ export function RequestCard({ request, focused, onChosen, onEnded, onMissed }: P
     onRemoved.current = (element) => {
       const { activeElement } = element.getRootNode() as Document | ShadowRoot;
       if (sending || !element.contains(activeElement)) return;
-      onMissed({ request, typed: takesTyping(activeElement) ? comment : undefined });
+      const typed = takesTyping(activeElement) ? comment : undefined;
+      if (may.APPROVED || typed !== undefined) onMissed({ request, typed });
     };
   });
   useLayoutEffect(() => {
@@ -55,8 +48,9 @@ export function RequestCard({ request, focused, onChosen, onEnded, onMissed }: P
   }, []);
 
   function answer(verdict: Verdict): void {
-    if (sending || !isStill()) return;
-    void send(verdict, { comment: comment.trim() || undefined, remember: rememberInput(request, remembering) });
+    if (sending || !may[verdict] || !isStill()) return;
+    const remember = mayRemember ? rememberInput(request, remembering) : undefined;
+    void send(verdict, { comment: comment.trim() || undefined, remember });
   }
 
   /** A key also reaches what is off screen. Then it only brings that back. */
@@ -86,10 +80,11 @@ export function RequestCard({ request, focused, onChosen, onEnded, onMissed }: P
       onKeyDown={onKeyDown}
     >
       <RequestHeading id={headingId} request={request}>
-        <Countdown until={request.expiresAt} />
+        <Countdown until={request.status === "PENDING" ? request.expiresAt : closesAt(request)} />
       </RequestHeading>
       <RequestDetails request={request} />
-      <div className="request-answer">
+      <Approvals request={request} />
+      <div className="request-answer" hidden={!may.APPROVED && !may.DENIED}>
         <TextField
           hideLabel
           label={t.comment}
@@ -97,8 +92,8 @@ export function RequestCard({ request, focused, onChosen, onEnded, onMissed }: P
           value={comment}
           onChange={setComment}
         />
-        <DurationField inline value={remembering} onChange={setRemembering} />
-        {remembering.duration !== "once" && (
+        {mayRemember && <DurationField inline value={remembering} onChange={setRemembering} />}
+        {mayRemember && remembering.duration !== "once" && (
           <ReachFields request={request} value={remembering} onChange={setRemembering} />
         )}
         <div className="request-buttons">
@@ -111,18 +106,25 @@ export function RequestCard({ request, focused, onChosen, onEnded, onMissed }: P
           >
             {t.deny}
           </Button>
-          <Button
-            variant="primary"
-            icon={Check}
-            busy={sending === "APPROVED"}
-            aria-disabled={!ready}
-            aria-keyshortcuts="A"
-            onClick={(event) => onPress(event, "APPROVED")}
-          >
-            {t.approve}
-          </Button>
+          {/* It stays after an approval, or Deny would slide under the second half of a double click. */}
+          {(may.APPROVED || approved) && (
+            <Button
+              variant={approved ? "secondary" : "primary"}
+              icon={Check}
+              busy={sending === "APPROVED"}
+              aria-disabled={!ready || approved}
+              aria-keyshortcuts="A"
+              onClick={(event) => onPress(event, "APPROVED")}
+            >
+              {approved ? t.status.APPROVED : t.approve}
+            </Button>
+          )}
         </div>
       </div>
+      {mayRemember && needsGroup(request) && remembering.duration !== "once" && (
+        <p className="hint">{t.rememberedIfAll}</p>
+      )}
+      <WhyNotApprove request={request} />
       <ErrorNotice error={error} />
     </article>
   );

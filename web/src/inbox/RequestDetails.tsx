@@ -5,7 +5,7 @@ import { graphql } from "../gql";
 import type { PermissionType } from "../gql/graphql";
 import { useFormat, useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
-import { CodeBlock, Diff, Facts, FurtherActions, Notice, Parts, revealed, SafeText } from "../ui";
+import { CodeBlock, Diff, Facts, FurtherActions, Notice, Parts, Reason, revealed, SafeText } from "../ui";
 import { messages } from "./messages";
 import type { Request } from "./operations";
 
@@ -71,7 +71,7 @@ export function RequestDetails({ request }: { request: Request }): ReactNode {
       <FurtherActions of={request} />
       {request.warning && (
         <Notice tone="warning">
-          <SafeText text={request.warning} />
+          <Reason text={request.warning} />
         </Notice>
       )}
       <Parts parts={partsWorthShowing(request)} />
@@ -83,7 +83,7 @@ export function RequestDetails({ request }: { request: Request }): ReactNode {
       )}
       <Facts
         facts={[
-          [t.why, <SafeText text={request.reason} />],
+          [t.why, <Reason text={request.reason} />],
           [t.agentSays, request.description ? <SafeText text={request.description} limit={300} /> : null],
           [t.folder, code(request.cwd)],
           [t.tool, code(request.tool)],

@@ -3,6 +3,7 @@ import { useApi } from "../api";
 import type { RequestAnswerInput } from "../gql/graphql";
 import { useViewer } from "../session/viewer";
 import { approveMutation, denyMutation, type Request, requestQuery } from "./operations";
+import { hasApproved, outcomeOf } from "./standing";
 
 export type Verdict = "APPROVED" | "DENIED";
 
@@ -17,7 +18,7 @@ export interface Miss {
 }
 
 export interface Outcomes {
-  /** The request as it stands after an answer, whoever's answer it took. */
+  /** The request as it ended after an answer, whoever's answer it took. */
   onEnded?: (request: Request) => void;
   /** The request ended in some other way than by this person's word. */
   onMissed: (miss: Miss) => void;
@@ -45,11 +46,14 @@ export function useAnswer(request: Request, { onEnded, onMissed }: Outcomes): An
     } catch (error) {
       // The card may be gone by now, and an error on it would go unseen.
       ended = (await api.query(requestQuery, { id }).catch(() => undefined))?.permissionRequest;
-      if (!ended || ended.status === "PENDING") return setState({ error: error as Error });
+      if (!ended || ended.open) return setState({ error: error as Error });
     }
+    // It waits for more approvals. The subscription brings its new state, in order with those of others.
+    if (ended.open) return setState({});
+    const counted = verdict === "APPROVED" && hasApproved(ended, viewer);
     const own = ended.answeredByUserId === viewer.id && (ended.comment ?? undefined) === details.comment;
     onEnded?.(ended);
-    if (!own || ended.status !== verdict) onMissed({ request, ended, verdict });
+    if (!(own || counted) || outcomeOf(ended) !== verdict) onMissed({ request, ended, verdict });
   }
 
   return { send, sending: state.sending, error: state.error };

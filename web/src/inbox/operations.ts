@@ -29,6 +29,23 @@ graphql(`
     expiresAt
     endedAt
     answeredByUserId
+    answeredByName
+    open
+    answerableUntil
+    lateResult
+    repeatUntil
+    approvedByUserIds
+    approvals {
+      group
+      count
+      approvedBy {
+        id
+        name
+      }
+    }
+    viewerCanApprove
+    viewerCanDeny
+    canRemember
     comment
     decision {
       decidedBy
@@ -68,7 +85,7 @@ export const requestUpdated = graphql(`
 
 export const pendingIdsQuery = graphql(`
   query PendingRequestIds($after: String) {
-    permissionRequests(status: PENDING, first: 100, after: $after) {
+    permissionRequests(open: true, first: 100, after: $after) {
       nodes {
         id
       }

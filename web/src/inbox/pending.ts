@@ -1,11 +1,14 @@
-import { useCallback, useEffect, useState } from "react";
+import { useCallback, useEffect, useMemo, useState } from "react";
 import { readPages, useApi } from "../api";
 import { follow } from "../api/follow";
 import { useViewer } from "../session/viewer";
-import { pendingIdsQuery, type Request, requestUpdated } from "./operations";
+import { pendingIdsQuery, recentRequestsQuery, type Request, requestQuery, requestUpdated } from "./operations";
+import { closesAt, needsViewer } from "./standing";
 
 export interface Pending {
-  /** Oldest first, so that a new request never moves the one being read. */
+  /** All that take an answer. Oldest first, so that a new request never moves the one being read. */
+  open: Request[];
+  /** Those of them that need the viewer, and do not just wait for others. */
   requests: Request[];
   connection: "connecting" | "live" | "offline";
   /** Takes in a request's new state. */
@@ -19,15 +22,15 @@ export function byAge(a: Request, b: Request): number {
 /** The requests that wait for the viewer, kept up to date. None wait for an auditor. */
 export function usePending(): Pending {
   const api = useApi();
-  const answers = useViewer().role !== "AUDITOR";
-  const [requests, setRequests] = useState<Request[]>([]);
+  const viewer = useViewer();
+  const answers = viewer.role !== "AUDITOR";
+  const [open, setOpen] = useState<Request[]>([]);
   const [connection, setConnection] = useState<Pending["connection"]>("connecting");
 
   const update = useCallback((request: Request) => {
-    setRequests((held) => {
-      if (request.status !== "PENDING") return held.filter(({ id }) => id !== request.id);
-      if (held.some(({ id }) => id === request.id)) return held;
-      return [...held, request].sort(byAge);
+    setOpen((held) => {
+      const others = held.filter(({ id }) => id !== request.id);
+      return request.open ? [...others, request].sort(byAge) : others;
     });
   }, []);
 
@@ -35,6 +38,7 @@ export function usePending(): Pending {
     if (!answers) return;
     const abort = new AbortController();
     let heard = new Set<string>();
+    const reloadEnded = (): void => api.reloadViews(recentRequestsQuery, requestQuery);
 
     // The server repeats what is pending, but says nothing of what ended while the connection was down.
     async function dropEnded(): Promise<void> {
@@ -44,8 +48,9 @@ export function usePending(): Pending {
       ).catch(() => ({ nodes: [] }));
       if (sinceUp !== heard || abort.signal.aborted) return;
       const pending = new Set(listed.nodes.map(({ id }) => id));
-      setRequests((held) => held.filter(({ id }) => pending.has(id) || sinceUp.has(id)));
+      setOpen((held) => held.filter(({ id }) => pending.has(id) || sinceUp.has(id)));
       setConnection("live");
+      reloadEnded();
     }
 
     void follow(
@@ -61,6 +66,7 @@ export function usePending(): Pending {
         onData: ({ permissionRequestUpdated: request }) => {
           heard.add(request.id);
           update(request);
+          if (!request.open) reloadEnded();
         },
       },
       abort.signal,
@@ -69,14 +75,15 @@ export function usePending(): Pending {
   }, [api, answers, update]);
 
   useEffect(() => {
-    if (requests.length === 0) return;
-    const timeLeft = (request: Request): number => Date.parse(request.expiresAt) - api.now();
+    if (open.length === 0) return;
+    const timeLeft = (request: Request): number => Date.parse(closesAt(request)) - api.now();
     const timer = setTimeout(
-      () => setRequests((held) => held.filter((request) => timeLeft(request) > 0)),
-      Math.min(...requests.map(timeLeft)),
+      () => setOpen((held) => held.filter((request) => timeLeft(request) > 0)),
+      Math.min(...open.map(timeLeft)),
     );
     return () => clearTimeout(timer);
-  }, [api, requests]);
+  }, [api, open]);
 
-  return { requests, connection, update };
+  const requests = useMemo(() => open.filter((request) => needsViewer(request, viewer)), [open, viewer]);
+  return { open, requests, connection, update };
 }

@@ -1,12 +1,13 @@
 import "graphiql/style.css";
 import "./playground.css";
-import { StorageContextProvider, useEditorContext, useStorage } from "@graphiql/react";
+import { StorageContextProvider, useEditorContext, useExecutionContext, useStorage } from "@graphiql/react";
 import type { Storage } from "@graphiql/toolkit";
 import { GraphiQL } from "graphiql";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { createPortal, flushSync } from "react-dom";
 import { useApi } from "../api";
 import { useMessages } from "../i18n";
+import { common } from "../i18n/common";
 import { useViewer } from "../session/viewer";
 import { useStored } from "../shell/stored";
 import { revealed, SelectField } from "../ui";
@@ -34,7 +35,8 @@ function Editor({ storage }: { storage: Storage }): ReactNode {
   const viewer = useViewer();
   const [theme] = useStored("theme");
   const [examplesSlot, setExamplesSlot] = useState<HTMLElement | null>(null);
-  const { fetcher, close } = useMemo(() => fetcherFor(api), [api]);
+  const { unreachable } = useMessages(common);
+  const { fetcher, close } = useMemo(() => fetcherFor(api, unreachable), [api, unreachable]);
   useEffect(() => close, [close]);
   // GraphiQL keeps its storage in a global, which for one render is still the last user's.
   if (useStorage().storage !== storage) return null;
@@ -52,11 +54,27 @@ function Editor({ storage }: { storage: Storage }): ReactNode {
         forcedTheme={theme === "light" || theme === "dark" ? theme : "system"}
         showPersistHeadersSettings={false}
       >
-        {/* The examples need GraphiQL's editor, which only its children can reach. */}
-        <GraphiQL.Logo>{examplesSlot && createPortal(<Examples />, examplesSlot)}</GraphiQL.Logo>
+        {/* These need GraphiQL's editor, which only its children can reach. */}
+        <GraphiQL.Logo>
+          <StopOnLeaving />
+          {examplesSlot && createPortal(<Examples />, examplesSlot)}
+        </GraphiQL.Logo>
       </GraphiQL>
     </div>
   );
+}
+
+/** GraphiQL writes a result into whichever tab is open, and lets an operation run on when a tab is added. */
+function StopOnLeaving(): ReactNode {
+  const { tabs, activeTabIndex } = useEditorContext({ nonNull: true });
+  const { stop } = useExecutionContext({ nonNull: true });
+  const tabId = tabs[activeTabIndex]?.id;
+  const lastTabId = useRef(tabId);
+  useLayoutEffect(() => {
+    if (lastTabId.current !== tabId) stop();
+    lastTabId.current = tabId;
+  }, [tabId, stop]);
+  return null;
 }
 
 function Examples(): ReactNode {

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { PermissionResult, RequestPart } from "../gql/graphql";
 import { useMessages } from "../i18n";
 import { effects } from "../i18n/effects";
+import { reasons } from "../i18n/reasons";
 import { ResultBadge, resultTones } from "./Badge";
 import { SafeText } from "./SafeText";
 
@@ -25,9 +26,9 @@ export function verbOf({ permissionType, text, access, effect }: Part): string {
   }
 }
 
-/** A verb that has no translation stays in English, as the server's reasons do. */
 export function Verb({ of }: { of: string }): ReactNode {
-  return <SafeText text={useMessages(effects).verbs[of] ?? of.charAt(0).toUpperCase() + of.slice(1)} />;
+  const words = useMessages(reasons).deed(of);
+  return <SafeText text={words.charAt(0).toUpperCase() + words.slice(1)} />;
 }
 
 export interface Deed {

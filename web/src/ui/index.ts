@@ -6,6 +6,7 @@ export * from "./fields";
 export * from "./FurtherActions";
 export * from "./layout";
 export * from "./Parts";
+export * from "./Reason";
 export * from "./SafeText";
 export * from "./states";
 export * from "./stillness";

@@ -33,11 +33,26 @@ export function Notice({ tone = "neutral", icon, action, children }: NoticeProps
   );
 }
 
+/** What to say in place of a message that the browser or a library wrote for programmers. */
+function ownWordsFor(error: Error, t: typeof common.en): string | undefined {
+  if (error instanceof ApiError) {
+    const byCode: Record<string, string> = {
+      unreachable: t.unreachable,
+      already_made: t.alreadyMade,
+      issuer_unreachable: t.issuerUnreachable,
+      sign_in_stale: t.signInStale,
+    };
+    return byCode[error.code];
+  }
+  if (error.name === "NotReadableError" || error.name === "NotFoundError") return t.fileUnreadable;
+  const isBrowsers = [TypeError, SyntaxError, RangeError, DOMException].some((kind) => error instanceof kind);
+  return isBrowsers ? t.browserFailed : undefined;
+}
+
 /** Renders nothing without an error. */
 export function ErrorNotice({ error, onRetry }: { error: Error | undefined; onRetry?: () => void }): ReactNode {
   const t = useMessages(common);
   if (!error) return null;
-  const ownWords: Record<string, string> = { unreachable: t.unreachable, already_made: t.alreadyMade };
   const retry = onRetry && (
     <Button size="small" onClick={onRetry}>
       {t.retry}
@@ -45,7 +60,7 @@ export function ErrorNotice({ error, onRetry }: { error: Error | undefined; onRe
   );
   return (
     <Notice tone="danger" action={retry}>
-      {(error instanceof ApiError && ownWords[error.code]) || <SafeText text={error.message} />}
+      {ownWordsFor(error, t) ?? <SafeText text={error.message} />}
     </Notice>
   );
 }

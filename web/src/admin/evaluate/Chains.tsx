@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { AdminEvaluateQuery, PermissionResult, Stage } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
+import { reasons } from "../../i18n/reasons";
 import { Badge, Facts, type Part, ResultBadge, revealed, SafeText, Verb, verbOf } from "../../ui";
 import { messages } from "./messages";
 
@@ -65,6 +66,7 @@ export function Chains({ trace, parts }: { trace: Step[]; parts: Part[] }): Reac
 function Chain({ pass: { text, steps, verb }, index, count }: { pass: Pass; index: number; count: number }): ReactNode {
   const t = useMessages(messages);
   const words = useMessages(common);
+  const translated = useMessages(reasons);
   const verdict = steps.findLast((step) => step.result);
   const decisive = steps.some((step) => step.decisive);
   const folded = !decisive && verdict?.result === "ALLOWED";
@@ -98,8 +100,8 @@ function Chain({ pass: { text, steps, verb }, index, count }: { pass: Pass; inde
         {folded && links}
         <Facts
           facts={stages.map((stage) => {
-            const reasons = steps.filter((step) => step.stage === stage).map((step) => step.reason);
-            return [words.stage[stage], reasons.length > 0 && <SafeText text={reasons.join("\n")} />];
+            const said = steps.filter((step) => step.stage === stage).map((step) => translated.reason(step.reason));
+            return [words.stage[stage], said.length > 0 && <SafeText text={said.join("\n")} />];
           })}
         />
       </details>

@@ -14,8 +14,8 @@ import {
   optionsOf,
   Page,
   Parts,
+  Reason,
   ResultBadge,
-  SafeText,
   SelectField,
   TextArea,
   TextField,
@@ -181,11 +181,11 @@ function Answer({ input }: { input: PermissionInput }): ReactNode {
           <>
             <section className={`card stack tight verdict result-${result}`} aria-label={t.answer}>
               <div className="row">
-                <h2>{t.verdicts[result]}</h2>
+                <h2>{rule?.approval ? t.needsApproval : t.verdicts[result]}</h2>
                 <ResultBadge result={result} />
               </div>
               <p>
-                <span className="strong">{t.decidedBy(words.stage[decidedBy])}</span> <SafeText text={reason} />
+                <span className="strong">{t.decidedBy(words.stage[decidedBy])}</span> <Reason text={reason} />
               </p>
               {(parts.length > 1 || parts[0]?.effect) && <Parts parts={parts} />}
               {rule && (

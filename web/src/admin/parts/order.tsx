@@ -59,7 +59,13 @@ interface ItemProps {
   name: string;
 }
 
-export function OrderControls({ order, index, name }: ItemProps): ReactNode {
+interface ControlsProps extends ItemProps {
+  /** In a filtered list, the indexes of the items shown above and below. A step passes one of those. */
+  between?: readonly [number | undefined, number | undefined];
+}
+
+export function OrderControls({ order, index, name, between = [index - 1, index + 1] }: ControlsProps): ReactNode {
+  const [above = -1, below = order.length] = between;
   const t = useMessages(messages);
   const step = (to: number, label: string, icon: typeof ChevronUp): ReactNode => {
     const atEnd = to < 0 || to >= order.length;
@@ -87,8 +93,8 @@ export function OrderControls({ order, index, name }: ItemProps): ReactNode {
       >
         {index + 1}
       </DialogButton>
-      {step(index - 1, t.moveUp, ChevronUp)}
-      {step(index + 1, t.moveDown, ChevronDown)}
+      {step(above, t.moveUp, ChevronUp)}
+      {step(below, t.moveDown, ChevronDown)}
     </span>
   );
 }

@@ -1,4 +1,5 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { useApi } from "../../api";
 import { useMessages } from "../../i18n";
 import { optionsOf, SelectField, TextField } from "../../ui";
 import { messages } from "../messages";
@@ -39,6 +40,9 @@ export function DurationFields({
   onChange: (value: Duration) => void;
 }): ReactNode {
   const t = useMessages(messages);
+  const api = useApi();
+  // An end that has passed can be kept, but not chosen.
+  const [saved] = useState(value.until);
   return (
     <>
       <SelectField
@@ -51,6 +55,7 @@ export function DurationFields({
         <TextField
           required
           type="datetime-local"
+          min={saved && value.until === saved ? undefined : localInput(api.now())}
           max="9999-12-31T23:59"
           label={t.ends}
           value={value.until && localInput(value.until)}

@@ -10,6 +10,7 @@ import {
   MoreActions,
   Notice,
   optionsOf,
+  Reason,
   ResultBadge,
   SafeText,
   SelectField,
@@ -33,6 +34,7 @@ const replayQuery = graphql(`
         caveat
         before
         after
+        reason
         entry {
           id
           timestamp
@@ -129,7 +131,7 @@ function Changes({
     <>
       {warnings.map((warning, index) => (
         <Notice key={index} tone="warning">
-          <SafeText text={warning} />
+          <Reason text={warning} />
         </Notice>
       ))}
       <Notice tone={changed > 0 ? "accent" : "neutral"}>
@@ -139,7 +141,7 @@ function Changes({
       </Notice>
       {caveats.map((caveat) => (
         <p key={caveat} className="hint">
-          <SafeText text={caveat} />
+          <Reason text={caveat} />
         </p>
       ))}
       {changes.length > 0 && (
@@ -151,13 +153,18 @@ function Changes({
             columns={[
               {
                 header: a.resource,
-                cell: ({ entry, caveat }) => (
+                cell: ({ entry, after, reason, caveat }) => (
                   <>
                     <SafeText code text={entry.resource} limit={160} />
                     <MoreActions of={entry} />
+                    {after === "ASK_USER" && (
+                      <p className="hint">
+                        <Reason text={reason} limit={200} />
+                      </p>
+                    )}
                     {caveat && (
                       <p className="hint">
-                        <SafeText text={caveat} />
+                        <Reason text={caveat} />
                       </p>
                     )}
                   </>

@@ -11,6 +11,7 @@ import type { Closable } from "../parts/dialogs";
 import { CallerField, OptionalSelect } from "../parts/pickers";
 import { UserField, useUserQuestion } from "../parts/users";
 import { DurationFields, durationOf, expiryOf } from "../parts/time";
+import { ApprovalFields } from "./ApprovalFields";
 import { messages } from "./messages";
 import { createMutation, hasExpired, inputOf, moveMutation, type Rule, rulesQuery, updateMutation } from "./operations";
 import { Replay, type ReplayDraft } from "./Replay";
@@ -73,6 +74,7 @@ export function RuleDialog({
   const [settledUserId, setSettledUserId] = useState(fields.userId);
   const question = useUserQuestion();
   const action = rule ? update : create;
+  const approval = (fields.result === "ASK_USER" && fields.approval) || undefined;
 
   async function putFirst(id: string): Promise<Outcome> {
     try {
@@ -90,7 +92,13 @@ export function RuleDialog({
     const userId = typed && typed !== settledUserId ? await question.resolve(typed) : typed;
     if (typed && !userId) return undefined;
     setSettledUserId(userId);
-    return { ...fields, userId, expiresAt: expiryOf(duration, api.now()) };
+    return {
+      ...fields,
+      userId,
+      group: fields.group?.trim() || undefined,
+      approval: approval && { ...approval, group: approval.group.trim() },
+      expiresAt: expiryOf(duration, api.now()),
+    };
   }
 
   async function replayDraft(): Promise<ReplayDraft | undefined> {
@@ -169,6 +177,7 @@ export function RuleDialog({
         value={fields.resourcePrefix}
         onChange={(resourcePrefix) => set({ resourcePrefix })}
       />
+      {fields.result === "ASK_USER" && <ApprovalFields value={approval} onChange={(next) => set({ approval: next })} />}
       <TextField label={t.note} value={fields.description ?? ""} onChange={(description) => set({ description })} />
       <div className="columns">
         <UserField blank={t.everyone} hint={a.userHint} value={user} onChange={setUser} />
@@ -176,6 +185,14 @@ export function RuleDialog({
           userId={user}
           value={fields.callerId ?? ""}
           onChange={(callerId) => set({ callerId: callerId || undefined })}
+        />
+        <TextField
+          autoCapitalize="off"
+          label={t.group}
+          placeholder={a.any}
+          hint={t.scopeGroupHint}
+          value={fields.group ?? ""}
+          onChange={(group) => set({ group })}
         />
       </div>
       <div className="columns">
@@ -189,12 +206,14 @@ export function RuleDialog({
           />
         )}
       </div>
-      <Checkbox
-        label={t.includeCurators}
-        hint={t.includeCuratorsHint}
-        checked={!!fields.includeCurators}
-        onChange={(includeCurators) => set({ includeCurators })}
-      />
+      {!approval && (
+        <Checkbox
+          label={t.includeCurators}
+          hint={t.includeCuratorsHint}
+          checked={!!fields.includeCurators}
+          onChange={(includeCurators) => set({ includeCurators })}
+        />
+      )}
       {fields.result === "DENIED" && (
         <Checkbox
           label={t.enforced}

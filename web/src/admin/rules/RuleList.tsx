@@ -5,7 +5,7 @@ import { useApi, usePaged } from "../../api";
 import { useFormat, useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import type { PermissionResult, PermissionType } from "../../gql/graphql";
-import { Await, Badge, type Column, Empty, IconButton, revealed, SafeText, Table, TextField } from "../../ui";
+import { Await, Badge, type Column, Empty, IconButton, Reason, revealed, Table, TextField } from "../../ui";
 import { messages as shared } from "../messages";
 import { DeleteAction } from "../parts/dialogs";
 import { OrderControls, OrderStatus, useOrder } from "../parts/order";
@@ -33,13 +33,19 @@ export function RuleList({ onEdit, onChange }: { onEdit: (rule: Rule) => void; o
     .map((rule, index) => ({ ...rule, index }))
     .filter((rule) => (!type || rule.permissionType === type) && (!result || rule.result === result))
     .filter((rule) =>
-      [rule.resourcePrefix, rule.description, rule.userId].some((text) =>
+      [rule.resourcePrefix, rule.description, rule.userId, rule.group, rule.approval?.group].some((text) =>
         text?.toLowerCase().includes(search.trim().toLowerCase()),
       ),
-    );
+    )
+    .map((rule, row, rows) => ({ ...rule, between: [rows[row - 1]?.index, rows[row + 1]?.index] as const }));
 
   const columns: Column<(typeof shown)[number]>[] = [
-    { header: a.order, cell: (rule) => <OrderControls order={order} index={rule.index} name={rule.resourcePrefix} /> },
+    {
+      header: a.order,
+      cell: (rule) => (
+        <OrderControls order={order} index={rule.index} between={rule.between} name={rule.resourcePrefix} />
+      ),
+    },
     {
       header: t.matches,
       cell: (rule) => (
@@ -48,7 +54,7 @@ export function RuleList({ onEdit, onChange }: { onEdit: (rule: Rule) => void; o
           {rule.warning && (
             <p className="inline-warning">
               <TriangleAlert />
-              <SafeText text={rule.warning} />
+              <Reason text={rule.warning} />
             </p>
           )}
         </>

@@ -29,19 +29,29 @@ export function RulePattern({ rule }: { rule: Pattern }): ReactNode {
   );
 }
 
-export function RuleResult({ rule }: { rule: Pick<Rule, "result" | "enforced"> }): ReactNode {
+export function RuleResult({
+  rule,
+}: {
+  rule: Pick<Rule, "result" | "enforced"> & Partial<Pick<Rule, "approval">>;
+}): ReactNode {
   const t = useMessages(messages);
   return (
     <span className="row">
       <ResultBadge result={rule.result} />
       {rule.result === "DENIED" && rule.enforced && <Badge icon={Lock}>{t.enforcedBadge}</Badge>}
+      {rule.approval && (
+        <span>
+          <SafeText text={t.approval(rule.approval.count, rule.approval.group)} />
+          {rule.approval.remember && <span className="hint"> · {t.approvalRemembered}</span>}
+        </span>
+      )}
     </span>
   );
 }
 
 export function RuleScope({ rule }: { rule: Rule }): ReactNode {
   const t = useMessages(messages);
-  const bindsCurators = rule.includeCurators || (rule.result === "DENIED" && rule.enforced);
+  const bindsCurators = rule.includeCurators || !!rule.approval || (rule.result === "DENIED" && rule.enforced);
   return (
     <>
       {rule.userId && (
@@ -54,7 +64,12 @@ export function RuleScope({ rule }: { rule: Rule }): ReactNode {
           <Name kind="caller" id={rule.callerId} />
         </p>
       )}
-      {!rule.userId && !rule.callerId && <p>{t.everyone}</p>}
+      {rule.group && (
+        <p>
+          <SafeText text={t.ofGroup(rule.group)} />
+        </p>
+      )}
+      {!rule.userId && !rule.callerId && !rule.group && <p>{t.everyone}</p>}
       {!bindsCurators && <p className="hint">{t.curatorsAsk}</p>}
     </>
   );

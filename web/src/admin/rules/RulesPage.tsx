@@ -2,7 +2,7 @@ import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useNavigate, useParams } from "react-router";
 import { useMessages } from "../../i18n";
-import { Button, ErrorNotice, Notice, optionsOf, Page, SafeText, Tabs } from "../../ui";
+import { Button, ErrorNotice, Notice, optionsOf, Page, Reason, Tabs } from "../../ui";
 import { common } from "../../i18n/common";
 import { messages as shared } from "../messages";
 import { keyOf } from "../parts/filters";
@@ -45,7 +45,7 @@ export function RulesPage(): ReactNode {
             <p className="strong">{outcome.message}</p>
             {outcome.warnings.map((warning, index) => (
               <p key={index}>
-                <SafeText text={warning} />
+                <Reason text={warning} />
               </p>
             ))}
           </Notice>

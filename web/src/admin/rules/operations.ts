@@ -17,6 +17,12 @@ graphql(`
     access
     userId
     callerId
+    group
+    approval {
+      group
+      count
+      remember
+    }
     description
     expiresAt
   }
@@ -84,6 +90,8 @@ export function inputOf(rule: Rule): AclRuleInput {
     access,
     userId,
     callerId,
+    group,
+    approval,
     description,
     expiresAt,
   } = rule;
@@ -96,6 +104,8 @@ export function inputOf(rule: Rule): AclRuleInput {
     access,
     userId,
     callerId,
+    group,
+    approval,
     description,
     expiresAt,
   };

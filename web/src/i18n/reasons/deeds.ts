@@ -1,0 +1,41 @@
+/** What a command does to a file, an address or a service. */
+export const verbs = {
+  runs: "运行",
+  calls: "调用",
+  reaches: "访问",
+  reads: "读取",
+  writes: "写入",
+  "lists the files in": "列出其中的文件",
+  "reads the files in": "读取其中的文件",
+  "reads all of": "读取全部内容",
+  "may restore": "可能还原",
+  "may write": "可能写入",
+  "changes the files in": "修改其中的文件",
+  "moves or replaces": "移动或替换",
+  deletes: "删除",
+  "adds files to": "向其中添加文件",
+  "runs the code in": "运行其中的代码",
+  fetches: "获取",
+  "fetches anything from": "获取其上的任何内容",
+  "sends to": "发送到",
+  "reads the service": "读取服务",
+  "changes the service": "更改服务",
+};
+
+/** What only a person can allow of a command. */
+export const deeds = {
+  "reads and writes": "读写",
+  "reads and writes {text}": "读写 {text}",
+  "reads and {deed}": "读取并{deed}",
+  "can lose work": "可能丢失工作成果",
+  publishes: "对外发布",
+  "skips a check": "跳过检查",
+  "installs or runs code from elsewhere": "安装或运行外来代码",
+  "may run what the line downloads": "可能运行此命令行下载的内容",
+  "can reveal secrets": "可能泄露机密",
+  "changes a tool's settings or context": "更改工具的设置或上下文",
+  "adds files that cannot be listed to {text}": "向 {text} 添加无法列出的文件",
+  "moves or deletes {text}, which holds the working folder": "移动或删除包含工作目录的 {text}",
+  "deletes {text}, whose files cannot be listed": "删除 {text}，其中的文件无法列出",
+  "moves or links {text} to where it could be deleted unasked": "把 {text} 移动或链接到无需询问即可删除的位置",
+};
