@@ -160,22 +160,29 @@ func outranks(it *item, earlier *models.PermissionRequest) *models.Decision {
 	return nil
 }
 
-func (g *Gate) newRequest(it *item) *models.PermissionRequest {
-	timeout, required := g.AskTimeout, it.subject.Required()
-	if len(required) > 0 {
-		timeout = max(timeout, groupTimeout)
-	}
+// timeout is how long an item's agent waits for an answer.
+func (g *Gate) timeout(it *item, needsGroup bool) time.Duration {
+	timeout, most := g.AskTimeout, it.in.MaxTimeoutSeconds
 	if seconds := cmp.Or(it.in.TimeoutSeconds, it.caller.TimeoutSeconds); seconds != nil {
 		timeout = time.Duration(*seconds) * time.Second
 	}
-	if most := it.in.MaxTimeoutSeconds; most != nil && float64(*most) < timeout.Seconds() {
-		timeout = time.Duration(*most) * time.Second
+	// A caller's time is meant for its owner. It holds for a group only where it is all that is known of the agent's limit.
+	isAgentsLimit := it.in.TimeoutSeconds != nil || it.caller.TimeoutSeconds != nil && most == nil
+	if needsGroup && !isAgentsLimit {
+		timeout = max(timeout, groupTimeout)
 	}
-	now := g.DB.NowFunc()
+	if most != nil && float64(*most) < timeout.Seconds() {
+		return time.Duration(*most) * time.Second
+	}
+	return timeout
+}
+
+func (g *Gate) newRequest(it *item) *models.PermissionRequest {
+	now, required := g.DB.NowFunc(), it.subject.Required()
 	request := &models.PermissionRequest{
 		ID: models.NewID(), Check: it.check, Surroundings: it.in.Surroundings, Caller: it.caller,
 		IdempotencyKey: it.in.IdempotencyKey, Description: it.in.Description, Diff: it.in.Diff,
-		Reason: it.decision.Reason, Status: models.RequestPending, CreatedAt: now, ExpiresAt: now.Add(timeout),
+		Reason: it.decision.Reason, Status: models.RequestPending, CreatedAt: now, ExpiresAt: now.Add(g.timeout(it, len(required) > 0)),
 	}
 	approval.Require(request, required)
 	return request

@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"context"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -104,14 +105,21 @@ func (t *turn) personAllowed(ctx context.Context, action policy.Action, decision
 	return decision.DecidedBy == policy.StageUser || decision.DecidedBy == policy.StageRemembered
 }
 
-func (t *turn) permitConnection(ctx context.Context, c egress.Connection) error {
+func (t *turn) permitConnection(ctx context.Context, c egress.Connection) (err error) {
 	in := gate.Input{
 		Action:       policy.Action{Type: policy.NetworkAccess, Resource: c.Resource, Tool: c.Tool},
 		Surroundings: models.Surroundings{Confinement: &models.Confinement{PathUnseen: c.PathUnseen, Resolved: c.Resolved, Private: c.Private}},
 	}
+	if in.Confinement.Approved, err = t.approvedByName(ctx, c, in.Action); err != nil {
+		return err
+	}
 	if c.DenialOnly {
-		if objects, err := t.objectsTo(ctx, in); err != nil || !objects {
+		decision, err := t.evaluate(ctx, in)
+		if err != nil {
 			return err
+		}
+		if addressNeedsGroup := c.Resolved.IsValid() && len(decision.Explain().Required) > 0; decision.Result != policy.Denied && !addressNeedsGroup {
+			return nil
 		}
 	} else if !c.Private {
 		if spent, ok := t.passes.spend(c.HostPort); ok {
@@ -122,22 +130,16 @@ func (t *turn) permitConnection(ctx context.Context, c egress.Connection) error 
 	return tools.Refusal(t.check(ctx, in))
 }
 
-// objectsTo reports whether a connection that another question settles needs a check of its own: it is
-// denied, or its address needs an approval that its name does not. It then adds to in what the name settled.
-func (t *turn) objectsTo(ctx context.Context, in gate.Input) (bool, error) {
-	decision, err := t.evaluate(ctx, in)
-	if err != nil || decision.Result != policy.AskUser || !in.Confinement.Resolved.IsValid() {
-		return err == nil && decision.Result == policy.Denied, err
+// approvedByName returns the approvals that the check of a host's name has just had, before the name was resolved.
+func (t *turn) approvedByName(ctx context.Context, c egress.Connection, action policy.Action) ([]string, error) {
+	if _, err := netip.ParseAddrPort(c.HostPort); err == nil || !c.Resolved.IsValid() {
+		return nil, nil
 	}
-	byName := in
-	byName.Confinement = &models.Confinement{PathUnseen: in.Confinement.PathUnseen}
-	named, err := t.evaluate(ctx, byName)
+	decision, err := t.evaluate(ctx, gate.Input{Action: action, Surroundings: models.Surroundings{Confinement: &models.Confinement{PathUnseen: c.PathUnseen}}})
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	settled := models.Quorum{Required: named.Explain().Required}
-	in.Confinement.Approved = settled.Keys()
-	return len(decision.Explain().Required) > len(settled.Required), nil
+	return (&models.Quorum{Required: decision.Explain().Required}).Keys(), nil
 }
 
 // passes spare a person a second ask when a fetch that they approved reaches

@@ -123,7 +123,7 @@ func (s *Service) List(ctx context.Context, p auth.Principal, status *models.Req
 		query = query.Where("status = ?", *status)
 	}
 	if onlyOpen {
-		query = query.Where(isOpen)
+		query = query.Where(IsOpen)
 	}
 	return page.Down(query, request, "id", func(r *models.PermissionRequest) string { return r.ID })
 }

@@ -127,7 +127,8 @@ func (l *ledger) find(state string, query any, args ...any) (requests []*models.
 // These are literals so that prepared statements can use the partial indexes.
 const (
 	isPending = "status = 'PENDING'"
-	isOpen    = isPending + " OR answerable_until IS NOT NULL"
+	// IsOpen is PermissionRequest.Open as a condition.
+	IsOpen = isPending + " OR answerable_until IS NOT NULL"
 )
 
 // CountOpen returns how many of a caller's requests still wait for a person. Those that it gave up on count, or it could flood a group.

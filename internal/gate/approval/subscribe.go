@@ -82,7 +82,7 @@ func (s *Service) follow(ctx context.Context, wanted topic, visible *gorm.DB, se
 func eachOpen(visible *gorm.DB, use func([]*models.PermissionRequest) error) error {
 	const perRead = 10
 	var open []*models.PermissionRequest
-	return visible.Where(isOpen).FindInBatches(&open, perRead, func(*gorm.DB, int) error { return use(open) }).Error
+	return visible.Where(IsOpen).FindInBatches(&open, perRead, func(*gorm.DB, int) error { return use(open) }).Error
 }
 
 // subscription makes one subscriber see each state of a request once.

@@ -1,0 +1,35 @@
+package e2e
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
+)
+
+func TestAHostedRunWaitsForTheGroupOnceForAFetch(t *testing.T) {
+	t.Parallel()
+	server, model := hosting(t)
+	mock, visits := site(t, func(http.ResponseWriter, *http.Request) {})
+	owner, approver := server.User("owner"), sreTeam{Server: server, t: t}.person("a", "", "sre")
+	approval := Vars{"approval": Vars{"group": "sre"}}
+	server.Admin().AddRules(Rule("ALLOWED", "NETWORK_ACCESS", "localhost", Vars{"includeCurators": true}), Rule("ASK_USER", "NETWORK_ACCESS", "localhost", approval))
+	// In capitals, since Reasonix keeps "localhost" from any proxy.
+	address := Vars{"url": strings.Replace(mock.URL, "127.0.0.1", "LOCALHOST", 1) + "/page"}
+	model.Play(scripted.Steps(builtin("web_fetch", address), scripted.Call("web_fetch", address)))
+
+	run := owner.StartRun("reasonix", "Fetch.")
+	for before := range 2 {
+		id := run.Await("ASK").Get("request.id").Str
+		assert.Equal(t, "forbidden", tryApproval(owner, id).Code())
+		assert.EqualValues(t, before, visits.Load())
+		approver.Approve(id)
+	}
+	receipt := run.Complete()
+	assert.Len(t, receipt.Get(`decisions.nodes.#(result=="ASK_USER")#`).Array(), 2, receipt.Get("decisions").Raw)
+	assert.EqualValues(t, 2, visits.Load())
+}
