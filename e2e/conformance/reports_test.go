@@ -31,7 +31,7 @@ func (d *desk) unshown(requestID string) []string {
 // outcomes reads the audit log: how each allowed call ended, by its resource, and what is amiss in the reports.
 func (d *desk) outcomes() (ended map[string]string, amiss []string) {
 	ended = map[string]string{}
-	entries := d.Owner.Do(`{auditEntries(filter: {includeReports: true}, first: 200) {nodes {resource result outcome flag report {outcome}}}}`, nil)
+	entries := d.Owner.Do(`{auditEntries(filter: {includeReports: true}, first: 100) {nodes {resource result outcome flag report {outcome}}}}`, nil)
 	for _, entry := range entries.Get("nodes").Array() {
 		resource, outcome := entry.Get("resource").Str, entry.Get("report.outcome").Str
 		switch isAllowedCheck := entry.Get("result").Str == "ALLOWED" && entry.Get("outcome").Str == ""; {
