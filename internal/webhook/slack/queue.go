@@ -64,7 +64,7 @@ func (s *Service) offer(ctx context.Context, request *models.PermissionRequest) 
 }
 
 func openRequests(db *gorm.DB) *gorm.DB {
-	return db.Model(&models.PermissionRequest{}).Where("status = 'PENDING' OR answerable_until IS NOT NULL")
+	return db.Model(&models.PermissionRequest{}).Where(approval.IsOpen)
 }
 
 func markStale(messages *gorm.DB) error {
