@@ -10,6 +10,7 @@ import { messages } from "./messages";
 import { usePreferences } from "./preferences";
 import { ReasonixSettings } from "./Reasonix";
 import { RememberedAnswers } from "./RememberedAnswers";
+import { SlackSettings } from "./Slack";
 
 const panels = {
   common: CommonSettings,
@@ -18,6 +19,7 @@ const panels = {
   chat: ChatSettings,
   callers: Callers,
   remembered: RememberedAnswers,
+  slack: SlackSettings,
 };
 
 export default function SettingsPage(): ReactNode {
@@ -25,7 +27,7 @@ export default function SettingsPage(): ReactNode {
   const navigate = useNavigate();
   const preferences = usePreferences();
   const { tab: wanted } = useParams();
-  const tabs = optionsOf(t.tabs);
+  const tabs = optionsOf({ ...t.tabs, slack: "Slack" });
   const tab = tabs.find(({ value }) => value === wanted)?.value ?? "common";
   const Panel = panels[tab];
   return (
