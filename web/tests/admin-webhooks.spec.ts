@@ -31,6 +31,7 @@ test("a webhook shows its secret once, and its tests arrive or say why not", asy
 
     await button(page, "Test: On-call channel").click();
     await expect(rows(page, "Deliveries")).toHaveText([/Delivered/]);
+    await expect(page.getByText("The test message reached “On-call channel”.")).toBeVisible();
     const [{ headers, body }] = received;
     const signature = createHmac("sha256", Buffer.from(secret.replace("whsec_", ""), "base64"))
       .update(`${headers["webhook-id"]}.${headers["webhook-timestamp"]}.${body}`)
@@ -42,6 +43,8 @@ test("a webhook shows its secret once, and its tests arrive or say why not", asy
     await submit(page, "Save");
     await button(page, "Test: On-call channel").click();
     await expect(rows(page, "Deliveries").first()).toContainText("503");
+    await expect(page.getByRole("alert")).toContainText(/did not reach “On-call channel”.*503/);
+    await expect(page.getByText("on its way")).toBeHidden();
     await inspect(page, "admin-webhooks");
 
     await button(page, "Delete: On-call channel").click();

@@ -1,10 +1,11 @@
 import { RefreshCw, Send } from "lucide-react";
-import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { usePaged } from "../../api";
+import { usePolling } from "../../api/polling";
 import { graphql } from "../../gql";
 import type { DeliveryStatus } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
-import { Await, Badge, Empty, IconButton, revealed, SafeText, Section, Table, type Tone } from "../../ui";
+import { Await, Badge, Empty, IconButton, Notice, revealed, SafeText, Section, Table, type Tone } from "../../ui";
 import { Timestamp } from "../logs/Timestamp";
 import { messages as shared } from "../messages";
 import { OptionalSelect } from "../parts/pickers";
@@ -32,7 +33,6 @@ const deliveriesQuery = graphql(`
 `);
 
 const tones: Record<DeliveryStatus, Tone> = { PENDING: "warning", DELIVERED: "success", FAILED: "danger" };
-const pollMs = 2000;
 
 export function Deliveries({ webhooks }: { webhooks: Webhook[] }): ReactNode {
   const t = useMessages(messages);
@@ -43,21 +43,13 @@ export function Deliveries({ webhooks }: { webhooks: Webhook[] }): ReactNode {
   const deliveries = usePaged(deliveriesQuery, { webhookId, status }, (data) => data.webhookDeliveries);
   const names = Object.fromEntries(webhooks.map(({ id, name }) => [id, revealed(name)]));
 
-  const { reload } = deliveries;
-  const waiting =
-    !deliveries.loading && !deliveries.error && deliveries.data?.some((delivery) => delivery.status === "PENDING");
-  const poll = useEffectEvent(reload);
-  useEffect(() => {
-    if (!waiting) return;
-    const timer = setTimeout(() => poll(), pollMs);
-    return () => clearTimeout(timer);
-  }, [waiting]);
+  usePolling(deliveries, (rows) => rows.some((delivery) => delivery.status === "PENDING"));
 
   return (
     <Section
       title={t.deliveries}
       description={t.deliveriesHint}
-      actions={<IconButton icon={RefreshCw} label={a.refresh} onClick={reload} />}
+      actions={<IconButton icon={RefreshCw} label={a.refresh} onClick={deliveries.reload} />}
     >
       <div className="filters">
         <OptionalSelect label={t.webhook} names={names} value={webhookId} onChange={setChosenId} />
@@ -95,5 +87,21 @@ export function Deliveries({ webhooks }: { webhooks: Webhook[] }): ReactNode {
         )}
       </Await>
     </Section>
+  );
+}
+
+/** Follows one test message, whatever the table's filters hide. */
+export function TestOutcome({ id, webhook }: { id: string; webhook: Webhook }): ReactNode {
+  const t = useMessages(messages);
+  const deliveries = usePaged(deliveriesQuery, { webhookId: webhook.id }, (data) => data.webhookDeliveries);
+  const test = deliveries.data?.find((delivery) => delivery.id === id);
+  const status = test?.status ?? "PENDING";
+  usePolling(deliveries, () => test?.status === "PENDING");
+  // So many messages have followed it that it has left the first page.
+  if (!test && deliveries.hasMore && !deliveries.loading) return null;
+  return (
+    <Notice tone={status === "PENDING" ? "accent" : tones[status]}>
+      {t.testOutcomes[status](revealed(webhook.name))} <SafeText text={test?.lastError ?? ""} limit={200} />
+    </Notice>
   );
 }

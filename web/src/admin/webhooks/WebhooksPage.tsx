@@ -11,7 +11,6 @@ import {
   type Column,
   Empty,
   ErrorNotice,
-  Notice,
   Page,
   revealed,
   SafeText,
@@ -20,7 +19,7 @@ import {
 } from "../../ui";
 import { messages as shared } from "../messages";
 import { DeleteAction, DialogButton, RowAction } from "../parts/dialogs";
-import { Deliveries } from "./Deliveries";
+import { Deliveries, TestOutcome } from "./Deliveries";
 import { messages } from "./messages";
 import { SecretDialog, updateMutation, type Webhook, WebhookDialog } from "./WebhookDialog";
 
@@ -41,6 +40,7 @@ const testMutation = graphql(`
   mutation AdminTestWebhook($id: ID!) {
     webhookTest(id: $id) {
       id
+      webhookId
     }
   }
 `);
@@ -61,6 +61,8 @@ export function WebhooksPage(): ReactNode {
   const update = useMutation(updateMutation);
   const test = useMutation(testMutation);
   const [secret, setSecret] = useState<string>();
+  const sent = test.data?.webhookTest;
+  const tested = query.data?.webhooks.find(({ id }) => id === sent?.webhookId);
 
   const columns: Column<Webhook>[] = [
     {
@@ -155,7 +157,7 @@ export function WebhooksPage(): ReactNode {
         {(rows) => (
           <>
             <Table label={a.pages.webhooks} columns={columns} rows={rows} rowKey={({ id }) => id} />
-            {test.data && <Notice tone="accent">{t.testQueued}</Notice>}
+            {sent && tested && <TestOutcome id={sent.id} webhook={tested} />}
             <Deliveries webhooks={rows} />
           </>
         )}

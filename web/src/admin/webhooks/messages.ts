@@ -23,7 +23,11 @@ export const messages = defineMessages({
     secretHint: "The receiver uses this to check that a message came from this server.",
     secretOnce: "Copy it now. It is not shown again.",
     test: "Test",
-    testQueued: "A test message is on its way. Its outcome appears under Deliveries.",
+    testOutcomes: {
+      PENDING: (name: string) => `A test message is on its way to “${name}”.`,
+      DELIVERED: (name: string) => `The test message reached “${name}”.`,
+      FAILED: (name: string) => `The test message did not reach “${name}”:`,
+    },
     deleteTitle: (name: string) => `Delete the webhook “${name}”?`,
     deleteHint:
       "Nothing more is sent to it, and its secret and deliveries are deleted. To pause it, switch it off instead.",
@@ -53,7 +57,11 @@ export const messages = defineMessages({
     secretHint: "接收方用它来验证消息确实来自此服务器。",
     secretOnce: "请立即复制，之后不会再显示。",
     test: "测试",
-    testQueued: "测试消息已加入队列，结果会显示在“投递记录”中。",
+    testOutcomes: {
+      PENDING: (name) => `正在向“${name}”发送测试消息。`,
+      DELIVERED: (name) => `测试消息已送达“${name}”。`,
+      FAILED: (name) => `测试消息未能送达“${name}”：`,
+    },
     deleteTitle: (name) => `删除 Webhook“${name}”？`,
     deleteHint: "将不再向它发送消息，其密钥和投递记录也会删除。如果只想暂停，可以改为关闭。",
     deliveries: "投递记录",
