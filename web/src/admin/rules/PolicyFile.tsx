@@ -10,6 +10,7 @@ import { Await, Button, Diff, ErrorNotice, FormDialog, Notice, SafeText, Section
 import { SourceField } from "../parts/SourceField";
 import { messages } from "./messages";
 import { readingPauseMs } from "./operations";
+import { PolicyChanges } from "./PolicyChanges";
 import type { Outcome } from "./RuleDialog";
 
 const exportQuery = graphql(`
@@ -23,6 +24,12 @@ const applyMutation = graphql(`
     policyApply(document: $document, dryRun: $dryRun, expectedRevision: $expectedRevision) {
       baseRevision
       changed
+      changes {
+        part
+        kind
+        count
+        names
+      }
       diff
       warnings
     }
@@ -68,7 +75,11 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
   }
 
   function open(input: HTMLInputElement): void {
-    input.files?.[0]?.text().then(edit, setReadError);
+    // Unlike File.text, a FileReader heeds the mark of the UTF-16 that PowerShell saves.
+    const reader = new FileReader();
+    reader.onload = () => edit(reader.result as string);
+    reader.onerror = () => setReadError(reader.error ?? undefined);
+    if (input.files?.[0]) reader.readAsText(input.files[0]);
     input.value = "";
   }
 
@@ -161,6 +172,7 @@ export function PolicyFile({ onApplied }: { onApplied: (outcome: Outcome) => voi
               <SafeText text={warning} />
             </Notice>
           ))}
+          <PolicyChanges changes={plan.changes} />
           <Diff text={plan.diff} />
         </FormDialog>
       )}
