@@ -55,15 +55,20 @@ func open(document string, jsonLines bool) (*reader, *yaml.Node, error) {
 }
 
 var (
-	looksLikeJSON = regexp.MustCompile(`^\s*(//|[\[{]\s*(//|["{]))`)
-	bareStar      = regexp.MustCompile(`(?m)^[^#\n]*: +\*([^\w-]|$)`)
+	looksLikeJSON    = regexp.MustCompile(`^\s*(//|[\[{]\s*(//|["{]))`)
+	invalidCharacter = regexp.MustCompile(`^invalid character '.+?'+`)
+	bareStar         = regexp.MustCompile(`(?m)^[^#\n]*: +\*([^\w-]|$)`)
 )
 
 // syntaxError names the cause in the terms of the syntax that the file was meant to have.
 func syntaxError(text string, yamlErr error) error {
 	lineAt := func(offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(any))); ok && looksLikeJSON.MatchString(text) {
-		return fmt.Errorf("line %d: %w", lineAt(max(int(broken.Offset)-1, 0)), broken)
+		problem := "it ends too early; a closing quote or bracket is missing"
+		if character := invalidCharacter.FindString(broken.Error()); character != "" {
+			problem = character + "; check the commas, quotes and brackets before it"
+		}
+		return fmt.Errorf("line %d: %s", lineAt(max(int(broken.Offset)-1, 0)), problem)
 	}
 	if star := bareStar.FindStringIndex(text); star != nil && strings.Contains(yamlErr.Error(), "alphabetic or numeric") {
 		return fmt.Errorf("line %d: put a value that starts with * in quotes", lineAt(star[0]))

@@ -4,6 +4,7 @@ package condition
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -89,7 +90,7 @@ func compile(expression string) (cel.Program, error) {
 	checked, issues := env.Compile(expression)
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
-		return nil, errAt(first.Location.Line(), first.Location.Column()+1, withNames(first.Message))
+		return nil, errAt(first.Location.Line(), first.Location.Column()+1, withNames(inPlainWords(first.Message)))
 	}
 	if !checked.OutputType().IsExactType(cel.BoolType) {
 		return nil, errAt(1, 1, fmt.Sprintf("it gives a %s, and must give true or false", checked.OutputType()))
@@ -102,6 +103,21 @@ func compile(expression string) (cel.Program, error) {
 	}
 	return program, nil
 }
+
+// inPlainWords replaces the grammar's terms in a syntax error.
+func inPlainWords(message string) string {
+	switch {
+	case !strings.HasPrefix(message, "Syntax error"), !grammarTerms.MatchString(message):
+		return message
+	case strings.Contains(message, "<EOF>'"):
+		return "it ends too early; a value or a closing bracket is missing"
+	case strings.Contains(message, "token recognition error"):
+		return "this cannot be read; close each quote, and write ==, && and || in full"
+	}
+	return "this does not belong here; check the operators and brackets around it"
+}
+
+var grammarTerms = regexp.MustCompile(`mismatched input|extraneous input|no viable alternative|token recognition error|missing .+ at `)
 
 func errAt(line, column int, problem string) error {
 	return fault.InvalidInput.New("the condition is not valid at line %d, column %d: %s", max(line, 1), max(column, 1), problem)
