@@ -12,7 +12,8 @@ import (
 
 // Subscribe sends every open request that p may answer, then each new one and
 // each change. It returns when ctx ends, or with the reason that it cannot go on.
-func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*models.PermissionRequest)) error {
+func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*models.PermissionRequest)) (err error) {
+	defer fault.While("follow requests", &err)
 	if err := p.RequireWriter(); err != nil {
 		return err
 	}
@@ -20,26 +21,6 @@ func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*mo
 	if p.IsAdmin() {
 		wanted = topic{}
 	}
-	return s.follow(ctx, wanted, visibleTo(s.db.WithContext(ctx), p), func(event *models.PermissionRequest) error {
-		if err := s.mayRead(ctx, p, event); err == nil {
-			send(event)
-		} else if fault.CodeOf(err) != fault.Forbidden {
-			return err
-		}
-		return nil
-	})
-}
-
-// Follow is Subscribe for the server itself, which sees every request.
-func (s *Service) Follow(ctx context.Context, send func(*models.PermissionRequest)) error {
-	return s.follow(ctx, topic{}, withCaller(s.db.WithContext(ctx)), func(event *models.PermissionRequest) error {
-		send(event)
-		return nil
-	})
-}
-
-func (s *Service) follow(ctx context.Context, wanted topic, visible *gorm.DB, send func(*models.PermissionRequest) error) (err error) {
-	defer fault.While("follow requests", &err)
 	reader := s.feed.join(wanted)
 	defer s.feed.leave(reader)
 
@@ -52,14 +33,16 @@ func (s *Service) follow(ctx context.Context, wanted topic, visible *gorm.DB, se
 	deliver := func(changes []*models.PermissionRequest) error {
 		for _, changed := range changes {
 			for _, event := range sub.events(changed) {
-				if err := send(event); err != nil {
+				if err := s.mayRead(ctx, p, event); err == nil {
+					send(event)
+				} else if fault.CodeOf(err) != fault.Forbidden {
 					return err
 				}
 			}
 		}
 		return nil
 	}
-	if err := eachOpen(visible, deliver); err != nil {
+	if err := eachOpen(visibleTo(s.db.WithContext(ctx), p), deliver); err != nil {
 		return err
 	}
 	for {
