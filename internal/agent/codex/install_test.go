@@ -48,7 +48,8 @@ func TestSettingsKeepTheirBytes(t *testing.T) {
 				assert.Equal(t, strings.Count(added, "\n"), strings.Count(added, "\r\n"))
 			}
 			moved := must(edit.Add(added, "/usr"+hookLine, u))
-			assert.Equal(t, len(events), strings.Count(moved, hookLine), moved)
+			assert.Equal(t, 2, strings.Count(moved, hookLine), moved)
+			assert.Equal(t, 1, strings.Count(moved, Agent{}.Terms().ReportCommand(hookLine)), moved)
 			assert.Equal(t, text, must(edit.Remove(moved, u)))
 		}
 	}

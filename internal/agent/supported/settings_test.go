@@ -68,7 +68,7 @@ func TestAnyClaudeSettingsComeBack(t *testing.T) {
 
 func TestAHookWrittenByHandIsReplacedAndItsNeighbourKept(t *testing.T) {
 	added, removed := roundTrip(t, claudeChange, `{"hooks":{"PreToolUse":[{"hooks":[{"command":"gatehouse hook claude-code"},{"command":"lint"}]}]}}`, claudeLine)
-	assert.Equal(t, 1, strings.Count(added, "hook claude-code"))
+	assert.Equal(t, 1, strings.Count(gjson.Get(added, "hooks.PreToolUse").Raw, "hook claude-code"))
 	assert.Equal(t, `[["lint"]]`, gjson.Get(removed, "hooks.PreToolUse.#.hooks.#.command").Raw)
 }
 

@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import subprocess
-import sys
 import threading
 from typing import Any
 
@@ -57,9 +56,9 @@ def _show(notices: int) -> None:
     """Prints the hook's notices above the prompt. Any other way of running Hermes has other uses for its output."""
     with contextlib.suppress(Exception), open(notices, encoding="utf-8") as lines:
         for line in lines:
-            from prompt_toolkit.patch_stdout import StdoutProxy
+            from prompt_toolkit.application import get_app_or_none
 
-            if isinstance(sys.stdout, StdoutProxy):
+            if get_app_or_none():
                 print(json.loads(line)["message"], flush=True)
 
 
