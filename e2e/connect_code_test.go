@@ -68,6 +68,8 @@ func TestConnectByCode(t *testing.T) {
 	running, code = showsCode(laptop, "claude-code", "--trust", "work")
 	assert.Contains(t, server.User("stranger").Do(lookUpCodeOp, code).Get("obstacle").Str, "as another user")
 	assert.Equal(t, "conflict", server.Admin().Try(confirmCodeOp, code).Code())
+	server.Kill()
+	server.Start()
 	owner.Do(confirmCodeOp, code)
 	require.Zero(t, running.Finish().Status)
 	assert.Equal(t, record, laptop.Read(claudeRecord))
@@ -78,6 +80,16 @@ func TestConnectByCode(t *testing.T) {
 	assert.Contains(t, laptop.Do("connect", "--remove", "--yes"), "Revoked")
 	assert.Empty(t, liveCallers(owner))
 	assert.Empty(t, trusted())
+}
+
+func TestConnectChecksItsURL(t *testing.T) {
+	t.Parallel()
+	laptop := NewLaptop(t)
+	assert.Contains(t, laptop.Run("connect", "claude-code").Stderr, "name it with --url")
+	for _, url := range []string{"", "gatehouse.example.com", "https://me:secret@gatehouse.example.com"} {
+		assert.Contains(t, laptop.Run("connect", "claude-code", "--url", url).Stderr, "--url must look like")
+	}
+	assert.Contains(t, laptop.Do("connect", "claude-code", "--managed", "--print", "--url", "https://gatehouse.example.com"), "https://gatehouse.example.com")
 }
 
 func TestConnectByCodeLeavesNoStrayCaller(t *testing.T) {

@@ -34,7 +34,7 @@ func connectCommand() *cobra.Command {
 		Short: "Put the agents on this machine behind Gatehouse",
 		Long: "Register a caller that asks you, and add the hook to the agent's settings, keeping the rest of them.\n" +
 			"With no name it offers every agent that it finds. It is safe to run again.\n" +
-			"With --url it shows a code for you to confirm in the console, and no token of yours reaches this machine.\n" +
+			"With --url it shows a code for you to confirm in the console, and needs no token of yours.\n" +
 			"Without it, it uses GATEHOUSE_URL and GATEHOUSE_TOKEN, or else the server that it is connected to.",
 		Example:   fmt.Sprintf("  gatehouse connect --url https://gatehouse.example.com --trust ~/work\n  gatehouse connect --status\n  gatehouse connect %s --remove", names[0]),
 		ValidArgs: names,
