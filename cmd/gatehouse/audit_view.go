@@ -69,17 +69,15 @@ func (e shownEntry) row() []string {
 }
 
 func (e shownEntry) line() string {
-	what, how, why := e.Result, e.DecidedBy, e.Reason
+	what, how := e.Result, e.DecidedBy
 	switch {
 	case e.Flag != "":
 		what, how = "FLAGGED", e.Outcome
 	case e.Outcome != "":
 		what, how = "RAN", e.Outcome
-	case e.AnsweredByUserID != "":
-		why += "; answered by " + e.AnsweredByUserID
 	}
 	return terminal.Line(fmt.Sprintf("%s  %-8s  %-13s  %s/%s  %s  (%s)", e.Timestamp.Local().Format(time.DateTime),
-		what, how, e.UserID, cmp.Or(e.Caller.Name, e.CallerID), e.describe("  "), why))
+		what, how, e.UserID, cmp.Or(e.Caller.Name, e.CallerID), e.describe("  "), e.Reason))
 }
 
 // exported leaves a report no result, so that a program that counts results counts only decisions.

@@ -23,11 +23,11 @@ import (
 const insertFreshSQL = `
 WITH written AS (
     INSERT INTO audit_entries ("timestamp", user_id, caller_id, permission_type, resource, access, tool, cwd, project_id,
-                               conversation_id, run_id, result, decided_by, reason, call_id, rule, also, answered_by_user_id, request_id)
+                               conversation_id, run_id, result, decided_by, reason, call_id, answered_by_user_id, rule, also, request_id)
     SELECT unnest($4::timestamptz[]), unnest($5::text[]), unnest($6::text[]), unnest($7::text[]), unnest($8::text[]),
            unnest($9::text[]), unnest($10::text[]), unnest($11::text[]), unnest($12::text[]), unnest($13::text[]),
            unnest($14::text[]), unnest($15::text[]), unnest($16::text[]), unnest($17::text[]), unnest($18::text[]),
-           unnest($19::text[]), unnest($20::text[])::json, '', ''
+           unnest($19::text[]), unnest($20::text[]), unnest($21::text[])::json, ''
     WHERE (SELECT version FROM policy_state) = ALL ($1::bigint[])
       AND ARRAY(SELECT version FROM users WHERE id = ANY ($2::text[]) ORDER BY id LIMIT cardinality($2)) = $3::bigint[]
     RETURNING id
@@ -103,13 +103,13 @@ func (l *lane) arguments(group []*submission, count int) ([]any, error) {
 	return append(args, rules, also), nil
 }
 
-const textColumns = 14
+const textColumns = 15
 
 // textsOf lists the columns between the time and the rule, as the statement does.
 func textsOf(e *models.AuditEntry) [textColumns]string {
 	return [...]string{
 		e.UserID, e.CallerID, string(e.Type), e.Resource, string(e.Access), e.Tool, e.Cwd,
-		e.ProjectID, e.ConversationID, e.RunID, string(e.Result), string(e.DecidedBy), e.Reason, e.CallID,
+		e.ProjectID, e.ConversationID, e.RunID, string(e.Result), string(e.DecidedBy), e.Reason, e.CallID, e.AnsweredByUserID,
 	}
 }
 
