@@ -24,7 +24,9 @@ type connecting struct {
 	options                             connect.Options
 	remove, status, managed, print, yes bool
 	system                              *choice
-	url                                 string
+	// connected is set once any agent is.
+	connected bool
+	url       string
 }
 
 func connectCommand() *cobra.Command {
@@ -102,6 +104,9 @@ func (c *connecting) run(names []string) (err error) {
 		c.options.Host, c.options.Grant = host, grants[host.ID()]
 		err = errors.Join(err, c.handle())
 	}
+	if c.connected {
+		err = errors.Join(err, say(c.Command, "%s", describeNextSteps()))
+	}
 	return err
 }
 
@@ -122,6 +127,7 @@ func (c *connecting) handle() error {
 	if err != nil {
 		return fmt.Errorf("connect %s: %w", c.options.Host.Name(), err)
 	}
+	c.connected = true
 	return errors.Join(c.check(), say(c.Command, "%s", describeConnection(done)))
 }
 

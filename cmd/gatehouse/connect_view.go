@@ -60,7 +60,11 @@ func describeConnection(done *connect.Connection) string {
 	for _, folder := range done.Trusted {
 		lines = append(lines, row("Trusted", fmt.Sprintf("%s, for %d days; run this again to renew it", folder, connect.TrustDays)))
 	}
-	lines = append(lines, "Restart the agent if it is running. Answer its requests in the console, or with `gatehouse approvals`.")
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func describeNextSteps() string {
+	lines := []string{"", "Restart any agent that is running. Answer its requests in the console, or with `gatehouse approvals`."}
 	if own, _ := client.Load(); own.Token != "" && !own.IsCaller() {
 		place := "GATEHOUSE_TOKEN out of the shell that starts it"
 		if path, err := client.ConfigPath(); err == nil && client.FromEnvironment().Token == "" {
