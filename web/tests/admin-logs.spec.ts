@@ -50,7 +50,11 @@ test("an auditor reads both logs and reaches nothing else, and a user is refused
 
   const page = await open("auditor", "/admin");
   await expect(rows(page, "Audit log")).toHaveCount(1);
-  await expect(page.getByRole("navigation").locator('a[href^="/admin"]')).toHaveText(["Audit log", "Changes"]);
+  await expect(page.getByRole("navigation").locator('a[href^="/admin"]')).toHaveText([
+    "Audit log",
+    "Changes",
+    "Coverage",
+  ]);
   await page.getByRole("link", { name: "Changes" }).click();
   await inspect(page, "admin-changes");
   await field(page, "Action starts with").fill("aclRule");
@@ -74,7 +78,7 @@ test("every admin page reads in Chinese, and recovers once the server is back", 
   const page = await open("admin", "/admin/projects");
   await field(page, "Language").selectOption("zh");
   const links = await page.getByRole("navigation").locator('a[href^="/admin"]').all();
-  expect(links).toHaveLength(11);
+  expect(links).toHaveLength(12);
   for (const link of links) {
     await link.click();
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(await link.innerText());
@@ -89,4 +93,67 @@ test("every admin page reads in Chinese, and recovers once the server is back", 
   await server.serve();
   await button(page, "重试").click();
   await expect(page.getByText("还没有项目")).toBeVisible();
+});
+
+test("a conversation reads as a story, and flagged calls are listed", async ({ server, open }) => {
+  await addRules(server, [{ resourcePrefix: "make" }, { resourcePrefix: "deploy", result: "DENIED" }]);
+  const agent = await server.curator("user-a");
+  const session = { conversationId: "session-1" };
+  const report = (resource: string, outcome: string) =>
+    server.graphql(agent.token, `mutation ($input: ToolCallReportInput!) { toolCallReport(input: $input) { flag } }`, {
+      input: { ...session, actions: [{ permissionType: "COMMAND_LINE", resource }], outcome },
+    });
+  await agent.check("make test", session);
+  await report("make test", "FAILED");
+  await approve(server, "admin", (await agent.check("npm ci", session)).request.id);
+  await report("npm ci", "SUCCEEDED");
+  await agent.check("deploy prod", session);
+  await report("deploy prod", "SUCCEEDED");
+  await report("cat '<b>notes</b>'", "UNKNOWN");
+  await agent.check("make docs");
+
+  const page = await open("auditor", "/admin/audit");
+  const entries = rows(page, "Audit log");
+  await expect(entries).toHaveText([
+    /make docs/,
+    /deploy.*Ran after a denial/,
+    /npm ci.*succeeded/,
+    /npm ci/,
+    /failed/,
+  ]);
+  await inspect(page, "admin-audit-ran");
+  await entries.nth(2).getByRole("button", { name: "Details" }).click();
+  await expect(page.getByRole("dialog").locator('a[href*="answeredByUserId=admin"]')).toBeVisible();
+  await page.keyboard.press("Escape");
+
+  await button(page, "Show flagged calls").click();
+  await expect(entries).toHaveText([/<b>notes<\/b>.*Ran with no check/, /deploy prod.*Ran after a denial/]);
+  await inspect(page, "admin-audit-flagged");
+  await button(entries.first(), "Read the conversation").click();
+  await expect(page.locator(".story > li")).toHaveText([
+    /make test.*Allowed.*Ran and failed/,
+    /npm ci.*Ask.*Allowed.*Ran and succeeded/,
+    /deploy prod.*Denied.*Ran after a denial/,
+    /notes.*Ran with no check/,
+  ]);
+  await inspect(page, "admin-audit-story");
+});
+
+test("the change log tells of moves, and of what a policy file removed", async ({ server, open }) => {
+  await addRules(server, [{ resourcePrefix: "make" }, { resourcePrefix: "deploy" }]);
+  const { aclRules } = await server.as("admin", `{ aclRules { nodes { id } } }`);
+  const { id } = aclRules.nodes[0];
+  await server.as("admin", `mutation ($id: ID!) { aclRuleMove(id: $id) { __typename } }`, { id });
+  await server.as("admin", `mutation ($text: String!) { policyApply(document: $text) { changed } }`, {
+    text: "version: 1\nrules: []\n",
+  });
+
+  const page = await open("auditor", `/admin/changes?target=${id}`);
+  await expect(rows(page, "Changes")).toHaveText([/delete.*make/, /make.*Moved from position 1 to 2/, /create.*make/]);
+  await inspect(page, "admin-changes-move");
+  await page.goto("/admin/changes?action=policy.apply");
+  await rows(page, "Changes").getByRole("button", { name: "Details" }).click();
+  await expect(page.locator(".diff-removed").filter({ hasText: "deploy" })).toHaveCount(1);
+  await expect(page.locator(".diff-added").filter({ hasText: "deploy" })).toHaveCount(0);
+  await inspect(page, "admin-change-file");
 });

@@ -12,7 +12,7 @@ import { type Closable, RowAction } from "../parts/dialogs";
 import { linkTo, useFilters } from "../parts/filters";
 import { type Kind, Name, NameAndId } from "../parts/names";
 import { UserField, useUserFilter } from "../parts/users";
-import { changedFields, diffOf, subjectOf } from "./changes";
+import { changedFields, diffOf, moveOf, subjectOf } from "./changes";
 import { messages } from "./messages";
 import { PeriodFields, type PeriodKey, usePeriod } from "./period";
 import { Timestamp } from "./Timestamp";
@@ -120,7 +120,7 @@ export function ChangesPage(): ReactNode {
                   <>
                     <Target change={change} />
                     <p className="hint">
-                      <SafeText text={changedFields(change).join(", ")} />
+                      <Summary change={change} />
                     </p>
                   </>
                 ),
@@ -154,6 +154,7 @@ const targetKinds: Record<string, Kind> = {
   caller: "caller",
   project: "project",
   projectMember: "project",
+  projectGroup: "project",
   toolPermissions: "subject",
   toolTemplate: "subject",
 };
@@ -168,6 +169,14 @@ function Target({ change }: { change: Change }): ReactNode {
   );
 }
 
+function Summary({ change }: { change: Change }): ReactNode {
+  const t = useMessages(messages);
+  const move = moveOf(change);
+  if (!move) return <SafeText text={changedFields(change).join(", ")} />;
+  if (move.exact) return t.moved(move.from, move.to);
+  return move.to > move.from ? t.movedDown : t.movedUp;
+}
+
 function ChangeDialog({ change, onClose }: Closable & { change: Change }): ReactNode {
   const t = useMessages(messages);
   const a = useMessages(shared);
@@ -177,6 +186,7 @@ function ChangeDialog({ change, onClose }: Closable & { change: Change }): React
       <Facts
         facts={[
           [t.action, <code>{change.action}</code>],
+          [t.target, <Target change={change} />],
           [t.actor, <NameAndId id={change.actorUserId} />],
           [a.time, <Timestamp full time={change.timestamp} />],
           [
@@ -189,7 +199,14 @@ function ChangeDialog({ change, onClose }: Closable & { change: Change }): React
           ],
         ]}
       />
-      {diff && <Diff text={diff} />}
+      {changedFields(change).includes("urlFingerprint") && <p className="hint">{t.urlChanged}</p>}
+      {moveOf(change) ? (
+        <p>
+          <Summary change={change} />
+        </p>
+      ) : (
+        diff && <Diff text={diff} />
+      )}
     </Dialog>
   );
 }

@@ -1,3 +1,4 @@
+import { Eye } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { graphql } from "../../gql";
@@ -5,13 +6,14 @@ import type { AdminAuditEntryFragment, PermissionInput } from "../../gql/graphql
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { useViewer } from "../../session/viewer";
-import { CodeBlock, Dialog, Facts, FurtherActions, ResultBadge, SafeText } from "../../ui";
+import { CodeBlock, Dialog, Facts, FurtherActions, Reason, ResultBadge, SafeText } from "../../ui";
 import { messages as shared } from "../messages";
 import { RulePattern, RuleResult } from "../rules/RuleSummary";
-import type { Closable } from "../parts/dialogs";
+import { type Closable, RowAction } from "../parts/dialogs";
 import { linkTo } from "../parts/filters";
 import { Name, NameAndId } from "../parts/names";
 import { messages } from "./messages";
+import { Ran } from "./Ran";
 import { Timestamp } from "./Timestamp";
 
 graphql(`
@@ -45,10 +47,37 @@ graphql(`
     requestId
     projectId
     runId
+    conversationId
+    callId
+    outcome
+    flag
+    checkId
+    report {
+      outcome
+      flag
+    }
   }
 `);
 
-export function EntryDialog({ entry, onClose }: Closable & { entry: AdminAuditEntryFragment }): ReactNode {
+/** Callers name their own conversations, so one is known by its user too. */
+export function storyOf(userId: string, conversationId: string): string {
+  return linkTo("audit", { userId, conversationId });
+}
+
+export function EntryDetails({ entry }: { entry: AdminAuditEntryFragment }): ReactNode {
+  const t = useMessages(messages);
+  const a = useMessages(shared);
+  return (
+    <RowAction
+      icon={Eye}
+      label={a.details}
+      of={t.entry(entry.id)}
+      dialog={(close) => <EntryDialog entry={entry} onClose={close} />}
+    />
+  );
+}
+
+function EntryDialog({ entry, onClose }: Closable & { entry: AdminAuditEntryFragment }): ReactNode {
   const t = useMessages(messages);
   const a = useMessages(shared);
   const words = useMessages(common);
@@ -63,22 +92,24 @@ export function EntryDialog({ entry, onClose }: Closable & { entry: AdminAuditEn
         <SafeText code text={id} />
       </Link>
     );
-  const user = (id: string | null | undefined): ReactNode =>
-    id && (
-      <Link to={linkTo("audit", { userId: id, period: "all" })} onClick={onClose}>
-        <NameAndId id={id} />
+  const user = (key: "userId" | "answeredByUserId"): ReactNode =>
+    entry[key] && (
+      <Link to={linkTo("audit", { [key]: entry[key], period: "all" })} onClick={onClose}>
+        <NameAndId id={entry[key]} />
       </Link>
     );
+  const decides = !entry.outcome;
   return (
     <Dialog wide title={t.entry(entry.id)} onClose={onClose}>
       <CodeBlock copy text={resource} />
       <FurtherActions of={entry} />
       <Facts
         facts={[
-          [a.result, <ResultBadge result={entry.result} />],
-          [t.decidedBy, words.stage[entry.decidedBy]],
-          [t.reason, <SafeText text={entry.reason} />],
-          [t.answeredBy, user(entry.answeredByUserId)],
+          [a.result, decides && <ResultBadge result={entry.result} />],
+          [t.ran, (entry.outcome ?? entry.report) && <Ran entry={entry} />],
+          [t.decidedBy, decides && words.stage[entry.decidedBy]],
+          [t.reason, decides && <Reason text={entry.reason} />],
+          [t.answeredBy, user("answeredByUserId")],
           [
             t.ruleThen,
             entry.rule && (
@@ -93,7 +124,7 @@ export function EntryDialog({ entry, onClose }: Closable & { entry: AdminAuditEn
           [a.access, access && words.access[access]],
           [t.tool, tool && <SafeText code text={tool} />],
           [t.cwd, cwd && <SafeText code text={cwd} />],
-          [a.user, user(entry.userId)],
+          [a.user, user("userId")],
           [
             a.caller,
             <>
@@ -110,6 +141,15 @@ export function EntryDialog({ entry, onClose }: Closable & { entry: AdminAuditEn
           ],
           [t.request, related("requestId", entry.requestId)],
           [t.run, related("runId", entry.runId)],
+          [
+            t.conversation,
+            entry.conversationId && (
+              <Link to={storyOf(entry.userId, entry.conversationId)} onClick={onClose}>
+                <SafeText code text={entry.conversationId} />
+              </Link>
+            ),
+          ],
+          [t.callId, entry.callId && <SafeText code text={entry.callId} />],
         ]}
       />
       {role === "ADMIN" && (

@@ -1,6 +1,7 @@
 import type { AdminEvent } from "../../gql/graphql";
 
 type Values = Pick<AdminEvent, "before" | "after">;
+type Event = Values & Pick<AdminEvent, "action">;
 type Fields = Record<string, unknown>;
 
 function fieldsOf(json: string | null | undefined): Fields {
@@ -16,16 +17,23 @@ function same(one: unknown, other: unknown): boolean {
 /** What people call the thing that changed, if the event holds it. */
 export function subjectOf({ before, after }: Values): string | undefined {
   const fields = { ...fieldsOf(before), ...fieldsOf(after) };
-  return [fields.resourcePrefix, fields.displayName, fields.name, fields.path].find(
+  return [fields.resourcePrefix, fields.displayName, fields.name, fields.path, fields.resource].find(
     (value): value is string => typeof value === "string" && value !== "",
   );
 }
 
 /** Nothing for something new or removed, where every field would be listed. */
-export function changedFields({ before, after }: Values): string[] {
-  if (before == null || after == null) return [];
+export function changedFields({ action, before, after }: Event): string[] {
+  if (before == null || after == null || action === "policy.apply") return [];
   const [was, is] = [fieldsOf(before), fieldsOf(after)];
   return Object.keys({ ...was, ...is }).filter((key) => !same(was[key], is[key]));
+}
+
+/** Where a move took an item. Events that name no item hold sort keys, which tell only the direction. */
+export function moveOf({ action, before, after }: Event): { from: number; to: number; exact: boolean } | undefined {
+  if (!action.endsWith(".move")) return undefined;
+  const [was, is] = [fieldsOf(before), fieldsOf(after)];
+  return { from: Number(was.position ?? was.Position), to: Number(is.position ?? is.Position), exact: "name" in is };
 }
 
 function linesOf(key: string, value: unknown): string[] {
@@ -61,8 +69,9 @@ export function diffOfTexts(was: string, is: string): string {
 }
 
 /** Each field, as it was and as it is, in the form of a unified diff. */
-export function diffOf({ before, after }: Values): string {
+export function diffOf({ action, before, after }: Event): string {
   const [was, is] = [fieldsOf(before), fieldsOf(after)];
+  if (action === "policy.apply" && typeof is.diff === "string") return is.diff; // It has its signs already.
   return Object.keys({ ...was, ...is })
     .flatMap((key) => compare(linesOf(key, was[key]), linesOf(key, is[key])))
     .join("\n");
