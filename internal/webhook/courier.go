@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"strconv"
 	"syscall"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"github.com/riverqueue/river"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -31,9 +31,9 @@ const (
 )
 
 var (
-	errGone      = errors.New("the receiver answered 410 Gone")
-	errDisabled  = errors.New("the webhook was disabled")
-	errLinkLocal = errors.New("link-local addresses, where clouds keep credentials, are refused")
+	errGone      = fault.Unavailable.New("the receiver answered 410 Gone")
+	errDisabled  = fault.Unavailable.New("the webhook was disabled")
+	errLinkLocal = fault.Forbidden.New("link-local addresses, where clouds keep credentials, are refused")
 )
 
 type deliveryJob struct {
@@ -91,7 +91,7 @@ func (c *courier) Work(ctx context.Context, job *river.Job[deliveryJob]) error {
 	if failure == nil {
 		delivery.Status, delivery.LastError = models.DeliveryDelivered, nil
 	} else {
-		delivery.LastError = new(failure.Error())
+		delivery.LastError = new(fault.MessageOr(failure, "the server could not send it"))
 		if job.Attempt >= job.MaxAttempts || errors.Is(failure, errGone) || errors.Is(failure, errDisabled) || errors.Is(failure, errLinkLocal) {
 			delivery.Status, failure = models.DeliveryFailed, river.JobCancel(failure)
 		}
@@ -103,18 +103,20 @@ func (c *courier) Work(ctx context.Context, job *river.Job[deliveryJob]) error {
 func (c *courier) send(ctx context.Context, delivery *models.WebhookDelivery) error {
 	request, err := c.signedRequest(ctx, delivery)
 	if err != nil {
-		return withoutURL(err)
+		return fault.Unavailable.New("the message could not be made; check the webhook's URL and secret")
 	}
 	response, err := c.client.Do(request)
-	if err != nil {
-		return withoutURL(err)
+	if errors.Is(err, errLinkLocal) {
+		return errLinkLocal
+	} else if err != nil {
+		return fault.Unavailable.New("%s", fault.OfNetwork(err))
 	}
 	defer response.Body.Close()
 	switch {
 	case response.StatusCode == http.StatusGone:
 		return errors.Join(errGone, c.disable(ctx, delivery.Webhook))
 	case response.StatusCode/100 != 2:
-		refused := fmt.Errorf("the receiver answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+		refused := fault.Unavailable.New("the receiver answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 		return errors.Join(refused, c.pause(ctx, delivery.Webhook, retryAfter(response.Header.Get("Retry-After"), time.Now())))
 	}
 	return nil
@@ -144,11 +146,4 @@ func (c *courier) signedRequest(ctx context.Context, delivery *models.WebhookDel
 	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
 	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
 	return request, nil
-}
-
-func withoutURL(err error) error {
-	if located, ok := errors.AsType[*url.Error](err); ok {
-		return located.Err
-	}
-	return err
 }
