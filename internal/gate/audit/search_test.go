@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
@@ -115,4 +116,21 @@ func TestACallersFeedShowsARowBelowTheFirstID(t *testing.T) {
 	c.addSealed(1, time.Now())
 	c.exec(copyEntryTo("-5"))
 	assert.Equal(t, []int64{-5, 1}, c.idsBy((*Log).Feed, Filter{CallerID: "agent"}))
+}
+
+func TestConversationsAndFlagsAreFoundByIndex(t *testing.T) {
+	t.Parallel()
+	c := newTestChain(t)
+	c.exec(strings.Replace(addEntriesSQL, "'', '', 'DENIED'", "'c' || n / 20, '', 'DENIED'", 1), 20000, time.Now())
+	c.exec("ANALYZE audit_entries")
+	for index, filter := range map[string]*Filter{"audit_entries_conversation": {ConversationID: "c7"}, "audit_entries_flagged": {Flagged: true}} {
+		for _, order := range []string{"id", `"timestamp" DESC, id DESC`} {
+			query, err := NewLog(c.db).matching(t.Context(), auditor, filter)
+			require.NoError(t, err)
+			statement := query.ToSQL(func(tx *gorm.DB) *gorm.DB { return tx.Order(order).Limit(50).Find(&[]models.AuditEntry{}) })
+			var plan []string
+			require.NoError(t, c.db.Raw("EXPLAIN "+statement).Scan(&plan).Error)
+			assert.Contains(t, strings.Join(plan, "\n"), index, statement)
+		}
+	}
 }

@@ -19,7 +19,6 @@ const rarerKeys = [
   "answeredByUserId",
   "requestId",
   "runId",
-  "conversationId",
 ] as const;
 export type Key = keyof AuditFilter | PeriodKey;
 
@@ -61,6 +60,7 @@ export function AuditFilters({ filters }: { filters: Filters<Key> }): ReactNode 
           onChange={(result) => set({ result, flagged: undefined })}
         />
         <PeriodFields filters={filters} usual={usualPeriod(values)} />
+        <TextField mono label={t.conversation} {...text("conversationId")} />
         {opened && (
           <>
             <CallerField withRevoked userId={values.userId} {...text("callerId")} />
@@ -80,7 +80,6 @@ export function AuditFilters({ filters }: { filters: Filters<Key> }): ReactNode 
             <UserField label={t.answeredBy} blank={a.any} {...text("answeredByUserId")} />
             <TextField mono label={t.request} {...text("requestId")} />
             <TextField mono label={t.run} {...text("runId")} />
-            <TextField mono label={t.conversation} {...text("conversationId")} />
           </>
         )}
       </div>

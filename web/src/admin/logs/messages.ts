@@ -2,7 +2,7 @@ import { defineMessages } from "../../i18n";
 
 export const messages = defineMessages({
   en: {
-    auditDescription: "Every check and the end of every request, newest first. Passwords and tokens are masked.",
+    auditDescription: "Every check and the end of every request. Passwords and tokens are masked.",
     changesDescription: "Every change of a setting: who made it, and the values before and after.",
     period: "Period",
     periods: {
@@ -37,7 +37,7 @@ export const messages = defineMessages({
     noneFlagged: "No flagged calls",
     onlyReported: "A call is flagged only if its agent reports what it ran.",
     ran: "What happened",
-    outcomes: { SUCCEEDED: "Ran and succeeded", FAILED: "Ran and failed", UNKNOWN: "Ran" },
+    outcomes: { SUCCEEDED: "Ran and succeeded", FAILED: "Ran and failed", UNKNOWN: "Ran, outcome unknown" },
     flags: {
       UNCHECKED: "Ran with no check",
       DENIED: "Ran after a denial",
@@ -67,7 +67,7 @@ export const messages = defineMessages({
     change: (id: string) => `Change ${id}`,
   },
   zh: {
-    auditDescription: "每次检查和每个请求的结果，最新的在前。密码和令牌已脱敏。",
+    auditDescription: "每次检查和每个请求的结果。密码和令牌已脱敏。",
     changesDescription: "每一次设置变更：操作人，以及变更前后的值。",
     period: "时间范围",
     periods: {
@@ -102,7 +102,7 @@ export const messages = defineMessages({
     noneFlagged: "没有被标记的调用",
     onlyReported: "只有智能体上报了执行情况，调用才可能被标记。",
     ran: "执行情况",
-    outcomes: { SUCCEEDED: "已执行，成功", FAILED: "已执行，失败", UNKNOWN: "已执行" },
+    outcomes: { SUCCEEDED: "已执行，成功", FAILED: "已执行，失败", UNKNOWN: "已执行，结果未知" },
     flags: {
       UNCHECKED: "未经检查即执行",
       DENIED: "被拒绝后仍执行",
