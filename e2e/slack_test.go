@@ -132,6 +132,13 @@ func TestAGroupApprovesFromSlackOnTwoReplicas(t *testing.T) {
 
 	slack.click(stale, "Deny")
 	assert.Contains(t, slack.told("ERIN"), "already ended")
+
+	late := agent.Ask(Shell("deploy late"))
+	agent.Do(`mutation($id: ID!) {permissionRequestCancel(id: $id) {id}}`, Vars{"id": late})
+	slack.click(slack.shows("BOB", "deploy late", "has stopped waiting"), "Approve")
+	slack.click(slack.shows("CAROL", "deploy late", "so far by bob."), "Approve")
+	assert.Equal(t, []string{openInConsole}, slack.shows("ALICE", "deploy late", "Approved by bob, carol after").labels())
+	assert.Equal(t, "ALLOWED", agent.Check(Shell("deploy late")).Get("result").Str)
 }
 
 func TestASlackMessageFollowsEveryEnding(t *testing.T) {

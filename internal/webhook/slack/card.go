@@ -106,9 +106,9 @@ func waiting(r *models.PermissionRequest, voters string) string {
 		text += " Approved so far by " + voters + "."
 	}
 	if r.Status != models.RequestPending {
-		text += " The agent has stopped waiting, but an approval lets it repeat the call once."
+		return text + " The agent has stopped waiting, but an approval lets it repeat the call once."
 	}
-	return text
+	return text + " The agent waits until " + r.ExpiresAt.UTC().Format("Jan 2, 15:04 MST") + "."
 }
 
 func (c card) withoutDetails() card {
