@@ -18,7 +18,7 @@ type cursorFile struct {
 
 // openCursorFile returns the file, and what it holds: nothing before the first run.
 func openCursorFile(path string) (_ *cursorFile, place string, err error) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600) //nolint:gosec // The user names it.
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, "", fmt.Errorf("--cursor-file: %w", err)
 	}
