@@ -52,7 +52,7 @@ func Show(ctx context.Context, toAgent io.Writer, text string) (hide func()) {
 
 func notifyDesktop(ctx context.Context, text string) {
 	words := desktopCommand(runtime.GOOS, text)
-	_ = exec.CommandContext(ctx, words[0], words[1:]...).Run() //nolint:gosec // The text is an argument, and no shell reads it.
+	_ = exec.CommandContext(ctx, words[0], words[1:]...).Run()
 }
 
 // desktopCommand passes the text as data: AppleScript never parses it, and notify-send's markup and escapes are spelt out.

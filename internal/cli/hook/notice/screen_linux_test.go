@@ -47,7 +47,7 @@ func shown(t *testing.T, raw, isStderr bool, env ...string) string {
 	require.NoError(t, err)
 
 	agent := exec.CommandContext(t.Context(), os.Args[0])
-	agent.Env, agent.Stdin = append(env, "ROLE=agent", "PATH="+t.TempDir()), terminal
+	agent.Env, agent.Stdin = append([]string{"ROLE=agent", "PATH=" + t.TempDir()}, env...), terminal
 	agent.SysProcAttr = &unix.SysProcAttr{Setsid: true, Setctty: true}
 	if isStderr {
 		agent.Stderr = terminal
