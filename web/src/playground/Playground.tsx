@@ -67,13 +67,13 @@ function Editor({ storage }: { storage: Storage }): ReactNode {
 /** GraphiQL writes a result into whichever tab is open, and lets an operation run on when a tab is added. */
 function StopOnLeaving(): ReactNode {
   const { tabs, activeTabIndex } = useEditorContext({ nonNull: true });
-  const { stop } = useExecutionContext({ nonNull: true });
+  const execution = useExecutionContext({ nonNull: true });
   const tabId = tabs[activeTabIndex]?.id;
   const lastTabId = useRef(tabId);
   useLayoutEffect(() => {
-    if (lastTabId.current !== tabId) stop();
+    if (lastTabId.current !== tabId) execution.stop();
     lastTabId.current = tabId;
-  }, [tabId, stop]);
+  }, [tabId, execution]);
   return null;
 }
 

@@ -32,7 +32,7 @@ export function fetcherFor(api: Api, unreachable: string): { fetcher: Fetcher; c
       if (!sockets.has(wsClient)) return;
       const answer = await send(operation, { ...options, headers: Object.fromEntries(headers) });
       if (!isAsyncIterable(answer)) return show(answer);
-      for await (const result of answer) show(result as object);
+      for await (const result of answer) show(result);
     }
 
     function subscribe({ next, complete }: Observer): { unsubscribe: () => void } {

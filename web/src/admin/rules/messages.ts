@@ -14,7 +14,7 @@ export const messages = defineMessages({
     emptyHint: "Until there are, whatever no callback decides is asked of a person or denied.",
     startWithPreset: "Start with a preset",
     search: "Search",
-    searchHint: "Prefix, description, user or group",
+    searchHint: "Prefix, text, user or group",
     noMatch: "No rule matches these filters",
     partlyLoaded: (loaded: number) => `The list and its filters cover the first ${loaded} rules.`,
     matches: "Matches",

@@ -10,7 +10,8 @@ import { requests } from "./requests";
  */
 type Phrases = Record<string, string>;
 
-const maxDepth = 8;
+// An agent can write a path that fits the phrases in very many ways.
+const maxSteps = 200;
 const hole = /\{(\w+)\}/g;
 // A name stops at a colon, where a person's comment begins.
 const beforeColon = "(?:(?!: ).)+?";
@@ -38,15 +39,15 @@ const allNames = compile({ "{name} and {names}": "{name}、{names}", "{name}": "
 const nested: Record<string, Phrase[]> = { reason: allReasons, cause: allReasons, deed: allDeeds, names: allNames };
 
 /** Undefined unless all of it is known, since half a sentence in each language is worse than English. */
-function translate(text: string, phrases: Phrase[], depth = 0): string | undefined {
-  if (depth > maxDepth) return undefined;
+function translate(text: string, phrases: Phrase[], left = { steps: maxSteps }): string | undefined {
+  if (left.steps-- <= 0) return undefined;
   for (const { pattern, chinese } of phrases) {
     const found = pattern.exec(text);
     if (!found) continue;
     const filled = new Map(
       Object.entries(found.groups ?? {}).map(([name, inner]) => [
         name,
-        nested[name] ? translate(inner, nested[name], depth + 1) : inner,
+        nested[name] ? translate(inner, nested[name], left) : inner,
       ]),
     );
     if (![...filled.values()].includes(undefined))
