@@ -58,6 +58,9 @@ func builtInChecks(c agent.Call, args toolcall.Arguments, worktree string) (chec
 		if err != nil {
 			return nil, err
 		}
+		if path.IsAbs(folder) { // Unlike the other tools, this one takes out each ".." before it follows links.
+			folder = path.Clean(folder)
+		}
 		return toolcall.Command(toolcall.Arguments{"command": args["command"]}, folder)
 	case "glob", "grep": // Their patterns only filter what lies below the folder.
 		folder, err := folderOf(args, "path", c.Cwd)

@@ -53,6 +53,7 @@ func TestActions(t *testing.T) {
 		{"bash", `{"command": "ls", "workdir": ".."}`, "ls in H/work"},
 		{"bash", `{"command": "ls", "workdir": "~"}`, "ls in H/work/src/~"},
 		{"bash", `{"command": "ls", "workdir": "/srv"}`, "ls in /srv"},
+		{"bash", `{"command": "ls", "workdir": "/srv/link/../a"}`, "ls in /srv/a"},
 		{"read", `{"filePath": "/a"}`, "READ /a"},
 		{"lsp", `{"filePath": "a.go"}`, "READ H/work/src/a.go"},
 		{"write", `{"filePath": "~/../../.envrc"}`, "WRITE H/work/.envrc"},
