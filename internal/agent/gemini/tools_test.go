@@ -88,6 +88,7 @@ func TestEachToolBecomesItsChecks(t *testing.T) {
 		{"search_file_content", `{"pattern": "a", "dir_path": "/srv"}`, "disk:read /srv"},
 		{"glob", `{"pattern": "/etc/*", "dir_path": "src"}`, "disk:read /etc"},
 		{"glob", `{"pattern": "~/../src/*"}`, "disk:read /p/src"},
+		{"glob", `{"pattern": "a:/../*", "dir_path": "/secret"}`, "disk:read /secret"},
 		{"glob", `{"pattern": "*/../../*"}`, "error"},
 		{"read_many_files", `{"include": ["src\\**", "/srv/a", "[id].ts"]}`, "disk:read /p, disk:read /p/[id].ts, disk:read /p/src, disk:read /srv/a"},
 		{"read_many_files", `{"include": []}`, "error"},

@@ -19,7 +19,7 @@ func GlobStart(dir, pattern string) (string, error) {
 		return "", errors.New("the pattern may leave its folder; give the folder as the path")
 	case start == "":
 		return dir, nil
-	case IsAnchored(start) || strings.Contains(start, ":/"):
+	case IsAnchored(start) || strings.Contains(start, ":/") && !strings.HasPrefix(start, "./"):
 		return start, nil
 	}
 	return dir + "/" + start, nil
