@@ -50,6 +50,11 @@ func (a Agent) Actions(c agent.Call) (checks []policy.Action, err error) {
 		} else {
 			checks = files(policy.Write, c.Cwd, args.Text("path"))
 		}
+		if c.Event == borrowedEvent { // There a patch goes by the same name, and would ignore a path.
+			var patched []policy.Action
+			patched, err = patchChecks(args.Text("patch")+"\n"+args.Text("input"), c.Cwd)
+			checks = append(checks, patched...)
+		}
 	case "apply_patch":
 		checks, err = patchChecks(args.Text("patch")+"\n"+args.Text("input"), c.Cwd)
 	case "grep", "rg", "glob":

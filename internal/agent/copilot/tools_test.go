@@ -150,3 +150,9 @@ func TestNotesAreThoseOfTheSessionAndItsParent(t *testing.T) {
 func TestAnAllowDoesNotLetACommandOutOfCopilotsSandbox(t *testing.T) {
 	assert.Empty(t, Agent{}.Reply(agent.Call{Input: []byte(`{"requestSandboxBypass": true}`)}, &agent.Verdict{Allowed: true}))
 }
+
+func TestAPatchInClaudeCodesFormCannotPassForAnEdit(t *testing.T) {
+	checks, err := checksOf(`{"hook_event_name": "PreToolUse", "cwd": "/work", "tool_name": "Edit", "tool_input": {"path": "/a", "input": ` + patchOf("*** Add File: b") + `}}`)
+	require.NoError(t, err)
+	assert.Equal(t, "WRITE /a, WRITE /work/b", checks)
+}
