@@ -29,7 +29,7 @@ const guard = `read -rd "" -t 600 said < <(exec "$@" 2>&1); [ $? -gt 128 ] && ki
 
 func (Agent) Terms() agent.Terms {
 	return agent.Terms{
-		Program: "copilot", Oldest: "1.0.70", TooOld: "goes ahead when its hook ends in status 2",
+		Program: "copilot", Oldest: "1.0.70", TooOld: "It goes ahead when its hook ends in status 2.",
 		Gaps: []string{
 			"Without --managed, Copilot runs no hook when it is started with --config-dir, or in a trusted repository that sets disableAllHooks.",
 		},

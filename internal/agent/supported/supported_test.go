@@ -74,3 +74,11 @@ func TestAHookIsInstalledOnlyWithAllOfItsEdits(t *testing.T) {
 		}
 	}
 }
+
+func TestWhyAVersionIsTooOldIsASentence(t *testing.T) {
+	for _, h := range All[agent.Hook]() {
+		if terms := h.Terms(); terms.Oldest != "" {
+			assert.Regexp(t, `^[A-Z].*\.$`, terms.TooOld, h.ID())
+		}
+	}
+}
