@@ -61,6 +61,8 @@ func readSkill(path string) (skill, error) {
 	}
 	// Its hooks run commands for the rest of the session, and another shell reads a line in another way.
 	runsMore := entries["hooks"] != "" || entries["shell"] != "" && strings.TrimSpace(entries["shell"]) != "shell: bash"
+	// A subagent starts the MCP servers that it defines rather than names, and an isolated one may run where no hook does.
+	runsMore = runsMore || strings.Count(entries["mcpServers"], ":") > 1 || entries["isolation"] != ""
 	s.isPlain = isClear && unreadable == nil && areNames && !runsMore && utf8.Valid(text) && !strings.ContainsRune(s.text, 0)
 	return s, err
 }
