@@ -71,7 +71,7 @@ func Check(ctx context.Context, o Options) (s Status, err error) {
 		return s, err
 	}
 	edits := o.Host.Edits(site.File)
-	s.Install = checkFiles(o.Host, edits, cmp.Or(own.Program, o.Executable), path, connectAgain(o.Host))
+	s.Install = checkFiles(o.Host, edits, own.program(o.Executable), path, connectAgain(o.Host))
 	if site.Managed = machine != nil; site.Managed {
 		edits, s.Install = managedEdits(o.Host, runtime.GOOS), machine.checkManaged(o.Host)
 		if len(own.Settings) > 0 && !Stops(s.Install) {
@@ -89,6 +89,14 @@ func Check(ctx context.Context, o Options) (s Status, err error) {
 	s.Force = append(s.Force, o.Host.Inspect(site)...)
 	s.URL, s.Reach = own.URL, own.checkReach(ctx, o.Host, machine)
 	return s, nil
+}
+
+// program is what the hook runs. A record that names none is from before the companion, and its hook runs gatehouse.
+func (r *record) program(executable string) string {
+	if filepath.Base(executable) == Companion {
+		executable = filepath.Join(filepath.Dir(executable), "gatehouse")
+	}
+	return cmp.Or(r.Program, executable)
 }
 
 func connectAgain(host agent.Hook) string { return "Run `gatehouse connect " + host.ID() + "`." }
