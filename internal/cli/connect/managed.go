@@ -154,13 +154,18 @@ func onlyRootCanReplace(program string) error {
 			if err != nil {
 				return err
 			}
-			isOpen := info.Mode()&0o002 != 0 && info.Mode()&fs.ModeSticky == 0
-			if stat, ok := info.Sys().(*syscall.Stat_t); !ok || stat.Uid != 0 || isOpen {
+			if stat, ok := info.Sys().(*syscall.Stat_t); !ok || !isRootsAlone(info.Mode(), stat.Uid, stat.Gid) {
 				return fmt.Errorf("someone other than root can change %s, and so replace the hook; install gatehouse as root, in /usr/local/bin say, and run that copy", path)
 			}
 		}
 	}
 	return nil
+}
+
+// isRootsAlone passes a sticky folder, in which nobody can replace another's file.
+func isRootsAlone(mode fs.FileMode, owner, group uint32) bool {
+	isOpen := mode&0o002 != 0 || mode&0o020 != 0 && group != 0
+	return owner == 0 && (!isOpen || mode.IsDir() && mode&fs.ModeSticky != 0)
 }
 
 // RemoveManaged takes the hook out of this machine's settings, and returns the files that changed.
