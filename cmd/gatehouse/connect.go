@@ -47,7 +47,7 @@ func connectCommand() *cobra.Command {
 	flags.BoolVar(&c.remove, "remove", false, "take the hook out again, and revoke its caller")
 	flags.BoolVar(&c.status, "status", false, "say whether each hook is installed, in force in this folder, and able to reach the server")
 	flags.BoolVarP(&c.yes, "yes", "y", false, "with no name, take all the agents that are found without asking")
-	flags.BoolVar(&c.managed, "managed", false, "write the machine-wide settings, which no user or repository can switch off; needs root, and no token")
+	flags.BoolVar(&c.managed, "managed", false, "write the machine-wide settings, which outrank a user's and a repository's; needs root, and no token")
 	flags.BoolVar(&c.print, "print", false, "with --managed, print the files as JSON for a fleet tool, and write nothing")
 	flags.StringVar(&c.options.Executable, "program", "", "the `path` of the gatehouse-hook or gatehouse that the agent runs (default the one installed here)")
 	c.system = choiceFlag(c.Command, "system", "with --print, the fleet's system, if not this one's", "linux", "darwin")
