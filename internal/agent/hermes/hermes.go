@@ -38,9 +38,7 @@ func (Agent) Terms() agent.Terms {
 		HomeVariable: "HERMES_HOME", HomeFolder: ".hermes", SettingsFile: configFile,
 		Command: "%s", // The plugin blocks the call on any failure.
 		// Long web pages, subagents' reports and, after 0.19, other long output. Until then that is in the temporary folder, as scratch space.
-		Notes: func(agent.Call) []string {
-			return []string{"cache/web", "cache/delegation", "cache/spillover", "cache/terminal-output"}
-		},
+		Notes:            func(agent.Call) []string { return savedInHome },
 		Allowed:          followShell,
 		RepliesOnFailure: true, // Run as a shell hook, its status means nothing to 0.19.
 	}
