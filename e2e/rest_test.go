@@ -63,9 +63,15 @@ func TestRESTRules(t *testing.T) {
 	for _, bad := range []Vars{{"result": "Allow"}, {"result": nil}, {"permissionType": 1}, {"resourcePrefix": ""}, {"resourcePrefix": "\x00"}, {"expiresAt": "soon"}} {
 		assert.Equal(t, []any{400, "invalid_input"}, admin.Call(saveRuleRoute, With(rule, bad)).Fault(), bad)
 	}
+	for _, limit := range []Vars{{"group": "dev"}, {"result": "AskUser", "approval": Vars{"group": "sre"}}} {
+		assert.Equal(t, []any{400, "invalid_input"}, admin.Call(saveRuleRoute, With(rule, limit)).Fault(), "it is not saved without %v", limit)
+	}
 	assert.Equal(t, []any{403, "forbidden"}, server.User("owner").Call(saveRuleRoute, rule).Fault())
 	assert.JSONEq(t, `[["FileAccess", "C:\\Projects", "Denied", "kept"], ["FileAccess", "C:\\Projects", "Allowed", ""]]`,
 		admin.Call("GET /api/permissions/list", nil).Get("rules.#.[permissionType,resourcePrefix,result,description]").Raw)
+
+	admin.AddRules(Rule("ASK_USER", "FUNCTION", "pay", Vars{"group": "dev", "approval": Vars{"group": "sre", "count": 2}}))
+	assert.JSONEq(t, `["dev", {"group": "sre", "count": 2}]`, admin.Call("GET /api/permissions/list", nil).Get("rules.2.[group,approval]").Raw)
 }
 
 func TestRESTToolPermissions(t *testing.T) {

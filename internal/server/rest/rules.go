@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -29,10 +30,13 @@ func showRule(rule *models.ACLRule) object {
 		"id": rule.ID, "permissionType": typeNames[rule.PermissionType], "resourcePrefix": rule.ResourcePrefix, "result": resultNames[rule.Result],
 		"description": rule.Description, "enforced": rule.Enforced, "includeCurators": rule.IncludeCurators, "expiresAt": rule.ExpiresAt,
 	}
-	for name, value := range map[string]string{"access": accessNames[rule.Access], "userId": rule.UserID, "callerId": rule.CallerID} {
+	for name, value := range map[string]string{"access": accessNames[rule.Access], "userId": rule.UserID, "callerId": rule.CallerID, "group": rule.Group} {
 		if value != "" {
 			shown[name] = value
 		}
+	}
+	if rule.Approval != nil {
+		shown["approval"] = rule.Approval
 	}
 	return shown
 }
@@ -49,9 +53,14 @@ func saveRule(r request) (any, error) {
 		Enforced        *bool      `json:"enforced"`
 		IncludeCurators *bool      `json:"includeCurators"`
 		ExpiresAt       *time.Time `json:"expiresAt"`
+		Group           any        `json:"group"`
+		Approval        any        `json:"approval"`
 	}
 	if err := r.Decode(&body); err != nil {
 		return nil, err
+	}
+	if body.Group != nil || body.Approval != nil { // Ignored like other unknown fields, they would leave a looser rule.
+		return nil, fault.InvalidInput.New("this route cannot save a rule with a group or an approval; use aclRulesCreate, the console or a policy file")
 	}
 	permissionType, badType := input.Choice("permissionType", body.PermissionType,
 		policy.NetworkAccess, policy.FileAccess, policy.CommandLine, policy.Function, policy.DataAccess)
