@@ -41,10 +41,7 @@ func (s *Session) reach(ctx context.Context, tool, path string, access policy.Ac
 	}
 	at.path = filepath.Clean(path)
 	in := fileInput(tool, at.path, access)
-	in.Diff = strings.ToValidUTF8(diff[:min(len(diff), maxShown)], "")
-	if len(diff) > maxShown {
-		in.Diff += fmt.Sprintf("\n… and %d more bytes", len(diff)-maxShown)
-	}
+	in.Diff = input.Cut(diff, maxShown)
 	if at.decision, err = s.require(ctx, in); err != nil {
 		return at, err
 	}
