@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
@@ -32,4 +33,27 @@ func TestAHostedRunWaitsForTheGroupOnceForAFetch(t *testing.T) {
 	receipt := run.Complete()
 	assert.Len(t, receipt.Get(`decisions.nodes.#(result=="ASK_USER")#`).Array(), 2, receipt.Get("decisions").Raw)
 	assert.EqualValues(t, 2, visits.Load())
+}
+
+func TestASearchShowsNoFileThatAGroupHasNotApproved(t *testing.T) {
+	t.Parallel()
+	server, model := hosting(t)
+	owner, approver := server.User("owner"), sreTeam{Server: server, t: t}.person("a", "", "sre")
+	workspace := owner.Workspace()
+	plant(t, workspace+"/open.md", "OPEN-TEXT")
+	plant(t, workspace+"/hr/pay.md", "HELD-TEXT")
+	addCallback(server.Admin(), "ASK_USER", `tool == "notes:search"`)
+	server.Admin().AddRules(Rule("ASK_USER", "FILE_ACCESS", workspace+"/hr", Vars{"approval": Vars{"group": "sre"}}))
+	model.Play(scripted.Steps(builtin("notes_search", Vars{"query": "-text"}), builtin("notes_search", Vars{"query": "-text", "path": "hr"})))
+
+	run := owner.StartRun("reasonix", "Search.")
+	for _, who := range []*Client{owner, approver} {
+		who.Approve(run.Await("ASK").Get("request.id").Str)
+	}
+	run.Complete()
+	results := toolResults(model)
+	require.Len(t, results, 2)
+	assert.Contains(t, results[0], "OPEN-TEXT")
+	assert.NotContains(t, results[0], "HELD-TEXT")
+	assert.Contains(t, results[1], "HELD-TEXT")
 }

@@ -3,10 +3,12 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/safefs/roots"
+	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -25,13 +27,13 @@ func (s *Session) searchNotes(ctx context.Context, args searchArgs) (_ string, e
 		return "", err
 	}
 	var folders []string
-	approved := map[string]bool{}
+	reached := map[string]*models.Decision{}
 	for _, folder := range s.folders(args.Path) {
 		at, err := s.reach(ctx, "notes:search", folder, policy.Read, "")
 		if err != nil {
 			return "", err
 		}
-		folders, approved[at.path] = append(folders, at.path), at.decision.Request != nil
+		folders, reached[at.path] = append(folders, at.path), at.decision
 	}
 	var matches []string
 	searched := 0
@@ -43,7 +45,7 @@ func (s *Session) searchNotes(ctx context.Context, args searchArgs) (_ string, e
 		searched += len(text)
 		if found := matchingLines(file.Path, text, strings.ToLower(args.Query)); len(found) > 0 {
 			var shown bool
-			if shown, err = s.mayShow(ctx, file.Path, approved); shown {
+			if shown, err = s.mayShow(ctx, file.Path, reached); shown {
 				matches = append(matches, found[:min(len(found), maxMatches-len(matches))]...)
 			}
 		}
@@ -56,18 +58,23 @@ func (s *Session) searchNotes(ctx context.Context, args searchArgs) (_ string, e
 }
 
 // mayShow keeps a search from showing a file that could not be read by itself.
-// A person who approved the search of a folder has answered for its files.
-func (s *Session) mayShow(ctx context.Context, path string, approved map[string]bool) (bool, error) {
+// A person who approved the search of a folder has answered for its files, but not in place of a group.
+func (s *Session) mayShow(ctx context.Context, path string, reached map[string]*models.Decision) (bool, error) {
 	decision, err := s.Evaluate(ctx, fileInput("notes:search", strings.ToValidUTF8(path, "\ufffd"), policy.Read))
 	if err != nil {
 		return false, err
 	}
-	for folder, byPerson := range approved {
-		if byPerson && decision.Result == policy.AskUser && roots.Within(path, folder) {
+	for folder, answer := range reached {
+		if answer.Request != nil && decision.Result == policy.AskUser && roots.Within(path, folder) && hasApprovalsFor(answer, decision) {
 			return true, nil
 		}
 	}
 	return decision.Result == policy.Allowed, nil
+}
+
+func hasApprovalsFor(answer, ask *models.Decision) bool {
+	given := answer.Explain().Approved
+	return !slices.ContainsFunc(ask.Explain().Required, func(required policy.Requirement) bool { return !slices.Contains(given, required.Key) })
 }
 
 func matchingLines(path, text, query string) (found []string) {
