@@ -136,7 +136,7 @@ func TestApprovalRulesAreTestedAgainWhenAnAnswerLands(t *testing.T) {
 	w.require("deploy keyed", "sre", 2, false)
 
 	assert.Equal(t, "forbidden", tryApproval(w.owner, early).Code())
-	assert.Equal(t, []string{early}, openRequests(w.a), "the group now sees it")
+	assert.Contains(t, openRequests(w.a), early, "the group now sees it")
 	assert.Equal(t, "APPROVED", w.a.Approve(unseen).Get("status").Str)
 	assert.Equal(t, "DENIED", w.caller.Check(keyed).Get("result").Str)
 	w.caller.Ask(Shell("deploy before"))
@@ -156,6 +156,34 @@ func TestApprovalRulesAreTestedAgainWhenAnAnswerLands(t *testing.T) {
 	w.require("release", "sre", 1, false)
 	w.admin.AddRules(Rule("DENIED", "COMMAND_LINE", "release", Vars{"enforced": false, "includeCurators": true}))
 	assert.Equal(t, "DENIED", w.owner.Approve(softly).Get("status").Str)
+}
+
+func TestANewRuleTakesAWaitingRequestToItsGroup(t *testing.T) {
+	w := newSRETeam(t)
+	w.Replica().Start()
+	other, id := w.caller.Ask(Shell("release")), w.caller.Ask(Shell("deploy prod"))
+	updates := w.a.Subscribe(`subscription {permissionRequestUpdated `+quorumFields+`}`, nil)
+	w.require("deploy", "sre", 1, false)
+	assert.Equal(t, fmt.Sprintf(`[%q,"1 person of sre",true]`, id), updates.Next().Get("[id,waitingFor,viewerCanApprove]").Raw)
+	assert.False(t, quorumOf(w.owner, id).Get("viewerCanApprove").Bool())
+	assert.True(t, quorumOf(w.owner, other).Get("viewerCanApprove").Bool())
+	w.a.Approve(id)
+	assert.Equal(t, []string{"ASK_USER", "ASK_USER", "ALLOWED a"}, storyOf(w.admin, id))
+}
+
+func TestAGroupsRememberedAllowEndsWithAnyOfItsGivers(t *testing.T) {
+	w := newSRETeam(t)
+	w.require("deploy", "sre", 2, true)
+	for line, givers := range map[string][]*Client{"deploy one": {w.a, w.b}, "deploy two": {w.c, w.b}} {
+		id := w.caller.Ask(Shell(line))
+		for _, giver := range givers {
+			giver.Approve(id, Vars{"remember": Vars{"seconds": 3600}})
+		}
+		assert.Equal(t, "ALLOWED REMEMBERED", Verdict(w.caller.Check(Shell(line))))
+	}
+	w.admin.Do(`mutation {userUpdate(input: {userId: "a", disabled: true}) {id}}`, nil)
+	assert.Equal(t, "ASK_USER USER", Verdict(w.caller.Check(Shell("deploy one"))))
+	assert.Equal(t, "ALLOWED REMEMBERED", Verdict(w.caller.Check(Shell("deploy two"))))
 }
 
 func TestAGroupsApprovalIsRememberedOnlyByAgreement(t *testing.T) {

@@ -37,6 +37,8 @@ type RememberedAnswer struct {
 	// AskedBy and Limited are as in policy.Answer.
 	AskedBy []string `json:"-" gorm:"serializer:json"`
 	Limited bool     `json:"-"`
+	// ApprovedBy is all who gave a group's allow.
+	ApprovedBy []string `json:"approvedBy,omitempty" gorm:"serializer:json"`
 	// ExpiredRequestID is set for an answer for next time.
 	ExpiredRequestID string `json:"-"`
 }

@@ -86,7 +86,8 @@ type landing struct {
 	refusal error
 }
 
-func (a *landing) land() (err error) {
+// load reads the request as it stands now.
+func (a *landing) load() (err error) {
 	if a.request, err = find(a.tx.DB, a.ID); err != nil {
 		return err
 	}
@@ -97,6 +98,13 @@ func (a *landing) land() (err error) {
 	}
 	if until := a.request.AnswerableUntil; until != nil && !until.After(a.tx.NowFunc()) { // It is about to be closed.
 		a.request.AnswerableUntil = nil
+	}
+	return nil
+}
+
+func (a *landing) land() error {
+	if err := a.load(); err != nil {
+		return err
 	}
 	switch {
 	case !a.request.Open():

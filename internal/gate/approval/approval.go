@@ -48,12 +48,13 @@ func New(ctx context.Context, db *postgres.DB, listener *postgres.Listener, snap
 	return &Service{db: db, snapshots: snapshots, feed: feed, diffs: newDiffs(), waits: waits}, nil
 }
 
-// Run expires requests and delivers their changes, until ctx ends.
+// Run expires requests, follows the rules and delivers changes, until ctx ends.
 func (s *Service) Run(ctx context.Context) {
-	var expiring sync.WaitGroup
-	expiring.Go(func() { postgres.Every(ctx, pollInterval, "expire requests", s.expireOverdue) })
+	var sweeping sync.WaitGroup
+	sweeping.Go(func() { postgres.Every(ctx, pollInterval, "expire requests", s.expireOverdue) })
+	sweeping.Go(func() { s.followRules(ctx) })
 	s.feed.wake.Loop(ctx, pollInterval, "read changed requests", s.feed.look)
-	expiring.Wait()
+	sweeping.Wait()
 }
 
 // CheckTimeout admits no timeoutSeconds, or one within MaxTimeout.

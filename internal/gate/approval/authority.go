@@ -35,6 +35,11 @@ func admit(tx *gorm.DB, answers []*models.RememberedAnswer) error {
 			return err
 		}
 	}
+	for _, userID := range first.ApprovedBy {
+		if err := holdRight(tx, &models.RememberedAnswer{AnsweredByUserID: userID}); err != nil {
+			return err
+		}
+	}
 	// Imposed denies are counted apart, or a user could keep one out by filling their memory.
 	var stored int64
 	err := tx.Model(&models.RememberedAnswer{}).
@@ -56,7 +61,7 @@ func holdRight(tx *gorm.DB, answer *models.RememberedAnswer) error {
 		return fmt.Errorf("hold the right to answer: %w", err)
 	}
 	if !held {
-		return fault.Conflict.New("an admin is changing your rights; try again")
+		return fault.Conflict.New("an admin is changing the rights of someone who answered; try again")
 	}
 	return requireRight(tx, answer)
 }
@@ -89,15 +94,18 @@ func mayForget(db *gorm.DB, p auth.Principal, answer *models.RememberedAnswer) e
 	return p.RequireOwner(answer.UserID)
 }
 
-// WithdrawAllows forgets the allows that someone remembered for other users: in one project, or with no projectID, all.
+// WithdrawAllows forgets the allows that someone remembered for other users: in one project, or with no projectID, all, also those given as one of a group.
 // tx must hold no user's row yet, and must end their right to answer.
 func WithdrawAllows(tx change.Tx, answererID, projectID string) error {
 	if err := tx.Exec("SELECT pg_advisory_xact_lock("+answererLock+")", answererID).Error; err != nil {
 		return fmt.Errorf("wait for answers under way: %w", err)
 	}
 	given := func() *gorm.DB {
-		return tx.Model(&models.RememberedAnswer{}).Where("answered_by_user_id = ? AND answered_by_user_id <> user_id", answererID).
-			Where(&models.RememberedAnswer{ProjectID: projectID, Result: policy.Allowed})
+		by := tx.Where("answered_by_user_id = ? AND answered_by_user_id <> user_id", answererID)
+		if projectID == "" {
+			by = by.Or("approved_by @> to_jsonb(?::text)", answererID)
+		}
+		return tx.Model(&models.RememberedAnswer{}).Where(by).Where(&models.RememberedAnswer{ProjectID: projectID, Result: policy.Allowed})
 	}
 	// In the order of their ids, the answerer among them, so that two withdrawals cannot deadlock.
 	err := tx.Exec("UPDATE users SET version = version + 1 WHERE id IN (SELECT id FROM users WHERE id = ? OR id IN (?) ORDER BY id FOR NO KEY UPDATE)",

@@ -109,7 +109,7 @@ func (a *landing) carry() error {
 		}
 	}
 	for _, answer := range remembered {
-		answer.AskedBy = slices.Concat(answer.AskedBy, a.request.Keys())
+		answer.AskedBy, answer.ApprovedBy = slices.Concat(answer.AskedBy, a.request.Keys()), a.request.Voters()
 	}
 	return a.finish(policy.Allowed, a.ending(approvedBy(a.request)), remembered)
 }

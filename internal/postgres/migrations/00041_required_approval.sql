@@ -3,6 +3,9 @@ ALTER TABLE acl_rules
     ADD COLUMN "group" text NOT NULL DEFAULT '',
     ADD COLUMN approval jsonb CONSTRAINT acl_rules_approval CHECK (approval IS NULL OR result = 'ASK_USER');
 
+ALTER TABLE remembered_answers ADD COLUMN approved_by jsonb;
+CREATE INDEX remembered_answers_approvers ON remembered_answers USING gin (approved_by) WHERE approved_by IS NOT NULL;
+
 ALTER TABLE permission_requests
     ADD COLUMN required jsonb,
     ADD COLUMN votes jsonb,
