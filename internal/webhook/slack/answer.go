@@ -62,8 +62,8 @@ func (s *Service) answer(ctx context.Context, click slackapi.InteractionCallback
 	if err != nil {
 		return err
 	}
-	if card.tooLong && action.ActionID == approveAction {
-		return fault.Forbidden.New("this request is too long to show whole in Slack; answer it in the Gatehouse inbox")
+	if card.linkOnly && action.ActionID == approveAction {
+		return fault.Forbidden.New("this request cannot be shown whole in Slack; answer it in the Gatehouse inbox")
 	}
 	_, err = s.approvals.AnswerAs(ctx, link.UserID, approval.Answer{ID: message.RequestID, Comment: "in Slack"}, results[action.ActionID])
 	return err

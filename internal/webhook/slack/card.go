@@ -28,8 +28,8 @@ type card struct {
 	messageID, url   string
 	headline, status string
 	details          []string
-	// tooLong stands in place of details that cannot be shown whole.
-	tooLong             bool
+	// linkOnly stands in place of details that cannot be shown whole.
+	linkOnly            bool
 	canApprove, canDeny bool
 }
 
@@ -58,7 +58,7 @@ func (s *Service) cardOf(ctx context.Context, message *models.SlackMessage) (car
 		messageID: message.ID, details: details(request, diff), status: clipped(status(request, people)),
 		headline: clipped(fmt.Sprintf("%s, an agent of %s, asks for permission", request.Caller.Name, cmp.Or(request.Caller.Owner.Name, request.UserID))),
 	}
-	c.tooLong = c.details == nil
+	c.linkOnly = c.details == nil
 	if s.publicURL != "" {
 		c.url = s.publicURL + request.ConsolePath()
 	}
@@ -112,7 +112,7 @@ func waiting(r *models.PermissionRequest, voters string) string {
 }
 
 func (c card) withoutDetails() card {
-	c.details, c.tooLong = nil, true
+	c.details, c.linkOnly = nil, true
 	return c
 }
 
@@ -134,8 +134,8 @@ func (c card) blocks() []slackapi.Block {
 	for _, text := range c.details {
 		blocks = append(blocks, section(text))
 	}
-	if c.tooLong && c.canDeny {
-		blocks = append(blocks, section("It is too long to show whole here. Read and answer it in the Gatehouse inbox."))
+	if c.linkOnly && c.canDeny {
+		blocks = append(blocks, section("It is too long to show whole here, or a mask would hide what it does. Read and answer it in the Gatehouse inbox."))
 	}
 	blocks = append(blocks, slackapi.NewDividerBlock(), section(c.status))
 	if buttons := c.buttons(); len(buttons) > 0 {
@@ -145,10 +145,10 @@ func (c card) blocks() []slackapi.Block {
 }
 
 func (c card) buttons() (buttons []slackapi.BlockElement) {
-	if c.canApprove && !c.tooLong {
+	if c.canApprove && !c.linkOnly {
 		buttons = append(buttons, slackapi.NewButtonBlockElement(approveAction, c.messageID, plain("Approve")).WithStyle(slackapi.StylePrimary))
 	}
-	if c.canDeny && !c.tooLong {
+	if c.canDeny && !c.linkOnly {
 		buttons = append(buttons, slackapi.NewButtonBlockElement(denyAction, c.messageID, plain("Deny")).WithStyle(slackapi.StyleDanger))
 	}
 	if c.url != "" {

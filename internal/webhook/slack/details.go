@@ -19,21 +19,34 @@ const (
 	maxLineRunes    = 500
 )
 
-// details returns a section for each thing that an answer rests on, or nil unless all fit.
+// details returns a section for each thing that an answer rests on, or nil unless all can be shown.
 func details(r *models.PermissionRequest, diff string) (sections []string) {
+	if slices.ContainsFunc(r.Actions(), mayUseMasked) {
+		return nil
+	}
 	size := 0
 	for _, field := range fields(r, diff) {
 		if field.text == "" {
 			continue
 		}
-		text := field.label + ":\n" + quoted(field.text)
-		size += len(text)
-		if len(text) > maxSectionBytes || size > maxDetailBytes || len(sections) == maxSections {
+		masked := redact.Secrets(field.text)
+		if masked != field.text {
+			field.label += " (" + redact.Hidden + " hides what looks like a secret)"
+		}
+		text := field.label + ":\n" + quoted(masked)
+		// What a mask hides counts too, or a long or cut text could pass for a short and whole one.
+		length := max(len(text), len(field.text))
+		if size += length; length > maxSectionBytes || size > maxDetailBytes || len(sections) == maxSections {
 			return nil
 		}
 		sections = append(sections, text)
 	}
 	return sections
+}
+
+// mayUseMasked finds commands such as TOKEN=production; dropdb $TOKEN, whose mask hides what they do.
+func mayUseMasked(a policy.Action) bool {
+	return a.Type == policy.CommandLine && strings.ContainsAny(a.Resource, "$`") && redact.Secrets(a.Resource) != a.Resource
 }
 
 type field struct{ label, text string }
@@ -68,7 +81,7 @@ func effects(r *models.PermissionRequest) string {
 
 // quoted puts a bar before each line, so that none can pose as ours, and a break shows even where Slack joins lines.
 func quoted(text string) string {
-	return "│ " + literal.Replace(terminal.Lines(redact.Secrets(text), "│ "))
+	return "│ " + literal.Replace(terminal.Lines(text, "│ "))
 }
 
 // clipped is for a line that no answer rests on.
