@@ -61,13 +61,25 @@ func TestReportsAreMatchedAndFlagged(t *testing.T) {
 	swapped := Vars{"conversationId": "swapped", "callId": "a"}
 	agent.Check(Shell("make", swapped))
 	assert.Equal(t, "CHANGED", agent.Do(reportOp, reportOf("deploy", swapped)).Get("flag").Str)
+	assert.Equal(t, "UNCHECKED", agent.Do(reportOp, reportOf("make", Vars{"conversationId": "swapped"})).Get("flag").Str, "its check has a report")
 
 	twice := Vars{"conversationId": "twice"}
 	agent.Check(Shell("make", twice))
 	for _, step := range [][2]string{{"first", ""}, {"first", ""}, {"second", "UNCHECKED"}} {
 		assert.Equal(t, step[1], agent.Do(reportOp, reportOf("make", twice, Vars{"idempotencyKey": step[0]})).Get("flag").Str, step[0])
 	}
-	assert.Len(t, admin.Audit(Vars{"flagged": true}), 4*6+2)
+
+	again := Vars{"conversationId": "again", "callId": "call_0"}
+	flag := func(key string) string {
+		return agent.Do(reportOp, reportOf("make", again, Vars{"idempotencyKey": key})).Get("flag").Str
+	}
+	agent.Check(Shell("make", again))
+	assert.Empty(t, flag("first")+flag("of a second hook"))
+	server.SQL(`UPDATE audit_entries SET "timestamp" = "timestamp" - interval '2 minutes' WHERE conversation_id = 'again'`)
+	assert.Empty(t, flag("first"))
+	assert.Equal(t, "UNCHECKED", flag("of a later run"))
+
+	assert.Len(t, admin.Audit(Vars{"flagged": true}), 4*6+4)
 	assert.Empty(t, server.User("stranger").Audit(Vars{"flagged": true}))
 }
 
@@ -139,9 +151,11 @@ func TestTheExportTellsAConversationAndResumes(t *testing.T) {
 	assert.Regexp(t, `^.* ASK_USER .*\n.* ALLOWED .*\n.* RAN +SUCCEEDED .*\n.* REMEMBERED .*admin.*\n.* FLAGGED +FAILED .*deploy.*no check\)\n$`,
 		person.Do("audit", "--conversation", "c"))
 	assert.Len(t, ids("--stage", "remembered", "--answered-by", "admin"), 1)
-	assert.Len(t, ids("--after", collected[119]), 5)
-	collected = append(collected, ids("--cursor-file", cursor, "--since", "2999-01-01")...)
-	assert.Equal(t, ids(), collected)
+	assert.Len(t, ids("--after", collected[119], "--reports"), 5)
+	assert.Len(t, ids(), 123, "a reader who did not ask for reports gets none")
+	assert.NotRegexp(t, "SUCCEEDED|FAILED", person.Do("audit")+person.Do("audit", "--format", "csv"))
+	collected = append(collected, ids("--cursor-file", cursor, "--reports", "--since", "2999-01-01")...)
+	assert.Equal(t, ids("--reports"), collected)
 	assert.Empty(t, ids("--cursor-file", cursor))
 
 	rows, err := csv.NewReader(strings.NewReader(person.Do("audit", "--format", "csv", "--flagged"))).ReadAll()

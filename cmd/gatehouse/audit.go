@@ -24,7 +24,7 @@ func auditCommand() *cobra.Command {
 		Long:  "Print audit entries, oldest first. Users see their own callers' entries; admins and auditors see all.",
 		Example: "  gatehouse audit --result denied --since 24h\n  gatehouse audit --follow --type command\n" +
 			"  gatehouse audit --since 2026-01-01 --until 2026-04-01 --format csv > audit.csv\n" +
-			"  gatehouse audit --format jsonl --cursor-file audit.cursor >> audit.jsonl",
+			"  gatehouse audit --reports --format jsonl --cursor-file audit.cursor >> audit.jsonl",
 		Args: cobra.NoArgs,
 	}
 	readFilter := auditFilterFlags(command)
@@ -78,7 +78,7 @@ func auditFilterFlags(command *cobra.Command) func() (client.Vars, error) {
 		"projectId":        flags.String("project", "", "only those of the project with this `ID`"),
 		"runId":            flags.String("run", "", "only those of the run with this `ID`"),
 		"requestId":        flags.String("request", "", "only those of the request with this `ID`"),
-		"conversationId":   flags.String("conversation", "", "only those of the conversation with this `ID`, from its start"),
+		"conversationId":   flags.String("conversation", "", "only those of the conversation with this `ID`, from its start and with its reports"),
 		"resourceContains": flags.String("contains", "", "only those whose resource holds this `text`, in any letter case"),
 		"permissionType":   &choiceFlag(command, "type", "only this type", permissionTypes...).value,
 		"result":           &choiceFlag(command, "result", "only this result", "ALLOWED", "DENIED", "ASK_USER").value,
@@ -87,9 +87,11 @@ func auditFilterFlags(command *cobra.Command) func() (client.Vars, error) {
 		"since": flags.String("since", "", "only from this `time`: 24h or 7d ago, 2026-01-31 in local time, or RFC 3339"),
 		"until": flags.String("until", "", "only before this `time`"),
 	}
+	reports := flags.Bool("reports", false, "also print the agents' reports of calls that ran")
 	flagged := flags.Bool("flagged", false, "only the calls that ran without being allowed")
 	return func() (filter client.Vars, err error) {
-		filter = client.Vars{"includeReports": true, "flagged": *flagged}
+		// A program that reads the plain export takes each row for a decision.
+		filter = client.Vars{"includeReports": *reports || *fields["conversationId"] != "", "flagged": *flagged}
 		for name, value := range fields {
 			if *value == "" {
 				continue

@@ -8,7 +8,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// repeatWindow is how long a report with neither a key nor a call id can be repeated.
+// repeatWindow is how long a report can be repeated when no key or call id shows that it is the same.
 const repeatWindow = time.Minute
 
 // call is the entries of one tool call: its check and, if that asked, those up to the request's end.
@@ -34,12 +34,10 @@ type history struct {
 }
 
 func historyOf(entries []*models.AuditEntry) (h history) {
-	asking, byEntry := map[string]*call{}, map[int64]*call{}
+	asking := map[string]*call{}
 	for _, e := range entries {
 		if e.Outcome != nil {
-			if h.reports = append(h.reports, e); e.CheckID != nil && byEntry[*e.CheckID] != nil {
-				byEntry[*e.CheckID].reported = true
-			}
+			h.reports = append(h.reports, e)
 			continue
 		}
 		c := asking[e.RequestID]
@@ -51,7 +49,7 @@ func historyOf(entries []*models.AuditEntry) (h history) {
 			c = &call{}
 			h.calls = append(h.calls, c)
 		}
-		c.entries, byEntry[e.ID] = append(c.entries, e), c
+		c.entries, c.reported = append(c.entries, e), c.reported || e.Report != nil
 		if delete(asking, e.RequestID); e.Result == policy.AskUser {
 			asking[e.RequestID] = c
 		}
@@ -78,18 +76,24 @@ func (h history) callOf(report *models.AuditEntry) *call {
 
 // repeatedBy returns the earlier report that this one repeats, or nil. own is the call that it would otherwise be about.
 func (h history) repeatedBy(report *models.AuditEntry, own *call) *models.AuditEntry {
-	if key := report.ReportKey; key != nil && report.CallID == "" {
-		return latest(h.reports, func(r *models.AuditEntry) bool { return r.ReportKey != nil && *r.ReportKey == *key })
+	key := report.ReportKey
+	hasKey := func(r *models.AuditEntry) bool { return r.ReportKey != nil && *r.ReportKey == *key }
+	if key != nil && report.CallID == "" {
+		return latest(h.reports, hasKey)
 	}
 	first := latest(h.reports, func(r *models.AuditEntry) bool { return r.CallID == report.CallID && covers(r, report) })
 	if first == nil || own != nil && own.entries[0].ID > first.ID && (report.CallID == "" || own.hasID(report.CallID)) {
 		return nil // The call was checked anew since.
 	}
+	isLate := report.Timestamp.Sub(first.Timestamp) > repeatWindow
+	if key != nil && !hasKey(first) && isLate {
+		return nil // Two hooks may report one call, but not so far apart: the agent has used the id again.
+	}
 	if report.CallID != "" {
 		return first
 	}
 	ranAlongside := own != nil && own.last().Result == policy.Allowed
-	if ranAlongside || *first.Outcome != *report.Outcome || report.Timestamp.Sub(first.Timestamp) > repeatWindow {
+	if ranAlongside || *first.Outcome != *report.Outcome || isLate {
 		return nil
 	}
 	return first

@@ -43,8 +43,11 @@ func similarTo(tx *gorm.DB, report *models.AuditEntry) (entries []*models.AuditE
 	err = tx.Table("(?) AS audit_entries", latest).Where("caller_id = ?", report.CallerID).
 		Where("call_id = nullif(?, '') OR (conversation_id = ? AND resource = ?)", report.CallID, report.ConversationID, report.Resource).
 		Omit("rule", "reason").Order("id DESC").Limit(maxSimilar).Find(&entries).Error
+	if err != nil {
+		return nil, err
+	}
 	slices.Reverse(entries)
-	return entries, err
+	return entries, attachReports(tx, entries) // A check's report need not be like this one.
 }
 
 // judge gives a report what was said of its call, which is nil if nothing was.
