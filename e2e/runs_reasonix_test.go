@@ -62,6 +62,7 @@ func TestAnApprovedWriteHappensAndADeniedOneDoesNot(t *testing.T) {
 	assert.Equal(t, []string{"ASK_USER USER", "ALLOWED USER", "ASK_USER USER", "DENIED USER", "ASK_USER USER", "ALLOWED USER"}, Decisions(receipt))
 	assert.Equal(t, []string{"owner", "owner", "approver"}, Strings(receipt.Get(`decisions.nodes.#(result!="ASK_USER")#.answeredByUserId`)))
 	assert.Equal(t, project, receipt.Get("decisions.nodes.0.projectId").Str)
+	assert.Len(t, owner.Audit(Vars{"conversationId": run.ConversationID}), len(Decisions(receipt)))
 	assert.JSONEq(t, `[true, true, 40, "PERSONAL", {"enabled": false, "source": "user_ui_preferences"}]`,
 		receipt.Get("[sandboxed,filesChangedComplete,inputTokens,agentProfileRef.kind,memoryPolicy]").Raw)
 	assert.Equal(t, []string{workspace}, Strings(receipt.Get("allowedRoots")))
