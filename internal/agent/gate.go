@@ -11,6 +11,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/acp"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -121,7 +122,11 @@ func (g *gate) allows(ctx context.Context, call acp.ToolCall) bool {
 	if err != nil || len(checks) == 0 {
 		return false
 	}
-	return passed || g.stage.Permit(ctx, checks, call.Title, diffOf(call.Content, asked.Input)).Allowed
+	detail := diffOf(call.Content, asked.Input)
+	if slices.ContainsFunc(checks, func(check policy.Action) bool { return check.Type == policy.Function }) {
+		detail += string(asked.Input) // Its name alone tells neither what it does, nor one call from another.
+	}
+	return passed || g.stage.Permit(ctx, checks, call.Title, detail).Allowed
 }
 
 // PlainActions is the Dialect.Actions of plain ACP.
@@ -141,7 +146,7 @@ func (s *Stage) Permit(ctx context.Context, checks []policy.Action, title, diff 
 	if s.Host.Permit == nil {
 		return Verdict{Reason: "Nobody can allow this."}
 	}
-	verdict, err := s.Host.Permit(ctx, Request{Checks: checks, Title: s.short(title), Diff: s.long(diff)})
+	verdict, err := s.Host.Permit(ctx, Request{Checks: checks, Title: s.short(title), Diff: input.Cut(s.Clean(diff), longText)})
 	if err != nil || ctx.Err() != nil {
 		return Verdict{Reason: "The permission check did not finish."}
 	}
