@@ -112,6 +112,8 @@ func TestCopilotAsksOnceWhenItRunsClaudeCodesHookToo(t *testing.T) {
 		assert.Equal(t, 1, allowed[2].asks, round)
 		require.NoError(t, os.RemoveAll(d.Path(copilotHooks)))
 	}
+	_, amiss := d.outcomes()
+	assert.Empty(t, amiss, "the hook that checked a call reports it")
 }
 
 func TestCopilotIsStoppedByAHookWhoseOutputItCannotRead(t *testing.T) {

@@ -38,14 +38,15 @@ func (a Agent) Parse(input []byte) (agent.Call, error) {
 			return agent.Call{}, fmt.Errorf("the input's %s is not text", key)
 		}
 	}
-	if args, ok := fields["toolArgs"]; ok {
-		c.Input = args
+	own, isOwnForm := fields["toolArgs"]
+	if isOwnForm {
+		c.Input = own
 	}
 	var text string
 	switch isText := json.Unmarshal(c.Input, &text) == nil; {
 	case isText && (text == "" || json.Valid([]byte(text))):
 		c.Input = json.RawMessage(text)
-	case isText && (c.Tool == "apply_patch" || c.Tool == "edit" && c.Event == borrowedEvent): // A patch comes bare.
+	case isText && (c.Tool == "apply_patch" || c.Tool == "edit" && !isOwnForm): // A patch comes bare.
 		c.Tool, c.Input = "apply_patch", json.RawMessage(`{"patch":`+settings.Quote(text)+`}`)
 	}
 	args, err := toolcall.Parse(c.Input)
