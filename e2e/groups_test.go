@@ -133,9 +133,13 @@ func TestCallersCanBeRequiredToHaveAProject(t *testing.T) {
 		admin.Do(requireProjectOp, requirement)
 
 		assert.True(t, user.Do(`{projectRequired}`, nil).Bool())
-		for _, input := range []Vars{Shell("make"), deployIn(project)} {
-			assert.Contains(t, unbound.Try(CheckOp, Vars{"input": input}).Message(), "bound to a project")
+		for _, input := range []Vars{Shell("make"), Shell("pwd"), Shell("# nothing"), deployIn(project)} {
+			assert.Equal(t, "DENIED TOOL_POLICY", Verdict(unbound.Check(input)), input)
 		}
+		var audited int
+		const denials = "SELECT count(*) FROM audit_entries WHERE caller_id = $1 AND reason LIKE '%bound to a project%'"
+		require.NoError(t, server.Postgres().QueryRow(t.Context(), denials, unbound.ID).Scan(&audited))
+		assert.Equal(t, 4, audited)
 		assert.Equal(t, "DENIED", user.Approve(waiting).Get("status").Str)
 		assert.Equal(t, "forbidden", user.Try(CallerOp, Vars{"input": Vars{"name": "another"}}).Code())
 		assert.Contains(t, user.Try(StartOp, Vars{"input": Vars{"agentId": "chat", "prompt": "Hello."}}).Message(), "belong to a project")

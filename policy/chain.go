@@ -8,6 +8,8 @@ import (
 
 // Chain is everything that a decision depends on. The zero Chain allows nothing.
 type Chain struct {
+	// Barred, if set, is why the caller may use no tool at all.
+	Barred   string
 	Tools    []ToolPolicy // all must allow
 	Confined bool         // a hosted run: Roots apply
 	Roots    []Root
@@ -52,6 +54,9 @@ type stage func(*evaluation, *part) verdict
 var pass verdict
 
 func (e *evaluation) toolPolicy(p *part) verdict {
+	if e.chain.Barred != "" {
+		return verdict{result: Denied, stage: StageToolPolicy, reason: e.chain.Barred}
+	}
 	if p.role == argument || p.effect == program.Code {
 		return pass
 	}

@@ -90,4 +90,4 @@ cases:
     time: *office
     groups: [contractors]
     expect: DENIED
-    decidedBy: REQUIRE_PROJECT
+    decidedBy: TOOL_POLICY

@@ -11,7 +11,7 @@ import (
 const maxCases = 100_000
 
 var stages = []policy.Stage{
-	stageUnbound, policy.StageToolPolicy, policy.StageEnforcedRule, policy.StageCallback, policy.StageUser, policy.StageACL, policy.StageDefaultDeny,
+	policy.StageToolPolicy, policy.StageEnforcedRule, policy.StageCallback, policy.StageUser, policy.StageACL, policy.StageDefaultDeny,
 }
 
 // Case is a request, and the answer that a policy must give it.

@@ -13,9 +13,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-// stageUnbound stands for the server's refusal of a caller that must be bound to a project, which comes before the chain.
-const stageUnbound policy.Stage = "REQUIRE_PROJECT"
-
 // quorum is how many people of each group must approve.
 type quorum map[string]int
 
@@ -55,13 +52,13 @@ func (p Policy) Test(cases []Case) (misses []string, err error) {
 	}
 	for _, c := range cases {
 		project, _ = p.Project(c.Request.ProjectID, c.projectName)
-		chain.Tools = project.Limits()
+		chain.Tools, chain.Barred = project.Limits(), ""
+		if isBound := project.ID != "" || project.Name != ""; !isBound && p.Bound.Binds(c.Request.Caller) {
+			chain.Barred = "the caller must be bound to a project; give the case a projectName"
+		}
 		got, err := chain.Decide(c.Request)
 		if err != nil {
 			return nil, err
-		}
-		if isBound := project.ID != "" || project.Name != ""; !isBound && p.Bound.Binds(c.Request.Caller) {
-			got = policy.Decision{Result: policy.Denied, Stage: stageUnbound, Reason: "the caller must be bound to a project; give the case a projectName"}
 		}
 		if miss := c.miss(got); miss != "" {
 			misses = append(misses, fmt.Sprintf("line %d: %.200q: %s", c.Line, cmp.Or(c.Name, c.Request.Resource), miss))

@@ -157,8 +157,8 @@ func TestCasesGiveGroupsAndExpectApprovals(t *testing.T) {
 		billing + "expect: ASK_USER, groups: [contractors], approval: [{group: finance}, {group: sre, count: 2}]}",
 		write + "expect: ASK_USER, approval: none}",
 		write + "expect: DENIED, projectName: shop, decidedBy: TOOL_POLICY}",
-		write + "expect: DENIED, groups: [dev, interns], decidedBy: REQUIRE_PROJECT}",
-		write + "expect: DENIED, userId: ci, decidedBy: REQUIRE_PROJECT}",
+		write + "expect: DENIED, groups: [dev, interns], decidedBy: TOOL_POLICY}",
+		write + "expect: DENIED, userId: ci, decidedBy: TOOL_POLICY}",
 		write + "expect: ASK_USER, userId: ci, projectName: Elsewhere}",
 	} {
 		assert.Empty(t, misses(t, team, passing), passing)

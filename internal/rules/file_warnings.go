@@ -77,7 +77,7 @@ func (p *filePlan) unboundCallers(tx *gorm.DB) (warnings []string, err error) {
 	err = tx.Order("id").Find(&owners, hasUnbound).Error
 	for _, owner := range owners {
 		if caller := (policy.Caller{UserID: owner.ID, Groups: owner.Groups}); p.after.Bound.Binds(caller) && !p.before.Bound.Binds(caller) {
-			warnings = append(warnings, fmt.Sprintf("user %q has a caller with no project, whose checks will be refused until it is bound to one", owner.ID))
+			warnings = append(warnings, fmt.Sprintf("user %q has a caller with no project, whose checks will be denied until it is bound to one", owner.ID))
 		}
 	}
 	return warnings, err

@@ -227,7 +227,7 @@ func (r *replayer) compare(ctx context.Context, entry *models.AuditEntry) error 
 // decide returns nil for a check that could not be made today.
 func (r *replayer) decide(global *snapshot.Global, entry *models.AuditEntry) *replayed {
 	c, err := snapshot.View{Global: global, User: r.users[entry.UserID]}.Case(entry.Check, r.surroundings[entry.RequestID], r.now)
-	if err != nil {
+	if err != nil || c.Chain.Barred != "" {
 		return nil
 	}
 	// Callbacks see the check's own time: at night, one for business hours would hide every change.

@@ -32,7 +32,7 @@ test("a group approves in a project, and its callers must be bound to one", asyn
   await button(page, "Add group").click();
   await expect(rows(page, "Require a project")).toHaveText([/devGroup/]);
   await inspect(page, "admin-project-required");
-  await expect(agent.check("deploy")).rejects.toThrow("bound to a project");
+  expect((await agent.check("deploy")).result).toBe("DENIED");
 
   const own = await open("user-a", "/settings/callers");
   await button(own, "Edit").click();

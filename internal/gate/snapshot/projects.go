@@ -68,14 +68,22 @@ func (v View) ProjectRequired() bool {
 	return v.Global.projectRequired[models.ProjectRequirement{Kind: models.RequiredOfUser, Name: v.User.ID}]
 }
 
-// RequireBound refuses a caller that an admin wants bound to a project. A hosted caller is bound by its run, whose project is projectID.
+// RequireBound refuses to make a caller, or go on with a run, whose every check would be denied for want of a project.
 func (v View) RequireBound(caller *models.Caller, projectID string) error {
+	if why := v.whyUnbound(caller, projectID); why != "" {
+		return fault.Forbidden.New("%s", why)
+	}
+	return nil
+}
+
+// whyUnbound is empty unless a caller lacks the project that an admin requires. A hosted caller is bound by its run, whose project is projectID.
+func (v View) whyUnbound(caller *models.Caller, projectID string) string {
 	bound := caller.ProjectID != "" || (caller.Hosted() && projectID != "")
 	switch {
 	case bound || !v.ProjectRequired():
-		return nil
+		return ""
 	case caller.Hosted():
-		return fault.Forbidden.New("an admin requires that this user's runs belong to a project; start a new conversation and choose one")
+		return "an admin requires that this user's runs belong to a project; start a new conversation and choose one"
 	}
-	return fault.Forbidden.New("an admin requires that this user's callers are bound to a project; choose one for this caller under Settings in the console, or give its projectId. An admin can add you to one")
+	return "an admin requires that this user's callers are bound to a project; choose one for this caller under Settings in the console, or give its projectId. An admin can add you to one"
 }

@@ -62,9 +62,6 @@ func (v View) Case(check models.Check, around models.Surroundings, now time.Time
 	if caller == nil {
 		return nil, fault.NotFound.New("caller %q is unknown or revoked", check.CallerID)
 	}
-	if err := v.RequireBound(caller, check.ProjectID); err != nil {
-		return nil, err
-	}
 	tools, err := v.ToolPolicies(caller, check.ProjectID)
 	if err != nil {
 		return nil, err
@@ -74,6 +71,7 @@ func (v View) Case(check models.Check, around models.Surroundings, now time.Time
 		Chain: policy.Chain{
 			Tools: tools, Programs: v.Global.Programs, Rules: v.Global.Rules, Memory: v.User.memoryIn(check.ProjectID),
 			Callbacks: v.Global.Callbacks, CallbackIDs: v.Global.CallbackIDs, Default: v.Global.DefaultCallback,
+			Barred: v.whyUnbound(caller, check.ProjectID),
 		},
 		Request: check.Policy(around),
 	}

@@ -63,6 +63,10 @@ export const chain = {
   "Gatehouse's own settings": "Gatehouse 自身的设置",
   "a hook's settings": "钩子的设置",
 
+  "an admin requires that this user's runs belong to a project; start a new conversation and choose one":
+    "管理员要求此用户的运行属于某个项目；请开始新对话并选择一个项目",
+  "an admin requires that this user's callers are bound to a project; choose one for this caller under Settings in the console, or give its projectId. An admin can add you to one":
+    "管理员要求此用户的调用方绑定到项目；请在控制台的“设置”中为此调用方选择项目，或提供其 projectId。管理员可以将你加入项目",
   "no tool permission denies it": "没有工具权限拒绝它",
   "{tool} is not allowed by the caller": "调用方不允许 {tool}",
   "{tool} is not allowed by the user": "用户不允许 {tool}",
