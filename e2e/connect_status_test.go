@@ -117,3 +117,14 @@ func TestARequestEndsBeforeItsHookGivesUp(t *testing.T) {
 	assert.Equal(t, time.Hour, lasts(caller.Ask(Shell("git push", Vars{"maxTimeoutSeconds": 1<<31 - 1}))), "it never lengthens the time")
 	assert.Equal(t, "invalid_input", caller.Try(CheckOp, Vars{"input": Shell("git push", Vars{"maxTimeoutSeconds": 0})}).Code())
 }
+
+func TestRemoveLeavesAnEmptyFileAsItWas(t *testing.T) {
+	t.Parallel()
+	laptop := withPrograms(t, NewLaptop(t), nil).As(Start(t).User("owner"))
+	for _, text := range []string{"", "\r\n", "{\n}\n"} {
+		laptop.Write(claudeSettings, text)
+		laptop.Do("connect", "claude-code")
+		laptop.Do("connect", "claude-code", "--remove")
+		assert.Equal(t, text, laptop.Read(claudeSettings))
+	}
+}

@@ -47,6 +47,6 @@ func (c *connecting) manage() error {
 	for _, file := range files {
 		lines = append(lines, row("Wrote", file))
 	}
-	lines = append(append(lines, describeGaps(host)...), "Its calls are blocked for each user until they run `gatehouse connect "+host.ID()+"`.")
+	lines = append(append(lines, describeGaps(host)...), "Its calls are blocked for each user until they run `gatehouse connect "+host.ID()+"`, which also checks that the hook is in force for them.")
 	return say(c.Command, "%s\n", strings.Join(lines, "\n"))
 }

@@ -102,7 +102,11 @@ func TestGeminisManagedHookOutlastsTheSwitchForAllHooks(t *testing.T) {
 // Gemini CLI works in such a folder only on a terminal, which script gives it.
 func TestGeminiIsCheckedInAFolderThatItDoesNotTrust(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, geminiCLI).connect()
+	t.Run("a user's hook", func(t *testing.T) { geminiInDistrust(t, newDesk(t, geminiCLI).connect()) })
+	t.Run("a machine's hook", func(t *testing.T) { geminiInDistrust(t, newDesk(t, geminiCLI).manage()) })
+}
+
+func geminiInDistrust(t *testing.T, d *desk) {
 	d.Write(".gemini/trustedFolders.json", strings.Replace(d.Read(".gemini/trustedFolders.json"), "TRUST_FOLDER", "DO_NOT_TRUST", 1))
 	ctx, stop := context.WithTimeout(t.Context(), 3*Patience)
 	defer stop()
@@ -117,7 +121,8 @@ func TestGeminiIsCheckedInAFolderThatItDoesNotTrust(t *testing.T) {
 		stop()
 		return scripted.Say("Done.")
 	})))
-	terminal := exec.CommandContext(ctx, "script", "-qc", "stty cols 120 rows 40; exec gemini --model gemini-2.5-pro --prompt-interactive Read", os.DevNull)
+	words := append(slices.Clip(d.wrapper), "script", "-qc", "stty cols 120 rows 40; exec gemini --model gemini-2.5-pro --prompt-interactive Read", os.DevNull)
+	terminal := exec.CommandContext(ctx, words[0], words[1:]...)
 	terminal.Env, terminal.Dir, terminal.WaitDelay = d.With("TERM=xterm-256color").Env, d.Work, Patience
 	terminal.Cancel = func() error { return terminal.Process.Signal(syscall.SIGTERM) }
 	_, err := terminal.StdinPipe() // The end of its input would end the session.

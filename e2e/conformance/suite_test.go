@@ -245,7 +245,7 @@ func managed(d *desk) {
 		return
 	}
 	for _, file := range d.manage().hookFiles()[1:] {
-		assert.NotContains(d.t, d.Read(file), "gatehouse hook", "the user gets a token, and no second hook")
+		assert.NotContains(d.t, d.Read(file), d.Path(".config/gatehouse"), "the user gets a token, and no hook of their own")
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.switches)) {
 		d.Env = append(d.Env, d.switches[name](d)...)

@@ -101,6 +101,9 @@ type Terms struct {
 	Command string
 	// RepliesOnFailure has a failed hook print a denial too, for an agent that ignores the status.
 	RepliesOnFailure bool
+	// NeedsUsersCopy is set if the agent skips the machine's hook in places where it runs a user's, and runs two equal hooks once.
+	// A user's settings then hold the machine's command too.
+	NeedsUsersCopy bool
 	// Notes, if set, returns where the agent keeps its notes for a call's project: in that folder, or by a real absolute path. * is any one name.
 	Notes func(Call) []string
 	// Allowed, if set, is told of each call that may go ahead.

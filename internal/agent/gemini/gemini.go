@@ -23,12 +23,12 @@ func (Agent) Terms() agent.Terms {
 	return agent.Terms{
 		Program: "gemini", Timeout: hookTimeout, AskTimeout: 5 * time.Minute,
 		HomeVariable: "GEMINI_CLI_HOME", BelowVariable: ownFolder, HomeFolder: ownFolder, SettingsFile: settingsFile,
-		Command: failClosed, Notes: notes,
+		Command: failClosed, Notes: notes, NeedsUsersCopy: true,
 		Gaps: []string{
 			"It runs no hook under `--acp`, which editors use, or in a container under `--sandbox`.",
 			"Your settings or a trusted repository's can switch the hook off, even a managed one.",
 			"It keeps its own prompts for calls that Gatehouse allows, unless you start it with `--yolo`.",
-			"In a folder that it does not trust, it skips a managed hook, and yours if `--extensions` leaves out `gatehouse`.",
+			"In a folder that it does not trust, only the hook in your extension runs, which `--extensions` can leave out. Until you connect, a managed hook does not block there.",
 			"It goes ahead if it cannot start `bash` for the hook, as when its working folder is gone.",
 			"It reads a file that you mention with `@` unchecked, and a search that names no folder also covers folders added to the workspace.",
 		},

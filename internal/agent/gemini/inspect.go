@@ -61,8 +61,8 @@ func switches(all layers) (problems []agent.Problem) {
 
 // copies sees to it that the hook in the settings or the one in the extension is loaded.
 func copies(site agent.Site, all layers, distrusted string) []agent.Problem {
-	if site.Managed {
-		return managedCopy(distrusted)
+	if problems := managedCopy(); site.Managed && problems != nil {
+		return problems
 	}
 	off := extensionOff(site, all)
 	if off == nil {
@@ -77,16 +77,13 @@ func copies(site agent.Site, all layers, distrusted string) []agent.Problem {
 	return warning(off.Remedy, "%s, so no hook runs in a folder that is not trusted.", off.Text)
 }
 
-func managedCopy(distrusted string) []agent.Problem {
+func managedCopy() []agent.Problem {
 	file := systemSettings(runtime.GOOS)
 	if other := os.Getenv(systemVariable); other != "" && filepath.Clean(other) != file {
 		return problem("Unset it.", "%s puts another file in the place of %s.", systemVariable, file)
 	}
 	if loose := notRootsAlone(file); loose != "" {
 		return problem("Give it to root, and let nobody else write it.", "%s is skipped, since others than root can change %s.", file, loose)
-	}
-	if distrusted != "" {
-		return problem("Trust the folder.", "By %s this folder is not trusted, so the machine's hooks do not run here.", distrusted)
 	}
 	return nil
 }

@@ -106,11 +106,15 @@ func (r *record) plan(o Options, done *Connection) ([]*file, error) {
 	if machine != nil && !sameServer(machine.URL, o.Server.URL) {
 		return nil, fmt.Errorf("this machine's settings put %s behind %s; connect to that server", o.Host.Name(), machine.URL)
 	}
-	if machine != nil && !Stops(machine.checkManaged(o.Host)) { // A second hook would ask twice.
-		return r.planRemoval(o.Host.Edits)
+	program, config := o.Executable, done.TokenFile
+	if machine != nil && !Stops(machine.checkManaged(o.Host)) {
+		if !o.Host.Terms().NeedsUsersCopy { // A second hook would ask twice.
+			return r.planRemoval(o.Host.Edits)
+		}
+		program, config = machine.Program, managedRecordPath(o.Host)
 	}
-	r.Program = o.Executable
-	command, err := hookCommand(o.Host, r.Program, done.TokenFile)
+	r.Program = program
+	command, err := hookCommand(o.Host, program, config)
 	if err != nil {
 		return nil, err
 	}

@@ -32,6 +32,9 @@ func (r *record) undoOf(file string) settings.Undo {
 	return r.Settings[file]
 }
 
+// blankPrefix marks the note of a file that held nothing but space, which an edit makes an object.
+const blankPrefix = "blank:"
+
 func planEdits(edits []settings.Edit, command string, u settings.Undo, mode fs.FileMode) (files []*file, _ error) {
 	for _, c := range edits {
 		f, err := edit(c.Path, mode, func(text string) (string, error) { return c.Add(text, command, u) })
@@ -40,6 +43,8 @@ func planEdits(edits []settings.Edit, command string, u settings.Undo, mode fs.F
 		}
 		if !f.exists {
 			u.Note(c.Path, "")
+		} else if strings.TrimSpace(f.before) == "" {
+			u.Note(blankPrefix+c.Path, f.before)
 		}
 		for folder := filepath.Dir(f.path); f.after != "" && !exists(folder); folder = filepath.Dir(folder) {
 			u.Note(folder, "")
@@ -61,7 +66,11 @@ func (r *record) planRemoval(editsOf func(file string) []settings.Edit) (files [
 			if f.after == f.before {
 				continue
 			}
-			if wasAdded := c.Own || u.Added(c.Path); wasAdded && strings.Trim(f.after, "{} \t\r\n") == "" {
+			isEmpty := strings.Trim(f.after, "{} \t\r\n") == ""
+			if before, wasBlank := u[blankPrefix+c.Path]; isEmpty && wasBlank {
+				f.after = before
+			}
+			if wasAdded := c.Own || u.Added(c.Path); wasAdded && isEmpty {
 				f.after, f.doomed, f.litter = "", true, c.Litter
 				for folder := filepath.Dir(f.path); u.Added(folder); folder = filepath.Dir(folder) {
 					f.folders = append(f.folders, folder)

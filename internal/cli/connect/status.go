@@ -73,10 +73,10 @@ func Check(ctx context.Context, o Options) (s Status, err error) {
 	edits := o.Host.Edits(site.File)
 	s.Install = checkFiles(o.Host, edits, own.program(o.Executable), path, connectAgain(o.Host))
 	if site.Managed = machine != nil; site.Managed {
-		edits, s.Install = managedEdits(o.Host, runtime.GOOS), machine.checkManaged(o.Host)
-		if len(own.Settings) > 0 && !Stops(s.Install) {
-			s.Install = append(s.Install, agent.Problem{Text: "Your own settings hold the hook too, so it may ask twice.", Remedy: connectAgain(o.Host), Warning: true})
+		if s.Install = machine.checkManaged(o.Host); !Stops(s.Install) {
+			s.Install = append(s.Install, own.checkBeside(machine, o.Host, edits)...)
 		}
+		edits = managedEdits(o.Host, runtime.GOOS)
 	}
 	for _, edit := range edits {
 		if exists(edit.Path) {
@@ -105,6 +105,17 @@ func connectAgain(host agent.Hook) string { return "Run `gatehouse connect " + h
 func (r *record) checkManaged(host agent.Hook) []agent.Problem {
 	remedy := "Have an admin run `gatehouse connect " + host.ID() + " --managed`."
 	return checkFiles(host, managedEdits(host, runtime.GOOS), r.Program, managedRecordPath(host), remedy)
+}
+
+// checkBeside looks at a user's settings on a machine whose own hold the hook.
+func (r *record) checkBeside(machine *record, host agent.Hook, edits []settings.Edit) []agent.Problem {
+	if host.Terms().NeedsUsersCopy {
+		return checkFiles(host, edits, machine.Program, managedRecordPath(host), connectAgain(host))
+	}
+	if len(r.Settings) > 0 {
+		return []agent.Problem{{Text: "Your own settings hold the hook too, so it may ask twice.", Remedy: connectAgain(host), Warning: true}}
+	}
+	return nil
 }
 
 func checkFiles(host agent.Hook, edits []settings.Edit, program, config, remedy string) []agent.Problem {
