@@ -33,16 +33,21 @@ func (c *Company) verify(token string, unverified jwt.MapClaims, groupsClaim str
 	}
 	claims := jwt.MapClaims{}
 	_, verdict := companyParser.ParseWithClaims(token, claims, c.Key)
-	if c.isClientsAccessToken(claims) {
+	byClient := c.goesByClient(claims)
+	if byClient {
 		want.audience = ""
 	}
 	if err := want.check(claims, verdict, errCompanyKey); err != nil {
 		return Identity{}, err
 	}
+	if client, _ := claims["azp"].(string); byClient && client != c.Audience {
+		return Identity{}, fault.Unauthenticated.New("the token is for another audience: it was issued to the client (azp) %.100q, and this server expects %q", client, c.Audience)
+	}
 	return identityIn(claims, roleIn(claims, c.RolesClaim, c.AdminRole, c.AuditorRole), groupsClaim)
 }
 
-// isClientsAccessToken knows Keycloak's, which alone has the roles. It names the client that it was issued to in azp, and never in aud.
-func (c *Company) isClientsAccessToken(claims jwt.MapClaims) bool {
-	return c.AudienceIsClient && claims["typ"] == "Bearer" && claims["azp"] == c.Audience
+// goesByClient knows Keycloak's access token, which alone has the roles. Only azp says whose it is:
+// its aud leaves that client out, and lists every other in which the user has a role.
+func (c *Company) goesByClient(claims jwt.MapClaims) bool {
+	return c.AudienceIsClient && claims["typ"] == "Bearer" && claims["azp"] != nil
 }

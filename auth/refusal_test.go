@@ -52,6 +52,16 @@ func TestOnlyTheConsolesOwnAccessTokenNeedsNoAudience(t *testing.T) {
 	assert.False(t, accepts(nil, "gatehouse"))
 }
 
+func TestAnotherClientsAccessTokenPassesOnlyForAnAPIsAudience(t *testing.T) {
+	verifier, key := newVerifier(t)
+	token := signed(t, jwt.SigningMethodES256, key, jwt.MapClaims{"aud": []string{"gatehouse", "account"}, "typ": "Bearer", "azp": "wiki"})
+	_, err := verifier.Verify(token)
+	require.NoError(t, err)
+	verifier.config.Company.AudienceIsClient = true
+	_, err = verifier.Verify(token)
+	assert.ErrorContains(t, err, `issued to the client (azp) "wiki"`)
+}
+
 func TestGroupsAreReadAndBounded(t *testing.T) {
 	verifier, _ := newVerifier(t)
 	verifier.config.GroupsClaim = "org.teams"
