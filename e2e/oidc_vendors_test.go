@@ -73,7 +73,8 @@ func TestTheServerExchangesACodeWithItsSecret(t *testing.T) {
 			assert.NotContains(t, string(body), secret)
 			return gjson.ParseBytes(body)
 		}
-		const grant = "grant_type=authorization_code&redirect_uri=back&code="
+		grant := "grant_type=authorization_code&redirect_uri=" + server.URL + "/sign-in/callback&code="
+		assert.Equal(t, "invalid_request", post(strings.Replace(grant, "sign-in", "wiki", 1)+"once&code_verifier=proof", "same-origin").Get("error").Str)
 		assert.JSONEq(t, `{"id_token": "issued", "expires_in": 3599}`, post(grant+"once&code_verifier=proof", "same-origin").Raw, name)
 		assert.Equal(t, "invalid_grant", post(grant+"other&code_verifier=proof", "same-origin").Get("error").Str)
 		assert.Equal(t, "invalid_request", post(grant+"once", "same-origin").Get("error").Str)

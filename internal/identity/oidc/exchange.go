@@ -30,6 +30,8 @@ var grants = map[string][]string{
 	"refresh_token":      {"refresh_token"},
 }
 
+const callbackPath = "/sign-in/callback"
+
 // stayPut keeps the secret from following a redirect.
 var stayPut = &http.Client{Timeout: fetchTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 
@@ -45,6 +47,10 @@ func (i *Issuer) Exchange(ctx context.Context, asked url.Values) (Tokens, error)
 			return Tokens{Error: "invalid_request", Description: field + " is missing"}, nil
 		}
 		form.Set(field, asked.Get(field))
+	}
+	// Another application may share the client, and the secret must not redeem its codes.
+	if form.Has("redirect_uri") && !isCallback(form.Get("redirect_uri")) {
+		return Tokens{Error: "invalid_request", Description: "redirect_uri must be the console's " + callbackPath}, nil
 	}
 	request, err := i.tokenRequest(ctx, form)
 	if err != nil {
@@ -62,6 +68,12 @@ func (i *Issuer) Exchange(ctx context.Context, asked url.Values) (Tokens, error)
 	}
 	tokens.Description = strings.ReplaceAll(tokens.Description, i.clientSecret, "[secret]")
 	return tokens, nil
+}
+
+// isCallback cannot test the host, which a proxy may hide.
+func isCallback(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && parsed.Path == callbackPath
 }
 
 func (i *Issuer) tokenRequest(ctx context.Context, form url.Values) (*http.Request, error) {
