@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/vektah/gqlparser/v2"
@@ -26,9 +27,9 @@ var fixtureDir = flag.String("fixture", "", "keep the fixture of this release in
 // This is the generator behind `make fixture`. It runs with every test run, so that it still works at the next release.
 func TestMakeThisReleasesFixture(t *testing.T) {
 	t.Parallel()
-	server := New(t)
+	server, slack := newWithSlack(t)
 	server.WithModel()
-	useEveryFeature(t, server.Start())
+	useEveryFeature(t, server.Start(), slack)
 	server.Stop()
 	// Nothing may expire, call out, or hold a generated secret or a path of this machine. Then the edited rows are sealed anew.
 	server.SQL(`
@@ -60,7 +61,7 @@ func TestMakeThisReleasesFixture(t *testing.T) {
 	requireOpens(t, dir)
 }
 
-func useEveryFeature(t *testing.T, server *Server) {
+func useEveryFeature(t *testing.T, server *Server, slack *mockSlack) {
 	admin, owner := server.Admin(), server.User("owner")
 	newReceiver(admin, "STANDARD", "RECEIPT_ISSUED")
 	curator := owner.Curator(Vars{"name": "curator"})
@@ -75,11 +76,19 @@ func useEveryFeature(t *testing.T, server *Server) {
 	project := addProject(admin, "owner")
 	setMember(admin, project, "approver", true)
 	applyToolTemplate(admin, "PROJECT", project, "readonly")
+	setGroup(admin, project, "sre", true)
+	admin.Do(requireProjectOp, Vars{"kind": "GROUP", "name": "contractors"})
+	groupsOf(signedInAt(t, server, "colleague", time.Now(), "finance"))
+	owner.Do(refuseCodeOp, codeOf(startConnecting(server, nil)))
+	owner.Try(lookUpCodeOp, Vars{"code": "BBBBBBBB"})
 
 	curator.Do(BatchOp, Vars{"input": []Vars{Shell("make test"), Shell("git push"), Shell("terraform destroy"), deployIn(project)}})
 	owner.Approve(curator.Ask(Shell("deploy staging")), rememberAnHour, Vars{"comment": "Fine."})
 	owner.Deny(curator.Ask(File("WRITE", "/srv/notes/a", Vars{"diff": "-a\n+b\n"})))
 	curator.Ask(Shell("deploy production", Vars{"idempotencyKey": "pending"}))
+	curator.Do(reportOp, reportOf("make test"))
+	slack.link(owner)
+	slack.shows("OWNER", "deploy production")
 
 	switchSkill(owner, "owner_default", "writer", false)
 	owner.Do(saveSkillOp, Vars{"id": "owner_default", "name": "own", "content": "A skill."})

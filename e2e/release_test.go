@@ -25,6 +25,7 @@ const (
 
 	fixtureToken = "gatehouse_fixture"
 	dataDirMark  = "$DATA_DIR"
+	urlMark      = "$URL"
 )
 
 // read is a query, and what the release answered.
@@ -39,7 +40,7 @@ func (r read) on(server *Server) string {
 	if r.User == "admin" {
 		as = server.Admin()
 	}
-	return strings.ReplaceAll(as.Do(r.Query, nil).Raw, server.DataDir, dataDirMark)
+	return strings.NewReplacer(server.DataDir, dataDirMark, server.URL, urlMark).Replace(as.Do(r.Query, nil).Raw)
 }
 
 func TestEveryReleasesDataOpens(t *testing.T) {

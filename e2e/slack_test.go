@@ -22,10 +22,15 @@ const (
 	openInConsole  = "Open in Gatehouse"
 )
 
-func startWithSlack(t *testing.T) (*Server, *mockSlack) {
+func newWithSlack(t *testing.T, args ...string) (*Server, *mockSlack) {
 	slack := newMockSlack(t)
-	server := New(t, "--slack-api-url", slack.url+"/api", "--public-url", "https://gatehouse.example")
+	server := New(t, append(args, "--slack-api-url", slack.url+"/api")...)
 	server.Env = []string{"GATEHOUSE_SLACK_APP_TOKEN=" + slackAppToken, "GATEHOUSE_SLACK_BOT_TOKEN=" + slackBotToken + "\r\n"}
+	return server, slack
+}
+
+func startWithSlack(t *testing.T) (*Server, *mockSlack) {
+	server, slack := newWithSlack(t, "--public-url", "https://gatehouse.example")
 	return server.Start(), slack
 }
 
