@@ -132,19 +132,10 @@ func checkOf(c agent.Call, seen *machine.Seen) client.Check {
 			detail = string(c.Input)
 		}
 		if action.Access == policy.Write && check.Diff == "" { // Even escaped as JSON, the diff must fit in the request.
-			check.Diff = cut(cmp.Or(c.Diff, toolcall.Diff(c.Input)), input.MaxDiff/2)
+			check.Diff = input.Cut(cmp.Or(c.Diff, toolcall.Diff(c.Input)), input.MaxDiff/2)
 		}
 	}
 	lines := append(slices.Clip(seen.Leads), strings.TrimSuffix(c.Tool+": "+detail, ": "))
-	check.Description = cut(strings.Join(lines, "\n"), input.MaxNote)
+	check.Description = input.Cut(strings.Join(lines, "\n"), input.MaxNote)
 	return check
-}
-
-// cut makes text that is only shown fit the server's limits, and says so if some is left out.
-func cut(text string, limit int) string {
-	const mark = "\n[cut short]"
-	if text = strings.ReplaceAll(text, "\x00", `\0`); len(text) > limit {
-		text = text[:max(0, limit-len(mark))] + mark
-	}
-	return strings.ToValidUTF8(text, "")
 }

@@ -36,7 +36,7 @@ func TestABorrowedHookStandsAsideOnlyWhileTheSendersOwnIsOn(t *testing.T) {
 	// The call names no file, so a hook that judges it fails, and says whose tool it took it for.
 	run := func(h agent.Hook, field string) (string, error) {
 		var out strings.Builder
-		err := Run(t.Context(), h, nil, nil, strings.NewReader(`{"hook_event_name": "PreToolUse", "tool_name": "Read", "`+field+`": "x"}`), &out)
+		err := Run(t.Context(), h, nil, nil, strings.NewReader(`{"hook_event_name": "PreToolUse", "tool_name": "Read", "`+field+`": "x"}`), &out, nil)
 		return out.String(), err
 	}
 	_, err := run(claudecode.Agent{}, "timestamp")

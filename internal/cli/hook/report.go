@@ -14,6 +14,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -76,7 +77,7 @@ func withoutEvent(text []byte) []byte {
 // callID fits the agent's id to the server's limits, since a check that is refused would block the call.
 func callID(c agent.Call) string {
 	id := gjson.GetBytes(c.Sent, "tool_use_id").Str
-	if cut(id, maxCallID) != id {
+	if input.Cut(id, maxCallID) != id {
 		return fmt.Sprintf("%x", sha256.Sum256([]byte(id)))
 	}
 	return id
