@@ -24,7 +24,7 @@ var (
 	// cancellers pass a reason to the approval service from elsewhere.
 	cancellers = regexp.MustCompile(`(?:CancelAll|cancelAsks|settle)\(tx[^"\n]*"([^"]+)"\)`)
 	// otherCalls take words that are no reason: errors, queries and lists of programs.
-	otherCalls = regexp.MustCompile(`^(Errorf|New|NewSlots|Wrap|While|Busy|Batch|panic|\w*Context|check[A-Z]\w*|wordSet|listed|Where|Order|Raw|Exec)$`)
+	otherCalls = regexp.MustCompile(`^(Errorf|New|NewSlots|Wrap|While|Every|Busy|Batch|panic|\w*Context|check[A-Z]\w*|wordSet|listed|Where|Order|Raw|Exec)$`)
 	prose      = regexp.MustCompile(`(^| )(an?|the|its?|is|no|not|of|by|to|in|and|can|may|runs|reads|changes|nobody|nothing) [^-]| it$`)
 	sql        = regexp.MustCompile(`\b(AND|OR|SELECT)\b|\?`)
 	joints     = regexp.MustCompile(`%[a-z]|[,:] |^it `)
@@ -45,11 +45,15 @@ func TestEveryReasonHasItsChinese(t *testing.T) {
 		}
 	}
 	require.Greater(t, len(said), 150)
+	var missing []string
 	for _, text := range said {
 		for _, piece := range joints.Split(text, -1) {
-			assert.True(t, strings.Contains(phrases, strings.TrimSpace(piece)), "add %q to src/i18n/reasons", text)
+			if !strings.Contains(phrases, strings.TrimSpace(piece)) {
+				missing = append(missing, text)
+			}
 		}
 	}
+	assert.Empty(t, missing, "add these to src/i18n/reasons")
 }
 
 func proseIn(t *testing.T, path string) (texts []string) {
