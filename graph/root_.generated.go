@@ -568,7 +568,7 @@ input DirectoryInput {
   aclPresets: [AclPreset!]! @hasRole(role: ADMIN)
   "What aclPresetApply would do. Writes nothing."
   aclPresetPreview(name: String!): AclPresetPreview! @hasRole(role: ADMIN)
-  "The rules, the callbacks, the programs and the default callback, as a file."
+  "The rules, the callbacks, the programs, the default callback and the projects, as a file. YAML names a preset whose rules stand whole and unedited."
   policyExport(format: PolicyFormat! = YAML): String! @hasRole(role: ADMIN)
 }
 
@@ -579,7 +579,7 @@ extend type Mutation {
     "The baseRevision of a preview. If the saved policy has changed since, the answer is conflict."
     expectedRevision: String
   ): AclRulesCreatePayload! @hasRole(role: ADMIN)
-  "Makes the policy match a YAML or JSON file, all or nothing. A section that the file leaves out stays as it is."
+  "Makes the policy match a YAML or JSON file, all or nothing. A section that the file leaves out stays as it is. It deletes no project."
   policyApply(
     document: String!
     dryRun: Boolean! = false
@@ -636,7 +636,7 @@ type PolicyReplay {
   warnings: [String!]!
 }
 
-"One check that the draft would answer differently."
+"One check that the draft would answer differently, or put to other people."
 type ReplayChange {
   entry: AuditEntry!
   "The answer of the saved rules today, which may not be the entry's. For a check that went by a hook's machine, the entry's."
@@ -1323,7 +1323,7 @@ extend type Mutation {
   projectGroupUpdate(projectId: ID!, group: String!, approver: Boolean!): Project! @hasRole(role: ADMIN)
   "Also cancels the pending requests of those who were members only through it, and forgets the allows remembered for them."
   projectGroupRemove(projectId: ID!, group: String!): Project! @hasRole(role: ADMIN)
-  "While required, a caller that is bound to no project, and a run that names none, can make no check. Returns all requirements."
+  "While required, a caller that is bound to no project, and a run that names none, is denied every check. Returns all requirements."
   projectRequirementSet(kind: ProjectRequirementKind!, name: String!, required: Boolean! = true): [ProjectRequirement!]! @hasRole(role: ADMIN)
   """
   Changes the actions named and keeps the rest. A caller's are for its owner and admins; a user's and a project's for
