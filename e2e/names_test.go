@@ -28,8 +28,9 @@ func TestProjectsAndProfilesCannotShareAName(t *testing.T) {
 		for i, name := range []string{"Été shop", "été SHOP", " Été  shop ", "Été shop"} {
 			racers.Go(func() {
 				response, err := admins[i%2].Send(kind.create, Vars{"name": name})
-				assert.NoError(t, err)
-				codes[i] = response.Code()
+				if assert.NoError(t, err) {
+					codes[i] = response.Code()
+				}
 			})
 		}
 		racers.Wait()

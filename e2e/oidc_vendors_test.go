@@ -2,7 +2,7 @@ package e2e
 
 import (
 	"crypto/rand"
-	"crypto/sha1" //nolint:gosec // x5t is a SHA-1 thumbprint.
+	"crypto/sha1"
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/json"
@@ -29,7 +29,7 @@ func TestOneFlawedKeyHarmsNoOther(t *testing.T) {
 	certificate, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{}, &x509.Certificate{}, auth0.private.Public(), auth0.private)
 	require.NoError(t, err)
 	set.Keys[0].X5C = []string{base64.StdEncoding.EncodeToString(certificate)}
-	set.Keys[0].X5T = base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%X", sha1.Sum(certificate))) //nolint:gosec // Auth0 encodes the hex, not the bytes.
+	set.Keys[0].X5T = base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%X", sha1.Sum(certificate))) // Auth0 encodes the hex, not the bytes.
 	set.Keys = append(set.Keys, jwkset.JWKMarshal{KTY: "RSA", KID: "broken", N: "!", E: "AQAB"}, jwkset.JWKMarshal{KTY: "new", KID: "new"})
 	issuer.keys.Store(&set)
 

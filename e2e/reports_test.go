@@ -96,8 +96,9 @@ func TestAReportIsOneSealedEntryAndNoCheck(t *testing.T) {
 		for range 4 {
 			repeats.Go(func() {
 				response, err := agent.On(replica).Send(reportOp, reportOf(line, call, Vars{"outcome": "FAILED"}))
-				assert.NoError(t, err)
-				assert.Empty(t, response.Code())
+				if assert.NoError(t, err) {
+					assert.Empty(t, response.Code())
+				}
 			})
 		}
 	}

@@ -125,7 +125,7 @@ func (s *Service) settleTerms(ctx context.Context, run *models.Run, runnable *pr
 	if _, err := view.ToolPolicies(&models.Caller{}, run.ProjectID); err != nil { // it tests membership
 		return err
 	}
-	if err := view.RequireBound(&models.Caller{HostedProfileID: runnable.Profile.ID}, run.ProjectID); err != nil {
+	if err := view.RequireBound(&models.Caller{HostedProfileID: runnable.ID}, run.ProjectID); err != nil {
 		return err
 	}
 	if run.Roots, err = chooseRoots(view.User, grants, in.AllowedRoots, run.CreatedAt); err != nil {

@@ -61,7 +61,7 @@ func TestWhatTheUserChangedSinceIsKept(t *testing.T) {
 	u := Undo{"mode": "", "hooks": ""}
 	f.Unset("mode", "1", u)
 	f.DropHook("hooks", u)
-	require.Equal(t, "{\n  \"mode\": 2, // mine\n  \"hooks\": [ // first\n    {\"hooks\": []}\n  ]\n}", f.String())
+	require.Equal(t, "{\n  \"mode\": 2, // mine\n  \"hooks\": [ // first\n    {\"hooks\": []}\n  ]\n}", f.String()) //nolint:testifylint // The bytes matter.
 }
 
 func TestAnUnendedCommentIsRefused(t *testing.T) {
