@@ -108,11 +108,14 @@ func TestRulesScopeOrderAndExpiry(t *testing.T) {
 	const move = `mutation($id: ID!, $before: ID) {aclRuleMove(id: $id, beforeId: $before) {warnings}}`
 	assert.Len(t, admin.Do(move, Vars{"id": ids[0]}).Get("warnings").Array(), 1, "last, it is hidden")
 	assert.Equal(t, []string{"ALLOWED ACL", "ALLOWED ACL", "ASK_USER USER"}, verdicts())
-	assert.Empty(t, admin.Do(move, Vars{"id": ids[0], "before": ids[2]}).Get("warnings").Array())
+	warnings := Strings(admin.Do(move, Vars{"id": ids[0], "before": ids[2]}).Get("warnings"))
+	require.Len(t, warnings, 1, "it is no longer hidden")
+	assert.Contains(t, warnings[0], "overrides the enforced DENIED rule")
 	assert.Equal(t, []string{ids[1], ids[0], ids[2]}, Strings(admin.Do(`{aclRules {nodes {id}}}`, nil).Get("nodes.#.id")))
 
 	admin.Do(`mutation($id: ID!, $input: AclRuleInput!) {aclRuleUpdate(id: $id, input: $input) {warnings}}`,
-		Vars{"id": ids[1], "input": Rule("ALLOWED", "COMMAND_LINE", "make", Vars{"expiresAt": time.Now().Add(-time.Second)})})
+		Vars{"id": ids[1], "input": Rule("ALLOWED", "COMMAND_LINE", "make", Vars{"expiresAt": time.Now().Add(time.Hour)})})
+	server.SQL(`UPDATE acl_rules SET expires_at = now() - interval '1 second' WHERE id = $1`, ids[1])
 	admin.Do(`mutation($id: ID!) {aclRuleDelete(id: $id) {id}}`, Vars{"id": ids[2]})
 	assert.Equal(t, []string{"DENIED DEFAULT_DENY", "DENIED ENFORCED_RULE", "DENIED DEFAULT_DENY"}, verdicts())
 }

@@ -45,8 +45,8 @@ func (m *mockSlack) link(user *Client) *Client {
 func TestASlackAccountCountsOnlyWhileItsLinkIsConfirmed(t *testing.T) {
 	t.Parallel()
 	server, slack := startWithSlack(t)
-	alice, bob := server.User("alice"), server.User("bob")
-	agent := alice.Curator()
+	author, builder := server.User("author"), server.User("builder")
+	agent := author.Curator()
 	request := agent.Ask(Shell("deploy one"))
 	start := func(user *Client) (command string, id Vars) {
 		started := user.Do(slackStartOp, nil)
@@ -54,45 +54,45 @@ func TestASlackAccountCountsOnlyWhileItsLinkIsConfirmed(t *testing.T) {
 	}
 	assert.Contains(t, slack.command("EVE", "/gatehouse link"), "go to Settings", "a link cannot begin in Slack")
 
-	command, lapsed := start(alice)
-	assert.Equal(t, "conflict", alice.Try(slackConfirmOp, lapsed).Code(), "there is no account yet")
-	slack.command("ALICE", command)
+	command, lapsed := start(author)
+	assert.Equal(t, "conflict", author.Try(slackConfirmOp, lapsed).Code(), "there is no account yet")
+	slack.command("AUTHOR", command)
 	server.SQL("UPDATE slack_links SET confirm_by = now()")
-	assert.Contains(t, alice.Try(slackConfirmOp, lapsed).Message(), "expired")
-	assert.Contains(t, slack.command("ALICE", command), "expired")
-	assert.Equal(t, "null", alice.Do(slackLinkOp, nil).Raw)
+	assert.Contains(t, author.Try(slackConfirmOp, lapsed).Message(), "expired")
+	assert.Contains(t, slack.command("AUTHOR", command), "expired")
+	assert.Equal(t, "null", author.Do(slackLinkOp, nil).Raw)
 
-	command, id := start(alice)
+	command, id := start(author)
 	pasted := "/gatehouse  LINK\u00a0`" + strings.ToLower(strings.Fields(command)[2]) + "` "
-	assert.Contains(t, slack.command("ALICE", pasted), "answer as alice")
-	assert.Contains(t, slack.command("ALICE", command), "answer as alice", "Slack may repeat it")
+	assert.Contains(t, slack.command("AUTHOR", pasted), "answer as author")
+	assert.Contains(t, slack.command("AUTHOR", command), "answer as author", "Slack may repeat it")
 	assert.Contains(t, slack.command("EVE", command), "used")
-	assert.JSONEq(t, `{"memberId": "ALICE", "memberName": "alice", "workspaceId": "T1", "workspaceName": "acme"}`, alice.Do(slackLinkOp, nil).Get("account").Raw)
-	assert.Equal(t, "not_found", alice.Try(slackConfirmOp, lapsed).Code())
-	slack.link(bob).Curator().Ask(Shell("deploy later"))
-	slack.shows("BOB", "deploy later")
-	assert.Equal(t, []string{"BOB"}, slack.recipients())
+	assert.JSONEq(t, `{"memberId": "AUTHOR", "memberName": "author", "workspaceId": "T1", "workspaceName": "acme"}`, author.Do(slackLinkOp, nil).Get("account").Raw)
+	assert.Equal(t, "not_found", author.Try(slackConfirmOp, lapsed).Code())
+	slack.link(builder).Curator().Ask(Shell("deploy later"))
+	slack.shows("BUILDER", "deploy later")
+	assert.Equal(t, []string{"BUILDER"}, slack.recipients())
 
-	alice.Do(slackConfirmOp, id)
-	post := slack.shows("ALICE", "deploy one")
-	assert.Equal(t, "conflict", alice.Try(slackStartOp, nil).Code())
-	command, _ = start(server.User("carol"))
-	assert.Contains(t, slack.command("ALICE", command), "linked already")
+	author.Do(slackConfirmOp, id)
+	post := slack.shows("AUTHOR", "deploy one")
+	assert.Equal(t, "conflict", author.Try(slackStartOp, nil).Code())
+	command, _ = start(server.User("checker"))
+	assert.Contains(t, slack.command("AUTHOR", command), "linked already")
 
-	slack.click(post, "Approve", Vars{"user": Vars{"id": "BOB"}})
-	assert.Contains(t, slack.told("BOB"), "not linked")
+	slack.click(post, "Approve", Vars{"user": Vars{"id": "BUILDER"}})
+	assert.Contains(t, slack.told("BUILDER"), "not linked")
 	slack.click(post, "Approve", Vars{"team": Vars{"id": "T2"}})
-	assert.Contains(t, slack.told("ALICE"), "not linked")
+	assert.Contains(t, slack.told("AUTHOR"), "not linked")
 
-	assert.True(t, alice.Do(slackUnlinkOp, nil).Bool())
-	assert.Empty(t, slack.shows("ALICE", "no longer answers").labels())
+	assert.True(t, author.Do(slackUnlinkOp, nil).Bool())
+	assert.Empty(t, slack.shows("AUTHOR", "no longer answers").labels())
 	slack.click(post, "Approve")
-	assert.Contains(t, slack.told("ALICE"), "not linked")
+	assert.Contains(t, slack.told("AUTHOR"), "not linked")
 	assert.Equal(t, "PENDING", agent.Request(request).Get("status").Str)
 
-	slack.link(alice)
-	slack.command("ALICE", "/gatehouse unlink")
-	assert.Equal(t, "null", alice.Do(slackLinkOp, nil).Raw)
+	slack.link(author)
+	slack.command("AUTHOR", "/gatehouse unlink")
+	assert.Equal(t, "null", author.Do(slackLinkOp, nil).Raw)
 	assert.Subset(t, Strings(server.Admin().Do(`{adminEvents {nodes {action}}}`, nil).Get("nodes.#.action")), []string{"slackLink.create", "slackLink.delete"})
 }
 
@@ -101,72 +101,72 @@ func TestAGroupApprovesFromSlackOnTwoReplicas(t *testing.T) {
 	server, slack := startWithSlack(t)
 	server.Replica().Start()
 	slack.await("both replicas", func() bool { return len(slack.sockets) == 2 })
-	admin, alice := slack.link(server.Admin()), slack.link(server.User("alice"))
-	for _, id := range []string{"bob", "carol", "dave"} {
+	admin, author := slack.link(server.Admin()), slack.link(server.User("author"))
+	for _, id := range []string{"builder", "checker", "deployer"} {
 		slack.link(signedInAt(t, server, id, time.Now(), "sre"))
 	}
-	slack.link(signedInAt(t, server, "erin", time.Now().Add(-25*time.Hour), "sre"))
+	slack.link(signedInAt(t, server, "engineer", time.Now().Add(-25*time.Hour), "sre"))
 	admin.AddRules(Rule("ASK_USER", "COMMAND_LINE", "deploy", Vars{"approval": Vars{"group": "sre", "count": 2}}))
-	agent := alice.Curator()
+	agent := author.Curator()
 	request := agent.Ask(Shell("deploy production"))
-	assert.Equal(t, []string{"Deny", openInConsole}, slack.shows("ALICE", "deploy production", "2 people of sre").labels())
+	assert.Equal(t, []string{"Deny", openInConsole}, slack.shows("AUTHOR", "deploy production", "2 people of sre").labels())
 
-	stale := slack.shows("ERIN", "2 people of sre")
+	stale := slack.shows("ENGINEER", "2 people of sre")
 	refused := slack.click(stale, "Approve")
-	assert.Contains(t, slack.told("ERIN"), "sign in")
-	signedInAt(t, server, "erin", time.Now(), "sre").Request(request)
+	assert.Contains(t, slack.told("ENGINEER"), "sign in")
+	signedInAt(t, server, "engineer", time.Now(), "sre").Request(request)
 	slack.deliver("interactive", refused) // A repeat of a refused click must not count now.
 
-	post := slack.shows("DAVE", "2 people of sre")
-	admin.Do(`mutation {userUpdate(input: {userId: "dave", disabled: true}) {id}}`, nil)
+	post := slack.shows("DEPLOYER", "2 people of sre")
+	admin.Do(`mutation {userUpdate(input: {userId: "deployer", disabled: true}) {id}}`, nil)
 	slack.click(post, "Approve")
-	assert.Contains(t, slack.told("DAVE"), "disabled")
+	assert.Contains(t, slack.told("DEPLOYER"), "disabled")
 
-	post = slack.shows("BOB", "2 people of sre")
+	post = slack.shows("BUILDER", "2 people of sre")
 	slack.deliver("interactive", slack.click(post, "Approve"))
-	assert.Equal(t, []string{"Deny", openInConsole}, slack.shows("BOB", "1 more person of sre", "so far by bob.").labels())
-	slack.click(slack.shows("CAROL", "so far by bob."), "Approve")
-	for _, member := range []string{"ALICE", "BOB", "CAROL", "ERIN"} {
-		ended := slack.shows(member, "Approved by bob, carol.")
+	assert.Equal(t, []string{"Deny", openInConsole}, slack.shows("BUILDER", "1 more person of sre", "so far by builder.").labels())
+	slack.click(slack.shows("CHECKER", "so far by builder."), "Approve")
+	for _, member := range []string{"AUTHOR", "BUILDER", "CHECKER", "ENGINEER"} {
+		ended := slack.shows(member, "Approved by builder, checker.")
 		assert.Equal(t, []string{openInConsole}, ended.labels())
 		assert.LessOrEqual(t, ended.updates, 2, member)
 	}
 	assert.Equal(t, "APPROVED", agent.Request(request).Get("status").Str)
-	assert.Equal(t, "carol", admin.Audit(nil)[0].Get("answeredByUserId").Str)
-	assert.ElementsMatch(t, []string{"ALICE", "BOB", "CAROL", "DAVE", "ERIN"}, slack.recipients())
+	assert.Equal(t, "checker", admin.Audit(nil)[0].Get("answeredByUserId").Str)
+	assert.ElementsMatch(t, []string{"AUTHOR", "BUILDER", "CHECKER", "DEPLOYER", "ENGINEER"}, slack.recipients())
 
 	slack.click(stale, "Deny")
-	assert.Contains(t, slack.told("ERIN"), "already ended")
+	assert.Contains(t, slack.told("ENGINEER"), "already ended")
 
 	late := agent.Ask(Shell("deploy late"))
 	agent.Do(`mutation($id: ID!) {permissionRequestCancel(id: $id) {id}}`, Vars{"id": late})
-	slack.click(slack.shows("BOB", "deploy late", "has stopped waiting"), "Approve")
-	slack.click(slack.shows("CAROL", "deploy late", "so far by bob."), "Approve")
-	assert.Equal(t, []string{openInConsole}, slack.shows("ALICE", "deploy late", "Approved by bob, carol after").labels())
+	slack.click(slack.shows("BUILDER", "deploy late", "has stopped waiting"), "Approve")
+	slack.click(slack.shows("CHECKER", "deploy late", "so far by builder."), "Approve")
+	assert.Equal(t, []string{openInConsole}, slack.shows("AUTHOR", "deploy late", "Approved by builder, checker after").labels())
 	assert.Equal(t, "ALLOWED", agent.Check(Shell("deploy late")).Get("result").Str)
 }
 
 func TestASlackMessageFollowsEveryEnding(t *testing.T) {
 	t.Parallel()
 	server, slack := startWithSlack(t)
-	alice := slack.link(server.User("alice"))
-	agent, ids := alice.Curator(), map[string]string{}
+	author := slack.link(server.User("author"))
+	agent, ids := author.Curator(), map[string]string{}
 	for _, name := range []string{"denied", "console", "cancelled", "expired"} {
 		ids[name] = agent.Ask(Shell("deploy " + name))
-		slack.shows("ALICE", "deploy "+name, "Waiting")
+		slack.shows("AUTHOR", "deploy "+name, "Waiting")
 	}
-	slack.click(slack.shows("ALICE", "deploy denied"), "Deny")
-	slack.shows("ALICE", "deploy denied", "Denied by alice.")
+	slack.click(slack.shows("AUTHOR", "deploy denied"), "Deny")
+	slack.shows("AUTHOR", "deploy denied", "Denied by author.")
 	assert.Equal(t, "DENIED", agent.Request(ids["denied"]).Get("status").Str)
-	alice.Approve(ids["console"])
-	slack.shows("ALICE", "deploy console", "Approved by alice.")
+	author.Approve(ids["console"])
+	slack.shows("AUTHOR", "deploy console", "Approved by author.")
 	agent.Do(`mutation($id: ID!) {permissionRequestCancel(id: $id) {id}}`, Vars{"id": ids["cancelled"]})
-	slack.shows("ALICE", "deploy cancelled", "Cancelled.")
+	slack.shows("AUTHOR", "deploy cancelled", "Cancelled.")
 
 	server.Stop()
 	server.SQL("UPDATE permission_requests SET expires_at = now() WHERE id = $1", ids["expired"])
 	server.Start()
-	expired := slack.shows("ALICE", "deploy expired", "Expired.")
+	expired := slack.shows("AUTHOR", "deploy expired", "Expired.")
 	assert.Equal(t, "https://gatehouse.example/inbox?request="+ids["expired"], expired.buttons().Get("0.url").Str)
 	assert.Equal(t, []string{openInConsole}, expired.labels())
 	assert.Len(t, slack.recipients(), 4)
@@ -175,10 +175,10 @@ func TestASlackMessageFollowsEveryEnding(t *testing.T) {
 func TestSlackShowsAnAgentsWordsWholeAndAsText(t *testing.T) {
 	t.Parallel()
 	server, slack := startWithSlack(t)
-	agent := slack.link(server.User("alice")).Curator(Vars{"name": "<!channel>"})
+	agent := slack.link(server.User("author")).Curator(Vars{"name": "<!channel>"})
 	secret := "ghp_" + strings.Repeat("a1", 18)
-	agent.Ask(Shell("deploy --to https://bad.example\u202e "+secret, Vars{"cwd": "/srv/app", "description": "<@U1> &lt;\nApproved by bob. " + secret}))
-	post := slack.shows("ALICE", `https[:]//bad.example\u202e ghp_***`, "hides what looks like a secret", "/srv/app", "│ <@U1> \\x26lt;\n│ Approved by bob. ghp_***")
+	agent.Ask(Shell("deploy --to https://bad.example\u202e "+secret, Vars{"cwd": "/srv/app", "description": "<@U1> &lt;\nApproved by builder. " + secret}))
+	post := slack.shows("AUTHOR", `https[:]//bad.example\u202e ghp_***`, "hides what looks like a secret", "/srv/app", "│ <@U1> \\x26lt;\n│ Approved by builder. ghp_***")
 	assert.Equal(t, []string{"Approve", "Deny", openInConsole}, post.labels())
 
 	for name, input := range map[string]Vars{
@@ -188,8 +188,8 @@ func TestSlackShowsAnAgentsWordsWholeAndAsText(t *testing.T) {
 		"escapes": Shell("deploy " + strings.Repeat("\u200b", 600)),
 		"diff":    File("WRITE", "/srv/app/main.go", Vars{"diff": strings.Repeat("+line\n", 600)}),
 	} {
-		server.User("alice").Curator(Vars{"name": name}).Ask(input)
-		long := slack.shows("ALICE", name+", an agent of alice", "too long")
+		server.User("author").Curator(Vars{"name": name}).Ask(input)
+		long := slack.shows("AUTHOR", name+", an agent of author", "too long")
 		assert.Equal(t, []string{openInConsole}, long.labels(), name)
 		assert.NotContains(t, long.text(), "│", name)
 	}
@@ -205,15 +205,15 @@ func TestSlackShowsAnAgentsWordsWholeAndAsText(t *testing.T) {
 			return assert.NoError(t, err)
 		}
 	})
-	server.User("alice").Curator(Vars{"name": "refused"}).Ask(Shell("deploy"))
-	assert.Equal(t, []string{openInConsole}, slack.shows("ALICE", "refused, an agent", "too long").labels())
+	server.User("author").Curator(Vars{"name": "refused"}).Ask(Shell("deploy"))
+	assert.Equal(t, []string{openInConsole}, slack.shows("AUTHOR", "refused, an agent", "too long").labels())
 }
 
 func TestSlackBeingSlowDownOrLimitedHoldsUpNothing(t *testing.T) {
 	t.Parallel()
 	server, slack := startWithSlack(t)
-	alice := slack.link(server.User("alice"))
-	agent := alice.Curator()
+	author := slack.link(server.User("author"))
+	agent := author.Curator()
 	var calls atomic.Int32
 	var limitedAt atomic.Pointer[time.Time]
 	hanging, release := make(chan struct{}), make(chan struct{})
@@ -246,17 +246,17 @@ func TestSlackBeingSlowDownOrLimitedHoldsUpNothing(t *testing.T) {
 	case <-time.After(Patience):
 		require.FailNow(t, "the message was not tried again")
 	}
-	alice.Approve(request)
+	author.Approve(request)
 	next := agent.Ask(Shell("deploy next"))
 	close(release)
-	slack.shows("ALICE", "deploy slowly", "Approved by alice.")
+	slack.shows("AUTHOR", "deploy slowly", "Approved by author.")
 
 	old := slack.socket()
 	require.NoError(t, wsjson.Write(t.Context(), old, Vars{"type": "disconnect", "reason": "refresh_requested"}))
 	slack.await("a new connection", func() bool { return len(slack.sockets) == 1 && slack.sockets[0] != old })
 	slack.drop(slack.socket())
-	slack.click(slack.shows("ALICE", "deploy next"), "Approve")
-	slack.shows("ALICE", "deploy next", "Approved by alice.")
+	slack.click(slack.shows("AUTHOR", "deploy next"), "Approve")
+	slack.shows("AUTHOR", "deploy next", "Approved by author.")
 	assert.Equal(t, "in Slack", agent.Request(next).Get("comment").Str)
 	assert.Len(t, slack.recipients(), 2)
 	assert.Contains(t, server.Log(), "could not send a message to Slack")

@@ -34,7 +34,7 @@ async function startSlack() {
 }
 
 test("a user links the Slack account that they confirm, and can unlink it", async ({ open, server }) => {
-  const page = await open("alice", "/settings/slack");
+  const page = await open("author", "/settings/slack");
   await expect(page.getByText("not connected to Slack")).toBeVisible();
   const slack = await startSlack();
   try {
@@ -53,7 +53,7 @@ test("a user links the Slack account that they confirm, and can unlink it", asyn
     await button(page, "Link a Slack account").click();
     await expect(command).toBeVisible();
     await inspect(page, "settings-slack-command");
-    await slack.send(await command.innerText(), "alice", "U0ALICE");
+    await slack.send(await command.innerText(), "author", "U0AUTHOR");
     await expect(page.getByText("acme (T0AC)")).toBeVisible();
     await inspect(page, "settings-slack-confirm");
     await button(page, "Yes, this is me").click();
