@@ -183,7 +183,7 @@ func TestVersionAndCompletion(t *testing.T) {
 	laptop := NewLaptop(t)
 	assert.Regexp(t, `^gatehouse version \S+\n$`, laptop.Do("--version"))
 	assert.Zero(t, Finish(t, laptop.Program(laptop.Do("completion", "bash"), "bash", "-n")).Status)
-	assert.Contains(t, laptop.Do("__complete", "connect", ""), "claude-code\nhermes\n")
+	assert.Contains(t, laptop.Do("__complete", "connect", ""), "claude-code\ncodex\ncopilot\ngemini\nhermes\nopencode\n")
 	assert.Contains(t, laptop.Do("__complete", "audit", "--format", ""), "jsonl\ncsv\n")
 	assert.Contains(t, laptop.Run("approvals").Stderr, "set GATEHOUSE_URL and GATEHOUSE_TOKEN")
 }

@@ -78,6 +78,7 @@ func TestAUserCannotMakeProfilesWithoutEnd(t *testing.T) {
 	for range 20 {
 		_, err := service.Create(t.Context(), owner, in)
 		require.NoError(t, err)
+		in.DisplayName += "!"
 	}
 	_, err := service.Create(t.Context(), owner, in)
 	assert.Equal(t, fault.LimitExceeded, fault.CodeOf(err))

@@ -70,7 +70,7 @@ func TestRowsThatFailOnlyAtCommitAreNotAnswered(t *testing.T) {
 
 func TestAGroupReadsOnlyItsOwnUsers(t *testing.T) {
 	t.Parallel()
-	for statement, parameters := range map[string]int{insertFreshSQL: 19, currentVersionsSQL: 1} {
+	for statement, parameters := range map[string]int{insertFreshSQL: 21, currentVersionsSQL: 1} {
 		c := newTestChain(t)
 		c.exec("INSERT INTO users (id) SELECT 'user-' || n FROM generate_series(1, 1000) n; ANALYZE users")
 		assert.Contains(t, pgtest.GenericPlan(t, c.db, statement, parameters), "Index Scan using users_pkey")
