@@ -88,6 +88,8 @@ func mayForget(db *gorm.DB, p auth.Principal, answer *models.RememberedAnswer) e
 		return nil
 	case p.UserID == answer.AnsweredByUserID && answer.ProjectID != "":
 		return requireRight(db, answer)
+	case p.UserID == answer.UserID && imposed(answer) && answer.ProjectID == "":
+		return fault.Forbidden.New("%s remembered this deny; only an admin can forget it", answer.AnsweredByUserID)
 	case p.UserID == answer.UserID && imposed(answer):
 		return fault.Forbidden.New("%s remembered this deny; only they or an admin can forget it", answer.AnsweredByUserID)
 	}

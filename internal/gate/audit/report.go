@@ -13,8 +13,9 @@ import (
 
 // A report's check is looked for this far back, so that the search costs the same in a log of any size.
 const (
-	maxSearched = 10000
-	maxSimilar  = 500
+	maxSearched     = 10000
+	maxSimilar      = 500
+	maxSimilarBytes = 16 << 20
 )
 
 // Record appends a report, flagged unless a check allowed its call, and returns it or the one that it repeats.
@@ -40,14 +41,16 @@ func similarTo(tx *gorm.DB, report *models.AuditEntry) (entries []*models.AuditE
 	if report.ConversationID != "" {
 		latest = inConversation(latest, report.ConversationID)
 	}
-	err = tx.Table("(?) AS audit_entries", latest).Where("caller_id = ?", report.CallerID).
+	similar := tx.Table("(?) AS audit_entries", latest).Where("caller_id = ?", report.CallerID).
 		Where("call_id = nullif(?, '') OR (conversation_id = ? AND resource = ?)", report.CallID, report.ConversationID, report.Resource).
-		Omit("rule", "reason").Order("id DESC").Limit(maxSimilar).Find(&entries).Error
+		Select("*, sum(octet_length(resource) + coalesce(octet_length(also::text), 0)) OVER (ORDER BY id DESC) AS bytes").
+		Order("id DESC").Limit(maxSimilar)
+	err = tx.Table("(?) AS audit_entries", similar).Where("bytes <= ?", maxSimilarBytes).Omit("rule", "reason").Order("id DESC").Find(&entries).Error
 	if err != nil {
 		return nil, err
 	}
 	slices.Reverse(entries)
-	return entries, attachReports(tx, entries) // A check's report need not be like this one.
+	return entries, attachReports(tx.Select("check_id"), entries) // A check's report need not be like this one.
 }
 
 // judge gives a report what was said of its call, which is nil if nothing was.
