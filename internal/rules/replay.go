@@ -156,14 +156,16 @@ func (r *replayer) prepare(ctx context.Context, p auth.Principal, draft Draft) e
 	return nil
 }
 
+// isCheckSQL leaves out reports, and a request's later entries, which repeat the check that asked.
+const isCheckSQL = `outcome IS NULL AND (request_id = '' OR result = 'ASK_USER' AND answered_by_user_id = '' AND NOT EXISTS (
+	SELECT FROM audit_entries earlier WHERE earlier.request_id = audit_entries.request_id AND earlier.request_id <> '' AND earlier.id < audit_entries.id))`
+
 // run reads from the newest entry back. Ids rise with time, so it ends at a page that is wholly before the span.
 func (r *replayer) run(ctx context.Context) error {
 	for before, inSpan := int64(math.MaxInt64), true; inSpan; {
 		var entries []*models.AuditEntry
-		// An entry that answers or ends a request repeats the check that asked.
 		err := r.service.db.WithContext(ctx).Preload("Caller.Owner").Where(`id < ? AND "timestamp" < ?`, before, r.until).
-			Where("request_id = '' OR (result = 'ASK_USER' AND answered_by_user_id = '')").Where("outcome IS NULL").
-			Order("id DESC").Limit(replayPage).Find(&entries).Error
+			Where(isCheckSQL).Order("id DESC").Limit(replayPage).Find(&entries).Error
 		if err != nil {
 			return err
 		}

@@ -139,12 +139,12 @@ test("a preset replaces its released rules, but not after a stale preview", asyn
   await button(page, "Apply").click();
   await expect(page.getByText("someone changed the policy")).toBeInViewport();
   await expect(rows(page, "Keeps 1 edited rule")).toContainText(["git log"]);
-  expect(await saved()).not.toContain("@coding");
+  expect(await saved()).not.toMatch(/@coding|preset: coding\n/);
   await expect(button(page, "Apply")).toBeEnabled();
   await inspect(page, "admin-preset-difference");
   await submit(page, "Apply");
   await expect(page.getByText(/Added \d+ rules and removed \d+/)).toBeVisible();
-  expect(await saved()).toMatch(/git log[^]*@coding/);
+  expect(await saved()).toMatch(/git log[^]*preset: coding\n/);
   expect(await saved()).not.toContain("find -delete");
 });
 
