@@ -164,6 +164,6 @@ test.describe("the demo", () => {
     await inspect(page, "effects-demo");
     await approveCard(page);
     await page.getByRole("tab", { name: "History" }).click();
-    await expect(page.getByRole("article")).toContainText("Approved by user-a");
+    await expect(page.getByRole("article")).toContainText("Approved by User A");
   });
 });
