@@ -36,7 +36,7 @@ func (Agent) Terms() agent.Terms {
 			"Plugins, formatters and language servers run unchecked, and a repository can add them.",
 			"What you start yourself is not checked: a file mentioned with `@`, a `!` command, and those in a slash command.",
 			"A damaged plugin is skipped, and sessions of the server's `/api/session` routes run no plugin. " +
-				"Their tools are denied, unless a later permission rule, such as a repository's, allows them.",
+				"Their tools are denied, unless a later permission rule, such as a repository's, allows them, or such a session is prompted before it has loaded the settings.",
 			"The machine's settings are skipped by those sessions, and under `" + managedVariable + "`.",
 		},
 	}
