@@ -16,6 +16,7 @@ const (
 	EventToolCall RunEventKind = "TOOL_CALL"
 	EventAsk      RunEventKind = "ASK"
 	EventQuestion RunEventKind = "QUESTION"
+	EventNotice   RunEventKind = "NOTICE"
 	EventEnded    RunEventKind = "ENDED"
 )
 
@@ -30,6 +31,7 @@ type RunEvent struct {
 	RequestID *string
 	Request   *PermissionRequest
 	Question  *RunQuestion `gorm:"serializer:json"`
+	Notice    *RunNotice   `gorm:"serializer:json"`
 	Receipt   *RunReceipt  `gorm:"-"`
 }
 
@@ -66,4 +68,25 @@ type RunQuestion struct {
 type RunQuestionOption struct {
 	ID    string `json:"id"`
 	Label string `json:"label"`
+}
+
+// RunNoticeKind says which fields of a RunNotice are set.
+type RunNoticeKind string
+
+// The kinds of notice.
+const (
+	NoticeRefused       RunNoticeKind = "REFUSED"
+	NoticeModelSilent   RunNoticeKind = "MODEL_SILENT"
+	NoticeModelRetrying RunNoticeKind = "MODEL_RETRYING"
+)
+
+// RunNotice is something that the server, and not the agent, tells a run's user.
+type RunNotice struct {
+	Kind      RunNoticeKind `json:"kind"`
+	Title     *string       `json:"title,omitempty"`
+	Reason    *string       `json:"reason,omitempty"`
+	Comment   *string       `json:"comment,omitempty"`
+	RequestID *string       `json:"requestId,omitempty"`
+	Status    *int          `json:"status,omitempty"`
+	Seconds   *int          `json:"seconds,omitempty"`
 }

@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE run_events ADD COLUMN notice jsonb;
