@@ -49,7 +49,7 @@ type MutationResolver interface {
 	PolicyApply(ctx context.Context, document string, dryRun bool, expectedRevision *string) (*rules.Applied, error)
 	UserUpdate(ctx context.Context, input identity.UserUpdate) (*models.User, error)
 	CallerCreate(ctx context.Context, input identity.NewCaller, idempotencyKey *string) (*identity.Issued, error)
-	CallerUpdate(ctx context.Context, input identity.CallerUpdate) (*models.Caller, error)
+	CallerUpdate(ctx context.Context, input CallerUpdateInput) (*models.Caller, error)
 	CallerTokenRotate(ctx context.Context, id string, expiresAt *time.Time) (*identity.Issued, error)
 	CallerRevoke(ctx context.Context, id string) (*models.Caller, error)
 	PermissionCheck(ctx context.Context, input models.PermissionInput, waitSeconds *int) (*models.Decision, error)
@@ -494,8 +494,8 @@ func (ec *executionContext) field_Mutation_callerUpdate_args(ctx context.Context
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (identity.CallerUpdate, error) {
-			return ec.unmarshalNCallerUpdateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋidentityᚐCallerUpdate(ctx, v)
+		func(ctx context.Context, v any) (CallerUpdateInput, error) {
+			return ec.unmarshalNCallerUpdateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋgraphᚐCallerUpdateInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -3120,7 +3120,7 @@ func (ec *executionContext) _Mutation_callerUpdate(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CallerUpdate(ctx, fc.Args["input"].(identity.CallerUpdate))
+			return ec.Resolvers.Mutation().CallerUpdate(ctx, fc.Args["input"].(CallerUpdateInput))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *models.Caller) graphql.Marshaler {

@@ -894,8 +894,8 @@ func UnmarshalCallerCreateInput(ctx context.Context, raw any) (identity.NewCalle
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputCallerUpdateInput(ctx context.Context, obj any) (identity.CallerUpdate, error) {
-	var it identity.CallerUpdate
+func (ec *executionContext) unmarshalInputCallerUpdateInput(ctx context.Context, obj any) (CallerUpdateInput, error) {
+	var it CallerUpdateInput
 	if obj == nil {
 		return it, nil
 	}
@@ -950,7 +950,7 @@ func (ec *executionContext) unmarshalInputCallerUpdateInput(ctx context.Context,
 			if err != nil {
 				return it, err
 			}
-			it.TimeoutSeconds = data
+			it.TimeoutSeconds = graphql.OmittableOf(data)
 		case "projectId":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("projectId"))
 			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
@@ -976,8 +976,8 @@ func (ec *executionContext) unmarshalInputCallerUpdateInput(ctx context.Context,
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalCallerUpdateInput(ctx context.Context, raw any) (identity.CallerUpdate, error) {
-	var out identity.CallerUpdate
+func UnmarshalCallerUpdateInput(ctx context.Context, raw any) (CallerUpdateInput, error) {
+	var out CallerUpdateInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "CallerUpdateInput", raw, &out)
 	return out, err
 }
@@ -1395,7 +1395,7 @@ func (ec *executionContext) marshalNCallerCreatePayload2ᚖgithubᚗcomᚋgateho
 	return ec._CallerCreatePayload(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNCallerUpdateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋinternalᚋidentityᚐCallerUpdate(ctx context.Context, v any) (identity.CallerUpdate, error) {
+func (ec *executionContext) unmarshalNCallerUpdateInput2githubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋgraphᚐCallerUpdateInput(ctx context.Context, v any) (CallerUpdateInput, error) {
 	res, err := ec.unmarshalInputCallerUpdateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }

@@ -42,6 +42,21 @@ type CallbackPatchInput struct {
 }
 
 // Fields left out stay as they are.
+type CallerUpdateInput struct {
+	ID        string  `json:"id"`
+	Name      *string `json:"name,omitempty"`
+	IsCurator *bool   `json:"isCurator,omitempty"`
+	// Admins only.
+	UseDefaultCallback *bool `json:"useDefaultCallback,omitempty"`
+	// Null goes back to the server's default.
+	TimeoutSeconds graphql.Omittable[*int] `json:"timeoutSeconds,omitempty"`
+	// Binds a caller that has no project, for good, to one of which its owner is a member.
+	ProjectID *string `json:"projectId,omitempty"`
+	// Clears lockedFields and adminExpiresAt. Admins only.
+	Unlock bool `json:"unlock"`
+}
+
+// Fields left out stay as they are.
 type PreferencesUpdateInput struct {
 	// A profile that the viewer can run. Null clears it.
 	DefaultProfileID      graphql.Omittable[*string] `json:"defaultProfileId,omitempty"`

@@ -25,6 +25,10 @@ type AgentProfileResolver interface {
 	Grants(ctx context.Context, obj *profile.Access) ([]*models.ProfileGrant, error)
 	Config(ctx context.Context, obj *profile.Access) (*hermes.Config, error)
 }
+type ProfileConfigResolver interface {
+	ServerModel(ctx context.Context, obj *hermes.Config) (*string, error)
+	ReplacedSettings(ctx context.Context, obj *hermes.Config) ([]string, error)
+}
 
 // endregion ************************** generated!.gotpl **************************
 
@@ -714,6 +718,52 @@ func (ec *executionContext) _ProfileConfig_apiKeyNames(ctx context.Context, fiel
 }
 func (ec *executionContext) fieldContext_ProfileConfig_apiKeyNames(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ProfileConfig", field, false, false, "String")
+}
+
+func (ec *executionContext) _ProfileConfig_serverModel(ctx context.Context, field graphql.CollectedField, obj *hermes.Config) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ProfileConfig_serverModel(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ProfileConfig().ServerModel(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ProfileConfig_serverModel(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ProfileConfig", field, true, true, "String")
+}
+
+func (ec *executionContext) _ProfileConfig_replacedSettings(ctx context.Context, field graphql.CollectedField, obj *hermes.Config) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ProfileConfig_replacedSettings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ProfileConfig().ReplacedSettings(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ProfileConfig_replacedSettings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ProfileConfig", field, true, true, "String")
 }
 
 func (ec *executionContext) _ProfileGrant_profileId(ctx context.Context, field graphql.CollectedField, obj *models.ProfileGrant) (ret graphql.Marshaler) {
@@ -1533,18 +1583,30 @@ func (ec *executionContext) _ProfileConfig(ctx context.Context, sel ast.Selectio
 		case "soul":
 			out.Values[i] = ec._ProfileConfig_soul(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "settings":
 			out.Values[i] = ec._ProfileConfig_settings(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "apiKeyNames":
 			out.Values[i] = ec._ProfileConfig_apiKeyNames(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "serverModel":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._ProfileConfig_serverModel(ctx, field, obj)
+				})
+		case "replacedSettings":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._ProfileConfig_replacedSettings(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}

@@ -29,6 +29,7 @@ type ResolverRoot interface {
 	Caller() CallerResolver
 	Mutation() MutationResolver
 	PermissionRequest() PermissionRequestResolver
+	ProfileConfig() ProfileConfigResolver
 	Query() QueryResolver
 	RememberedAnswer() RememberedAnswerResolver
 	RequestApproval() RequestApprovalResolver
@@ -828,6 +829,7 @@ input CallerUpdateInput {
   isCurator: Boolean
   "Admins only."
   useDefaultCallback: Boolean
+  "Null goes back to the server's default."
   timeoutSeconds: Int
   "Binds a caller that has no project, for good, to one of which its owner is a member."
   projectId: ID
@@ -1191,6 +1193,10 @@ type ProfileConfig {
   settings: [ProfileSetting!]!
   "The _API_KEY names that .env sets. Values are never returned."
   apiKeyNames: [String!]!
+  "The model that every run uses, if the server has one."
+  serverModel: String
+  "The keys of settings that the server's model replaces. Their values are kept, and have no effect."
+  replacedSettings: [String!]!
 }
 
 "A key of config.yaml, such as model.default."
@@ -3167,6 +3173,10 @@ func (ec *executionContext) childFields_ProfileConfig(ctx context.Context, field
 		return ec.fieldContext_ProfileConfig_settings(ctx, field)
 	case "apiKeyNames":
 		return ec.fieldContext_ProfileConfig_apiKeyNames(ctx, field)
+	case "serverModel":
+		return ec.fieldContext_ProfileConfig_serverModel(ctx, field)
+	case "replacedSettings":
+		return ec.fieldContext_ProfileConfig_replacedSettings(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ProfileConfig", field.Name)
 }
