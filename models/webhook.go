@@ -44,8 +44,10 @@ type Webhook struct {
 }
 
 // Origin returns the part of the URL that is no secret.
-func (w Webhook) Origin() string {
-	parsed, err := url.Parse(w.URL)
+func (w Webhook) Origin() string { return originOf(w.URL) }
+
+func originOf(address string) string {
+	parsed, err := url.Parse(address)
 	if err != nil {
 		return ""
 	}
@@ -55,14 +57,14 @@ func (w Webhook) Origin() string {
 // MarshalJSON leaves out the secret, and all of the URL but its origin. The fingerprint shows that the rest changed.
 func (w Webhook) MarshalJSON() ([]byte, error) {
 	return json.Marshal(map[string]any{
-		"id": w.ID, "name": w.Name, "origin": w.Origin(), "urlFingerprint": w.urlFingerprint(), "events": w.Events, "format": w.Format, "enabled": w.Enabled,
+		"id": w.ID, "name": w.Name, "origin": w.Origin(), "urlFingerprint": fingerprint(w.Secret, w.URL), "events": w.Events, "format": w.Format, "enabled": w.Enabled,
 	})
 }
 
-// urlFingerprint is keyed, so that a reader of the log cannot try guesses of the URL.
-func (w Webhook) urlFingerprint() string {
-	mac := hmac.New(sha256.New, []byte(w.Secret))
-	mac.Write([]byte(w.URL))
+// fingerprint is keyed, so that a reader of the log cannot try guesses of the secret.
+func fingerprint(key, secret string) string {
+	mac := hmac.New(sha256.New, []byte(key))
+	mac.Write([]byte(secret))
 	return hex.EncodeToString(mac.Sum(nil)[:6])
 }
 

@@ -21,6 +21,8 @@ type Global struct {
 	Programs        policy.Programs
 	Projects        map[string]*models.Project
 	BuiltinSkills   []BuiltinSkill
+	// ToolServers is by name. Their ReadAt and LastError change without a new version.
+	ToolServers     map[string]*models.ToolServer
 	projectRequired map[models.ProjectRequirement]bool
 }
 
@@ -51,6 +53,9 @@ func LoadGlobal(tx *gorm.DB) (*Global, error) {
 		return nil, err
 	}
 	if global.BuiltinSkills, err = LoadBuiltinSkills(tx); err != nil {
+		return nil, err
+	}
+	if err := global.loadToolServers(tx); err != nil {
 		return nil, err
 	}
 	if err := global.loadProjects(tx); err != nil {
