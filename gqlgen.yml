@@ -44,7 +44,7 @@ models:
   UserUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/identity.UserUpdate}
   CallerConnection: {model: github.com/gatehouse-agents/gatehouse/graph.CallerConnection}
   CallerCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/identity.NewCaller}
-  CallerUpdateInput: {model: github.com/gatehouse-agents/gatehouse/internal/identity.CallerUpdate}
+  CallerUpdateInput: {fields: {timeoutSeconds: {omittable: true}}}
   CallerCreatePayload: {model: github.com/gatehouse-agents/gatehouse/internal/identity.Issued}
 
   # profiles

@@ -131,7 +131,7 @@ func TestWhatAnAdminSetOnACallerIsLocked(t *testing.T) {
 	for _, c := range []struct {
 		field        string
 		admins, owns any
-	}{{"isCurator", false, true}, {"isCurator", true, false}, {"timeoutSeconds", 5, 600}, {"name", "held", "free"}} {
+	}{{"isCurator", false, true}, {"isCurator", true, false}, {"timeoutSeconds", 5, 600}, {"timeoutSeconds", 5, nil}, {"timeoutSeconds", nil, 600}, {"name", "held", "free"}} {
 		id := owner.Curator().ID
 		set := func(field string, value any) Vars { return Vars{"input": Vars{"id": id, field: value}} }
 		assert.Empty(t, owner.Do(editCallerOp, set(c.field, c.owns)).Get("lockedFields").Array())

@@ -28,8 +28,11 @@ func (r *mutationResolver) CallerCreate(ctx context.Context, input identity.NewC
 	return r.app.Identity.CreateCallerOnce(ctx, auth.From(ctx), orZero(idempotencyKey), input)
 }
 
-func (r *mutationResolver) CallerUpdate(ctx context.Context, input identity.CallerUpdate) (*models.Caller, error) {
-	return r.app.Identity.UpdateCaller(ctx, auth.From(ctx), input)
+func (r *mutationResolver) CallerUpdate(ctx context.Context, input graph.CallerUpdateInput) (*models.Caller, error) {
+	return r.app.Identity.UpdateCaller(ctx, auth.From(ctx), identity.CallerUpdate{
+		ID: input.ID, Name: input.Name, IsCurator: input.IsCurator, UseDefaultCallback: input.UseDefaultCallback, ProjectID: input.ProjectID,
+		TimeoutSeconds: input.TimeoutSeconds.Value(), SetTimeout: input.TimeoutSeconds.IsSet(), Unlock: input.Unlock,
+	})
 }
 
 func (r *mutationResolver) CallerTokenRotate(ctx context.Context, id string, expiresAt *time.Time) (*identity.Issued, error) {

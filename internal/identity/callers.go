@@ -37,8 +37,10 @@ type CallerUpdate struct {
 	Name               *string
 	IsCurator          *bool
 	UseDefaultCallback *bool
-	TimeoutSeconds     *int
 	ProjectID          *string
+	// TimeoutSeconds counts only with SetTimeout, and nil then clears it.
+	TimeoutSeconds *int
+	SetTimeout     bool
 	// Unlock gives what admins set back to the owner.
 	Unlock bool
 }
@@ -145,7 +147,9 @@ func (s *Service) UpdateCaller(ctx context.Context, p auth.Principal, update Cal
 		change.Set(&caller.Name, update.Name)
 		change.Set(&caller.IsCurator, update.IsCurator)
 		change.Set(&caller.UseDefaultCallback, update.UseDefaultCallback)
-		caller.TimeoutSeconds = cmp.Or(update.TimeoutSeconds, caller.TimeoutSeconds)
+		if update.SetTimeout {
+			caller.TimeoutSeconds = update.TimeoutSeconds
+		}
 		return cmp.Or(checkCaller(p, &before, caller), applyLocks(p, update, &before, caller))
 	})
 }

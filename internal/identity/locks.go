@@ -26,7 +26,7 @@ func applyLocks(p auth.Principal, update CallerUpdate, before, after *models.Cal
 	}{
 		{"isCurator", update.IsCurator != nil, before.IsCurator != after.IsCurator},
 		{"name", update.Name != nil, before.Name != after.Name},
-		{"timeoutSeconds", update.TimeoutSeconds != nil, !reflect.DeepEqual(before.TimeoutSeconds, after.TimeoutSeconds)},
+		{"timeoutSeconds", update.SetTimeout, !reflect.DeepEqual(before.TimeoutSeconds, after.TimeoutSeconds)},
 	} {
 		locked := slices.Contains(before.LockedFields, field.name)
 		if locked && field.changed && !p.IsAdmin() {
