@@ -60,6 +60,14 @@ func (r *mutationResolver) ProfileGrantRevoke(ctx context.Context, profileID str
 	return r.app.Profiles.RevokeGrant(ctx, auth.From(ctx), profileID, userID)
 }
 
+func (r *profileConfigResolver) ServerModel(ctx context.Context, obj *hermes.Config) (*string, error) {
+	return orNull(r.app.Config.Runs.Agents.Model)
+}
+
+func (r *profileConfigResolver) ReplacedSettings(ctx context.Context, obj *hermes.Config) ([]string, error) {
+	return hermes.ReplacedSettings(r.app.Config.Runs.Agents), nil
+}
+
 func (r *queryResolver) AgentProfiles(ctx context.Context, agentID *string) ([]*profile.Access, error) {
 	return r.app.Profiles.List(ctx, auth.From(ctx), orZero(agentID))
 }
@@ -74,4 +82,9 @@ func (r *queryResolver) AllAgentProfiles(ctx context.Context, ownerUserID *strin
 
 func (r *Resolver) AgentProfile() graph.AgentProfileResolver { return &agentProfileResolver{r} }
 
-type agentProfileResolver struct{ *Resolver }
+func (r *Resolver) ProfileConfig() graph.ProfileConfigResolver { return &profileConfigResolver{r} }
+
+type (
+	agentProfileResolver  struct{ *Resolver }
+	profileConfigResolver struct{ *Resolver }
+)

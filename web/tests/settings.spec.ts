@@ -79,6 +79,8 @@ test("a personal profile is created, configured, made the default and deleted", 
   await inspect(page, "settings-profile-skills");
 
   await page.getByRole("tab", { name: "Configuration" }).click();
+  await expect(page.getByText("Every run uses the server's model, scripted,")).toBeVisible();
+  await expect(page.getByLabel(/^model\./)).toHaveAccessibleName("model.max_tokens");
   await page.getByLabel("SOUL.md").fill("Be terse.");
   await page.getByLabel("Key name").fill("SEARCH_API_KEY");
   await page.getByLabel("Key value").fill("not-a-real-key");
@@ -102,6 +104,7 @@ test("a caller's token is shown once, works, and ends when it is revoked", async
   const page = await open("user-a", "/settings/callers");
   await page.getByRole("button", { name: "New caller" }).click();
   await page.getByRole("dialog").getByLabel("Name").fill("Laptop");
+  await field(page, "Seconds that I have to answer").fill("30");
   await inspect(page, "settings-new-caller");
   await page.getByRole("button", { name: "Create" }).click();
   const setUp = page.getByRole("dialog", { name: "Set up Laptop" });
@@ -116,6 +119,12 @@ test("a caller's token is shown once, works, and ends when it is revoked", async
 
   await setUp.getByRole("button", { name: "Close" }).click();
   await inspect(page, "settings-callers");
+  const stored = async () => (await server.as("user-a", "{ callers { nodes { timeoutSeconds } } }")).callers.nodes;
+  expect(await stored()).toEqual([{ timeoutSeconds: 30 }]);
+  await button(page, "Edit").click();
+  await field(page, "Seconds that I have to answer").fill("");
+  await button(page, "Save").click();
+  await expect.poll(stored).toEqual([{ timeoutSeconds: null }]);
   await page.getByRole("button", { name: "Set up" }).click();
   await expect(setUp).toContainText("YOUR_TOKEN");
   await page.keyboard.press("Escape");

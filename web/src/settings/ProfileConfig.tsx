@@ -16,6 +16,8 @@ const configQuery = graphql(`
       config {
         soul
         apiKeyNames
+        serverModel
+        replacedSettings
         settings {
           key
           value
@@ -60,7 +62,8 @@ function Form({ profileId, config }: { profileId: string; config: Config }): Rea
   const update = useMutation(updateMutation);
   const [edits, setEdits] = useState(noEdits);
   const soul = useTextDraft(config.soul);
-  const settings = config.settings.flatMap(({ key, value }) => {
+  const effective = config.settings.filter(({ key }) => !config.replacedSettings.includes(key));
+  const settings = effective.flatMap(({ key, value }) => {
     const typed = edits.settings[key];
     return typed === undefined || typed === (value ?? "") ? [] : [{ key, value: typed.trim() || null }];
   });
@@ -95,8 +98,9 @@ function Form({ profileId, config }: { profileId: string; config: Config }): Rea
     >
       <TextArea label={t.soul} rows={6} value={soul.text} onChange={editSoul} />
       <ChangedMeanwhile draft={soul} save={update} />
+      {config.serverModel && <p className="hint">{t.serverModel(config.serverModel)}</p>}
       <div className="columns">
-        {config.settings.map(({ key, value }) => (
+        {effective.map(({ key, value }) => (
           <TextField
             key={key}
             mono
