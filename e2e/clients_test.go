@@ -37,6 +37,14 @@ func TestGraphQLOverHTTPAudit(t *testing.T) {
 	require.NoError(t, err)
 }
 
+func TestApolloStopsPersistingQueriesAfterOneRefusal(t *testing.T) {
+	t.Parallel()
+	output, err := stockClient(t, "apollo.mjs", Start(t).User("owner")).Output()
+	require.NoError(t, err)
+	const twoAnswers = "POST query\nQuery\nPOST query\nQuery\n"
+	require.Equal(t, "POST hash\n"+twoAnswers+"GET hash\n"+twoAnswers, string(output))
+}
+
 func TestGraphQLWSClientReceivesAsks(t *testing.T) {
 	t.Parallel()
 	owner := Start(t).User("owner")

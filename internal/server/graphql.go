@@ -97,6 +97,9 @@ func (g *graphQL) prepare(ctx context.Context, request *operationRequest) (opera
 			errs = gqlerror.List{present(ctx, recovered(ctx, value))}
 		}
 	}()
+	if request.hashOnly() { // These exact words make Apollo's and urql's clients send whole queries from now on.
+		return nil, gqlerror.List{clientError("PERSISTED_QUERY_NOT_SUPPORTED", "PersistedQueryNotSupported")}
+	}
 	document, errs := g.queries.parse(ctx, request.Query)
 	if len(errs) > 0 {
 		return nil, requestErrors(errs...)

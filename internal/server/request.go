@@ -42,11 +42,16 @@ type operationRequest struct {
 	Query         string         `json:"query"`
 	OperationName string         `json:"operationName"`
 	Variables     map[string]any `json:"variables"`
-	Extensions    map[string]any `json:"extensions"` // Only its form is checked.
+	Extensions    map[string]any `json:"extensions"`
+}
+
+// hashOnly reports whether this is an automatic persisted query's first try.
+func (o *operationRequest) hashOnly() bool {
+	return o.Query == "" && o.Extensions["persistedQuery"] != nil
 }
 
 func (o *operationRequest) validate() error {
-	if o.Query == "" {
+	if o.Query == "" && !o.hashOnly() {
 		return fault.InvalidInput.New(`the request has no query; send one as in {"query": "{ __typename }"}`)
 	}
 	return nil
