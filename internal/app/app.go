@@ -31,6 +31,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/rules"
 	"github.com/gatehouse-agents/gatehouse/internal/rules/toolperm"
 	"github.com/gatehouse-agents/gatehouse/internal/run"
+	"github.com/gatehouse-agents/gatehouse/internal/toolserver"
 	"github.com/gatehouse-agents/gatehouse/internal/webhook"
 	"github.com/gatehouse-agents/gatehouse/internal/webhook/slack"
 )
@@ -63,6 +64,7 @@ type App struct {
 	Skills      *skill.Service
 	Directories *directory.Service
 	Runs        *run.Service
+	ToolServers *toolserver.Service
 
 	// Subscriptions has a slot for each that is open.
 	Subscriptions *limit.Slots
@@ -134,6 +136,8 @@ func (a *App) build(ctx context.Context) (err error) {
 	}
 	a.Webhooks = webhook.New(a.DB, listener, a.Jobs, strings.TrimRight(a.Config.PublicURL, "/"))
 	a.Slack = slack.New(a.DB, listener, a.Approvals, a.Config.Slack, strings.TrimRight(a.Config.PublicURL, "/"))
+	a.ToolServers = toolserver.New(a.DB, a.Snapshots)
+	a.loops = append(a.loops, a.ToolServers.Run)
 	a.Runs = run.New(run.Needs{
 		Gate: a.Gate, Jobs: a.Jobs, Identity: a.Identity, Profiles: a.Profiles, Skills: a.Skills, Directories: a.Directories, Agents: agents,
 	}, listener, a.Config.Runs)
