@@ -93,7 +93,7 @@ models:
     fields: {permissionType: {fieldName: Type}}
   Action:
     model: github.com/gatehouse-agents/gatehouse/policy.Action
-    fields: {permissionType: {fieldName: Type}, cwd: {resolver: true}, tool: {resolver: true}}
+    fields: {permissionType: {fieldName: Type}, cwd: {resolver: true}, tool: {resolver: true}, arguments: {resolver: true}}
   MachineInput: {model: github.com/gatehouse-agents/gatehouse/policy.Machine}
   LinkInput: {model: github.com/gatehouse-agents/gatehouse/policy.Link}
   TraceStep: {model: github.com/gatehouse-agents/gatehouse/policy.Step}
@@ -106,6 +106,7 @@ models:
       tool: {resolver: true}
       description: {resolver: true}
       diff: {resolver: true}
+      arguments: {resolver: true}
       warning: {resolver: true}
       comment: {resolver: true}
   PermissionRequestConnection: {model: github.com/gatehouse-agents/gatehouse/graph.PermissionRequestConnection}
@@ -121,7 +122,7 @@ models:
   RequestAnswerInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate/approval.Answer}
   RequestRememberInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate/approval.LateAnswer}
   RememberInput: {model: github.com/gatehouse-agents/gatehouse/models.Remember}
-  RememberedAnswer: {fields: {cwd: {resolver: true}}}
+  RememberedAnswer: {fields: {cwd: {resolver: true}, arguments: {resolver: true}}}
   RememberedAnswerCreateInput: {model: github.com/gatehouse-agents/gatehouse/internal/gate/approval.EarlyAnswer}
   RememberedAnswerConnection: {model: github.com/gatehouse-agents/gatehouse/graph.RememberedAnswerConnection}
 
@@ -177,7 +178,7 @@ models:
   EffectiveToolPermission: {model: github.com/gatehouse-agents/gatehouse/internal/rules/toolperm.Effective}
 
   # audit
-  AuditEntry: {fields: {permissionType: {fieldName: Type}, cwd: {resolver: true}, tool: {resolver: true}}}
+  AuditEntry: {fields: {permissionType: {fieldName: Type}, cwd: {resolver: true}, tool: {resolver: true}, arguments: {resolver: true}}}
   AuditEntryConnection: {model: github.com/gatehouse-agents/gatehouse/graph.AuditEntryConnection}
   AuditFilter: {model: github.com/gatehouse-agents/gatehouse/internal/gate/audit.Filter}
   AuditCount: {model: github.com/gatehouse-agents/gatehouse/internal/gate/audit.Count}
