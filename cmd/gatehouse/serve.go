@@ -32,6 +32,8 @@ type serveOptions struct {
 	limits  server.Limits
 	// demoUsers can be chosen in the console with no token.
 	demoUsers []auth.Identity
+	// address is where serve listens, from before it calls prepare.
+	address net.Addr
 }
 
 func serveCommand() *cobra.Command {
@@ -80,7 +82,8 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer func() { _ = listener.Close() }() // Serve has closed it, unless start-up failed.
-	if address, ok := listener.Addr().(*net.TCPAddr); ok && o.app.PublicURL == "" && !address.IP.IsUnspecified() {
+	o.address = listener.Addr()
+	if address, ok := o.address.(*net.TCPAddr); ok && o.app.PublicURL == "" && !address.IP.IsUnspecified() {
 		o.app.PublicURL = o.url(address)
 	}
 	a, err := app.Open(ctx, o.app)
@@ -99,11 +102,11 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 		return err
 	}
 	defer stopJobs()
-	pages := o.consoleOptions(a, listener.Addr())
-	if err := o.greet(command, listener.Addr(), pages); err != nil {
+	pages := o.consoleOptions(a, o.address)
+	if err := o.greet(command, o.address, pages); err != nil {
 		return err
 	}
-	return server.Serve(ctx, listener, o.routes(a, pages, listener.Addr()), o.tls)
+	return server.Serve(ctx, listener, o.routes(a, pages, o.address), o.tls)
 }
 
 func (o *serveOptions) routes(a *app.App, pages console.Options, address net.Addr) http.Handler {
