@@ -1978,7 +1978,7 @@ type Run {
   "The folders that the run can reach."
   allowedRoots: [String!]!
   createdAt: DateTime!
-  "The agent's reply so far, up to a million characters. The events hold all of it."
+  "The agent's reply so far, up to a million characters, with an empty line where a tool call came between. The events hold all of it."
   output: String!
   "Null until the run ends."
   receipt: RunReceipt
@@ -2015,6 +2015,7 @@ enum RunEventKind {
   TOOL_CALL
   ASK
   QUESTION
+  NOTICE
   ENDED
 }
 
@@ -2024,14 +2025,42 @@ type RunEvent {
   cursor: String!
   kind: RunEventKind!
   timestamp: DateTime!
-  "A piece of TEXT or THOUGHT, to append."
+  "A piece of TEXT or THOUGHT, to append. For NOTICE, all of it in English words."
   text: String
   toolCall: RunToolCall
   "For ASK: the request as it stands now. Sent when it is made and again when it ends."
   request: PermissionRequest
   question: RunQuestion
+  notice: RunNotice
   "For ENDED."
   receipt: RunReceipt
+}
+
+"Which fields of a RunNotice are set."
+enum RunNoticeKind {
+  "The agent asked for permission, and a rule or a person refused."
+  REFUSED
+  "A call of the model has sent nothing for a while. Any later event means that the wait is over."
+  MODEL_SILENT
+  "A call of the model failed, and the agent is trying again. Any later event means that the wait is over."
+  MODEL_RETRYING
+}
+
+"Something that the server, and not the agent, tells the run's user."
+type RunNotice {
+  kind: RunNoticeKind!
+  "For REFUSED: the call, in the agent's words."
+  title: String
+  "For REFUSED, the decision's reason. For MODEL_RETRYING, how the last call failed."
+  reason: String
+  "For REFUSED: what the person who refused wrote."
+  comment: String
+  "For REFUSED: the request of an earlier ASK event, if somebody was asked. A client that shows how that request ended can leave the notice out."
+  requestId: ID
+  "For MODEL_RETRYING: the HTTP status of the call that failed, if it had one other than 200."
+  status: Int
+  "For MODEL_SILENT: how long it has been silent."
+  seconds: Int
 }
 
 "How far a tool call has got."
@@ -3415,10 +3444,32 @@ func (ec *executionContext) childFields_RunEvent(ctx context.Context, field grap
 		return ec.fieldContext_RunEvent_request(ctx, field)
 	case "question":
 		return ec.fieldContext_RunEvent_question(ctx, field)
+	case "notice":
+		return ec.fieldContext_RunEvent_notice(ctx, field)
 	case "receipt":
 		return ec.fieldContext_RunEvent_receipt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RunEvent", field.Name)
+}
+
+func (ec *executionContext) childFields_RunNotice(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_RunNotice_kind(ctx, field)
+	case "title":
+		return ec.fieldContext_RunNotice_title(ctx, field)
+	case "reason":
+		return ec.fieldContext_RunNotice_reason(ctx, field)
+	case "comment":
+		return ec.fieldContext_RunNotice_comment(ctx, field)
+	case "requestId":
+		return ec.fieldContext_RunNotice_requestId(ctx, field)
+	case "status":
+		return ec.fieldContext_RunNotice_status(ctx, field)
+	case "seconds":
+		return ec.fieldContext_RunNotice_seconds(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunNotice", field.Name)
 }
 
 func (ec *executionContext) childFields_RunQuestion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
