@@ -34,6 +34,9 @@ type RememberedAnswer struct {
 	AnsweredByUserID string        `json:"answeredByUserId"`
 	CreatedAt        time.Time     `json:"-"`
 	ExpiresAt        time.Time     `json:"expiresAt"`
+	// Arguments is masked, and only shown. ArgumentsDigest is of the true ones, as in policy.Answer.
+	Arguments       string `json:"arguments,omitempty"`
+	ArgumentsDigest string `json:"-"`
 	// AskedBy and Limited are as in policy.Answer.
 	AskedBy []string `json:"-" gorm:"serializer:json"`
 	Limited bool     `json:"-"`
@@ -59,6 +62,6 @@ func (a *RememberedAnswer) Policy() policy.Answer {
 	return policy.Answer{
 		ID: a.ID, Type: a.PermissionType, Resource: a.Resource, Exact: a.Exact, Result: a.Result, Access: a.Access,
 		Cwd: a.Cwd, CallerID: a.CallerID, ConversationID: a.ConversationID, ExpiresAt: a.ExpiresAt, AskedBy: a.AskedBy, Limited: a.Limited,
-		By: a.AnsweredByUserID,
+		ArgumentsDigest: a.ArgumentsDigest, By: a.AnsweredByUserID,
 	}
 }

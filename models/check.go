@@ -16,6 +16,8 @@ type PermissionInput struct {
 	ConversationID string `json:"conversationId,omitempty"`
 	// CallID is the agent's own id of the tool call.
 	CallID string `json:"callId,omitempty"`
+	// LocalServers says that an MCP tool is one of the agent's own servers, and no tool server's.
+	LocalServers bool `json:"localServers,omitempty"`
 	// RunID is set by the server, never by a client.
 	RunID          string `json:"-"`
 	IdempotencyKey string `json:"idempotencyKey,omitempty"`
@@ -50,7 +52,7 @@ func (c *Check) Actions() []policy.Action { return append([]policy.Action{c.Acti
 // Policy returns the check as the chain takes it, but for its caller and its time.
 func (c *Check) Policy(around Surroundings) policy.Request {
 	r := policy.Request{
-		Type: c.Type, Resource: c.Resource, Access: c.Access, Tool: c.Tool, Cwd: c.Cwd, Also: c.Also,
+		Type: c.Type, Resource: c.Resource, Access: c.Access, Tool: c.Tool, Cwd: c.Cwd, Arguments: c.Arguments, Also: c.Also,
 		ProjectID: c.ProjectID, ConversationID: c.ConversationID, Machine: around.Machine,
 	}
 	if known := around.Confinement; known != nil {

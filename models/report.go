@@ -10,6 +10,8 @@ type ToolCallReportInput struct {
 	IdempotencyKey string          `json:"idempotencyKey,omitempty"`
 	Actions        []policy.Action `json:"actions"`
 	Outcome        ToolCallOutcome `json:"outcome"`
+	// LocalServers is as in PermissionInput.
+	LocalServers bool `json:"localServers,omitempty"`
 }
 
 // ToolCallOutcome is how a tool call ended.

@@ -36,6 +36,8 @@ type Subject struct {
 	Port int        // 0 if unknown
 	Path string     // of a file, or of a URL
 	Argv []string   // a word with an expansion or a glob stands as it was written
+	// Arguments is a function's, as encoding/json reads them, with each number a json.Number. It is nil for none, and not to be changed.
+	Arguments map[string]any
 
 	InsideRoots bool // a file within a hosted run's roots
 	// DenyOnly says that Allowed will not count: the part is a wrapper, a path or
@@ -49,7 +51,7 @@ type Subject struct {
 
 func (e *evaluation) subject(p *part) Subject {
 	s := Subject{
-		Request: e.request, Type: p.of, Text: p.text, Access: p.access, Tool: e.request.Tool,
+		Request: e.request, Type: p.of, Text: p.text, Access: p.access, Tool: e.request.Tool, Arguments: e.arguments,
 		DenyOnly: p.role != action || p.unclear != "" || p.private || p.hold != nil || p.needsNaming(), Argument: p.role == argument,
 		target: &p.target, sends: p.sends, mayNameSecret: p.nameOnly, mayWriteSecret: p.replacesEnv,
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/object"
 )
 
 type mode uint8
@@ -17,18 +19,20 @@ const (
 
 // evaluation is the state of one decision.
 type evaluation struct {
-	chain    Chain
-	request  Request
-	seen     *sight
-	mode     mode
-	whole    exactKey
-	parts    []part
-	trace    []Step
-	allows   []*Answer // storage for what is recalled on each part
-	askedBy  []string
-	required []Requirement
-	approved []string
-	searched int // how many rules and answers were looked at below trees
+	chain     Chain
+	request   Request
+	seen      *sight
+	mode      mode
+	whole     exactKey
+	parts     []part
+	trace     []Step
+	allows    []*Answer // storage for what is recalled on each part
+	askedBy   []string
+	required  []Requirement
+	approved  []string
+	arguments map[string]any
+	digest    string // of the arguments, if an exact answer needs it
+	searched  int    // how many rules and answers were looked at below trees
 }
 
 var evaluations = sync.Pool{New: func() any { return new(evaluation) }}
@@ -57,8 +61,14 @@ func (e *evaluation) prepare() error {
 	if err != nil {
 		return err
 	}
+	if e.arguments, err = r.arguments(); err != nil {
+		return err
+	}
 	if memory := e.chain.Memory; memory != nil && len(memory.exact) > 0 {
 		e.whole = keyOf(r.Type, text, r.Cwd)
+		if r.Type == Function && len(memory.exact[e.whole]) > 0 {
+			e.digest = object.Digest(e.arguments)
+		}
 	}
 	s := splitter{Request: r, chain: &e.chain, seen: e.seen, parts: e.parts}
 	if err = s.split(text); e.seen != nil {

@@ -11,7 +11,7 @@ func (e *evaluation) gather(p *part) {
 		p.demote()
 		e.findRule(p)
 	}
-	p.recalled = e.chain.Memory.recall(&e.request, e.whole, p, e.allows)
+	p.recalled = e.chain.Memory.recall(&e.request, e.whole, e.digest, p, e.allows)
 	if e.allows = p.recalled.allows; p.recalled.denial != nil {
 		return
 	}

@@ -30,6 +30,9 @@ type Answer struct {
 	AskedBy []string
 	// Limited makes an allow hold only where one of AskedBy would ask again.
 	Limited bool
+	// ArgumentsDigest keeps an exact answer about a function to one call's arguments. With none, it holds for any.
+	// Arguments is their text, for people to read.
+	Arguments, ArgumentsDigest string
 	// By is who gave it.
 	By string
 }
@@ -160,13 +163,13 @@ type recalled struct {
 }
 
 // recall reuses the storage of allows.
-func (m *Memory) recall(r *Request, whole exactKey, p *part, allows []*Answer) (got recalled) {
+func (m *Memory) recall(r *Request, whole exactKey, digest string, p *part, allows []*Answer) (got recalled) {
 	if got.allows = allows[:0]; m == nil || len(m.answers) == 0 {
 		return got
 	}
 	for _, i := range m.exact[whole] {
 		switch a := &m.answers[i]; {
-		case !a.inForce(r):
+		case !a.inForce(r), a.ArgumentsDigest != "" && a.ArgumentsDigest != digest:
 		case p.role != argument && !a.Access.covers(p.access):
 		case a.Result == Denied:
 			got.denial = a

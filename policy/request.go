@@ -43,6 +43,8 @@ type Request struct {
 	Access   Access // for files and data
 	Tool     string // as tool:action; tested beside the tool that Type and Access imply
 	Cwd      string // resolves relative paths
+	// Arguments is a Function's, as CheckArguments admits them. Empty means {}.
+	Arguments string
 
 	// Machine is set by a hook. It may be nil.
 	Machine *Machine

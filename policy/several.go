@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/gatehouse-agents/gatehouse/policy/internal/object"
 )
 
 // The bounds of a request with several actions. Commands have their own, since a short one can have thousands of parts.
@@ -21,6 +23,8 @@ type Action struct {
 	Access   Access `json:"access,omitempty"`
 	Tool     string `json:"tool,omitempty"`
 	Cwd      string `json:"cwd,omitempty"`
+	// Arguments is a Function's, as a JSON object.
+	Arguments string `json:"arguments,omitempty"`
 }
 
 // Each returns a request for each of r's actions: its own, then those in Also.
@@ -31,6 +35,7 @@ func (r Request) Each() []Request {
 	for _, a := range also {
 		one := r
 		one.Type, one.Resource, one.Access, one.Tool, one.Cwd = a.Type, a.Resource, a.Access, a.Tool, cmp.Or(a.Cwd, r.Cwd)
+		one.Arguments = a.Arguments
 		each = append(each, one)
 	}
 	return each
@@ -40,10 +45,25 @@ func (r Request) Each() []Request {
 func (r Request) Exactly(asking []int, result Result) (answers []Answer) {
 	for i, one := range r.Each() {
 		if len(r.Also) == 0 || slices.Contains(asking, i) {
-			answers = append(answers, Answer{Type: one.Type, Resource: one.Resource, Access: one.Access, Cwd: one.Cwd, Exact: true, Result: result})
+			answers = append(answers, one.exactly(result))
 		}
 	}
 	return answers
+}
+
+func (r Request) exactly(result Result) Answer {
+	a := Answer{Type: r.Type, Resource: r.Resource, Access: r.Access, Cwd: r.Cwd, Exact: true, Result: result}
+	if r.Type != Function {
+		return a
+	}
+	arguments, err := r.arguments()
+	switch {
+	case err != nil:
+		a.ArgumentsDigest = "of bad input, which no call has"
+	case len(arguments) > 0 || result != Denied: // Who refuses a call that shows only its name refuses the function.
+		a.Arguments, a.ArgumentsDigest = cmp.Or(r.Arguments, "{}"), object.Digest(arguments)
+	}
+	return a
 }
 
 // visit calls do with a request for each of r's actions. An error says which action it is about.

@@ -25,7 +25,7 @@ type table struct {
 var (
 	entriesTable = table{"entries", "audit_entries", "audit entry", `id, "timestamp", user_id, caller_id, permission_type, resource, access,
 		tool, cwd, project_id, conversation_id, run_id, result, decided_by, reason, rule, answered_by_user_id, request_id,
-		also, call_id, outcome, flag, check_id, report_key`, 18}
+		also, call_id, outcome, flag, check_id, report_key, arguments`, 18}
 	eventsTable = table{"events", "admin_events", "admin event", `id, "timestamp", actor_user_id, action, target, before, after`, 7}
 	tables      = []table{entriesTable, eventsTable}
 )
@@ -38,8 +38,8 @@ const (
 	// linkRows bounds the rows of one link, and so the work of one transaction.
 	linkRows = 5000
 	markSize = 4
-	// linkFormat counts the sets of columns that have been sealed. The database takes no link without it.
-	linkFormat = 2
+	// linkFormat counts the sets of columns that have been sealed. The database takes no link with an earlier one.
+	linkFormat = 3
 )
 
 type link struct {

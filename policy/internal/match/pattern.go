@@ -217,6 +217,9 @@ func (p *Pattern) compileName(text string) error {
 	spellings := []string{name}
 	if p.sample.Kind == Function {
 		spellings = slices.Compact([]string{withoutHyphens(name), PlainFunction(name)})
+		if p.Broad && strings.EqualFold(strings.TrimLeft(name, nameSeparators), "mcp") { // No server leaves a deny of them all.
+			spellings = append(spellings, LocalMCP)
+		}
 	}
 	for _, spelling := range spellings {
 		p.keys = append(p.keys, slices.Collect(nameKeys(spelling, p.Broad)))
