@@ -36,6 +36,9 @@ func Find[T Agent](agents []T, id string) (none T) {
 // ToolServer is the name under which agents know the built-in tools.
 const ToolServer = "gatehouse"
 
+// MainCallHeader marks a call of the model as the turn's own, which one without tools is not otherwise taken for.
+const MainCallHeader = "Gatehouse-Main-Call"
+
 // Root is a folder that the agent may use.
 type Root = sandbox.Root
 
@@ -53,7 +56,9 @@ type Spec struct {
 	Memory     bool
 
 	Prompt string
-	Roots  []Root
+	// PromptWithoutTools takes its place if the model turns out to take no tools.
+	PromptWithoutTools string
+	Roots              []Root
 	// Tools names the built-in tools at /mcp. With none, the agent is not told of the server.
 	Tools []string
 	// SessionID is the previous Outcome's. History is what chat continues from,

@@ -21,7 +21,8 @@ type Driver interface {
 
 // Traits are what the rest of the server knows of a hosted agent. Any may be left out.
 type Traits struct {
-	// ModelOnly means that it has no program, and so no tools, folders, skills or memory.
+	// InProcess means that it has no program, and so no sandbox, home or memory. Its only tools are the built-in ones.
+	InProcess  bool
 	ModelOnly  bool
 	NeedsModel bool
 	// Command is its program, unless Config names another. Remedy says how to install it.

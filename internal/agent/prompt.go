@@ -39,15 +39,24 @@ func prompt(spec Spec, toolHint string, resumed bool) string {
 }
 
 // Latest returns the last messages that fit in a number of bytes, starting with one of the user's.
+// Of a last turn that is too long it keeps the prompt's start and the reply's end, from which the reply can be continued.
 func Latest(history []Message, room int) []Message {
-	start := len(history)
+	start, left := len(history), room
 	for i := len(history) - 1; i >= 0; i-- {
-		if room -= len(history[i].Content); room < 0 {
+		if left -= len(history[i].Content); left < 0 {
 			break
 		}
 		if history[i].Role == "user" {
 			start = i
 		}
 	}
-	return history[start:]
+	if start < len(history) || len(history) < 2 || room <= 0 {
+		return history[start:]
+	}
+	asked, said := history[len(history)-2], history[len(history)-1]
+	asked.Content = cut(asked.Content, max(room/2, room-len(said.Content)))
+	if over := len(asked.Content) + len(said.Content) - room; over > 0 {
+		said.Content = "…" + strings.ToValidUTF8(said.Content[min(over, len(said.Content)):], "")
+	}
+	return []Message{asked, said}
 }

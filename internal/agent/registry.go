@@ -74,8 +74,8 @@ func NewRegistry(config Config, drivers []Driver, copyHome CopyHome) *Registry {
 
 // Info describes an agent.
 type Info struct {
-	ID, Name            string
-	HasTools, Available bool
+	ID, Name  string
+	Available bool
 	// Reason says why the agent is not available, and the remedy. It is safe to show.
 	Reason string
 }
@@ -99,7 +99,7 @@ func (r *Registry) Traits(id string) (none Traits) {
 // Agents describes every agent.
 func (r *Registry) Agents() (agents []Info) {
 	for _, driver := range r.drivers {
-		info := Info{ID: driver.ID(), Name: driver.Name(), HasTools: !driver.Traits().ModelOnly, Available: true}
+		info := Info{ID: driver.ID(), Name: driver.Name(), Available: true}
 		if err := r.Check(driver.ID()); err != nil {
 			info.Available, info.Reason = false, Explain(err)
 		}
@@ -119,13 +119,13 @@ func (r *Registry) Check(id string) error {
 		return fault.NotFound.New("There is no such agent. Choose one of: %s.", strings.Join(r.IDs(), ", "))
 	}
 	traits := r.Traits(id)
-	if _, err := r.Executable(id); err != nil && !traits.ModelOnly {
+	if _, err := r.Executable(id); err != nil && !traits.InProcess {
 		return err
 	}
 	if r.config.Model == "" && traits.NeedsModel {
 		return fault.Unavailable.New("The server has no model. Start it with --model-url and --model.")
 	}
-	if traits.ModelOnly {
+	if traits.InProcess {
 		return nil
 	}
 	return r.CheckSandbox()

@@ -17,7 +17,7 @@ import (
 const OwnHost = "gatehouse.invalid"
 
 // Stage is one turn, with its files and mounts. Its first error is reported by Start.
-// An agent that is ModelOnly gets only the Spec, the Host and the Config.
+// An agent that is InProcess gets only the Spec, the Host and the Config.
 type Stage struct {
 	Spec   Spec
 	Host   Host
@@ -41,7 +41,7 @@ type Stage struct {
 // onStage sets a stage for the spec's agent, and clears it after use.
 func onStage[T any](ctx context.Context, r *Registry, spec Spec, host Host, use func(context.Context, *Stage) (T, error)) (none T, err error) {
 	s, traits := &Stage{Spec: spec, Host: host, Config: r.config, registry: r}, r.Traits(spec.Agent)
-	if traits.ModelOnly {
+	if traits.InProcess {
 		return use(ctx, s)
 	}
 	if spec.StateDir == "" || spec.Home == "" {

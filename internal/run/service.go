@@ -107,6 +107,8 @@ type Agent struct {
 	agent.Info
 	UnavailableReason *string
 	ScriptedModel     bool
+	// HasTools holds for all, since all get the built-in tools.
+	HasTools bool
 }
 
 // Agents lists them. A process that works no runs cannot tell what its workers have, and assumes all.
@@ -116,7 +118,7 @@ func (s *Service) Agents(p auth.Principal) ([]*Agent, error) {
 	}
 	var agents []*Agent
 	for _, info := range s.needs.Agents.Agents() {
-		listed := &Agent{Info: info, ScriptedModel: s.config.Agents.Model == scripted.Name}
+		listed := &Agent{Info: info, ScriptedModel: s.config.Agents.Model == scripted.Name, HasTools: true}
 		if listed.Available = info.Available || s.config.Workers == 0; !listed.Available {
 			listed.UnavailableReason = &info.Reason
 		}

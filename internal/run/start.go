@@ -69,7 +69,7 @@ func (s *Service) Start(ctx context.Context, p auth.Principal, in Input) (_ *mod
 			AgentID: in.AgentID, Profile: runnable.Ref(), Sandboxed: !s.config.Agents.Unsandboxed,
 		},
 	}
-	if runnable.AsShared || s.needs.Agents.Traits(in.AgentID).ModelOnly { // these leave the profile's own folder alone
+	if runnable.AsShared || s.needs.Agents.Traits(in.AgentID).InProcess { // these leave the profile's own folder alone
 		run.Home = run.ConversationID
 	}
 	if err := s.settleTerms(ctx, run, runnable, in); err != nil {
@@ -134,9 +134,6 @@ func (s *Service) settleTerms(ctx context.Context, run *models.Run, runnable *pr
 	if err := attach(run, in.ContextRefs); err != nil {
 		return err
 	}
-	if s.needs.Agents.Traits(run.AgentID).ModelOnly {
-		run.Roots = nil
-	}
 	if run.MemoryPolicy, err = s.memoryPolicy(ctx, run.User(), runnable); err != nil {
 		return err
 	}
@@ -147,7 +144,7 @@ func (s *Service) settleTerms(ctx context.Context, run *models.Run, runnable *pr
 func (s *Service) memoryPolicy(ctx context.Context, p auth.Principal, runnable *profile.Runnable) (models.MemoryPolicy, error) {
 	traits := s.needs.Agents.Traits(runnable.AgentID)
 	switch {
-	case traits.ModelOnly:
+	case traits.InProcess:
 		return models.MemoryPolicy{Source: "agent_has_none"}, nil
 	case runnable.AsShared:
 		return models.MemoryPolicy{Source: "shared_profile"}, nil

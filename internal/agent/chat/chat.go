@@ -1,22 +1,19 @@
-// Package chat is the model alone, with no tools.
+// Package chat is the server's own agent: the model, in a loop with the built-in tools.
 package chat
 
 import (
-	"bufio"
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
-	"io"
 	"net"
 	"net/http"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
 // ID is the agent's id.
 const ID = "chat"
+
+// maxRounds bounds the replies of the model in one turn.
+const maxRounds = 25
 
 // Agent is an agent.Driver.
 type Agent struct{}
@@ -24,103 +21,66 @@ type Agent struct{}
 func (Agent) ID() string   { return ID }
 func (Agent) Name() string { return "Chat" }
 
-func (Agent) Traits() agent.Traits { return agent.Traits{ModelOnly: true, NeedsModel: true} }
-
-const (
-	maxChatLine = 1 << 20
-	// bytesPerToken is low on purpose, to leave room for the reply.
-	bytesPerToken = 2
-)
-
-type chatChunk struct {
-	Choices []struct {
-		Delta struct {
-			Content, Reasoning string
-			ReasoningContent   string `json:"reasoning_content"`
-		}
-		FinishReason string `json:"finish_reason"`
-	}
-	Usage *struct {
-		Input  int64 `json:"prompt_tokens"`
-		Output int64 `json:"completion_tokens"`
-	}
-	Error *struct{ Message string }
+func (Agent) Traits() agent.Traits {
+	return agent.Traits{InProcess: true, ModelOnly: true, NeedsModel: true}
 }
 
-var stopReasons = map[string]string{"length": "max_tokens", "content_filter": "refusal"}
-
-// Run goes through the socket like any agent, and so never holds the key.
+// Run goes through the socket like any agent, and so never holds the key, and has every call checked.
 func (Agent) Run(ctx context.Context, s *agent.Stage) (agent.Outcome, error) {
-	body, err := json.Marshal(chatRequest(s.Spec, s.Config))
-	if err != nil {
-		return agent.Outcome{}, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://gatehouse/v1/chat/completions", bytes.NewReader(body))
-	if err != nil {
-		return agent.Outcome{}, err
-	}
-	request.Header.Set("Authorization", "Bearer "+s.Spec.Token)
-	request.Header.Set("Content-Type", "application/json")
-	transport := &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, "unix", s.Spec.Socket)
-	}}
-	response, err := transport.RoundTrip(request)
-	if err != nil {
-		return agent.Outcome{}, fault.Unavailable.Wrap(err, "The model could not be reached. Check it with gatehouse doctor.")
-	}
-	defer func() { _ = response.Body.Close() }()
-	if response.StatusCode != http.StatusOK { // its body may quote the key
-		return agent.Outcome{}, fault.Unavailable.New("The model answered with status %d. Try again, or check it with gatehouse doctor.", response.StatusCode)
-	}
-	return readChat(response.Body, func(kind agent.EventKind, piece string) {
-		if piece != "" && s.Host.Event != nil {
-			s.Host.Event(agent.Event{Kind: kind, Text: s.Clean(piece)})
-		}
-	})
+	return converse(ctx, s, &http.Client{Transport: socketTransport{s.Spec.Token, &http.Transport{
+		DisableKeepAlives: true,
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			return new(net.Dialer).DialContext(ctx, "unix", s.Spec.Socket)
+		},
+	}}})
 }
 
-func chatRequest(spec agent.Spec, config agent.Config) map[string]any {
-	var messages []agent.Message
-	if spec.Instructions != "" {
-		messages = append(messages, agent.Message{Role: "system", Content: spec.Instructions})
-	}
-	messages = append(messages, agent.Latest(spec.History, config.ContextWindow*bytesPerToken-len(spec.Prompt))...)
-	return map[string]any{
-		"model": config.Model, "messages": append(messages, agent.Message{Role: "user", Content: spec.Prompt}),
-		"stream": true, "stream_options": map[string]bool{"include_usage": true},
-	}
+const serverURL = "http://" + agent.OwnHost
+
+type socketTransport struct {
+	token string
+	next  http.RoundTripper
 }
 
-func readChat(stream io.Reader, emit func(agent.EventKind, string)) (agent.Outcome, error) {
-	var outcome agent.Outcome
-	lines := bufio.NewScanner(stream)
-	lines.Buffer(nil, maxChatLine)
-	for lines.Scan() {
-		data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
-		if data = bytes.TrimSpace(data); !ok || len(data) == 0 {
-			continue
+func (t socketTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.Header.Set("Authorization", "Bearer "+t.token)
+	return t.next.RoundTrip(request)
+}
+
+func converse(ctx context.Context, s *agent.Stage, client *http.Client) (outcome agent.Outcome, err error) {
+	tools, err := openToolbox(ctx, s, client)
+	if err != nil {
+		return outcome, err
+	}
+	defer tools.close()
+	talk := &transcript{spec: s.Spec, config: s.Config, tools: tools.definitions}
+	model := &model{stage: s, transport: client.Transport, usage: &outcome.Usage}
+	for range maxRounds {
+		reply, err := model.ask(ctx, talk)
+		if err != nil {
+			return outcome, err
 		}
-		if string(data) == "[DONE]" {
-			outcome.StopReason = cmp.Or(outcome.StopReason, "end_turn")
-			break
+		// The calls of a reply that did not end by itself may be incomplete.
+		if stop := reply.stopReason(); stop != endTurn || len(reply.calls) == 0 {
+			outcome.StopReason = stop
+			return outcome, nil
 		}
-		var chunk chatChunk
-		if err := json.Unmarshal(data, &chunk); err != nil || chunk.Error != nil {
-			return outcome, fault.Unavailable.Wrap(err, "The model sent an error in the middle of its reply. Try again.")
-		}
-		if chunk.Usage != nil {
-			outcome.Usage = agent.Usage{InputTokens: chunk.Usage.Input, OutputTokens: chunk.Usage.Output}
-		}
-		for _, choice := range chunk.Choices {
-			emit(agent.EventThought, cmp.Or(choice.Delta.ReasoningContent, choice.Delta.Reasoning))
-			emit(agent.EventText, choice.Delta.Content)
-			if choice.FinishReason != "" {
-				outcome.StopReason = cmp.Or(stopReasons[choice.FinishReason], "end_turn")
+		var results []string
+		for _, call := range reply.calls { // in order, since one may build on another
+			results = append(results, clip(tools.run(ctx, call.name, string(call.arguments)), talk.window()))
+			if ctx.Err() != nil {
+				return outcome, ctx.Err()
 			}
 		}
+		talk.rounds = append(talk.rounds, round{reply.message(), results})
 	}
-	if outcome.StopReason == "" {
-		return outcome, fault.Unavailable.Wrap(lines.Err(), "The model's reply broke off, or was not a stream. Try again, or check it with gatehouse doctor.")
-	}
+	outcome.StopReason = "max_turn_requests"
 	return outcome, nil
+}
+
+func emit(s *agent.Stage, event agent.Event) {
+	if s.Host.Event != nil {
+		s.Host.Event(event)
+	}
 }

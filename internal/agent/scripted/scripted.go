@@ -3,9 +3,11 @@
 package scripted
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -26,14 +28,20 @@ const (
 type Reply struct {
 	Text, Thought string
 	Calls         []ToolCall
-	// Status, if set, fails the request with Text as the error.
-	Status int
+	// Finish replaces the finish reason, as with "length".
+	Finish string
+	// Status, if set, fails the request with Text as the error, and ErrorCode as its code.
+	Status    int
+	ErrorCode string
+	Header    http.Header
 }
 
 // ToolCall is a call for the agent to make.
 type ToolCall struct {
 	Name      string
 	Arguments map[string]any
+	// Raw, if set, is sent in place of Arguments, whether it is JSON or not.
+	Raw string
 }
 
 // Say is a reply of text, which ends the agent's turn.
@@ -41,7 +49,7 @@ func Say(text string) Reply { return Reply{Text: text} }
 
 // Call is a reply of one tool call.
 func Call(name string, arguments map[string]any) Reply {
-	return Reply{Calls: []ToolCall{{name, arguments}}}
+	return Reply{Calls: []ToolCall{{Name: name, Arguments: arguments}}}
 }
 
 // Script chooses a reply. It may block, and is called concurrently.
@@ -123,8 +131,9 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.mu.Unlock()
 
 	reply := script(request)
+	maps.Copy(w.Header(), reply.Header)
 	if reply.Status != 0 {
-		writeError(w, reply.Status, reply.Text)
+		writeJSON(w, reply.Status, object{"error": object{"message": reply.Text, "code": reply.ErrorCode}})
 		return
 	}
 	reply.write(w, request, fmt.Sprintf("scripted-%d", id))
@@ -142,9 +151,10 @@ func (r Reply) write(w http.ResponseWriter, request Request, id string) {
 			arguments, _ = json.Marshal(call.Arguments)
 		}
 		calls = append(calls, object{"index": i, "id": fmt.Sprintf("%s-%d", id, i), "type": "function",
-			"function": object{"name": call.Name, "arguments": string(arguments)}})
+			"function": object{"name": call.Name, "arguments": cmp.Or(call.Raw, string(arguments))}})
 		message["tool_calls"], finish = calls, "tool_calls"
 	}
+	finish = cmp.Or(r.Finish, finish)
 	usage := object{"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens}
 	envelope := func(kind string, choice, usage object) object {
 		choice["index"] = 0
