@@ -23,8 +23,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
-const historyRuns = 50
-
 // turn is a run in the hands of a worker.
 type turn struct {
 	*Service
@@ -86,8 +84,8 @@ func (t *turn) prepare(ctx context.Context) (*profile.Runnable, error) {
 		return nil, err
 	}
 	runnable, err := t.needs.Profiles.Resolve(ctx, t.run.User(), t.run.AgentID, t.run.Profile.ProfileID)
-	if err != nil || t.needs.Agents.Traits(t.run.AgentID).ModelOnly {
-		return runnable, err
+	if err != nil {
+		return nil, err
 	}
 	if t.run.MemoryPolicy.Enabled { // Its user may have turned it off while the run waited.
 		if t.run.MemoryPolicy, err = t.memoryPolicy(ctx, t.run.User(), runnable); err != nil {
@@ -124,7 +122,7 @@ func (t *turn) converse(ctx context.Context, runnable *profile.Runnable) (agent.
 	}
 	defer socket.Close()
 	spec.Socket, spec.Token, spec.Tools = socket.Socket, socket.Token, session.Names()
-	spec.Prompt = promptOf(t.run, spec.Tools)
+	spec.Prompt, spec.PromptWithoutTools = promptOf(t.run, spec.Tools), promptOf(t.run, nil)
 	outcome, err := t.needs.Agents.Run(ctx, spec, agent.Host{Event: t.events.observe, Permit: t.permit, Question: t.question})
 	return outcome, errors.Join(model.Failure(), err) // The first is shown.
 }
@@ -140,18 +138,15 @@ func (t *turn) spec(ctx context.Context, runnable *profile.Runnable) (agent.Spec
 	}
 	// A root inside another must be mounted after it.
 	slices.SortFunc(spec.Roots, func(a, b agent.Root) int { return strings.Compare(a.Path, b.Path) })
-	if t.needs.Agents.Traits(run.AgentID).ModelOnly {
+	if t.needs.Agents.Traits(run.AgentID).InProcess {
 		preferences, err := t.needs.Profiles.Preferences(ctx, run.User(), run.UserID)
 		if err != nil {
 			return spec, err
 		}
 		spec.Instructions = preferences.ChatInstructions
 	}
-	var earlier []models.Run
-	err := db.Select("prompt", "output").Order("id DESC").Limit(historyRuns).Find(&earlier, "conversation_id = ? AND output <> ''", run.ConversationID).Error
-	for _, past := range slices.Backward(earlier) {
-		spec.History = append(spec.History, agent.Message{Role: "user", Content: past.Prompt}, agent.Message{Role: "assistant", Content: past.Output})
-	}
+	history, err := t.history(ctx, run.ConversationID)
+	spec.History = history
 	// An agent's session holds the memories that it began with, so it goes on only under the same policy.
 	return spec, errors.Join(err, db.Raw("SELECT session_id FROM conversations WHERE id = ? AND session_memory = ?", run.ConversationID, spec.Memory).Scan(&spec.SessionID).Error)
 }
