@@ -112,6 +112,9 @@ type Run struct {
 	Receipt   *RunReceipt
 }
 
+// Cursor resumes the run's events after the latest.
+func (r *Run) Cursor() string { return strconv.FormatInt(r.Events, 10) }
+
 // User is who started the run.
 func (r *Run) User() auth.Principal { return auth.Principal{UserID: r.UserID, Role: r.UserRole} }
 
