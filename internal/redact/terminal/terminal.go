@@ -18,17 +18,29 @@ func unseen(r rune) bool {
 	return !unicode.IsPrint(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
 
-// Line returns text as one line, with each unseen character written as an escape.
-func Line(text string) string {
-	var line strings.Builder
-	for _, r := range text {
-		if unseen(r) {
-			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+// reveal replaces each unseen character that is no part of an emoji.
+func reveal(text string, escape func(rune) string) string {
+	var emojis [][]int
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxLatin1 && unseen(r) }) {
+		emojis = emoji.FindAllStringIndex(text, -1)
+	}
+	var shown strings.Builder
+	for at, r := range text {
+		if len(emojis) > 0 && at >= emojis[0][1] {
+			emojis = emojis[1:]
+		}
+		if inEmoji := len(emojis) > 0 && at >= emojis[0][0]; unseen(r) && !inEmoji {
+			shown.WriteString(escape(r))
 		} else {
-			line.WriteRune(r)
+			shown.WriteRune(r)
 		}
 	}
-	return line.String()
+	return shown.String()
+}
+
+// Line returns text as one line, with each unseen character written as an escape.
+func Line(text string) string {
+	return reveal(text, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
 }
 
 // Failure is how a command reports an error, which may quote an agent.
@@ -45,7 +57,7 @@ func Lines(text, indent string) string {
 	return strings.Join(lines, "\n"+indent)
 }
 
-// JSON returns value as one line of JSON that holds no unseen character, and decodes to the exact text.
+// JSON returns value as one line of JSON that holds no unseen character outside an emoji, and decodes to the exact text.
 func JSON(value any) (string, error) {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
@@ -53,17 +65,12 @@ func JSON(value any) (string, error) {
 	if err := encoder.Encode(value); err != nil {
 		return "", err
 	}
-	var line strings.Builder
-	for _, r := range strings.TrimSpace(encoded.String()) {
-		if !unseen(r) {
-			line.WriteRune(r)
-			continue
-		}
+	return reveal(strings.TrimSpace(encoded.String()), func(r rune) (escape string) {
 		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&line, `\u%04x`, unit)
+			escape += fmt.Sprintf(`\u%04x`, unit)
 		}
-	}
-	return line.String(), nil
+		return escape
+	}), nil
 }
 
 var (

@@ -16,6 +16,30 @@ func TestLine(t *testing.T) {
 	assert.Equal(t, "a\n> b\\r", Lines("a\nb\r\n", "> "))
 }
 
+func TestEmojiPassAndWhatHidesBehindThemDoesNot(t *testing.T) {
+	const scotland = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+	for _, text := range []string{
+		"❤\ufe0f", "☺\ufe0e", "⭐\ufe0f", "©\ufe0f", "ℹ\ufe0f", "1\ufe0f\u20e3", "🇯🇵", "👍🏽", "\U0001fae9", scotland,
+		"👨\u200d👩\u200d👧\u200d👦", "🏳\ufe0f\u200d🌈", "👩🏽\u200d❤\ufe0f\u200d💋\u200d👨🏿", "🙂\u200d↔\ufe0f",
+	} {
+		text = "a " + text + text + " b"
+		assert.Equal(t, text, Line(text))
+		line, err := JSON(text)
+		require.NoError(t, err)
+		assert.Equal(t, `"`+text+`"`, line)
+	}
+	for text, shown := range map[string]string{
+		"❤\ufe0f\ufe0f\ufe01":      "❤\ufe0f" + `\ufe0f\ufe01`,
+		"😀\U000e0100\U000e0101":    `😀\U000e0100\U000e0101`,
+		"🏴\U000e0072\U000e007f":    `🏴\U000e0072\U000e007f`,
+		scotland + "\U000e0072":    scotland + `\U000e0072`,
+		"😀\u200drm a\u200d😀\u200d": `😀\u200drm a\u200d😀\u200d`,
+		"1\ufe0f a\ufe0f":          `1\ufe0f a\ufe0f`,
+	} {
+		assert.Equal(t, shown, Line(text))
+	}
+}
+
 func TestJSONIsExactAndVisible(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.String().Draw(t, "text")
@@ -24,7 +48,7 @@ func TestJSONIsExactAndVisible(t *testing.T) {
 		var back string
 		require.NoError(t, json.Unmarshal([]byte(line), &back))
 		require.Equal(t, text, back)
-		require.False(t, strings.ContainsFunc(line+Line(text), unseen))
+		require.False(t, strings.ContainsFunc(emoji.ReplaceAllString(line+Line(text), ""), unseen))
 	})
 }
 
