@@ -23,6 +23,7 @@ import (
 type AuditEntryResolver interface {
 	Tool(ctx context.Context, obj *models.AuditEntry) (*string, error)
 	Cwd(ctx context.Context, obj *models.AuditEntry) (*string, error)
+	Arguments(ctx context.Context, obj *models.AuditEntry) (*string, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -586,6 +587,29 @@ func (ec *executionContext) _AuditEntry_cwd(ctx context.Context, field graphql.C
 	)
 }
 func (ec *executionContext) fieldContext_AuditEntry_cwd(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("AuditEntry", field, true, true, "String")
+}
+
+func (ec *executionContext) _AuditEntry_arguments(ctx context.Context, field graphql.CollectedField, obj *models.AuditEntry) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_AuditEntry_arguments(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.AuditEntry().Arguments(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_AuditEntry_arguments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("AuditEntry", field, true, true, "String")
 }
 
@@ -1476,6 +1500,12 @@ func (ec *executionContext) _AuditEntry(ctx context.Context, sel ast.SelectionSe
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._AuditEntry_cwd(ctx, field, obj)
+				})
+		case "arguments":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._AuditEntry_arguments(ctx, field, obj)
 				})
 		case "also":
 			out.Values[i] = ec._AuditEntry_also(ctx, field, obj)

@@ -20,6 +20,7 @@ import (
 type ActionResolver interface {
 	Tool(ctx context.Context, obj *policy.Action) (*string, error)
 	Cwd(ctx context.Context, obj *policy.Action) (*string, error)
+	Arguments(ctx context.Context, obj *policy.Action) (*string, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -142,6 +143,29 @@ func (ec *executionContext) _Action_cwd(ctx context.Context, field graphql.Colle
 	)
 }
 func (ec *executionContext) fieldContext_Action_cwd(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Action", field, true, true, "String")
+}
+
+func (ec *executionContext) _Action_arguments(ctx context.Context, field graphql.CollectedField, obj *policy.Action) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Action_arguments(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Action().Arguments(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Action_arguments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Action", field, true, true, "String")
 }
 
@@ -536,7 +560,7 @@ func (ec *executionContext) unmarshalInputActionInput(ctx context.Context, obj a
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"permissionType", "resource", "access", "tool", "cwd"}
+	fieldsInOrder := [...]string{"permissionType", "resource", "access", "tool", "cwd", "arguments"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -578,6 +602,13 @@ func (ec *executionContext) unmarshalInputActionInput(ctx context.Context, obj a
 				return it, err
 			}
 			it.Cwd = data
+		case "arguments":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("arguments"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Arguments = data
 		}
 	}
 	return it, nil
@@ -739,7 +770,7 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"callerId", "permissionType", "resource", "access", "tool", "projectId", "cwd", "also", "machine", "idempotencyKey", "timeoutSeconds", "maxTimeoutSeconds", "conversationId", "callId", "description", "diff"}
+	fieldsInOrder := [...]string{"callerId", "permissionType", "resource", "access", "tool", "projectId", "cwd", "arguments", "localServers", "also", "machine", "idempotencyKey", "timeoutSeconds", "maxTimeoutSeconds", "conversationId", "callId", "description", "diff"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -795,6 +826,20 @@ func (ec *executionContext) unmarshalInputPermissionInput(ctx context.Context, o
 				return it, err
 			}
 			it.Cwd = data
+		case "arguments":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("arguments"))
+			data, err := ec.unmarshalOString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Arguments = data
+		case "localServers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("localServers"))
+			data, err := ec.unmarshalOBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.LocalServers = data
 		case "also":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("also"))
 			data, err := ec.unmarshalOActionInput2ᚕgithubᚗcomᚋgatehouseᚑagentsᚋgatehouseᚋpolicyᚐActionᚄ(ctx, v)
@@ -920,6 +965,12 @@ func (ec *executionContext) _Action(ctx context.Context, sel ast.SelectionSet, o
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Action_cwd(ctx, field, obj)
+				})
+		case "arguments":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Action_arguments(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))

@@ -130,7 +130,7 @@ func (ec *executionContext) unmarshalInputToolCallReportInput(ctx context.Contex
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"callerId", "conversationId", "callId", "idempotencyKey", "actions", "outcome"}
+	fieldsInOrder := [...]string{"callerId", "conversationId", "callId", "idempotencyKey", "actions", "outcome", "localServers"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -179,6 +179,13 @@ func (ec *executionContext) unmarshalInputToolCallReportInput(ctx context.Contex
 				return it, err
 			}
 			it.Outcome = data
+		case "localServers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("localServers"))
+			data, err := ec.unmarshalOBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.LocalServers = data
 		}
 	}
 	return it, nil

@@ -22,6 +22,7 @@ import (
 type PermissionRequestResolver interface {
 	Cwd(ctx context.Context, obj *models.PermissionRequest) (*string, error)
 	Tool(ctx context.Context, obj *models.PermissionRequest) (*string, error)
+	Arguments(ctx context.Context, obj *models.PermissionRequest) (*string, error)
 
 	Description(ctx context.Context, obj *models.PermissionRequest) (*string, error)
 	Diff(ctx context.Context, obj *models.PermissionRequest) (*string, error)
@@ -37,6 +38,8 @@ type PermissionRequestResolver interface {
 	URL(ctx context.Context, obj *models.PermissionRequest) (*string, error)
 }
 type RememberedAnswerResolver interface {
+	Arguments(ctx context.Context, obj *models.RememberedAnswer) (*string, error)
+
 	Cwd(ctx context.Context, obj *models.RememberedAnswer) (*string, error)
 }
 type RequestApprovalResolver interface {
@@ -267,6 +270,29 @@ func (ec *executionContext) _PermissionRequest_tool(ctx context.Context, field g
 	)
 }
 func (ec *executionContext) fieldContext_PermissionRequest_tool(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PermissionRequest", field, true, true, "String")
+}
+
+func (ec *executionContext) _PermissionRequest_arguments(ctx context.Context, field graphql.CollectedField, obj *models.PermissionRequest) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PermissionRequest_arguments(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.PermissionRequest().Arguments(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PermissionRequest_arguments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("PermissionRequest", field, true, true, "String")
 }
 
@@ -1331,6 +1357,29 @@ func (ec *executionContext) fieldContext_RememberedAnswer_exact(_ context.Contex
 	return graphql.NewScalarFieldContext("RememberedAnswer", field, false, false, "Boolean")
 }
 
+func (ec *executionContext) _RememberedAnswer_arguments(ctx context.Context, field graphql.CollectedField, obj *models.RememberedAnswer) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RememberedAnswer_arguments(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.RememberedAnswer().Arguments(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RememberedAnswer_arguments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RememberedAnswer", field, true, true, "String")
+}
+
 func (ec *executionContext) _RememberedAnswer_access(ctx context.Context, field graphql.CollectedField, obj *models.RememberedAnswer) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2154,6 +2203,12 @@ func (ec *executionContext) _PermissionRequest(ctx context.Context, sel ast.Sele
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._PermissionRequest_tool(ctx, field, obj)
 				})
+		case "arguments":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._PermissionRequest_arguments(ctx, field, obj)
+				})
 		case "also":
 			out.Values[i] = ec._PermissionRequest_also(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -2461,6 +2516,12 @@ func (ec *executionContext) _RememberedAnswer(ctx context.Context, sel ast.Selec
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "arguments":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RememberedAnswer_arguments(ctx, field, obj)
+				})
 		case "access":
 			out.Values[i] = ec._RememberedAnswer_access(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {

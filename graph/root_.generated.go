@@ -107,6 +107,8 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ToolCallReportInput", ec.unmarshalInputToolCallReportInput),
 			graphql.NewInputUnmarshaler("ToolPermissionInput", ec.unmarshalInputToolPermissionInput),
 			graphql.NewInputUnmarshaler("ToolPermissionsSetInput", ec.unmarshalInputToolPermissionsSetInput),
+			graphql.NewInputUnmarshaler("ToolServerCreateInput", ec.unmarshalInputToolServerCreateInput),
+			graphql.NewInputUnmarshaler("ToolServerUpdateInput", ec.unmarshalInputToolServerUpdateInput),
 			graphql.NewInputUnmarshaler("ToolSubjectInput", ec.unmarshalInputToolSubjectInput),
 			graphql.NewInputUnmarshaler("UserUpdateInput", ec.unmarshalInputUserUpdateInput),
 			graphql.NewInputUnmarshaler("WebhookInput", ec.unmarshalInputWebhookInput),
@@ -227,6 +229,8 @@ type AuditEntry {
   access: Access
   tool: String
   cwd: String
+  "A function's arguments, as JSON. *** stands for a secret. Past 64 KiB, the longest values are cut and marked."
+  arguments: String
   "The further things that the same tool call does. The result is for all of them."
   also: [Action!]!
   result: PermissionResult!
@@ -367,8 +371,8 @@ input CallbackInput {
   name: String!
   """
   CEL, tested on each part of a request. It sees caller.id, caller.name, caller.curator, user.id, project.id,
-  project.name, request.type, request.cwd, resource.type, resource.text, resource.access, resource.host,
-  resource.port, resource.path, resource.argv, resource.program, resource.argument, tool and now.
+  project.name, request.type, request.cwd, request.arguments, resource.type, resource.text, resource.access,
+  resource.host, resource.port, resource.path, resource.argv, resource.program, resource.argument, tool and now.
   """
   condition: String!
   "ALLOWED and DENIED decide. After ASK_USER a later callback can still deny; if none does, a curator asks, and a rule decides for any other caller."
@@ -906,6 +910,10 @@ input PermissionInput {
   projectId: ID
   "Resolves relative paths."
   cwd: String
+  "A FUNCTION's arguments, as one JSON object of up to 1 MiB with no key twice, in any letter case. Callbacks see it as request.arguments."
+  arguments: String
+  "True if an MCP tool is one of the agent's own servers. If a tool server has the same name, mcp.NAME.TOOL is then checked as mcp-local.NAME.TOOL."
+  localServers: Boolean
   "The further things that the same tool call does. All must be allowed, and a person is asked once. A call holds up to 1,000 actions in all."
   also: [ActionInput!]
   "What a hook sees where the agent runs."
@@ -958,6 +966,7 @@ input ActionInput {
   tool: String
   "Left out, it is that of the check."
   cwd: String
+  arguments: String
 }
 
 "A further thing that a tool call does."
@@ -968,6 +977,8 @@ type Action {
   tool: String
   "Null means that of the check."
   cwd: String
+  "A function's arguments, as JSON, masked as the check's own are."
+  arguments: String
 }
 
 "An answer, and why it was given."
@@ -1470,6 +1481,8 @@ input ToolCallReportInput {
   "What the call did: the check's own action first, then any of its further ones."
   actions: [ActionInput!]!
   outcome: ToolCallOutcome!
+  "As in the check."
+  localServers: Boolean
 }
 
 "How a tool call ended."
@@ -1555,6 +1568,8 @@ type PermissionRequest {
   access: Access
   cwd: String
   tool: String
+  "A function's arguments, as JSON. *** stands for a secret. Past 256 KiB, the longest values are cut and marked, and warning says so."
+  arguments: String
   "The further things that the same tool call does. An answer is for all of them."
   also: [Action!]!
   projectId: ID
@@ -1566,7 +1581,7 @@ type PermissionRequest {
   diff: String
   "Why the chain did not settle it."
   reason: String!
-  "Set when part of the resource could not be understood, or when not all parts are listed."
+  "Set when part of the resource could not be understood, or when not all parts or arguments are shown."
   warning: String
   "The commands and files that the resource and the further actions consist of."
   parts: [RequestPart!]!
@@ -1665,7 +1680,7 @@ input RememberInput {
   "At most 30 days."
   seconds: Int!
   scope: RememberScope! = CALLER
-  "Left out, each action that asked is remembered exactly."
+  "Left out, each action that asked is remembered exactly, a function with its arguments."
   prefixes: [PrefixInput!]
 }
 
@@ -1711,6 +1726,8 @@ type RememberedAnswer {
   resource: String!
   "False when resource is a prefix."
   exact: Boolean!
+  "The only arguments that an exact answer about a function holds for, masked, and cut past 2 KiB. Null means any."
+  arguments: String
   access: Access
   cwd: String
   result: PermissionResult!
@@ -1899,7 +1916,7 @@ extend type Subscription {
 type Agent {
   id: ID!
   name: String!
-  "False for chat, which can use no skill, file or attached page."
+  "Whether it can use skills and read what is attached. Every agent can: chat has the built-in skills, and no shell or memory."
   hasTools: Boolean!
   "Always true on a server that leaves runs to other workers."
   available: Boolean!
@@ -1980,6 +1997,8 @@ type Run {
   createdAt: DateTime!
   "The agent's reply so far, up to a million characters, with an empty line where a tool call came between. The events hold all of it."
   output: String!
+  "The cursor of the run's latest event. Pass it to runEvents as ` + "`" + `after` + "`" + ` to hear only what is still to come."
+  cursor: String!
   "Null until the run ends."
   receipt: RunReceipt
 }
@@ -2276,6 +2295,108 @@ type SlackLinkStartPayload {
   expiresAt: DateTime!
 }
 `, BuiltIn: false},
+	{Name: "../schema/toolservers.graphql", Input: `extend type Query {
+  "Oldest first."
+  toolServers: [ToolServer!]! @hasRole(role: ADMIN)
+  "The rules that would meet the tools of a server of this name, in the order that they are tried. It need not be registered."
+  toolServerRules(name: String!): [AclRule!]! @hasRole(role: ADMIN)
+}
+
+extend type Mutation {
+  "Registers an MCP server, reads its tools and accepts them as they are. Forgets the remembered allows that would cover them."
+  toolServerCreate(
+    input: ToolServerCreateInput!
+    "A repeat with the same key and input makes nothing, and returns what the first made."
+    idempotencyKey: String
+  ): ToolServer! @hasRole(role: ADMIN)
+  "Reads the tools again if the URL or the token changes."
+  toolServerUpdate(input: ToolServerUpdateInput!): ToolServer! @hasRole(role: ADMIN)
+  "Removes a server with its skill's switches and the allows remembered for it, and returns it as it was."
+  toolServerDelete(id: ID!): ToolServer! @hasRole(role: ADMIN)
+  "Reads the tools again. The answer's lastError says why that failed."
+  toolServerTest(id: ID!): ToolServer! @hasRole(role: ADMIN)
+  "Offers a NEW or CHANGED tool to agents."
+  toolServerAccept(
+    id: ID!
+    toolName: String!
+    "That of the definition which the admin saw. If the tool has another by now, the answer is conflict."
+    digest: String!
+  ): ToolServer! @hasRole(role: ADMIN)
+}
+
+"An MCP server to register. It must speak Streamable HTTP."
+input ToolServerCreateInput {
+  "Names its built-in skill, its route /mcp/NAME, and its functions mcp.NAME.TOOL."
+  name: String!
+  url: String!
+  "Sent to the server, and never returned."
+  bearerToken: String
+  "Shown to users beside the skill's switch."
+  description: String
+}
+
+"Fields left out stay as they are."
+input ToolServerUpdateInput {
+  id: ID!
+  "A URL of another origin needs bearerToken too, if the server has one."
+  url: String
+  "Empty text removes it."
+  bearerToken: String
+  description: String
+}
+
+"An app's MCP server, whose tools agents reach through Gatehouse."
+type ToolServer {
+  id: ID!
+  name: String!
+  description: String!
+  "The URL's origin alone, since the rest may hold a secret."
+  origin: String!
+  hasBearerToken: Boolean!
+  "When Gatehouse last tried to read the tools."
+  readAt: DateTime!
+  "Why that failed, or null if it did not."
+  lastError: String
+  "By name."
+  tools: [ToolServerTool!]!
+  "The rules that meet its tools, in the order that they are tried."
+  rules: [AclRule!]!
+}
+
+"Agents see and call only the tools that are ACCEPTED."
+enum ToolServerToolStatus {
+  ACCEPTED
+  "No admin has accepted it yet."
+  NEW
+  "Its definition is not the accepted one."
+  CHANGED
+  "The server no longer lists it."
+  MISSING
+  "It cannot be offered, and problem says why."
+  UNUSABLE
+}
+
+"One tool of a tool server. Its texts come from the app."
+type ToolServerTool {
+  name: String!
+  "What rules call it: mcp.NAME.TOOL."
+  function: String!
+  title: String!
+  description: String!
+  status: ToolServerToolStatus!
+  "The app's claim that the tool changes nothing. It allows nothing."
+  readOnlyHint: Boolean!
+  "As the server last listed it, in JSON. Null if MISSING."
+  definition: String
+  "Of definition, for toolServerAccept."
+  digest: String
+  "Null if none was ever accepted."
+  acceptedDefinition: String
+  "A unified diff from acceptedDefinition to definition. Null if they are the same."
+  diff: String
+  problem: String
+}
+`, BuiltIn: false},
 	{Name: "../schema/webhooks.graphql", Input: `extend type Query {
   "Oldest first."
   webhooks: [Webhook!]! @hasRole(role: ADMIN)
@@ -2534,6 +2655,8 @@ func (ec *executionContext) childFields_Action(ctx context.Context, field graphq
 		return ec.fieldContext_Action_tool(ctx, field)
 	case "cwd":
 		return ec.fieldContext_Action_cwd(ctx, field)
+	case "arguments":
+		return ec.fieldContext_Action_arguments(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Action", field.Name)
 }
@@ -2708,6 +2831,8 @@ func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field gr
 		return ec.fieldContext_AuditEntry_tool(ctx, field)
 	case "cwd":
 		return ec.fieldContext_AuditEntry_cwd(ctx, field)
+	case "arguments":
+		return ec.fieldContext_AuditEntry_arguments(ctx, field)
 	case "also":
 		return ec.fieldContext_AuditEntry_also(ctx, field)
 	case "result":
@@ -3044,6 +3169,8 @@ func (ec *executionContext) childFields_PermissionRequest(ctx context.Context, f
 		return ec.fieldContext_PermissionRequest_cwd(ctx, field)
 	case "tool":
 		return ec.fieldContext_PermissionRequest_tool(ctx, field)
+	case "arguments":
+		return ec.fieldContext_PermissionRequest_arguments(ctx, field)
 	case "also":
 		return ec.fieldContext_PermissionRequest_also(ctx, field)
 	case "projectId":
@@ -3312,6 +3439,8 @@ func (ec *executionContext) childFields_RememberedAnswer(ctx context.Context, fi
 		return ec.fieldContext_RememberedAnswer_resource(ctx, field)
 	case "exact":
 		return ec.fieldContext_RememberedAnswer_exact(ctx, field)
+	case "arguments":
+		return ec.fieldContext_RememberedAnswer_arguments(ctx, field)
 	case "access":
 		return ec.fieldContext_RememberedAnswer_access(ctx, field)
 	case "cwd":
@@ -3412,6 +3541,8 @@ func (ec *executionContext) childFields_Run(ctx context.Context, field graphql.C
 		return ec.fieldContext_Run_createdAt(ctx, field)
 	case "output":
 		return ec.fieldContext_Run_output(ctx, field)
+	case "cursor":
+		return ec.fieldContext_Run_cursor(ctx, field)
 	case "receipt":
 		return ec.fieldContext_Run_receipt(ctx, field)
 	}
@@ -3670,6 +3801,58 @@ func (ec *executionContext) childFields_ToolPermissions(ctx context.Context, fie
 		return ec.fieldContext_ToolPermissions_unlistedLocked(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ToolPermissions", field.Name)
+}
+
+func (ec *executionContext) childFields_ToolServer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_ToolServer_id(ctx, field)
+	case "name":
+		return ec.fieldContext_ToolServer_name(ctx, field)
+	case "description":
+		return ec.fieldContext_ToolServer_description(ctx, field)
+	case "origin":
+		return ec.fieldContext_ToolServer_origin(ctx, field)
+	case "hasBearerToken":
+		return ec.fieldContext_ToolServer_hasBearerToken(ctx, field)
+	case "readAt":
+		return ec.fieldContext_ToolServer_readAt(ctx, field)
+	case "lastError":
+		return ec.fieldContext_ToolServer_lastError(ctx, field)
+	case "tools":
+		return ec.fieldContext_ToolServer_tools(ctx, field)
+	case "rules":
+		return ec.fieldContext_ToolServer_rules(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ToolServer", field.Name)
+}
+
+func (ec *executionContext) childFields_ToolServerTool(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_ToolServerTool_name(ctx, field)
+	case "function":
+		return ec.fieldContext_ToolServerTool_function(ctx, field)
+	case "title":
+		return ec.fieldContext_ToolServerTool_title(ctx, field)
+	case "description":
+		return ec.fieldContext_ToolServerTool_description(ctx, field)
+	case "status":
+		return ec.fieldContext_ToolServerTool_status(ctx, field)
+	case "readOnlyHint":
+		return ec.fieldContext_ToolServerTool_readOnlyHint(ctx, field)
+	case "definition":
+		return ec.fieldContext_ToolServerTool_definition(ctx, field)
+	case "digest":
+		return ec.fieldContext_ToolServerTool_digest(ctx, field)
+	case "acceptedDefinition":
+		return ec.fieldContext_ToolServerTool_acceptedDefinition(ctx, field)
+	case "diff":
+		return ec.fieldContext_ToolServerTool_diff(ctx, field)
+	case "problem":
+		return ec.fieldContext_ToolServerTool_problem(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ToolServerTool", field.Name)
 }
 
 func (ec *executionContext) childFields_ToolTemplate(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
