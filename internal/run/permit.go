@@ -15,7 +15,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
-	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/run/egress"
 	"github.com/gatehouse-agents/gatehouse/internal/run/tools"
 	"github.com/gatehouse-agents/gatehouse/models"
@@ -42,22 +41,8 @@ func (t *turn) check(ctx context.Context, in gate.Input) (*models.Decision, erro
 	}
 	id := decision.Request.ID
 	t.events.add(&models.RunEvent{Kind: models.EventAsk, RequestID: &id})
-	request, err := t.needs.Gate.Approvals.Request(ctx, t.run.Caller(), id, int(approval.MaxTimeout.Seconds()))
-	if err == nil {
-		decision = request.Standing()
-	}
-	if decision.Result == policy.AskUser {
-		t.withdraw(ctx, id)
-	}
-	t.events.add(&models.RunEvent{Kind: models.EventAsk, RequestID: &id})
-	return decision, cmp.Or(err, ctx.Err())
-}
-
-// withdraw cancels a request that nothing waits for any more. If it cannot, the end of the run does.
-func (t *turn) withdraw(ctx context.Context, requestID string) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
-	defer cancel()
-	_, _ = t.needs.Gate.Approvals.Cancel(ctx, t.run.Caller(), requestID)
+	defer t.events.add(&models.RunEvent{Kind: models.EventAsk, RequestID: &id})
+	return tools.Await(ctx, t.needs.Gate.Approvals, t.run.Caller(), decision)
 }
 
 // sandboxMounts are what a sandbox has of its own.
@@ -76,10 +61,11 @@ func (t *turn) permit(ctx context.Context, request agent.Request) (agent.Verdict
 		return agent.Verdict{Reason: "the call names nothing to check"}, nil
 	}
 	in := gate.Input{Action: actions[0], Also: actions[1:], Description: request.Title, Diff: request.Diff}
+	in.LocalServers = true // A tool server's calls are checked as they reach it, so this one is of a server of the agent's own.
 	if in.Machine = machine.InRoots(actions, t.run.Roots); !t.config.Agents.Unsandboxed {
 		in.Confinement = &models.Confinement{Mounts: sandboxMounts()}
 	}
-	decision, err := t.check(ctx, in)
+	decision, err := t.checkCall(ctx, in)
 	switch {
 	case err != nil:
 		return agent.Verdict{Reason: public.Error(ctx, err).Message}, nil

@@ -3,14 +3,9 @@ package tools
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"strings"
 
-	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
-	"github.com/gatehouse-agents/gatehouse/internal/identity"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -39,32 +34,4 @@ func (s *Session) evaluate(ctx context.Context, args permissionArgs) (string, er
 	}
 	text, err := json.Marshal(map[string]any{"result": decision.Result, "decidedBy": decision.DecidedBy, "reason": decision.Reason})
 	return string(text), err
-}
-
-// ForCallers serves the permission tool to agents that run elsewhere, which show a caller's token.
-func ForCallers(identities *identity.Service, checks *gate.Gate) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		p, err := identities.Authenticate(r.Context(), auth.BearerToken(r.Header.Get("Authorization")))
-		if err == nil && !p.IsCaller() {
-			err = fault.Unauthenticated.New("send a caller's token, from callerCreate, not a user's")
-		}
-		if err != nil {
-			shown, status := public.Error(r.Context(), err), http.StatusServiceUnavailable
-			if shown.Code == fault.Unauthenticated {
-				w.Header().Set("WWW-Authenticate", "Bearer")
-				status = http.StatusUnauthorized
-			}
-			http.Error(w, shown.Message, status)
-			return
-		}
-		sessionOf(p, checks).ServeHTTP(w, r)
-	})
-}
-
-func sessionOf(p auth.Principal, checks *gate.Gate) *Session {
-	return &Session{
-		Skills:   []string{"permission"},
-		Check:    func(ctx context.Context, in gate.Input) (*models.Decision, error) { return checks.Check(ctx, p, in, 0) },
-		Evaluate: func(ctx context.Context, in gate.Input) (*models.Decision, error) { return checks.Evaluate(ctx, p, in) },
-	}
 }

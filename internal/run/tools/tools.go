@@ -1,22 +1,20 @@
-// Package tools serves the built-in skills over MCP. Every call is a check, made as it happens.
+// Package tools serves the built-in skills over MCP, tool servers among them. Every call is a check, made as it happens.
 package tools
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
-	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
+	"github.com/gatehouse-agents/gatehouse/internal/toolserver/broker"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
-
-const maxRequest = 4 << 20
 
 // Session is what one agent's tools act on.
 type Session struct {
@@ -28,22 +26,24 @@ type Session struct {
 	Web http.RoundTripper
 	// Check audits, and waits for a person if it must. Evaluate does neither.
 	Check, Evaluate func(context.Context, gate.Input) (*models.Decision, error)
+	// Apps has the tools of tool servers. It may be nil.
+	Apps *broker.Agent
+
+	running running
 }
 
 type tool struct {
 	skill, name string
-	add         func(*mcp.Server, *Session)
+	add         func(*mcp.Server)
 }
 
-var schemas = mcp.NewSchemaCache()
-
 func define[In any](skill, name, description string, readOnly bool, call func(*Session, context.Context, In) (string, error)) tool {
-	return tool{skill, name, func(to *mcp.Server, s *Session) {
+	return tool{skill, name, func(to *mcp.Server) {
 		mcp.AddTool(to, &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: readOnly}},
 			func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
-				text, err := call(s, ctx, in)
+				text, err := call(exchangeOf(ctx).session, ctx, in)
 				if err != nil {
-					return nil, nil, errors.New(public.Error(ctx, err).Message)
+					return failure(ctx, err), nil, nil
 				}
 				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
 			})
@@ -64,49 +64,40 @@ var catalog = []tool{
 	define("permission", "permission", "Find out whether an action would be allowed, denied or put to a person, without doing it.", true, (*Session).evaluate),
 }
 
-// Names lists the session's tools.
+func (s *Session) has(name string) bool {
+	return slices.ContainsFunc(catalog, func(t tool) bool { return t.name == name && slices.Contains(s.Skills, t.skill) })
+}
+
+// Offered names the session's tools, without waiting for any tool server.
+func (s *Session) Offered(ctx context.Context) (names []string, err error) {
+	names = s.Names()
+	apps, err := s.appTools(ctx, broker.AnyAge)
+	for _, t := range apps {
+		names = append(names, t.Name)
+	}
+	return names, err
+}
+
+// Names lists the session's own tools.
 func (s *Session) Names() (names []string) {
 	for _, t := range catalog {
-		if slices.Contains(s.Skills, t.skill) {
+		if s.has(t.name) {
 			names = append(names, t.name)
 		}
 	}
 	return names
 }
 
-func (s *Session) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s.server(r.Context()) }, &mcp.StreamableHTTPOptions{
-		Stateless: true, JSONResponse: true, MaxRequestBodyBytes: maxRequest,
-		// Every request has shown a bearer token, and may have come through a reverse proxy.
-		DisableLocalhostProtection: true,
-	}).ServeHTTP(w, r)
-}
-
-// server's calls end with ctx, which the SDK leaves to clients of its newest protocol.
-func (s *Session) server(ctx context.Context) *mcp.Server {
-	made := mcp.NewServer(&mcp.Implementation{Name: "gatehouse", Version: "1"}, &mcp.ServerOptions{
-		SchemaCache:  schemas,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
-		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
-	})
-	made.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(call context.Context, method string, request mcp.Request) (mcp.Result, error) {
-			call, cancel := context.WithCancel(call)
-			defer cancel()
-			defer context.AfterFunc(ctx, cancel)()
-			return next(call, method, request)
-		}
-	})
-	for _, t := range catalog {
-		if slices.Contains(s.Skills, t.skill) {
-			t.add(made, s)
-		}
+func (s *Session) appTools(ctx context.Context, maxAge time.Duration) ([]*mcp.Tool, error) {
+	if s.Apps == nil {
+		return nil, nil
 	}
-	return made
+	return s.Apps.Tools(ctx, maxAge)
 }
 
 // require returns the decision if it allows, and otherwise the refusal.
 func (s *Session) require(ctx context.Context, in gate.Input) (*models.Decision, error) {
+	in.CallID = exchangeOf(ctx).callID
 	decision, err := s.Check(ctx, in)
 	return decision, Refusal(decision, err)
 }
