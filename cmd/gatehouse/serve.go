@@ -117,7 +117,11 @@ func (o *serveOptions) routes(a *app.App, pages console.Options, address net.Add
 		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins, Limits: o.limits,
 	}))
 	rest.Mount(mux.ServeMux, a)
-	mux.Handle("/mcp", mux.RequireAllowedOrigin(tools.ForCallers(a.Identity, a.Gate)))
+	agents := mux.RequireAllowedOrigin(&tools.Callers{Identity: a.Identity, Gate: a.Gate, Broker: a.Broker})
+	for _, route := range []string{"/mcp", "/mcp/{name}", "/mcp/{name}/{$}"} {
+		mux.Handle(route, agents)
+	}
+	mux.Handle("GET /.well-known/jwks.json", server.JSON(func(call server.Call) (any, error) { return a.Broker.Assertions.Keys(call.Context()) }))
 	authzen.Mount(mux.ServeMux, a)
 	connect.Mount(mux.ServeMux, a.Devices)
 	console.Mount(mux.ServeMux, pages)

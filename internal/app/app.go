@@ -32,6 +32,8 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/rules/toolperm"
 	"github.com/gatehouse-agents/gatehouse/internal/run"
 	"github.com/gatehouse-agents/gatehouse/internal/toolserver"
+	"github.com/gatehouse-agents/gatehouse/internal/toolserver/assertion"
+	"github.com/gatehouse-agents/gatehouse/internal/toolserver/broker"
 	"github.com/gatehouse-agents/gatehouse/internal/webhook"
 	"github.com/gatehouse-agents/gatehouse/internal/webhook/slack"
 )
@@ -65,6 +67,7 @@ type App struct {
 	Directories *directory.Service
 	Runs        *run.Service
 	ToolServers *toolserver.Service
+	Broker      *broker.Broker
 
 	// Subscriptions has a slot for each that is open.
 	Subscriptions *limit.Slots
@@ -137,6 +140,7 @@ func (a *App) build(ctx context.Context) (err error) {
 	a.Webhooks = webhook.New(a.DB, listener, a.Jobs, strings.TrimRight(a.Config.PublicURL, "/"))
 	a.Slack = slack.New(a.DB, listener, a.Approvals, a.Config.Slack, strings.TrimRight(a.Config.PublicURL, "/"))
 	a.ToolServers = toolserver.New(a.DB, a.Snapshots)
+	a.Broker = &broker.Broker{Servers: a.ToolServers, Snapshots: a.Snapshots, Assertions: assertion.NewSigner(a.DB)}
 	a.loops = append(a.loops, a.ToolServers.Run)
 	a.Runs = run.New(run.Needs{
 		Gate: a.Gate, Jobs: a.Jobs, Identity: a.Identity, Profiles: a.Profiles, Skills: a.Skills, Directories: a.Directories, Agents: agents,
