@@ -4,8 +4,10 @@ package bridge
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"net/http"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -15,7 +17,8 @@ func Serve(ctx context.Context, url, token string, agent mcp.Transport) error {
 	// The client has no time limit, since a call may wait for a person.
 	transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: &bearer{token: token}}, DisableStandaloneSSE: true}
 	self := &mcp.Implementation{Name: "gatehouse", Version: "1"}
-	upstream, err := mcp.NewClient(self, nil).Connect(ctx, transport, nil)
+	var waiting progress
+	upstream, err := mcp.NewClient(self, &mcp.ClientOptions{ProgressNotificationHandler: waiting.passOn}).Connect(ctx, transport, nil)
 	if err != nil {
 		return fmt.Errorf("reach the run's tools: %w", err)
 	}
@@ -25,7 +28,7 @@ func Serve(ctx context.Context, url, token string, agent mcp.Transport) error {
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
-	for tool, err := range upstream.Tools(ctx, nil) { // A run's tools do not change.
+	for tool, err := range upstream.Tools(ctx, nil) { // The server refuses a tool that is withheld later.
 		if err != nil {
 			return fmt.Errorf("list the run's tools: %w", err)
 		}
@@ -33,6 +36,9 @@ func Serve(ctx context.Context, url, token string, agent mcp.Transport) error {
 			params := &mcp.CallToolParams{Name: tool.Name}
 			if len(call.Params.Arguments) > 0 {
 				params.Arguments = call.Params.Arguments
+			}
+			if call.Params.GetProgressToken() != nil {
+				defer waiting.follow(call, params)()
 			}
 			result, err := upstream.CallTool(ctx, params)
 			if err != nil {
@@ -43,6 +49,25 @@ func Serve(ctx context.Context, url, token string, agent mcp.Transport) error {
 		})
 	}
 	return server.Run(ctx, agent)
+}
+
+// progress holds the agent's calls that want to hear of theirs, by the token that the server was given.
+type progress struct{ calls sync.Map }
+
+func (p *progress) follow(call *mcp.CallToolRequest, sent *mcp.CallToolParams) (stop func()) {
+	token := rand.Text()
+	sent.SetProgressToken(token)
+	p.calls.Store(token, call)
+	return func() { p.calls.Delete(token) }
+}
+
+func (p *progress) passOn(ctx context.Context, news *mcp.ProgressNotificationClientRequest) {
+	token, _ := news.Params.ProgressToken.(string)
+	if found, ok := p.calls.Load(token); ok {
+		call := found.(*mcp.CallToolRequest)
+		news.Params.ProgressToken = call.Params.GetProgressToken()
+		_ = call.Session.NotifyProgress(ctx, news.Params) // An agent that is gone ends the bridge.
+	}
 }
 
 // bearer adds the token. Its zero Transport uses no proxy.

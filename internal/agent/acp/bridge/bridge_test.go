@@ -31,24 +31,28 @@ func tools(t *testing.T) (url string, waiting <-chan bool) {
 			}
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: in.Text}}}, nil, nil
 		})
-		mcp.AddTool(made, &mcp.Tool{Name: "wait"}, func(context.Context, *mcp.CallToolRequest, words) (*mcp.CallToolResult, any, error) {
+		mcp.AddTool(made, &mcp.Tool{Name: "wait"}, func(ctx context.Context, call *mcp.CallToolRequest, _ words) (*mcp.CallToolResult, any, error) {
+			assert.NoError(t, call.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: call.Params.GetProgressToken(), Progress: 1, Message: "Waiting"}))
 			news <- true
 			<-r.Context().Done()
 			news <- false
 			return nil, nil, r.Context().Err()
 		})
-		mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return made }, &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true}).ServeHTTP(w, r)
+		mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return made }, &mcp.StreamableHTTPOptions{Stateless: true}).ServeHTTP(w, r)
 	}))
 	t.Cleanup(server.Close)
 	return server.URL, news
 }
 
-func TestCallsRefusalsAndCancellationsPassThrough(t *testing.T) {
+func TestCallsRefusalsProgressAndCancellationsPassThrough(t *testing.T) {
 	url, waiting := tools(t)
 	ours, theirs := mcp.NewInMemoryTransports()
 	ended := make(chan error, 1)
 	go func() { ended <- Serve(t.Context(), url, "run-token", ours) }()
-	agent, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(t.Context(), theirs, nil)
+	progress := make(chan *mcp.ProgressNotificationParams, 1)
+	agent, err := mcp.NewClient(&mcp.Implementation{Name: "agent"}, &mcp.ClientOptions{
+		ProgressNotificationHandler: func(_ context.Context, news *mcp.ProgressNotificationClientRequest) { progress <- news.Params },
+	}).Connect(t.Context(), theirs, nil)
 	require.NoError(t, err)
 
 	listed, err := agent.ListTools(t.Context(), nil)
@@ -59,8 +63,11 @@ func TestCallsRefusalsAndCancellationsPassThrough(t *testing.T) {
 
 	ctx, giveUp := context.WithCancel(t.Context())
 	defer giveUp()
-	go func() { _, _ = agent.CallTool(ctx, &mcp.CallToolParams{Name: "wait"}) }()
+	go func() {
+		_, _ = agent.CallTool(ctx, &mcp.CallToolParams{Name: "wait", Meta: mcp.Meta{"progressToken": 7}})
+	}()
 	require.True(t, <-waiting)
+	assert.Equal(t, &mcp.ProgressNotificationParams{ProgressToken: 7.0, Progress: 1, Message: "Waiting"}, <-progress)
 
 	refused, err := agent.CallTool(t.Context(), &mcp.CallToolParams{Name: "echo"})
 	require.NoError(t, err, "one call that waits holds no other")
