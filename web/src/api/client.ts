@@ -34,6 +34,8 @@ notifyManager.setScheduler((notify) => queueMicrotask(notify));
 export class Api {
   readonly endpoint: string;
   readonly tokens: Tokens;
+  /** Tells this site's other tabs that something has changed, and nothing more. */
+  readonly otherTabs: BroadcastChannel | undefined;
   readonly views = new QueryClient({
     // A device that calls itself offline can still reach a server of its own.
     defaultOptions: { queries: { gcTime: 0, retry: false, networkMode: "always" } },
@@ -43,6 +45,7 @@ export class Api {
 
   constructor({ url, token, onUnauthenticated }: ApiOptions) {
     this.endpoint = `${url.replace(/\/+$/, "")}/graphql`;
+    this.otherTabs = channelFor(this.endpoint);
     this.tokens = new Tokens(token);
     this.#onUnauthenticated = onUnauthenticated;
   }
@@ -70,6 +73,7 @@ export class Api {
   async mutate<Data, Variables>(operation: Operation<Data, Variables>, variables: Variables): Promise<Data> {
     const data = await this.query(operation, variables);
     this.reloadViews();
+    this.otherTabs?.postMessage("changed");
     return data;
   }
 
@@ -103,6 +107,15 @@ export class Api {
     if (!data)
       throw new ApiError(response.status === 401 ? "unauthenticated" : "unreachable", `HTTP ${response.status}`);
     return data;
+  }
+}
+
+/** A browser that blocks a site's storage may refuse it a channel too. */
+function channelFor(endpoint: string): BroadcastChannel | undefined {
+  try {
+    return new BroadcastChannel(`gatehouse ${endpoint}`);
+  } catch {
+    return undefined;
   }
 }
 

@@ -35,6 +35,9 @@ export const common = defineMessages({
     showAll: (hidden: number) => `Cut short: show the other ${hidden} characters`,
     showLess: "Show less",
     hiddenCharacter: "A character that is normally invisible",
+    arguments: "Arguments",
+    noArguments: "No arguments",
+    moreValues: (count: number) => `Cut short: ${count} more ${count === 1 ? "value" : "values"} to show`,
     permissionType: {
       NETWORK_ACCESS: "Network",
       FILE_ACCESS: "File",
@@ -91,6 +94,9 @@ export const common = defineMessages({
     showAll: (hidden) => `内容已截断：显示其余 ${hidden} 个字符`,
     showLess: "收起",
     hiddenCharacter: "通常不可见的字符",
+    arguments: "参数",
+    noArguments: "没有参数",
+    moreValues: (count) => `内容已截断：还有 ${count} 个值可显示`,
     permissionType: {
       NETWORK_ACCESS: "网络",
       FILE_ACCESS: "文件",

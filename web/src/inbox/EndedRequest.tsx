@@ -5,6 +5,7 @@ import type { RequestStatus } from "../gql/graphql";
 import { useFormat, useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
 import {
+  Arguments,
   Badge,
   Button,
   CodeBlock,
@@ -46,6 +47,7 @@ export function EndedRequest({ request }: { request: Request }): ReactNode {
         <Badge tone={tones[status]}>{t.status[status]}</Badge>
       </RequestHeading>
       <CodeBlock text={request.resource} />
+      <Arguments brief text={request.arguments} />
       <FurtherActions of={request} />
       {request.open && <Approvals request={request} />}
       {request.answeredByUserId && (

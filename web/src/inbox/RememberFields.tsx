@@ -30,6 +30,7 @@ export function ReachFields({ request, value, onChange }: Props & { request: Req
   const viewer = useViewer();
   const own = request.caller.ownerUserId === viewer.id;
   const offered = { CONVERSATION: Boolean(request.conversationId), CALLER: true, USER: own || viewer.role === "ADMIN" };
+  const hasArguments = [request, ...request.also].some((action) => action.arguments);
   return (
     <div className="columns">
       <SelectField
@@ -43,10 +44,11 @@ export function ReachFields({ request, value, onChange }: Props & { request: Req
       <SelectField
         label={t.match}
         value={value.match}
-        options={optionsOf(t.matches)}
+        options={optionsOf(hasArguments ? t.functionMatches : t.matches)}
         onChange={(match) => onChange({ ...value, match })}
       />
       <div className="stack tight request-prefixes">
+        {hasArguments && <p className="hint">{t.functionHints[value.match]}</p>}
         {value.match === "prefixes" ? (
           <Prefixes request={request} value={value} onChange={onChange} />
         ) : (

@@ -5,7 +5,7 @@ import { graphql } from "../gql";
 import type { PermissionType } from "../gql/graphql";
 import { useFormat, useMessages } from "../i18n";
 import { useViewer } from "../session/viewer";
-import { CodeBlock, Diff, Facts, FurtherActions, Notice, Parts, Reason, revealed, SafeText } from "../ui";
+import { Arguments, CodeBlock, Diff, Facts, FurtherActions, Notice, Parts, Reason, revealed, SafeText } from "../ui";
 import { messages } from "./messages";
 import type { Request } from "./operations";
 
@@ -62,12 +62,18 @@ function partsWorthShowing({ resource, also, parts }: Request): Request["parts"]
   return others.length === 0 || (othersAsk && also.length === 0) ? others : parts;
 }
 
+/** Whether it can stay in sight, and leave room to read the rest of its card. */
+const isShort = (resource: string): boolean => resource.length <= 120 && !resource.includes("\n");
+
 export function RequestDetails({ request }: { request: Request }): ReactNode {
   const t = useMessages(messages);
   const code = (text: string | null | undefined): ReactNode => (text ? <SafeText code text={text} /> : null);
   return (
     <>
-      <CodeBlock text={request.resource} />
+      <div className={isShort(request.resource) ? "request-subject" : undefined}>
+        <CodeBlock text={request.resource} />
+      </div>
+      <Arguments text={request.arguments} />
       <FurtherActions of={request} />
       {request.warning && (
         <Notice tone="warning">

@@ -68,6 +68,11 @@ export const messages = defineMessages({
     scopeOfOwner: "All of the owner's agents",
     match: "Covers",
     matches: { exact: "Exactly this", prefixes: "These prefixes" },
+    functionMatches: { exact: "These arguments only", prefixes: "These prefixes, any arguments" },
+    functionHints: {
+      exact: "The answer holds only for a call with these same arguments.",
+      prefixes: "A prefix covers every call of a function whose name it matches, whatever the arguments.",
+    },
     prefix: (position: number) => `Prefix ${position}`,
     exactHint: "The same command line in the same folder, with all that it does.",
     keptEffects: "An approval also covers these effects:",
@@ -149,6 +154,11 @@ export const messages = defineMessages({
     scopeOfOwner: "所有者的所有智能体",
     match: "匹配范围",
     matches: { exact: "完全相同的请求", prefixes: "按前缀匹配" },
+    functionMatches: { exact: "仅限这些参数", prefixes: "按前缀匹配，不限参数" },
+    functionHints: {
+      exact: "此答复只适用于参数完全相同的调用。",
+      prefixes: "前缀适用于名称匹配的函数的所有调用，无论参数是什么。",
+    },
     prefix: (position) => `前缀 ${position}`,
     exactHint: "同一目录下完全相同的命令行，包括它所做的一切。",
     keptEffects: "批准后，以下操作也会放行：",

@@ -8,12 +8,14 @@ graphql(`
     status
     permissionType
     resource
+    arguments
     access
     cwd
     tool
     also {
       permissionType
       resource
+      arguments
       access
       tool
       cwd

@@ -1,5 +1,5 @@
 import { Sparkles } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { type Paged, useCreation, useMutation, usePaged } from "../api";
 import type { ContextKind, ContextRefInput } from "../gql/graphql";
 import { useMessages } from "../i18n";
@@ -17,7 +17,8 @@ interface Props {
   conversationId: string | undefined;
   contextRefs: ContextRefInput[];
   defaultKinds: ContextKind[];
-  onConversation: (id: string) => void;
+  /** With undefined when the conversation turns out to be deleted. */
+  onConversation: (id: string | undefined) => void;
 }
 
 export function Chat({ choice, conversationId, contextRefs, defaultKinds, onConversation }: Props): ReactNode {
@@ -32,6 +33,13 @@ export function Chat({ choice, conversationId, contextRefs, defaultKinds, onConv
   const runs = saved.data?.toReversed() ?? [];
   if (latest && latest.conversationId === conversationId && !runs.some(({ id }) => id === latest.id)) runs.push(latest);
   const going = runs.find((run) => !run.receipt);
+  const disabled = !choice.agent.available || choice.profile?.canRun === false;
+
+  const gone = saved.data?.length === 0;
+  const onGone = useEffectEvent(() => onConversation(undefined));
+  useEffect(() => {
+    if (gone) onGone();
+  }, [gone]);
 
   async function send(prompt: string, attached: ContextRefInput[]): Promise<boolean> {
     const input = {
@@ -49,6 +57,15 @@ export function Chat({ choice, conversationId, contextRefs, defaultKinds, onConv
     return true;
   }
 
+  // A page's text is dropped when its run ends, so what is still on offer is attached again.
+  function goOn(run: Run): void {
+    const again = contextRefs.filter(({ kind, ref }) =>
+      run.contextRefs.some((had) => had.kind === kind && had.ref === ref),
+    );
+    void send(t.continuePrompt, again);
+  }
+  const continuable = disabled || going || start.busy ? undefined : runs.at(-1);
+
   return (
     <>
       <Transcript key={conversationId}>
@@ -65,7 +82,7 @@ export function Chat({ choice, conversationId, contextRefs, defaultKinds, onConv
         )}
         {conversationId && runs.length === 0 && saved.loading && <Loading />}
         {runs.map((run) => (
-          <Turn key={run.id} run={run} />
+          <Turn key={run.id} run={run} onContinue={run === continuable ? () => goOn(run) : undefined} />
         ))}
       </Transcript>
       <div className="sidebar-footer stack tight">
@@ -74,7 +91,7 @@ export function Chat({ choice, conversationId, contextRefs, defaultKinds, onConv
         <Composer
           contextRefs={contextRefs}
           defaultKinds={defaultKinds}
-          disabled={!choice.agent.available || choice.profile?.canRun === false}
+          disabled={disabled}
           busy={start.busy}
           onSend={send}
           onStop={going && (() => void cancel.run({ id: going.id }))}

@@ -10,22 +10,15 @@ import { type Agent, type Conversation, conversationsQuery, deleteConversationMu
 interface Props {
   agents: Agent[];
   onOpen: (conversation: Conversation) => void;
-  onDeleted: (id: string) => void;
 }
 
-export function Conversations({ agents, onOpen, onDeleted }: Props): ReactNode {
+export function Conversations({ agents, onOpen }: Props): ReactNode {
   const t = useMessages(messages);
   const format = useFormat();
   const conversations = usePaged(conversationsQuery, {}, (data) => data.conversations);
   const words = useMessages(common);
   const removal = useMutation(deleteConversationMutation);
   const [doomed, setDoomed] = useState<Conversation>();
-
-  async function remove(id: string): Promise<unknown> {
-    const data = await removal.run({ id });
-    if (data) onDeleted(id);
-    return data;
-  }
 
   return (
     <div className="sidebar-scroll stack">
@@ -60,7 +53,7 @@ export function Conversations({ agents, onOpen, onDeleted }: Props): ReactNode {
           title={t.deleteConversation}
           submitLabel={words.delete}
           action={removal}
-          onSubmit={() => remove(doomed.id)}
+          onSubmit={() => removal.run({ id: doomed.id })}
           onClose={() => setDoomed(undefined)}
         >
           <p className="strong">

@@ -4,7 +4,7 @@ import { usePaged } from "../api";
 import { useFormat, useMessages } from "../i18n";
 import { common } from "../i18n/common";
 import { messages as skillMessages } from "../skills/messages";
-import { Await, Badge, Facts, MoreActions, Notice, ResultBadge, revealed, SafeText } from "../ui";
+import { Arguments, Await, Badge, Facts, MoreActions, Notice, ResultBadge, revealed, SafeText } from "../ui";
 import { messages } from "./messages";
 import { decisionsQuery, type Receipt } from "./operations";
 
@@ -79,16 +79,19 @@ function Particulars({ receipt }: { receipt: Receipt }): ReactNode {
         {(entries) => (
           <ul className="plain-list stack tight" aria-label={t.decisions}>
             {entries.map((entry) => (
-              <li key={entry.id} className="step">
-                <span className="grow">
-                  <SafeText code text={entry.resource} limit={200} />
-                  <MoreActions of={entry} />
-                  <p className="hint safe-text">
-                    {words.stage[entry.decidedBy]}
-                    {entry.answeredByUserId && ` · ${revealed(entry.answeredByUserId)}`}
-                  </p>
-                </span>
-                <ResultBadge result={entry.result} />
+              <li key={entry.id} className="stack tight">
+                <div className="step">
+                  <div className="grow">
+                    <SafeText code text={entry.resource} limit={200} />
+                    <MoreActions of={entry} />
+                    <p className="hint safe-text">
+                      {words.stage[entry.decidedBy]}
+                      {entry.answeredByUserId && ` · ${revealed(entry.answeredByUserId)}`}
+                    </p>
+                  </div>
+                  <ResultBadge result={entry.result} />
+                </div>
+                <Arguments brief text={entry.arguments} />
               </li>
             ))}
           </ul>

@@ -1,6 +1,7 @@
 import { Bot, Brain, FlaskConical, SquarePen } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { useQuery } from "../api";
+import { useFreshViews } from "../api/freshness";
 import type { AgentsQuery, ContextRefInput } from "../gql/graphql";
 import { useMessages } from "../i18n";
 import { type Preferences, usePreferences } from "../settings/preferences";
@@ -9,21 +10,29 @@ import { Await, Badge, Empty, IconButton, Notice, optionsOf, SafeText, Tabs } fr
 import { AgentSelector, type Choice, choicesOf } from "./AgentSelector";
 import { Chat } from "./Chat";
 import { Conversations } from "./Conversations";
+import { useHostEvents } from "./hostEvents";
 import { messages } from "./messages";
-import { agentsQuery, type Conversation } from "./operations";
+import { agentsQuery, type Conversation, pulseQuery, recentRunsQuery } from "./operations";
+import { usePlace } from "./place";
 import { SkillsPanel } from "./SkillsPanel";
 
 export function Sidebar({ contextRefs }: { contextRefs: ContextRefInput[] }): ReactNode {
   const t = useMessages(messages);
   const catalog = useQuery(agentsQuery, {});
   const preferences = usePreferences();
+  const recent = useQuery(recentRunsQuery, {});
+  const frame = useRef<HTMLElement>(null);
+  useFreshViews(pulseQuery);
+  useHostEvents(frame, recent.data?.runs.nodes);
+  // No run can start before the recent ones are known, or it would be taken for history.
+  const missing = [catalog, preferences, recent].find(({ data }) => !data);
   return (
-    <section className="sidebar" aria-label={t.title}>
-      {catalog.data && preferences.data ? (
+    <section ref={frame} className="sidebar" aria-label={t.title}>
+      {catalog.data && preferences.data && !missing ? (
         <Workspace catalog={catalog.data} preferences={preferences.data} contextRefs={contextRefs} />
       ) : (
         <div className="sidebar-scroll">
-          <Await<unknown> query={catalog.data ? preferences : catalog}>{() => null}</Await>
+          <Await<unknown> query={missing ?? catalog}>{() => null}</Await>
         </div>
       )}
     </section>
@@ -46,25 +55,23 @@ function preferred(choices: Choice[], preferences: Preferences): Choice | undefi
 function Workspace({ catalog, preferences, contextRefs }: Props): ReactNode {
   const t = useMessages(messages);
   const [tab, setTab] = useState<keyof typeof t.tabs>("chat");
-  const [picked, setPicked] = useState<{ agentId: string; key: string }>();
-  const [conversationId, setConversationId] = useState<string>();
+  const [place, setPlace] = usePlace();
+  const conversationId = place?.conversationId;
 
   const choices = choicesOf(catalog.agents, catalog.agentProfiles);
   const ofAgent = (id: string | undefined): Choice[] => choices.filter(({ agent }) => agent.id === id);
   const choice =
-    choices.find(({ key }) => key === picked?.key) ?? ofAgent(picked?.agentId)[0] ?? preferred(choices, preferences);
+    choices.find(({ key }) => key === place?.key) ?? ofAgent(place?.agentId)[0] ?? preferred(choices, preferences);
   if (!choice) return <Empty icon={Bot} title={t.noAgents} />;
   const hermes = choice.agent.id === "hermes" ? choice : preferred(ofAgent("hermes"), preferences);
 
   // A conversation stays with the profile that it began under.
   function choose({ agent, key }: Choice, conversation?: string): void {
-    setPicked({ agentId: agent.id, key });
-    setConversationId(conversation);
+    setPlace({ agentId: agent.id, key, conversationId: conversation });
   }
 
   function open({ id, agentId, profileId }: Conversation): void {
-    setPicked({ agentId, key: profileId });
-    setConversationId(id);
+    setPlace({ agentId, key: profileId, conversationId: id });
     setTab("chat");
   }
 
@@ -100,13 +107,7 @@ function Workspace({ catalog, preferences, contextRefs }: Props): ReactNode {
           {chat}
         </div>
         {tab === "skills" && <SkillsPanel hermes={hermes?.profile} hideBuiltins={preferences.hideBuiltinSkills} />}
-        {tab === "history" && (
-          <Conversations
-            agents={catalog.agents}
-            onOpen={open}
-            onDeleted={(id) => id === conversationId && setConversationId(undefined)}
-          />
-        )}
+        {tab === "history" && <Conversations agents={catalog.agents} onOpen={open} />}
       </Tabs>
     </>
   );

@@ -2,7 +2,17 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { useMessages } from "../i18n";
 import { messages } from "./messages";
 
-/** Follows the end of a growing conversation, unless the reader has scrolled up. */
+const nearEnd = 60;
+const gapAboveAsk = 8;
+
+/** The end, or the top of an ask that does not fit above it: what it asks for comes before its buttons. */
+function furthest(frame: HTMLElement): number {
+  const ask = frame.querySelector(".request:has(.request-answer:not([hidden]))");
+  if (!ask) return frame.scrollHeight;
+  return frame.scrollTop + ask.getBoundingClientRect().top - frame.getBoundingClientRect().top - gapAboveAsk;
+}
+
+/** Follows a growing conversation, unless the reader has scrolled up. */
 export function Transcript({ children }: { children: ReactNode }): ReactNode {
   const t = useMessages(messages);
   const frame = useRef<HTMLDivElement>(null);
@@ -11,10 +21,13 @@ export function Transcript({ children }: { children: ReactNode }): ReactNode {
   useEffect(() => {
     const [outer, inner] = [frame.current, content.current];
     if (!outer || !inner) return;
-    let lastHeight = 0;
+    // How far it has been scrolled for the reader. Whoever is there, or further down, is following.
+    let reached = 0;
     const observer = new ResizeObserver(() => {
-      if (outer.scrollTop + outer.clientHeight > lastHeight - 60) outer.scrollTop = outer.scrollHeight;
-      lastHeight = outer.scrollHeight;
+      const end = outer.scrollHeight - outer.clientHeight;
+      const following = outer.scrollTop > Math.min(reached, end) - nearEnd;
+      reached = Math.min(furthest(outer), end);
+      if (following && reached > outer.scrollTop) outer.scrollTop = reached;
     });
     observer.observe(inner);
     return () => observer.disconnect();

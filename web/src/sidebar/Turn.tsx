@@ -1,21 +1,47 @@
 import { Check, CircleDashed, LoaderCircle, Paperclip, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { useMutation } from "../api";
+import { type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
+import { useApi, useMutation } from "../api";
 import { useMessages } from "../i18n";
 import { Ask } from "../inbox/Ask";
-import { Button, ErrorNotice, Notice, SafeText, StillButton } from "../ui";
+import { ErrorNotice, Notice, SafeText, StillButton } from "../ui";
 import { Markdown } from "./Markdown";
 import { messages } from "./messages";
+import { CutOff, ModelTrouble, Refusal } from "./notices";
 import { answerMutation, type Run, type RunEvent } from "./operations";
 import { ReceiptCard } from "./ReceiptCard";
 import { useProgress } from "./steps";
 
-/** A prompt and what came of it. A run that had ended before it was opened shows its steps on request. */
-export function Turn({ run }: { run: Run }): ReactNode {
+/** Whether the element has been on screen. */
+function useSeen(element: RefObject<HTMLElement | null>): boolean {
+  const [seen, setSeen] = useState(false);
+  useEffect(() => {
+    if (seen || !element.current) return;
+    const observer = new IntersectionObserver((entries) => setSeen(entries.some((entry) => entry.isIntersecting)));
+    observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [element, seen]);
+  return seen;
+}
+
+/** A prompt and what came of it. A run that had ended shows its reply alone until it is seen and its steps are read. */
+export function Turn({ run, onContinue }: { run: Run; onContinue?: () => void }): ReactNode {
   const t = useMessages(messages);
-  const [following, setFollowing] = useState(!run.receipt);
+  const api = useApi();
+  const frame = useRef<HTMLDivElement>(null);
+  const [live] = useState(!run.receipt);
+  const seen = useSeen(frame);
+  const { steps, started, ended, offline, trouble } = useProgress(run.id, live || seen);
+  const going = !ended && !run.receipt;
+  const asking = steps.some(
+    ({ request, question }) => request?.viewerCanApprove === true || (question && !question.answeredOptionId),
+  );
+
+  useEffect(() => {
+    if (live && ended) api.reloadViews();
+  }, [api, live, ended]);
+
   return (
-    <div className="turn">
+    <div ref={frame} className="turn">
       <div className="prompt">
         <SafeText text={run.prompt} />
         {run.contextRefs.map(({ kind, ref, title }) => (
@@ -24,39 +50,21 @@ export function Turn({ run }: { run: Run }): ReactNode {
           </p>
         ))}
       </div>
-      {following ? (
-        <Steps run={run} />
+      {live || ended ? (
+        steps.map((step, index) => <Step key={index} step={step} runId={run.id} ended={ended} />)
       ) : (
-        <>
-          <Markdown text={run.output} />
-          <Button variant="ghost" size="small" onClick={() => setFollowing(true)}>
-            {t.steps}
-          </Button>
-        </>
+        <Markdown text={run.output} />
       )}
-      {run.receipt && <ReceiptCard receipt={run.receipt} />}
-    </div>
-  );
-}
-
-function Steps({ run }: { run: Run }): ReactNode {
-  const t = useMessages(messages);
-  const { steps, started, ended, offline } = useProgress(run.id);
-  const asking = steps.some(
-    ({ request, question }) => request?.viewerCanApprove === true || (question && !question.answeredOptionId),
-  );
-  return (
-    <>
-      {steps.map((step, index) => (
-        <Step key={index} step={step} runId={run.id} ended={ended} />
-      ))}
-      {offline && <Notice tone="warning">{t.reconnecting}</Notice>}
-      {!ended && !run.receipt && (
+      {going && offline && <Notice tone="warning">{t.reconnecting}</Notice>}
+      {going && trouble && <ModelTrouble notice={trouble} />}
+      {going && (
         <p className="step hint" role="status">
           <LoaderCircle className="spin" /> {asking ? t.waitingForYou : t.status[started ? "RUNNING" : "QUEUED"]}
         </p>
       )}
-    </>
+      {run.receipt && <CutOff receipt={run.receipt} onContinue={onContinue} />}
+      {run.receipt && <ReceiptCard receipt={run.receipt} />}
+    </div>
   );
 }
 
@@ -64,7 +72,8 @@ const toolIcons = { PENDING: CircleDashed, RUNNING: LoaderCircle, COMPLETED: Che
 
 function Step({ step, runId, ended }: { step: RunEvent; runId: string; ended: boolean }): ReactNode {
   const t = useMessages(messages);
-  const { toolCall, request, question } = step;
+  const { toolCall, request, question, notice } = step;
+  if (notice) return <Refusal notice={notice} />;
   if (request) return <Ask request={request} ended={ended} />;
   if (question) return <Question question={question} runId={runId} ended={ended} />;
   if (toolCall) {

@@ -1,10 +1,12 @@
 import { graphql } from "../gql";
-import type { AgentsQuery, ConversationsQuery, RunEventsSubscription } from "../gql/graphql";
+import type { AgentsQuery, ConversationsQuery, RecentRunsQuery, RunEventsSubscription } from "../gql/graphql";
 
 export type { ReceiptFragment as Receipt, TurnFragment as Run } from "../gql/graphql";
 export type Agent = AgentsQuery["agents"][number];
 export type Conversation = ConversationsQuery["conversations"]["nodes"][number];
 export type RunEvent = RunEventsSubscription["runEvents"];
+export type RunNotice = NonNullable<RunEvent["notice"]>;
+export type RecentRun = RecentRunsQuery["runs"]["nodes"][number];
 
 graphql(`
   fragment Receipt on RunReceipt {
@@ -22,6 +24,7 @@ graphql(`
     startedAt
     endedAt
     error
+    stopReason
     agentProfileRef {
       kind
       displayName
@@ -102,6 +105,45 @@ export const turnsQuery = graphql(`
   }
 `);
 
+export const recentRunsQuery = graphql(`
+  query RecentRuns {
+    runs(first: 30) {
+      nodes {
+        id
+        conversationId
+        status
+        createdAt
+        cursor
+      }
+    }
+  }
+`);
+
+/** A small answer that changes when a run starts, a conversation goes, or a preference or a switch is set. */
+export const pulseQuery = graphql(`
+  query SidebarPulse {
+    conversations(first: 30) {
+      nodes {
+        id
+        updatedAt
+      }
+    }
+    skills {
+      name
+      enabled
+      lock
+    }
+    viewer {
+      preferences {
+        defaultProfileId
+        hideBuiltinSkills
+        reasonixMemoryEnabled
+        defaultContextKinds
+      }
+    }
+  }
+`);
+
 export const decisionsQuery = graphql(`
   query ReceiptDecisions($runId: ID!, $after: String) {
     run(id: $runId) {
@@ -110,6 +152,7 @@ export const decisionsQuery = graphql(`
           nodes {
             id
             resource
+            arguments
             also {
               permissionType
             }
@@ -181,6 +224,31 @@ export const runEvents = graphql(`
           id
           label
         }
+      }
+      notice {
+        kind
+        title
+        reason
+        comment
+        requestId
+        seconds
+      }
+    }
+  }
+`);
+
+export const runEndings = graphql(`
+  subscription RunEndings($runId: ID!, $after: String) {
+    runEvents(runId: $runId, after: $after) {
+      cursor
+      toolCall {
+        id
+        title
+        status
+      }
+      receipt {
+        status
+        stopReason
       }
     }
   }

@@ -1,13 +1,18 @@
 import { useEffect, useState } from "react";
 import { useApi } from "../api";
 import { follow } from "../api/follow";
-import { type RunEvent, runEvents } from "./operations";
+import { type RunEvent, runEvents, type RunNotice } from "./operations";
 
 const paintMs = 50;
 
 function identity(event: RunEvent): string | undefined {
   const id = (event.toolCall ?? event.request ?? event.question)?.id;
   return id && `${event.kind}/${id}`;
+}
+
+/** Whether an ask's card already says who refused, and with what comment. */
+function isOnCard({ requestId }: RunNotice, steps: RunEvent[]): boolean {
+  return steps.some(({ request }) => request && request.id === requestId && request.answeredByUserId);
 }
 
 /** Joins pieces of text, and lets a later tool call, ask or question replace its earlier state in place. */
@@ -19,6 +24,8 @@ function withEvents(steps: RunEvent[], events: RunEvent[]): RunEvent[] {
     if (id) {
       const index = next.findLastIndex((step) => identity(step) === id);
       next[index < 0 ? next.length : index] = event;
+    } else if (event.notice) {
+      if (event.notice.kind === "REFUSED" && !isOnCard(event.notice, next)) next.push(event);
     } else if (event.text) {
       if (last?.kind === event.kind) next[next.length - 1] = { ...last, text: `${last.text}${event.text}` };
       else next.push(event);
@@ -32,14 +39,17 @@ interface Progress {
   started: boolean;
   ended: boolean;
   offline: boolean;
+  /** Set while the latest word is that the model is silent or failing. */
+  trouble?: RunNotice;
 }
 
 /** A run's events from its start, resumed from the cursor after a lost connection or an expired token. */
-export function useProgress(runId: string): Progress {
+export function useProgress(runId: string, wanted: boolean): Progress {
   const api = useApi();
   const [progress, setProgress] = useState<Progress>({ steps: [], started: false, ended: false, offline: false });
 
   useEffect(() => {
+    if (!wanted) return;
     const abort = new AbortController();
     const waiting: RunEvent[] = [];
     let steps: RunEvent[] = [];
@@ -50,8 +60,10 @@ export function useProgress(runId: string): Progress {
     function paint(ended: boolean): void {
       clearTimeout(timer);
       timer = undefined;
+      const notice = waiting.at(-1)?.notice;
+      const trouble = !ended && notice && notice.kind !== "REFUSED" ? notice : undefined;
       steps = withEvents(steps, waiting.splice(0));
-      setProgress((last) => ({ ...last, steps, started: true, ended }));
+      setProgress((last) => ({ ...last, steps, started: true, ended, trouble }));
     }
 
     void follow(
@@ -66,7 +78,6 @@ export function useProgress(runId: string): Progress {
           if (event.kind === "ENDED") {
             abort.abort();
             paint(true);
-            api.reloadViews();
           } else {
             waiting.push(event);
             timer ??= setTimeout(paint, paintMs, false);
@@ -79,7 +90,7 @@ export function useProgress(runId: string): Progress {
       abort.abort();
       clearTimeout(timer);
     };
-  }, [api, runId]);
+  }, [api, runId, wanted]);
 
   return progress;
 }

@@ -2,13 +2,14 @@ import type { ReactNode } from "react";
 import type { ActionInput } from "../gql/graphql";
 import { useMessages } from "../i18n";
 import { common } from "../i18n/common";
+import { Arguments } from "./Arguments";
 import { CodeBlock } from "./CodeBlock";
 import { SafeText } from "./SafeText";
 
 /** What a tool call does besides its first action, in full. */
 export function FurtherActions({ of }: { of: { also?: ActionInput[] | null; cwd?: string | null } }): ReactNode {
   const t = useMessages(common);
-  return of.also?.map(({ permissionType, resource, access, cwd }, index) => (
+  return of.also?.map(({ permissionType, resource, access, cwd, arguments: given }, index) => (
     <figure key={index} className="stack tight">
       <figcaption className="hint">
         {[t.also, t.permissionType[permissionType], access && t.access[access]].filter(Boolean).join(" · ")}
@@ -20,6 +21,7 @@ export function FurtherActions({ of }: { of: { also?: ActionInput[] | null; cwd?
         )}
       </figcaption>
       <CodeBlock text={resource} />
+      <Arguments text={given} />
     </figure>
   ));
 }

@@ -1,9 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useMessages } from "../i18n";
 import { common } from "../i18n/common";
-
-// Controls, format and direction marks, fillers, blank Braille, and every space but the plain one.
-const invisible = /((?![ \t\n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/gu;
+import { splitAtInvisible } from "./invisible";
 
 function codePoint(character: string): string {
   return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
@@ -11,7 +9,9 @@ function codePoint(character: string): string {
 
 /** For places that take no markup, such as an option, a label or a notification. */
 export function revealed(text: string): string {
-  return text.replace(invisible, (character) => `[${codePoint(character)}]`);
+  return splitAtInvisible(text)
+    .map((piece, index) => (index % 2 === 0 ? piece : `[${codePoint(piece)}]`))
+    .join("");
 }
 
 interface SafeTextProps {
@@ -32,7 +32,7 @@ export function SafeText({ text, code, limit = 2000 }: SafeTextProps): ReactNode
   return (
     <>
       <span className={code ? "safe-text safe-code" : "safe-text"}>
-        {shown.split(invisible).map((piece, index) =>
+        {splitAtInvisible(text, shown.length).map((piece, index) =>
           index % 2 === 0 ? (
             piece
           ) : (

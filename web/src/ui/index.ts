@@ -1,3 +1,4 @@
+export * from "./Arguments";
 export * from "./Badge";
 export * from "./Button";
 export * from "./CodeBlock";
