@@ -87,6 +87,15 @@ type Host struct {
 	Permit func(context.Context, Request) (Verdict, error)
 	// Question returns the id of the option that the user chose. An error, "", or a nil Question declines.
 	Question func(context.Context, Question) (string, error)
+	// Refused hears of each refusal over ACP, whose reply has no room for the reason. It may be called concurrently.
+	Refused func(RefusedCall)
+}
+
+// RefusedCall is a call of the agent's that may not go ahead, and why.
+type RefusedCall struct {
+	CallID, Title, Reason string
+	// Checked is false if Permit was never asked.
+	Checked bool
 }
 
 // EventKind says which fields of an Event are set.

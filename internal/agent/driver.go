@@ -23,7 +23,6 @@ type Driver interface {
 type Traits struct {
 	// InProcess means that it has no program, and so no sandbox, home or memory. Its only tools are the built-in ones.
 	InProcess  bool
-	ModelOnly  bool
 	NeedsModel bool
 	// Command is its program, unless Config names another. Remedy says how to install it.
 	Command, Remedy string

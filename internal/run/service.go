@@ -26,6 +26,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/profile/skill"
 	"github.com/gatehouse-agents/gatehouse/internal/run/egress"
 	"github.com/gatehouse-agents/gatehouse/internal/run/gateway"
+	"github.com/gatehouse-agents/gatehouse/internal/toolserver/broker"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
@@ -34,6 +35,8 @@ type Config struct {
 	Agents agent.Config
 	// ModelURL and ModelKey lead to the model that Agents names.
 	ModelURL, ModelKey string
+	// ModelTimeout is how long the model may be silent. Zero is gateway.DefaultTimeout.
+	ModelTimeout time.Duration
 	// Workers is how many runs this process holds at once, and PerUser how many one user can have going.
 	Workers, PerUser int
 	TimeLimit        time.Duration
@@ -52,6 +55,8 @@ func (c Config) Check() error {
 		return errors.New("--max-runs-per-user must be at least 1")
 	case c.TimeLimit < time.Second || c.TimeLimit > 24*time.Hour:
 		return errors.New("--run-timeout must be from 1s to 24h")
+	case c.ModelTimeout != 0 && (c.ModelTimeout < time.Second || c.ModelTimeout > 24*time.Hour):
+		return errors.New("--model-timeout must be from 1s to 24h")
 	}
 	return c.model().Check()
 }
@@ -65,6 +70,7 @@ type Needs struct {
 	Skills      *skill.Service
 	Directories *directory.Service
 	Agents      *agent.Registry
+	Broker      *broker.Broker
 }
 
 // Service starts, works and shows runs.

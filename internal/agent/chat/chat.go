@@ -21,9 +21,7 @@ type Agent struct{}
 func (Agent) ID() string   { return ID }
 func (Agent) Name() string { return "Chat" }
 
-func (Agent) Traits() agent.Traits {
-	return agent.Traits{InProcess: true, ModelOnly: true, NeedsModel: true}
-}
+func (Agent) Traits() agent.Traits { return agent.Traits{InProcess: true, NeedsModel: true} }
 
 // Run goes through the socket like any agent, and so never holds the key, and has every call checked.
 func (Agent) Run(ctx context.Context, s *agent.Stage) (agent.Outcome, error) {

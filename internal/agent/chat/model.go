@@ -6,10 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math/rand/v2"
+	"log/slog"
 	"net/http"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
@@ -47,7 +45,8 @@ func (m *model) ask(ctx context.Context, talk *transcript) (*reply, error) {
 		if failed == nil {
 			return reply, nil
 		}
-		if !reply.shown && talk.adapt(failed) {
+		if !reply.shown && failed.refusesTools() && talk.dropTools() {
+			slog.WarnContext(ctx, "the model refused chat's tools, so this run has none", "status", failed.status)
 			continue
 		}
 		pause := failed.pause(retries)
@@ -79,59 +78,4 @@ func (m *model) try(ctx context.Context, body []byte, into *reply) *failure {
 		return &failure{what: fmt.Sprintf("The model answered with status %d.", status), status: status, header: response.Header, said: string(said)}
 	}
 	return into.read(response.Body)
-}
-
-// failure is a call of the model that gave no whole reply.
-type failure struct {
-	what  string
-	cause error
-	// status is the provider's, or the one that it would have given had its reply not begun. Without one, nothing is tried again.
-	status int
-	header http.Header
-	// said is the provider's error. It may quote the key.
-	said string
-}
-
-func (f *failure) mentions(words ...string) bool {
-	said := strings.ToLower(f.said)
-	for _, word := range words {
-		if strings.Contains(said, word) {
-			return true
-		}
-	}
-	return false
-}
-
-// mayPass reports whether the same request may fare better later. The relay sets the header when a quota is used up.
-func (f *failure) mayPass() bool {
-	passing := f.status == http.StatusRequestTimeout || f.status == http.StatusTooManyRequests || f.status >= http.StatusInternalServerError
-	return passing && f.header.Get("X-Should-Retry") != "false" && !f.mentions("insufficient_quota")
-}
-
-func (f *failure) pause(retries int) time.Duration {
-	asked := f.header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(asked, 64); err == nil && seconds >= 0 {
-		return time.Duration(min(seconds, 2*maxPause.Seconds()) * float64(time.Second))
-	}
-	if at, err := http.ParseTime(asked); err == nil {
-		return time.Until(at)
-	}
-	pause := firstPause << retries
-	return pause - rand.N(pause/4) //nolint:gosec // It only keeps runs from trying again together.
-}
-
-// refusesTools knows the 400 of Ollama and vLLM, OpenRouter's 404 and llama.cpp's 500. None has a code for it.
-func (f *failure) refusesTools() bool {
-	switch f.status {
-	case http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity:
-		return f.mentions("tool", "function")
-	case http.StatusInternalServerError, http.StatusNotImplemented:
-		return f.mentions("tool", "function") && f.mentions("support", "requires")
-	}
-	return false
-}
-
-// wantsReasoning knows DeepSeek's rule that a request with tools has the reasoning of each of the model's messages.
-func (f *failure) wantsReasoning() bool {
-	return f.status == http.StatusBadRequest && f.mentions("reasoning_content")
 }

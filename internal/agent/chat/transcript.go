@@ -51,8 +51,6 @@ type transcript struct {
 	config agent.Config
 	tools  []object
 	rounds []round
-	// needsReasoning is set once the model has asked for reasoning_content in all of its messages.
-	needsReasoning bool
 }
 
 // window is the model's context window, in bytes.
@@ -66,18 +64,13 @@ func (t *transcript) request() object {
 	return request
 }
 
-// adapt changes the request so that the model may take it, and reports whether it found a way. Each way is tried once.
-func (t *transcript) adapt(refusal *failure) bool {
-	switch {
-	case refusal.wantsReasoning():
-		adapted := !t.needsReasoning
-		t.needsReasoning = true
-		return adapted
-	case refusal.refusesTools() && len(t.tools) > 0 && len(t.rounds) == 0:
-		t.tools, t.spec.Prompt = nil, cmp.Or(t.spec.PromptWithoutTools, t.spec.Prompt)
-		return true
+// dropTools reports whether it could: a model that has called one takes them.
+func (t *transcript) dropTools() bool {
+	if len(t.tools) == 0 || len(t.rounds) > 0 {
+		return false
 	}
-	return false
+	t.tools, t.spec.Prompt = nil, cmp.Or(t.spec.PromptWithoutTools, t.spec.Prompt)
+	return true
 }
 
 // messages fit the window. Earlier turns give way to this turn's results, down to a third of the room.
@@ -98,13 +91,7 @@ func (t *transcript) messages() (messages []message) {
 	for _, earlier := range agent.Latest(t.spec.History, max(room-results, room/3)) {
 		messages, room = append(messages, message{Role: earlier.Role, Content: earlier.Content}), room-len(earlier.Content)
 	}
-	messages = append(append(messages, message{Role: "user", Content: t.spec.Prompt}), fit(t.rounds, room)...)
-	for i, sent := range messages {
-		if t.needsReasoning && sent.Role == "assistant" { // That of earlier turns is not kept, and an empty one is refused.
-			messages[i].ReasoningContent = cmp.Or(sent.ReasoningContent, " ")
-		}
-	}
-	return messages
+	return append(append(messages, message{Role: "user", Content: t.spec.Prompt}), fit(t.rounds, room)...)
 }
 
 // fit gives the room to the latest round first. Its results share it, and what a short one leaves goes to the longer.
