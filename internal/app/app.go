@@ -143,7 +143,7 @@ func (a *App) build(ctx context.Context) (err error) {
 	a.Broker = &broker.Broker{Servers: a.ToolServers, Snapshots: a.Snapshots, Assertions: assertion.NewSigner(a.DB)}
 	a.loops = append(a.loops, a.ToolServers.Run)
 	a.Runs = run.New(run.Needs{
-		Gate: a.Gate, Jobs: a.Jobs, Identity: a.Identity, Profiles: a.Profiles, Skills: a.Skills, Directories: a.Directories, Agents: agents,
+		Gate: a.Gate, Jobs: a.Jobs, Identity: a.Identity, Profiles: a.Profiles, Skills: a.Skills, Directories: a.Directories, Agents: agents, Broker: a.Broker,
 	}, listener, a.Config.Runs)
 	a.Runs.OnReceipt = a.Webhooks.ReceiptIssued
 	a.loops = append(a.loops, a.Runs.Run, a.Webhooks.Run, a.Slack.Run, listener.Run, writer.Run, hits.Run, a.Identity.Run, a.Approvals.Run)

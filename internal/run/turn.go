@@ -19,6 +19,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/run/gateway"
 	"github.com/gatehouse-agents/gatehouse/internal/run/tools"
 	"github.com/gatehouse-agents/gatehouse/internal/safefs/roots"
+	"github.com/gatehouse-agents/gatehouse/internal/toolserver/broker"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -114,6 +115,10 @@ func (t *turn) converse(ctx context.Context, runnable *profile.Runnable) (agent.
 	session := &tools.Session{
 		Skills: t.builtins, Roots: t.run.Roots, Pages: t.run.Pages,
 		Web: guard.Transport(tools.WebTool), Check: t.check, Evaluate: t.evaluate,
+		Apps: &broker.Agent{Broker: t.needs.Broker, Caller: t.run.Caller(), ConversationID: t.run.ConversationID, Skills: t.builtins, Prefixed: true},
+	}
+	if spec.Tools, err = session.Offered(ctx); err != nil {
+		return agent.Outcome{}, err
 	}
 	model := &gateway.Relay{Model: t.config.model()}
 	socket, err := gateway.Open(ctx, gateway.Routes{Model: model, Tools: session, Hook: http.HandlerFunc(t.needs.Agents.ServeHook), Proxy: guard})
@@ -121,7 +126,7 @@ func (t *turn) converse(ctx context.Context, runnable *profile.Runnable) (agent.
 		return agent.Outcome{}, err
 	}
 	defer socket.Close()
-	spec.Socket, spec.Token, spec.Tools = socket.Socket, socket.Token, session.Names()
+	spec.Socket, spec.Token = socket.Socket, socket.Token
 	spec.Prompt, spec.PromptWithoutTools = promptOf(t.run, spec.Tools), promptOf(t.run, nil)
 	outcome, err := t.needs.Agents.Run(ctx, spec, agent.Host{Event: t.events.observe, Permit: t.permit, Question: t.question})
 	return outcome, errors.Join(model.Failure(), err) // The first is shown.
