@@ -15,7 +15,7 @@ type failure struct {
 	// status is the provider's, or the one that it would have given had its reply not begun. Without one, nothing is tried again.
 	status int
 	header http.Header
-	// said is the provider's error. It may quote the key.
+	// said is the provider's error. The relay has hidden the key in it, but it is not for users.
 	said string
 }
 

@@ -46,7 +46,7 @@ func calls(fragments ...string) answer {
 
 const readA = `{"index":0,"id":"a","function":{"name":"read","arguments":"{\"path\":\"a\"}"}}`
 
-// world is a run's socket: a provider whose last answer repeats, and an MCP server with the tools read and list.
+// world is a run's socket: a provider whose last answer repeats, and an MCP server.
 type world struct {
 	stage   agent.Stage
 	answers []answer
@@ -72,7 +72,7 @@ func newWorld(answers ...answer) *world {
 		}},
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "test"}, nil)
-	for _, name := range w.stage.Spec.Tools {
+	for _, name := range append(w.stage.Spec.Tools, "app__odd", "app__plain") {
 		server.AddTool(&mcp.Tool{Name: name, InputSchema: object{"type": "object"}}, func(_ context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			w.made = append(w.made, name+string(call.Params.Arguments))
 			return w.result, nil

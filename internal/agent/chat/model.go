@@ -12,6 +12,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/redact"
 )
 
 const (
@@ -45,8 +46,8 @@ func (m *model) ask(ctx context.Context, talk *transcript) (*reply, error) {
 		if failed == nil {
 			return reply, nil
 		}
-		if !reply.shown && failed.refusesTools() && talk.dropTools() {
-			slog.WarnContext(ctx, "the model refused chat's tools, so this run has none", "status", failed.status)
+		if !reply.shown && failed.refusesTools() && talk.dropTools(failed) {
+			slog.WarnContext(ctx, "the model refused chat's tools", "left", len(talk.tools), "error", fmt.Sprintf("%.500s", redact.Secrets(failed.said)))
 			continue
 		}
 		pause := failed.pause(retries)

@@ -93,6 +93,18 @@ func TestAModelThatRefusesToolsStillChats(t *testing.T) {
 	}
 }
 
+func TestARefusedSchemaCostsTheFewestTools(t *testing.T) {
+	for said, left := range map[string]string{
+		"Invalid schema for function 'app__odd'":            `["read","list","app__plain"]`,
+		"Unknown name at tools[0].function_declarations[2]": `["read","list"]`,
+	} {
+		w := newWorld(answer{status: 400, body: said}, says("Hi."))
+		w.stage.Spec.Tools = append(w.stage.Spec.Tools, "app__odd", "app__plain")
+		w.run(t)
+		assert.JSONEq(t, left, w.sent("tools.#.function.name").Raw)
+	}
+}
+
 func TestRetries(t *testing.T) {
 	status := func(code int, name, value string) answer {
 		return answer{status: code, header: http.Header{name: {value}}, body: "sk-secret"}

@@ -28,7 +28,7 @@ type toolbox struct {
 	stage       *agent.Stage
 	session     *mcp.ClientSession
 	tools       map[string]*mcp.Tool
-	definitions []object
+	definitions []definition
 	calls       int
 }
 
@@ -66,11 +66,23 @@ func (b *toolbox) close() {
 	}
 }
 
-func define(tool *mcp.Tool) object {
+// definition is a tool as a model is told of it.
+type definition struct {
+	Type     string    `json:"type"`
+	Function signature `json:"function"`
+}
+
+type signature struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Parameters  any    `json:"parameters"`
+}
+
+func define(tool *mcp.Tool) definition {
 	if schema, ok := tool.InputSchema.(object); ok && schema["properties"] == nil {
 		schema["properties"] = object{} // OpenAI refuses a schema without them.
 	}
-	return object{"type": "function", "function": object{"name": tool.Name, "description": tool.Description, "parameters": tool.InputSchema}}
+	return definition{"function", signature{tool.Name, tool.Description, tool.InputSchema}}
 }
 
 // run makes a call once, shows it, and returns what the model is told of it.

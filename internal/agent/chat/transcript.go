@@ -49,7 +49,7 @@ type round struct {
 type transcript struct {
 	spec   agent.Spec
 	config agent.Config
-	tools  []object
+	tools  []definition
 	rounds []round
 }
 
@@ -64,10 +64,19 @@ func (t *transcript) request() object {
 	return request
 }
 
-// dropTools reports whether it could: a model that has called one takes them.
-func (t *transcript) dropTools() bool {
+// dropTools leaves out the fewest that a refusal may be about, since one app's schema must not cost the model all
+// of its tools. It reports whether any were left to drop. A model that has called one takes them.
+func (t *transcript) dropTools(refusal *failure) bool {
 	if len(t.tools) == 0 || len(t.rounds) > 0 {
 		return false
+	}
+	ofAnApp := func(tool definition) bool { return strings.Contains(tool.Function.Name, "__") }
+	named := func(tool definition) bool { return ofAnApp(tool) && strings.Contains(refusal.said, tool.Function.Name) }
+	for _, suspect := range []func(definition) bool{named, ofAnApp} {
+		if slices.ContainsFunc(t.tools, suspect) {
+			t.tools = slices.DeleteFunc(t.tools, suspect)
+			return true
+		}
 	}
 	t.tools, t.spec.Prompt = nil, cmp.Or(t.spec.PromptWithoutTools, t.spec.Prompt)
 	return true
