@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -18,14 +19,21 @@ func CheckArguments(text string) error {
 	return err
 }
 
-// ArgumentsDigest is the same for arguments that differ only in white space, escapes, the order of keys
+// SameArguments reports whether two texts differ only in white space, escapes, the order of keys
 // and the spelling of numbers. No arguments are {}.
-func ArgumentsDigest(text string) (string, error) {
-	arguments, err := (&Request{Type: Function, Arguments: text}).arguments()
-	if err != nil {
-		return "", err
+func SameArguments(a, b string) bool {
+	if a == b {
+		return true
 	}
-	return object.Digest(arguments), nil
+	first, firstErr := parseArguments(cmp.Or(a, "{}"))
+	second, secondErr := parseArguments(cmp.Or(b, "{}"))
+	return firstErr == nil && secondErr == nil && object.Digest(first) == object.Digest(second)
+}
+
+// CheckArguments is the function of that name for an action, which may have none, and has some only if it is a Function.
+func (a Action) CheckArguments() error {
+	_, err := (&Request{Type: a.Type, Arguments: a.Arguments}).arguments()
+	return err
 }
 
 // arguments returns nil for none.

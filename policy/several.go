@@ -59,7 +59,7 @@ func (r Request) exactly(result Result) Answer {
 	arguments, err := r.arguments()
 	switch {
 	case err != nil:
-		a.ArgumentsDigest = "of bad input, which no call has"
+		a.ArgumentsDigest = "invalid" // No call has it.
 	case len(arguments) > 0 || result != Denied: // Who refuses a call that shows only its name refuses the function.
 		a.Arguments, a.ArgumentsDigest = cmp.Or(r.Arguments, "{}"), object.Digest(arguments)
 	}

@@ -23,6 +23,10 @@ func (r *auditEntryResolver) Cwd(ctx context.Context, obj *models.AuditEntry) (*
 	return orNull(obj.Cwd)
 }
 
+func (r *auditEntryResolver) Arguments(ctx context.Context, obj *models.AuditEntry) (*string, error) {
+	return orNull(obj.Arguments)
+}
+
 func (r *queryResolver) AuditEntries(ctx context.Context, filter *audit.Filter, first *int, after *string) (*graph.AuditEntryConnection, error) {
 	return r.app.Audit.Entries(ctx, auth.From(ctx), filter, page.New(first, after))
 }

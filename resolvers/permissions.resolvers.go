@@ -10,6 +10,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/graph"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -22,16 +23,21 @@ func (r *actionResolver) Cwd(ctx context.Context, obj *policy.Action) (*string, 
 	return orNull(obj.Cwd)
 }
 
+func (r *actionResolver) Arguments(ctx context.Context, obj *policy.Action) (*string, error) {
+	shown, _ := approval.ShownArguments(obj.Arguments)
+	return orNull(shown)
+}
+
 func (r *mutationResolver) PermissionCheck(ctx context.Context, input models.PermissionInput, waitSeconds *int) (*models.Decision, error) {
-	return r.app.Gate.Check(ctx, auth.From(ctx), input, orZero(waitSeconds))
+	return r.app.Gate.Check(ctx, auth.From(ctx), hooked(ctx, input)[0], orZero(waitSeconds))
 }
 
 func (r *mutationResolver) PermissionCheckBatch(ctx context.Context, input []*models.PermissionInput) ([]*models.Decision, error) {
-	return r.app.Gate.CheckBatch(ctx, auth.From(ctx), values(input))
+	return r.app.Gate.CheckBatch(ctx, auth.From(ctx), hooked(ctx, values(input)...))
 }
 
 func (r *queryResolver) PermissionEvaluate(ctx context.Context, input models.PermissionInput) (*models.Decision, error) {
-	return r.app.Gate.Evaluate(ctx, auth.From(ctx), input)
+	return r.app.Gate.Evaluate(ctx, auth.From(ctx), hooked(ctx, input)[0])
 }
 
 func (r *Resolver) Action() graph.ActionResolver { return &actionResolver{r} }

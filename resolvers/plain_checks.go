@@ -101,6 +101,8 @@ func readPlainInput(item any, in *gate.Input) bool {
 			in.Access = policy.Access(text)
 		case "tool":
 			in.Tool = text
+		case "arguments":
+			in.Arguments = text
 		case "projectId":
 			in.ProjectID = text
 		case "cwd":
@@ -121,7 +123,7 @@ func readPlainInput(item any, in *gate.Input) bool {
 }
 
 func (c plainCheck) answer(ctx context.Context, g *gate.Gate, p auth.Principal) *graphql.Response {
-	decisions, err := g.CheckBatch(ctx, p, c.inputs)
+	decisions, err := g.CheckBatch(ctx, p, hooked(ctx, c.inputs...))
 	if err != nil {
 		response := refused(ctx, err)
 		response.Data, response.Errors[0].Path = []byte("null"), ast.Path{ast.PathName(c.root.Alias)}

@@ -13,5 +13,6 @@ import (
 )
 
 func (r *mutationResolver) ToolCallReport(ctx context.Context, input models.ToolCallReportInput) (*models.ToolCallReport, error) {
+	input.LocalServers = input.LocalServers || fromHook(ctx)
 	return r.app.Gate.Report(ctx, auth.From(ctx), input)
 }

@@ -49,6 +49,14 @@ func (r *permissionRequestResolver) Tool(ctx context.Context, obj *models.Permis
 	return orNull(obj.Tool)
 }
 
+func (r *permissionRequestResolver) Arguments(ctx context.Context, obj *models.PermissionRequest) (*string, error) {
+	arguments, err := r.app.Approvals.Arguments(ctx, obj)
+	if err != nil {
+		return nil, err
+	}
+	return orNull(arguments)
+}
+
 func (r *permissionRequestResolver) Description(ctx context.Context, obj *models.PermissionRequest) (*string, error) {
 	return orNull(obj.Description)
 }
@@ -107,6 +115,10 @@ func (r *queryResolver) PermissionRequests(ctx context.Context, status *models.R
 
 func (r *queryResolver) RememberedAnswers(ctx context.Context, userID *string, first *int, after *string) (*graph.RememberedAnswerConnection, error) {
 	return r.app.Approvals.Remembered(ctx, auth.From(ctx), orZero(userID), page.New(first, after))
+}
+
+func (r *rememberedAnswerResolver) Arguments(ctx context.Context, obj *models.RememberedAnswer) (*string, error) {
+	return orNull(obj.Arguments)
 }
 
 func (r *rememberedAnswerResolver) Cwd(ctx context.Context, obj *models.RememberedAnswer) (*string, error) {

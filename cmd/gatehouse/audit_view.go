@@ -49,7 +49,7 @@ type shownEntry struct {
 var entryColumns = []string{
 	"id", "timestamp", "userId", "callerId", "callerName", "permissionType", "resource", "access", "tool", "cwd",
 	"result", "decidedBy", "reason", "ruleId", "answeredByUserId", "requestId", "projectId", "runId", "also",
-	"conversationId", "callId", "outcome", "flag", "checkId",
+	"conversationId", "callId", "outcome", "flag", "checkId", "arguments",
 }
 
 func (e shownEntry) row() []string {
@@ -65,7 +65,7 @@ func (e shownEntry) row() []string {
 	} {
 		row = append(row, terminal.Cell(text))
 	}
-	return append(row, e.CheckID)
+	return append(row, e.CheckID, terminal.Cell(e.Arguments))
 }
 
 func (e shownEntry) line() string {

@@ -29,7 +29,7 @@ func checkCommand() *cobra.Command {
 		Long: "Ask whether something is permitted, as the caller whose token is in GATEHOUSE_TOKEN, or as one of yours with --caller.\n" +
 			"The exit status is 0 for allowed, 2 for denied, 3 if a person must answer, and 1 for a failure.",
 		Example: "  gatehouse check command 'git push' --wait && git push\n  gatehouse check file /etc/hosts --access write --dry-run --explain\n" +
-			"  gatehouse check network https://example.com --json",
+			"  gatehouse check network https://example.com --json\n  gatehouse check function mcp.notes.delete_page --arguments '{\"id\": 7}'",
 		ValidArgs: kind.names(),
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 2 {
@@ -68,6 +68,7 @@ func checkCommand() *cobra.Command {
 	flags.StringVar(&o.check.CallerID, "caller", "", "with a user's token, the `ID` of one of that user's callers")
 	flags.StringVar(&o.check.Cwd, "cwd", "", "`folder` that resolves relative paths (default the current one)")
 	flags.StringVar(&o.check.Tool, "tool", "", "a `tool:action` to test as well, such as network:post")
+	flags.StringVar(&o.check.Arguments, "arguments", "", "a function's arguments, as a `JSON` object")
 	flags.StringVar(&o.check.ProjectID, "project", "", "the project's `ID`")
 	flags.StringVar(&o.check.Description, "description", "", "`text` for the person who is asked")
 	flags.BoolVar(&o.wait, "wait", false, "if a person must answer, wait for them")

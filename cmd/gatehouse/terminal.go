@@ -117,7 +117,7 @@ func parseSpan(text string) (time.Duration, error) {
 	return span, nil
 }
 
-const actionFields = `permissionType resource access tool cwd also {permissionType resource access tool cwd}`
+const actionFields = `permissionType resource access tool cwd arguments also {permissionType resource access tool cwd arguments}`
 
 // shownActions is what a request or an audit entry is about.
 type shownActions struct {
@@ -142,6 +142,9 @@ func describeAction(action policy.Action) string {
 	kind := strings.ToLower(firstWord(string(action.Type)))
 	if action.Access != policy.AnyAccess && action.Type != policy.NetworkAccess {
 		kind += " " + strings.ToLower(string(action.Access))
+	}
+	if action.Arguments != "" {
+		return terminal.Line(kind + ": " + action.Resource + " " + action.Arguments)
 	}
 	return terminal.Line(kind + ": " + action.Resource)
 }

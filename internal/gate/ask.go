@@ -3,7 +3,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"reflect"
 	"slices"
 	"time"
 
@@ -63,7 +62,7 @@ type asking struct {
 // place finds or makes the request of an item, if it has one.
 func (a *asking) place(it *item) error {
 	earlier := a.keyed[it.key()]
-	awaitsRepeat := earlier != nil && earlier.RepeatUntil != nil && reflect.DeepEqual(earlier.Check, it.check)
+	awaitsRepeat := earlier != nil && earlier.RepeatUntil != nil && approval.SameCheck(earlier.Check, it.check)
 	if it.decision.Result != policy.AskUser || earlier != nil && !awaitsRepeat {
 		return replay(a.tx, it, earlier)
 	}
@@ -126,7 +125,7 @@ func replay(tx *gorm.DB, it *item, earlier *models.PermissionRequest) error {
 	if earlier == nil {
 		return nil
 	}
-	if !reflect.DeepEqual(earlier.Check, it.check) {
+	if !approval.SameCheck(earlier.Check, it.check) {
 		return fault.Conflict.New("this idempotencyKey was used with another input; give each operation its own")
 	}
 	now := it.subject.Request.Now

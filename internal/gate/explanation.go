@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -15,6 +16,7 @@ const (
 	itemBytes    = 100
 
 	partsLeftOut = "it has too many parts to list them all, so read the whole line"
+	argumentsCut = "its arguments are too long to show whole, and what is left out would be sent too"
 )
 
 // explain tells request's person what the chain made of it.
@@ -27,8 +29,20 @@ func explain(request *models.PermissionRequest, explained policy.Decision) {
 	parts := abridge(explained.Parts, sizeOfPart, func(part policy.Part) bool { return part.Result == policy.AskUser })
 	request.Explanation = models.Explanation{Trace: trace, Parts: parts, AskedBy: explained.AskedBy, Asking: explained.Asking, Approved: explained.Approved}
 	if request.Warning = explained.Warning; len(parts) < len(explained.Parts) {
-		request.Warning = strings.TrimPrefix(request.Warning+"; "+partsLeftOut, "; ")
+		warn(request, partsLeftOut)
 	}
+	if slices.ContainsFunc(request.Actions(), isShownCut) {
+		warn(request, argumentsCut)
+	}
+}
+
+func warn(request *models.PermissionRequest, warning string) {
+	request.Warning = strings.TrimPrefix(request.Warning+"; "+warning, "; ")
+}
+
+func isShownCut(a policy.Action) bool {
+	_, cut := approval.ShownArguments(a.Arguments)
+	return cut
 }
 
 // abridge returns all items if they fit, and otherwise the first of those that matter.

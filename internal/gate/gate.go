@@ -7,8 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
@@ -176,6 +174,9 @@ func decideOne(p auth.Principal, view snapshot.View, in *Input, now time.Time) (
 		Action: in.Action, Also: append([]policy.Action(nil), in.Also...), CallerID: caller.ID, UserID: caller.OwnerUserID,
 		ProjectID: cmp.Or(caller.ProjectID, in.ProjectID), ConversationID: in.ConversationID, RunID: in.RunID,
 	}}
+	if in.LocalServers {
+		asLocal(&it.check, view.Global)
+	}
 	if it.subject, err = view.Case(it.check, in.Surroundings, now); err != nil {
 		return nil, err
 	}
@@ -204,153 +205,4 @@ func paceTrace(turn limit.Turn, decision *models.Decision) *models.Decision {
 		return explained
 	}
 	return decision
-}
-
-// item is one input on its way to an answer.
-type item struct {
-	in       *Input
-	caller   *models.Caller
-	check    models.Check
-	subject  *snapshot.Case
-	decision *models.Decision
-	ruleIDs  []string
-	entry    *models.AuditEntry
-}
-
-func (it *item) key() approval.Key {
-	return approval.Key{CallerID: it.caller.ID, Name: it.in.IdempotencyKey}
-}
-
-type batch []*item
-
-func (b batch) until(last func(*models.Decision) bool) batch {
-	if i := slices.IndexFunc(b, func(it *item) bool { return last(it.decision) }); i >= 0 {
-		return b[:i+1]
-	}
-	return b
-}
-
-func (b batch) asks() bool {
-	return slices.ContainsFunc(b, func(it *item) bool { return it.decision.Result == policy.AskUser })
-}
-
-func (b batch) keys() (keys []approval.Key) {
-	for _, it := range b {
-		if it.in.IdempotencyKey != "" {
-			keys = append(keys, it.key())
-		}
-	}
-	return keys
-}
-
-func (b batch) entries() []*models.AuditEntry {
-	entries := make([]*models.AuditEntry, len(b))
-	for i, it := range b {
-		it.entry = it.decision.Entry(it.check, it.subject.Request.Now)
-		it.entry.CallID, entries[i] = it.in.CallID, it.entry
-	}
-	return entries
-}
-
-// Input is one tool call that an agent wants to make.
-type Input = models.PermissionInput
-
-const maxCwd = 4096
-
-// enter waits for p's turn to decide inputs.
-func (g *Gate) enter(ctx context.Context, p auth.Principal, inputs ...Input) (limit.Turn, error) {
-	actions := len(inputs)
-	for i := range inputs {
-		actions += len(inputs[i].Also)
-	}
-	size, err := Measure(inputs)
-	if err := cmp.Or(input.Batch("the list of actions", actions), err); err != nil {
-		return limit.Turn{}, err
-	}
-	return g.Limits.Enter(ctx, p, actions, size)
-}
-
-// Measure returns the bytes to decide in inputs, and refuses more than one call may hold.
-func Measure(inputs []Input) (size int, err error) {
-	for i := range inputs {
-		in := &inputs[i]
-		size += len(in.Resource) + len(in.Cwd) + in.Machine.Size()
-		for _, a := range in.Also {
-			size += len(a.Resource) + len(cmp.Or(a.Cwd, in.Cwd))
-		}
-	}
-	if size > limit.MaxText {
-		err = fault.LimitExceeded.New("the resources and folders to check have %d bytes; send at most %d at a time", size, limit.MaxText)
-	}
-	return size, err
-}
-
-func validate(in *Input) error {
-	err := cmp.Or(
-		input.Text("callerId", in.CallerID, input.MaxName),
-		validateAction(in.Action),
-		input.Text("projectId", in.ProjectID, input.MaxName),
-		input.Text("idempotencyKey", in.IdempotencyKey, input.MaxName),
-		input.Text("conversationId", in.ConversationID, input.MaxName),
-		input.Text("callId", in.CallID, input.MaxName),
-		input.Text("description", in.Description, input.MaxNote),
-		input.Text("diff", in.Diff, input.MaxDiff),
-		approval.CheckTimeout(in.TimeoutSeconds),
-	)
-	if most := in.MaxTimeoutSeconds; most != nil && *most < 1 {
-		err = cmp.Or(err, fault.InvalidInput.New("maxTimeoutSeconds must be at least 1"))
-	}
-	for i, a := range in.Also {
-		err = cmp.Or(err, about("also", i, validateAction(a)))
-	}
-	return err
-}
-
-// validateAction leaves the resource's length and form to the chain.
-func validateAction(a policy.Action) error {
-	return cmp.Or(input.Text("resource", a.Resource, len(a.Resource)), input.Text("tool", a.Tool, input.MaxName), input.Text("cwd", a.Cwd, maxCwd))
-}
-
-// about says which item of a list a fault concerns.
-func about(list string, index int, err error) error {
-	if refusal, ok := errors.AsType[*fault.Error](err); ok {
-		return refusal.Code.New("%s[%d]: %s", list, index, refusal.Message)
-	}
-	return err
-}
-
-func callerOf(p auth.Principal, view snapshot.View, named string) (*models.Caller, error) {
-	id := cmp.Or(named, p.CallerID)
-	switch {
-	case id == "":
-		return nil, fault.InvalidInput.New("with a user's token, name one of your callers in callerId")
-	case p.IsCaller() && id != p.CallerID:
-		return nil, fault.Forbidden.New("a caller's token checks only for itself; leave callerId out")
-	case view.User.Callers[id] == nil:
-		return nil, unknownCallerError(id)
-	case view.User.Callers[id].Hosted() && !p.IsCaller():
-		// It is a curator whatever its owner may make, and only a run confines it.
-		return nil, fault.Forbidden.New("caller %q is hosted, and acts only in a run; register a caller for an agent that runs elsewhere", id)
-	}
-	return view.User.Callers[id], nil
-}
-
-// unknownCallerError is a caller that the snapshot lacks. Only the database knows why.
-type unknownCallerError string
-
-func (e unknownCallerError) Error() string { return fmt.Sprintf("unknown caller %q", string(e)) }
-
-func (g *Gate) explainRefusal(ctx context.Context, p auth.Principal, err error) error {
-	id, ok := errors.AsType[unknownCallerError](err)
-	if !ok {
-		return err
-	}
-	caller, err := postgres.ByID[models.Caller](g.DB.WithContext(ctx), "caller", string(id))
-	if err != nil {
-		return err
-	}
-	if adminNamedRevoked := p.IsAdmin() && caller.RevokedAt != nil; caller.OwnerUserID != p.UserID && !adminNamedRevoked {
-		return fault.Forbidden.New("caller %q is another user's; name one of your own", caller.ID)
-	}
-	return fault.NotFound.New("caller %q is revoked; register a new one", caller.ID)
 }

@@ -3,6 +3,7 @@ package gate
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -34,6 +35,14 @@ func (g *Gate) Report(ctx context.Context, p auth.Principal, in models.ToolCallR
 		return nil, err
 	}
 	defer turn.End()
+	turn.Compute(func() {
+		for i := 0; i < len(in.Actions) && err == nil; i++ {
+			err = about("actions", i, snapshot.Refusal(in.Actions[i].CheckArguments()))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
 	var entry *models.AuditEntry
 	err = turn.Ask(ctx, func() error {
 		// The user's row makes reports take turns, on every replica.
@@ -43,9 +52,13 @@ func (g *Gate) Report(ctx context.Context, p auth.Principal, in models.ToolCallR
 				return err
 			}
 			caller, err := callerOf(p, view, in.CallerID)
-			if err == nil {
-				entry, err = audit.Record(tx, reportEntry(in, caller, now))
+			if err != nil {
+				return err
 			}
+			if entry = reportEntry(in, caller, now); in.LocalServers {
+				asLocal(&entry.Check, view.Global)
+			}
+			entry, err = audit.Record(tx, entry)
 			return err
 		})
 	})
@@ -57,7 +70,7 @@ func (g *Gate) Report(ctx context.Context, p auth.Principal, in models.ToolCallR
 
 func reportEntry(in models.ToolCallReportInput, caller *models.Caller, now time.Time) *models.AuditEntry {
 	entry := &models.AuditEntry{Timestamp: now, CallID: in.CallID, Ran: models.Ran{Outcome: &in.Outcome}, Check: models.Check{
-		Action: in.Actions[0], Also: in.Actions[1:],
+		Action: in.Actions[0], Also: slices.Clone(in.Actions[1:]),
 		CallerID: caller.ID, UserID: caller.OwnerUserID, ProjectID: caller.ProjectID, ConversationID: in.ConversationID,
 	}}
 	if in.IdempotencyKey != "" {

@@ -68,6 +68,7 @@ func (r *reader) testCase(node *yaml.Node, now time.Time) Case {
 		field{"access", optional, oneOf(r, &request.Access, accesses)},
 		field{"tool", optional, r.text(&request.Tool)},
 		field{"cwd", optional, r.text(&request.Cwd)},
+		field{"arguments", optional, r.arguments(&request.Arguments)},
 		field{"time", optional, r.time(&at)},
 		field{"curator", optional, r.flag(&caller.Curator)},
 		field{"useDefaultCallback", optional, r.flag(&caller.UseDefaultCallback)},

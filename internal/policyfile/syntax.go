@@ -127,7 +127,7 @@ func jsonNode(token json.Token) *yaml.Node {
 			node.Kind = yaml.MappingNode
 		}
 	case string:
-		node.Value = value
+		node.Tag, node.Value = "!!str", value
 	case json.Number:
 		node.Value = value.String()
 	case bool:

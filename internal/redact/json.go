@@ -12,6 +12,9 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// CutEnd ends the mark of each cut.
+const CutEnd = " not shown]"
+
 // maxDepth is past what arguments can have. Only JSON inside a string gets there.
 const maxDepth = 70
 
@@ -122,7 +125,7 @@ func (n *node) writeMembers(to []byte, keep, limit int) []byte {
 		}
 		member, isLast := &n.children[i], i == keep
 		if isLast {
-			member = &node{kind: '"', key: "…", text: fmt.Sprintf("[… %d more not shown]", len(n.children)-i)}
+			member = &node{kind: '"', key: "…", text: fmt.Sprintf("[… %d more"+CutEnd, len(n.children)-i)}
 		}
 		if n.kind == '{' {
 			to = append(appendString(to, member.key, keep), ':')
@@ -142,10 +145,10 @@ const minKept = 64
 
 func appendString(to []byte, text string, keep int) []byte {
 	if keep = max(keep, minKept); len(text) > keep {
-		for !utf8.RuneStart(text[keep]) && keep > 0 {
+		for keep > 0 && !utf8.RuneStart(text[keep]) {
 			keep--
 		}
-		text = fmt.Sprintf("%s[… %d more bytes not shown]", text[:keep], len(text)-keep)
+		text = fmt.Sprintf("%s[… %d more bytes"+CutEnd, text[:keep], len(text)-keep)
 	}
 	to = append(to, '"')
 	for _, r := range text {

@@ -249,8 +249,10 @@ func (r *replayer) decide(global *snapshot.Global, entry *models.AuditEntry) *re
 
 func caveatOf(entry *models.AuditEntry) *string {
 	switch {
-	case slices.ContainsFunc(entry.Actions(), func(a policy.Action) bool { return strings.Contains(a.Resource, redact.Hidden) }):
+	case slices.ContainsFunc(entry.Actions(), func(a policy.Action) bool { return strings.Contains(a.Resource+a.Arguments, redact.Hidden) }):
 		return new("a secret was masked in the log, so the masked text was decided")
+	case slices.ContainsFunc(entry.Actions(), func(a policy.Action) bool { return strings.Contains(a.Arguments, redact.CutEnd) }):
+		return new("long arguments were cut in the log, so what is left of them was decided")
 	case entry.RunID != "":
 		return new("the log does not keep a hosted run's folders or resolved addresses, so its check was decided without them")
 	}

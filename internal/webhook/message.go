@@ -28,18 +28,21 @@ func Verb(a policy.Action) string { return cmp.Or(strings.ToLower(string(a.Acces
 
 func requestMessage(r *models.PermissionRequest) models.WebhookMessage {
 	who := fmt.Sprintf("%s (%s)", r.Caller.Name, cmp.Or(r.Caller.Owner.Name, r.UserID))
-	verb := Verb(r.Action)
+	verb, actions := Verb(r.Action), audit.Masked(r.Actions())
+	own, also := actions[0], actions[1:]
 	message := models.WebhookMessage{
-		At: r.CreatedAt, Headline: who + " asks to " + verb + ":", Quote: redact.Secrets(r.Resource), Path: r.ConsolePath(),
+		At: r.CreatedAt, Headline: who + " asks to " + verb + ":", Quote: quote(own), Path: r.ConsolePath(),
 		Data: map[string]any{
 			"id": r.ID, "status": r.Status, "userId": r.UserID, "callerId": r.CallerID, "callerName": r.Caller.Name,
-			"permissionType": r.Type, "resource": redact.Secrets(r.Resource), "reason": redact.Secrets(r.Standing().Reason),
+			"permissionType": r.Type, "resource": own.Resource, "reason": redact.Secrets(r.Standing().Reason),
 			"createdAt": r.CreatedAt, "expiresAt": r.ExpiresAt,
 		},
 	}
-	also := audit.Masked(r.Also)
 	for _, a := range also {
-		message.Quote += "\nand " + Verb(a) + ": " + a.Resource
+		message.Quote += "\nand " + Verb(a) + ": " + quote(a)
+	}
+	if own.Arguments != "" {
+		message.Data["arguments"] = own.Arguments
 	}
 	if len(also) > 0 {
 		message.Data["also"] = also
@@ -60,6 +63,13 @@ func requestMessage(r *models.PermissionRequest) models.WebhookMessage {
 		message.At, message.Headline = *r.EndedAt, fmt.Sprintf("The request of %s to %s this is %s:", who, verb, outcome)
 	}
 	return message
+}
+
+func quote(a policy.Action) string {
+	if a.Arguments == "" {
+		return a.Resource
+	}
+	return a.Resource + " " + a.Arguments
 }
 
 // render returns a delivery's body. With no publicURL there is no link.

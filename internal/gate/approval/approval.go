@@ -32,7 +32,7 @@ type Service struct {
 	db        *postgres.DB
 	snapshots *snapshot.Store
 	feed      *feed
-	diffs     *diffs
+	longTexts *longTexts
 	waits     *limit.Slots
 }
 
@@ -45,7 +45,7 @@ func New(ctx context.Context, db *postgres.DB, listener *postgres.Listener, snap
 	}
 	listener.Handle(RequestsChannel, feed.wake.Ring)
 	waits := limit.NewSlots(maxWaits, "a caller or a user can wait for %d answers at once; end some of those calls, or leave waitSeconds out")
-	return &Service{db: db, snapshots: snapshots, feed: feed, diffs: newDiffs(), waits: waits}, nil
+	return &Service{db: db, snapshots: snapshots, feed: feed, longTexts: newLongTexts(), waits: waits}, nil
 }
 
 // Run expires requests, follows the rules and delivers changes, until ctx ends.
@@ -142,7 +142,10 @@ func find(db *gorm.DB, id string) (*models.PermissionRequest, error) {
 	return postgres.ByID[models.PermissionRequest](withCaller(db), "request", id)
 }
 
-// withCaller reads requests as they are handed out: with their caller, and without their diff.
+// toShow reads requests that are only handed out. Without their arguments, they must not be decided or audited.
+func toShow(db *gorm.DB) *gorm.DB { return withCaller(db).Omit("diff", "arguments") }
+
+// withCaller reads requests with their caller, and without their diff.
 func withCaller(db *gorm.DB) *gorm.DB {
 	return db.Omit("diff").Preload("Caller", func(callers *gorm.DB) *gorm.DB { return callers.Joins("Owner") })
 }

@@ -34,12 +34,12 @@ func forgetCorrected(tx change.Tx, request *models.PermissionRequest, answers []
 // reach is what an answer covers, and for whom.
 type reach struct {
 	policy.Prefix
-	exact                                    bool
-	cwd, callerID, conversationID, projectID string
+	exact                                               bool
+	cwd, arguments, callerID, conversationID, projectID string
 }
 
 func reachOf(a *models.RememberedAnswer) reach {
-	return reach{policy.Prefix{Type: a.PermissionType, Prefix: a.Resource, Access: a.Access}, a.Exact, a.Cwd, a.CallerID, a.ConversationID, a.ProjectID}
+	return reach{policy.Prefix{Type: a.PermissionType, Prefix: a.Resource, Access: a.Access}, a.Exact, a.Cwd, a.ArgumentsDigest, a.CallerID, a.ConversationID, a.ProjectID}
 }
 
 // requireNoDeny refuses an allow for request that a remembered deny would leave with no effect.

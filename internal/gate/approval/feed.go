@@ -79,7 +79,7 @@ func (f *feed) take(r *reader) (changes []*models.PermissionRequest, overrun boo
 func (f *feed) look(ctx context.Context) error {
 	db := f.db.WithContext(ctx)
 	var changed []*models.PermissionRequest
-	if err := ChangedAfter(withCaller(db), f.revision).Order("revision, id").Find(&changed).Error; err != nil {
+	if err := ChangedAfter(toShow(db), f.revision).Order("revision, id").Find(&changed).Error; err != nil {
 		return err
 	}
 	concerned := map[string][]string{} // by project and groups, which most changes share

@@ -3,7 +3,6 @@ package approval
 import (
 	"context"
 	"fmt"
-	"reflect"
 	"time"
 
 	"gorm.io/gorm"
@@ -56,22 +55,6 @@ func Resume(among *gorm.DB, request *models.PermissionRequest) (resumed bool, er
 		}
 	}
 	return false, nil
-}
-
-// isSameCall compares all that the group saw but the agent's account of it, which for a function holds its arguments.
-func isSameCall(a, b *models.PermissionRequest) bool {
-	links := func(r *models.PermissionRequest) []policy.Link {
-		if r.Machine == nil || len(r.Machine.Links) == 0 {
-			return nil
-		}
-		return r.Machine.Links
-	}
-	for _, action := range a.Actions() {
-		if action.Type == policy.Function && a.Description != b.Description {
-			return false
-		}
-	}
-	return a.ProjectID == b.ProjectID && reflect.DeepEqual(a.Actions(), b.Actions()) && reflect.DeepEqual(links(a), links(b))
 }
 
 func takeUp(tx *gorm.DB, old, request *models.PermissionRequest) error {

@@ -129,6 +129,8 @@ const (
 	isPending = "status = 'PENDING'"
 	// IsOpen is PermissionRequest.Open as a condition.
 	IsOpen = isPending + " OR answerable_until IS NOT NULL"
+	// isLive adds those whose late approval is still unused.
+	isLive = IsOpen + " OR repeat_until > now()"
 )
 
 // CountOpen returns how many of a caller's requests still wait for a person. Those that it gave up on count, or it could flood a group.

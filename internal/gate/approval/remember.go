@@ -12,6 +12,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
+	"github.com/gatehouse-agents/gatehouse/internal/redact"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -19,6 +20,8 @@ import (
 const (
 	maxRemembered = 30 * 24 * time.Hour
 	maxPrefixes   = 100
+	// maxArguments is small, since every answer is kept in memory. Its digest is of all of them.
+	maxArguments = 2 << 10
 )
 
 // Remember says for how long, for whom and how widely an answer holds.
@@ -65,6 +68,8 @@ func answers(p auth.Principal, ownRight bool, owner snapshot.View, r *Remember, 
 	for i, a := range answers {
 		row := *base
 		row.ID, row.PermissionType, row.Resource, row.Access, row.Cwd, row.Exact = models.NewID(), a.Type, a.Resource, a.Access, a.Cwd, a.Exact
+		row.ArgumentsDigest = a.ArgumentsDigest
+		row.Arguments, _ = redact.JSON(a.Arguments, maxArguments)
 		if err := row.Policy().Validate(); err != nil {
 			return nil, snapshot.Refusal(err)
 		}

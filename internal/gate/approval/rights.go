@@ -21,7 +21,7 @@ import (
 
 // visibleTo is mayRead as a query.
 func visibleTo(db *gorm.DB, p auth.Principal) *gorm.DB {
-	db = withCaller(db)
+	db = toShow(db)
 	switch {
 	case p.IsCaller():
 		return db.Where("user_id = ? AND caller_id = ?", p.UserID, p.CallerID)

@@ -73,7 +73,7 @@ func giveUp(tx *gorm.DB, status models.RequestStatus, reason string, query any, 
 
 // withdraw cancels the requests that match for good, with any late approval that is still unused.
 func withdraw(tx *gorm.DB, reason string, query any, args ...any) error {
-	return eachMatch(tx, IsOpen+" OR repeat_until > now()", query, args, func(l *ledger, request *models.PermissionRequest) error {
+	return eachMatch(tx, isLive, query, args, func(l *ledger, request *models.PermissionRequest) error {
 		request.AnswerableUntil, request.RepeatUntil = nil, nil
 		if request.Status == models.RequestPending {
 			return l.end(request, models.RequestCancelled, models.Ending{EndStage: policy.StageUnanswered, EndReason: reason})

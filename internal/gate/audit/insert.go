@@ -34,19 +34,25 @@ WITH written AS (
 )
 SELECT array_agg(id) FROM written`
 
+// insertArgumentsSQL has one more column, which a group with no arguments is spared.
+var insertArgumentsSQL = strings.NewReplacer("request_id)", "request_id, arguments)", "::json, ''", "::json, '', unnest($22::text[])").Replace(insertFreshSQL)
+
 // insertFresh writes the group and sets the ids of its entries, or returns snapshot.ErrStale if any of its versions is.
 func (l *lane) insertFresh(ctx context.Context, group []*submission) error {
-	rows := 0
+	rows, statement := 0, insertFreshSQL
 	for _, s := range group {
 		rows += len(s.entries)
 	}
-	args, err := l.arguments(group, rows)
+	args, err := l.parameters(group, rows)
 	if err != nil {
 		return err
 	}
+	if arguments := argumentsOf(group, rows); arguments != nil {
+		statement, args = insertArgumentsSQL, append(args, arguments)
+	}
 	var ids []int64
 	// Scan returns once the statement has committed.
-	if err := l.db.Pool.QueryRow(ctx, insertFreshSQL, args...).Scan(&ids); err != nil {
+	if err := l.db.Pool.QueryRow(ctx, statement, args...).Scan(&ids); err != nil {
 		return err
 	}
 	if len(ids) == 0 {
@@ -64,7 +70,7 @@ func (l *lane) insertFresh(ctx context.Context, group []*submission) error {
 	return nil
 }
 
-func (l *lane) arguments(group []*submission, count int) ([]any, error) {
+func (l *lane) parameters(group []*submission, count int) ([]any, error) {
 	versions := make([]snapshot.Versions, len(group))
 	for i, s := range group {
 		versions[i] = s.versions
@@ -111,6 +117,23 @@ func textsOf(e *models.AuditEntry) [textColumns]string {
 		e.UserID, e.CallerID, string(e.Type), e.Resource, string(e.Access), e.Tool, e.Cwd,
 		e.ProjectID, e.ConversationID, e.RunID, string(e.Result), string(e.DecidedBy), e.Reason, e.CallID, e.AnsweredByUserID,
 	}
+}
+
+// argumentsOf is nil if no entry has any.
+func argumentsOf(group []*submission, count int) (column []pgtype.Text) {
+	row := 0
+	for _, s := range group {
+		for _, e := range s.entries {
+			if e.Arguments != "" {
+				if column == nil {
+					column = make([]pgtype.Text, count)
+				}
+				column[row] = pgtype.Text{String: e.Arguments, Valid: true}
+			}
+			row++
+		}
+	}
+	return column
 }
 
 // alsoOf is NULL for a check of one action.

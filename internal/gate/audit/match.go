@@ -108,15 +108,20 @@ func latest[T any](items []*T, fits func(*T) bool) *T {
 	return nil
 }
 
-// covers reports whether an entry has every action of a report. Folders are not compared, since a call may change the agent's.
+// covers reports whether an entry has every action of a report. Folders are not compared, since a call may
+// change the agent's. Arguments are compared as the log has them, and only where both sides give some.
 func covers(e, report *models.AuditEntry) bool {
-	has := map[policy.Action]bool{}
+	bare := func(a policy.Action) policy.Action {
+		a.Cwd, a.Arguments = "", ""
+		return a
+	}
+	checked := map[policy.Action][]string{}
 	for _, a := range e.Actions() {
-		a.Cwd = ""
-		has[a] = true
+		checked[bare(a)] = append(checked[bare(a)], a.Arguments)
 	}
 	return !slices.ContainsFunc(report.Actions(), func(a policy.Action) bool {
-		a.Cwd = ""
-		return !has[a]
+		return !slices.ContainsFunc(checked[bare(a)], func(arguments string) bool {
+			return arguments == "" || a.Arguments == "" || policy.SameArguments(arguments, a.Arguments)
+		})
 	})
 }

@@ -43,7 +43,7 @@ func similarTo(tx *gorm.DB, report *models.AuditEntry) (entries []*models.AuditE
 	}
 	similar := tx.Table("(?) AS audit_entries", latest).Where("caller_id = ?", report.CallerID).
 		Where("call_id = nullif(?, '') OR (conversation_id = ? AND resource = ?)", report.CallID, report.ConversationID, report.Resource).
-		Select("*, sum(octet_length(resource) + coalesce(octet_length(also::text), 0)) OVER (ORDER BY id DESC) AS bytes").
+		Select("*, sum(octet_length(resource) + coalesce(octet_length(also::text), 0) + coalesce(octet_length(arguments), 0)) OVER (ORDER BY id DESC) AS bytes").
 		Order("id DESC").Limit(maxSimilar)
 	err = tx.Table("(?) AS audit_entries", similar).Where("bytes <= ?", maxSimilarBytes).Omit("rule", "reason").Order("id DESC").Find(&entries).Error
 	if err != nil {

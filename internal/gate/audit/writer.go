@@ -12,9 +12,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
-	"github.com/gatehouse-agents/gatehouse/internal/redact"
 	"github.com/gatehouse-agents/gatehouse/models"
-	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 const (
@@ -137,29 +135,4 @@ func Append(tx *gorm.DB, entries ...*models.AuditEntry) error {
 
 func unwritten(cause error) error {
 	return fault.Unavailable.Wrap(cause, "the audit log cannot be written, so nothing was decided; try again")
-}
-
-func maskAll(entries []*models.AuditEntry) {
-	for _, entry := range entries {
-		entry.Resource, entry.Reason, entry.Cwd = redact.Secrets(entry.Resource), redact.Secrets(entry.Reason), redact.Secrets(entry.Cwd)
-		entry.Also = Masked(entry.Also)
-	}
-}
-
-// Masked returns a copy of actions with no passwords or tokens in it, or nil for none.
-func Masked(actions []policy.Action) (masked []policy.Action) {
-	for _, a := range actions {
-		a.Resource, a.Cwd = redact.Secrets(a.Resource), redact.Secrets(a.Cwd)
-		masked = append(masked, a)
-	}
-	return masked
-}
-
-func masked(rule *models.ACLRule) *models.ACLRule {
-	if rule == nil {
-		return nil
-	}
-	copied := *rule
-	copied.ResourcePrefix, copied.Description = redact.Secrets(rule.ResourcePrefix), redact.Secrets(rule.Description)
-	return &copied
 }

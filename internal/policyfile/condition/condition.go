@@ -64,13 +64,18 @@ func callback(spec models.CallbackSpec, projectName func(id string) string) poli
 	program, broken := compile(spec.Condition)
 	verbs := map[policy.Result]string{policy.Allowed: "allows it", policy.Denied: "denies it", policy.AskUser: "asks for a person"}
 	reason := fmt.Sprintf("the callback %q %s", spec.Name, verbs[spec.Result])
+	readsArguments := strings.Contains(spec.Condition, "arguments")
 	return func(subject policy.Subject) (policy.Result, string, error) {
 		if broken != nil {
 			return policy.Denied, "", fmt.Errorf("%q: %w", spec.Name, broken)
 		}
 		value, _, err := program.Eval(&facts{subject, projectName})
 		if err != nil {
-			return policy.Denied, "", fmt.Errorf("%q: %.200s", spec.Name, err.Error())
+			message := err.Error()
+			if readsArguments {
+				message = withoutValues(message, spec.Condition)
+			}
+			return policy.Denied, "", fmt.Errorf("%q: %.200s", spec.Name, message)
 		}
 		if value.Value() != true {
 			return policy.NoOpinion, "", nil

@@ -40,6 +40,7 @@ var variables = map[string]variable{
 	"project.name":      {cel.StringType, func(f *facts) any { return f.projectName(f.Request.ProjectID) }},
 	"request.type":      {cel.StringType, func(f *facts) any { return string(f.Request.Type) }},
 	"request.cwd":       {cel.StringType, func(f *facts) any { return f.Request.Cwd }},
+	"request.arguments": {cel.MapType(cel.StringType, cel.DynType), func(f *facts) any { return fromJSON{}.NativeToValue(f.Arguments) }},
 	"resource.type":     {cel.StringType, func(f *facts) any { return string(f.Type) }},
 	"resource.text":     {cel.StringType, func(f *facts) any { return f.Text }},
 	"resource.access":   {cel.StringType, func(f *facts) any { return string(f.Access) }},

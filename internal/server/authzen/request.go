@@ -33,6 +33,8 @@ type circumstances struct {
 	IdempotencyKey string `json:"idempotencyKey"`
 	TimeoutSeconds *int   `json:"timeoutSeconds"`
 	Description    string `json:"description"`
+	// Arguments stays as it was sent, so that the gate sees a duplicate key.
+	Arguments json.RawMessage `json:"arguments"`
 }
 
 // batch keeps its evaluations undecoded, so that each can fail alone.
@@ -66,8 +68,13 @@ func (q question) input(defaults question) (gate.Input, error) {
 		return gate.Input{}, fault.InvalidInput.New(`each evaluation needs an action, such as {"name": "read"}`)
 	}
 	c := cmp.Or(q.Context, defaults.Context, &circumstances{})
+	do := policy.Action{Type: policy.Type(resource.Type), Resource: resource.ID, Access: accessOf[strings.ToLower(action.Name)], Tool: c.Tool, Cwd: c.Cwd}
+	// For other types the key is free, as AuthZEN has it.
+	if do.Type == policy.Function && string(c.Arguments) != "null" {
+		do.Arguments = string(c.Arguments)
+	}
 	return gate.Input{
-		Action:   policy.Action{Type: policy.Type(resource.Type), Resource: resource.ID, Access: accessOf[strings.ToLower(action.Name)], Tool: c.Tool, Cwd: c.Cwd},
+		Action:   do,
 		CallerID: subject.ID, ProjectID: c.ProjectID, ConversationID: c.ConversationID,
 		IdempotencyKey: c.IdempotencyKey, TimeoutSeconds: c.TimeoutSeconds, Description: c.Description,
 	}, nil

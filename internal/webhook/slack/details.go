@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/redact"
 	"github.com/gatehouse-agents/gatehouse/internal/redact/terminal"
 	"github.com/gatehouse-agents/gatehouse/internal/webhook"
@@ -29,8 +30,8 @@ func details(r *models.PermissionRequest, diff string) (sections []string) {
 		if field.text == "" {
 			continue
 		}
-		masked := redact.Secrets(field.text)
-		if masked != field.text {
+		masked := field.masked()
+		if masked != field.text && strings.Contains(masked, redact.Hidden) {
 			field.label += " (" + redact.Hidden + " hides what looks like a secret)"
 		}
 		text := field.label + ":\n" + quoted(masked)
@@ -51,12 +52,23 @@ func mayUseMasked(a policy.Action) bool {
 
 type field struct{ label, text string }
 
+const argumentsLabel = "With the arguments"
+
+// masked may cut arguments, but only those that are too long for a section anyway.
+func (f field) masked() string {
+	if f.label != argumentsLabel {
+		return redact.Secrets(f.text)
+	}
+	shown, _ := approval.ShownArguments(f.text)
+	return shown
+}
+
 // fields puts the agent's own account first, so that the request itself is next to the buttons.
 func fields(r *models.PermissionRequest, diff string) []field {
 	list := []field{{"The agent says", r.Description}}
 	lead := "It asks to "
 	for i, action := range r.Actions() {
-		list = append(list, field{lead + webhook.Verb(action), action.Resource})
+		list = append(list, field{lead + webhook.Verb(action), action.Resource}, field{argumentsLabel, action.Arguments})
 		if i == 0 || action.Cwd != r.Cwd {
 			list = append(list, field{"In the folder", action.Cwd})
 		}

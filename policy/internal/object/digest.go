@@ -49,7 +49,7 @@ func plainNumber(number string) string {
 	mantissa, power, hasPower := strings.Cut(strings.ToLower(number), "e")
 	exponent, err := strconv.ParseInt(power, 10, 32)
 	if hasPower && err != nil {
-		return "as written " + number
+		return "=" + number
 	}
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	digits := strings.TrimLeft(whole+fraction, "-0")

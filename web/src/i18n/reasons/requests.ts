@@ -36,6 +36,7 @@ export const requests = {
   "the user's group was removed from the project": "用户所在的组已被移出项目",
   "the user left the project's groups": "用户已不在项目的任何组中",
   "the project was deleted": "项目已被删除",
+  "a tool server took the name of its MCP server": "其 MCP 服务器的名称已被工具服务器占用",
   "its run ended": "所属的运行已结束",
   "its run was cancelled": "所属的运行已取消",
   "this user is disabled; ask an admin": "此用户已被停用；请联系管理员",
@@ -50,6 +51,10 @@ export const requests = {
   "{reason}; it has too many parts to list them all, so read the whole line":
     "{reason}；组成部分太多，无法全部列出，请阅读完整的命令行",
   "it has too many parts to list them all, so read the whole line": "组成部分太多，无法全部列出，请阅读完整的命令行",
+  "{reason}; its arguments are too long to show whole, and what is left out would be sent too":
+    "{reason}；参数太长，无法完整显示，未显示的部分也会一并发送",
+  "its arguments are too long to show whole, and what is left out would be sent too":
+    "参数太长，无法完整显示，未显示的部分也会一并发送",
 
   "it ran with no check": "未经检查就已运行",
   "what ran is not what was checked": "实际运行的内容与检查的内容不符",
@@ -65,6 +70,8 @@ export const requests = {
     "在 {time} 之前，针对 {allow} 的允许规则会覆盖排在其后、针对 {deny} 的强制拒绝规则",
   'the {result} rule for "{prefix}" has expired': '针对 "{prefix}" 的 {result} 规则已过期',
   "a secret was masked in the log, so the masked text was decided": "日志中的机密已被遮盖，因此判定的是遮盖后的文本",
+  "long arguments were cut in the log, so what is left of them was decided":
+    "过长的参数在日志中已被截断，因此判定的是剩余部分",
   "the log does not keep a hosted run's folders or resolved addresses, so its check was decided without them":
     "日志不保存托管运行的目录和解析出的地址，因此判定时没有用到它们",
   "the log does not keep what a hook saw on its machine (the home, links and scratch space), so a check that went by it is listed only if a rule of the draft denies it or asks":
