@@ -11,6 +11,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/app"
+	"github.com/gatehouse-agents/gatehouse/internal/run/gateway"
 )
 
 func checkRunFlags(config app.Config) error {
@@ -26,6 +27,7 @@ func runFlags(flags *pflag.FlagSet, config *app.Config) {
 		flags.StringVar(&runs.ModelURL, "model-url", "", "OpenAI-compatible `URL`, such as https://api.example.com/v1; its key is $GATEHOUSE_MODEL_API_KEY")
 		flags.StringVar(&agents.Model, "model", "", "`name` of the model at --model-url")
 		flags.IntVar(&agents.ContextWindow, "model-context", 128_000, "`tokens` that the model can take")
+		flags.DurationVar(&runs.ModelTimeout, "model-timeout", gateway.DefaultTimeout, "how long the model can send nothing before its run fails")
 		agents.Commands = map[string]*string{}
 		for _, driver := range supported.All[agent.Driver]() {
 			if command := driver.Traits().Command; command != "" {

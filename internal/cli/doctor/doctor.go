@@ -67,7 +67,7 @@ func Check(ctx context.Context, config Config) iter.Seq[Finding] {
 		checks = slices.Insert(checks, 1, check{"clock", config.checkClock})
 	}
 	for _, id := range registry.IDs() {
-		if !registry.Traits(id).ModelOnly { // the model has no tools to deny
+		if !registry.Traits(id).InProcess { // it has no program to try
 			checks = append(checks, check{id, func(ctx context.Context) (Status, string) { return config.checkAgent(ctx, registry, id) }})
 		}
 	}
@@ -119,6 +119,18 @@ func (c Config) checkNesting(ctx context.Context, registry *agent.Registry) (Sta
 	return OK, "Bubblewrap starts inside the sandbox too, for an agent that confines its own shell."
 }
 
+const checkAddress = " Check --model, and --model-url, which usually ends in /v1, or for Azure in /openai/deployments/NAME?api-version=VERSION."
+
+func remedyFor(status int) string {
+	switch {
+	case status == http.StatusForbidden:
+		return " Check that the provider serves this region and this machine's address, and that the account may use --model."
+	case status == http.StatusUnauthorized || status == http.StatusPaymentRequired || status >= http.StatusRequestTimeout:
+		return "" // The cause says it all.
+	}
+	return checkAddress
+}
+
 func (c Config) checkModel(ctx context.Context) (Status, string) {
 	if c.ModelURL == "" {
 		return Absent, "Chat needs one, and so does an agent that has none of its own. Set --model-url, --model and GATEHOUSE_MODEL_API_KEY."
@@ -129,12 +141,13 @@ func (c Config) checkModel(ctx context.Context) (Status, string) {
 		return Failed, fmt.Sprintf("It cannot be reached (%v). Check --model-url.", err)
 	}
 	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		failure := model.Failed(response)
+		return Failed, failure.Cause + remedyFor(failure.Status)
+	}
 	var reply struct{ Choices []json.RawMessage }
-	switch status := response.StatusCode; {
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return Failed, fmt.Sprintf("It refused the key (status %d). Check GATEHOUSE_MODEL_API_KEY.", status)
-	case status != http.StatusOK || json.NewDecoder(response.Body).Decode(&reply) != nil || len(reply.Choices) == 0:
-		return Failed, fmt.Sprintf("It gave no reply (status %d). Check --model, and --model-url, which usually ends in /v1.", status)
+	if json.NewDecoder(response.Body).Decode(&reply) != nil || len(reply.Choices) == 0 {
+		return Failed, "Its answer is not a chat completion." + checkAddress
 	}
 	return OK, c.Agents.Model + " replies."
 }

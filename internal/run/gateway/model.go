@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,18 +11,22 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
-	"github.com/gatehouse-agents/gatehouse/internal/redact"
 )
+
+const completions = "/chat/completions"
 
 // Model is one OpenAI-compatible endpoint.
 type Model struct {
-	// URL ends where /chat/completions would begin. It is empty if the server has no model.
+	// URL may leave out /chat/completions, and may have a query. It is empty if the server has no model.
 	URL  string
 	Name string
 	Key  string
+
+	transport http.RoundTripper // nil but in tests
 }
 
 var errBadURL = errors.New("--model-url must look like https://api.example.com/v1, with the key in GATEHOUSE_MODEL_API_KEY")
@@ -31,7 +36,7 @@ func (m Model) Check() error {
 	if (m.URL == "") != (m.Name == "") {
 		return errors.New("--model-url and --model go together: give both, or neither")
 	}
-	if m.URL != "" && !input.IsServerURL(m.URL) {
+	if m.URL != "" && !input.IsServerURL(strings.TrimSpace(m.URL)) {
 		return errBadURL
 	}
 	return nil
@@ -56,21 +61,35 @@ func (m Model) Send(ctx context.Context, fields any) (*http.Response, error) {
 	if err != nil {
 		return nil, fmt.Errorf("write the model's request: %w", err)
 	}
-	address, badURL := url.JoinPath(m.URL, "chat/completions")
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
-	if badURL != nil || err != nil {
+	address, err := url.Parse(strings.TrimSpace(m.URL))
+	if err != nil {
+		return nil, errBadURL
+	}
+	if strings.HasSuffix(strings.TrimRight(address.Path, "/"), completions) { // Azure's portal shows the whole address.
+		address = address.JoinPath("../..")
+	}
+	address = address.JoinPath(completions)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(body))
+	if err != nil {
 		return nil, errBadURL
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if m.Key != "" {
-		request.Header.Set("Authorization", "Bearer "+m.Key)
+	if key := m.key(); key != "" {
+		request.Header.Set("Authorization", "Bearer "+key)
+		// Some of Azure's APIs take a key only here. An Entra ID token is a JWT, and no key.
+		if isAzure(address) && !strings.HasPrefix(key, "eyJ") {
+			request.Header.Set("Api-Key", key)
+		}
 	}
-	return http.DefaultTransport.RoundTrip(request)
+	return cmp.Or(m.transport, http.DefaultTransport).RoundTrip(request)
 }
 
-func (m Model) hideKey(text string) string {
-	if m.Key != "" {
-		text = strings.ReplaceAll(text, m.Key, redact.Hidden)
-	}
-	return redact.Secrets(text)
+// key drops the line end that a secret from a file often has.
+func (m Model) key() string { return strings.TrimSpace(m.Key) }
+
+// isAzure also knows Azure's API under a company's own name.
+func isAzure(address *url.URL) bool {
+	host := strings.ToLower(address.Hostname())
+	return address.Query().Has("api-version") || strings.Contains(address.Path, "/openai/deployments/") ||
+		slices.ContainsFunc([]string{".azure.com", ".azure.us", ".azure.cn", ".azure-api.net"}, func(domain string) bool { return strings.HasSuffix(host, domain) })
 }

@@ -3,53 +3,40 @@ package gateway
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"log/slog"
 	"net/http"
-	"sync"
+	"strings"
+	"time"
 
-	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
+	"github.com/gatehouse-agents/gatehouse/models"
 )
 
 const (
 	maxModelRequest = 32 << 20
-	maxModelError   = 16 << 10
-	tryAgain        = " Try again, or check it with gatehouse doctor."
-)
-
-var (
-	errUnreachable = fault.Unavailable.New("The model could not be reached. The server's log says why.")
-	errBrokeOff    = fault.Unavailable.New("The model's reply broke off." + tryAgain)
-	errInReply     = fault.Unavailable.New("The model sent an error in its reply." + tryAgain)
+	// shouldRetry is a header that OpenAI's SDKs obey.
+	shouldRetry = "X-Should-Retry"
 )
 
 // Relay carries one run's chat completions to the Model, and adds its key. It
 // relays nothing else, since the key may also open files, other models and billing.
 type Relay struct {
 	Model
+	// Timeout is how long the model may be silent. Zero is DefaultTimeout.
+	Timeout time.Duration
+	// Notice, if set, hears that the model is silent or being tried again. It must not block.
+	Notice func(models.RunNotice)
+	// GiveUp, if set, is called when the Timeout has passed, since agents would try again and again.
+	GiveUp func()
 
-	mu         sync.Mutex
-	usingTools bool
-	failure    error
-}
-
-// Failure says why the run's latest call of the model failed, or is nil. Some agents
-// report that as ordinary text and end their turn well, and others blame their own settings.
-func (m *Relay) Failure() error {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.failure
-}
-
-// record passes over a call without tools from an agent that has them: it is a side task, such as a title.
-func (m *Relay) record(withTools bool, failure error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if withTools || !m.usingTools {
-		m.usingTools, m.failure = withTools, failure
-	}
+	progress progress
+	notes    notes
+	thoughts thoughts
 }
 
 type object = map[string]any
@@ -60,7 +47,7 @@ func (m *Relay) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		writeError(w, http.StatusNotFound, "the server has no model")
 	case route == "GET /v1/models":
 		writeJSON(w, http.StatusOK, object{"object": "list", "data": []object{{"id": m.Name, "object": "model"}}})
-	case route == "POST /v1/chat/completions":
+	case route == "POST /v1"+completions:
 		m.complete(w, r)
 	default:
 		writeError(w, http.StatusNotFound, "only /v1/chat/completions and /v1/models are served")
@@ -74,62 +61,115 @@ func (m *Relay) complete(w http.ResponseWriter, r *http.Request) {
 		writeError(w, http.StatusBadRequest, "the body must be a JSON object of at most 32 MiB")
 		return
 	}
-	record := func(failure error) {
-		if r.Context().Err() == nil { // An agent that hangs up is not the model's fault.
-			m.record(bytes.ContainsRune(fields["tools"], '{'), failure)
-		}
+	_, _ = io.Copy(io.Discard, io.LimitReader(r.Body, maxModelRequest)) // Only then does the context follow the connection.
+	ctx, c := m.begin(r.Context(), bytes.ContainsRune(fields["tools"], '{') || r.Header.Get(agent.MainCallHeader) != "")
+	defer c.end()
+	if c.isMain {
+		m.notes.addTo(fields)
 	}
-	response, err := m.Send(r.Context(), fields)
-	if err != nil {
-		if r.Context().Err() == nil {
-			slog.WarnContext(r.Context(), "could not reach the model", "error", m.hideKey(err.Error()))
+	response, failure, err := m.ask(ctx, fields)
+	switch {
+	case err != nil && c.timedOut():
+		w.Header().Set(shouldRetry, "false")
+		writeError(w, http.StatusGatewayTimeout, silentFor(m.timeout()).message())
+	case err != nil:
+		if ctx.Err() == nil {
+			slog.WarnContext(ctx, "could not reach the model", "error", m.hideKey(err.Error()))
 		}
-		record(errUnreachable)
-		writeError(w, http.StatusBadGateway, errUnreachable.Error())
-		return
+		c.record(unreachable)
+		writeError(w, http.StatusBadGateway, unreachable.message())
+	case failure != nil:
+		c.record(failure)
+		copyHeaders(w, response)
+		pass(w, failure)
+	default:
+		defer func() { _ = response.Body.Close() }()
+		c.record(nil)
+		copyHeaders(w, response)
+		m.stream(w, response.Body, c)
 	}
-	defer func() { _ = response.Body.Close() }()
-	for _, name := range []string{"Content-Type", "Retry-After"} {
+}
+
+// ask leaves the response's body open only if there is no failure and no error.
+func (m *Relay) ask(ctx context.Context, fields map[string]json.RawMessage) (*http.Response, *Failure, error) {
+	if m.thoughts.demanded.Load() {
+		m.thoughts.addTo(fields)
+	}
+	response, err := m.Send(ctx, fields)
+	if err != nil || response.StatusCode == http.StatusOK {
+		return response, nil, err
+	}
+	failure := m.Failed(response)
+	_ = response.Body.Close()
+	if demandsThoughts(failure) && m.thoughts.addTo(fields) { // It adds nothing a second time.
+		m.thoughts.demanded.Store(true)
+		return m.ask(ctx, fields)
+	}
+	return response, failure, nil
+}
+
+func copyHeaders(w http.ResponseWriter, response *http.Response) {
+	for _, name := range []string{"Content-Type", "Retry-After", "Retry-After-Ms", shouldRetry} {
 		if value := response.Header.Get(name); value != "" {
 			w.Header().Set(name, value)
 		}
 	}
-	switch status := response.StatusCode; status {
-	case http.StatusOK:
-		record(nil)
-		m.stream(w, response.Body, record)
-	case http.StatusUnauthorized, http.StatusForbidden: // these often quote a part of the key
-		refusal := fault.Unavailable.New("The model refused the server's key with status %d. Its operator must check GATEHOUSE_MODEL_API_KEY.", status)
-		record(refusal)
-		writeError(w, status, refusal.Error())
-	default:
-		body, _ := io.ReadAll(io.LimitReader(response.Body, maxModelError)) // The status is enough without it.
-		var said struct{ Error struct{ Message string } }
-		if json.Unmarshal(body, &said) == nil && said.Error.Message != "" {
-			record(fault.Unavailable.New("The model answered with status %d: %.300q."+tryAgain, status, m.hideKey(said.Error.Message)))
-		} else {
-			record(fault.Unavailable.New("The model answered with status %d."+tryAgain, status))
-		}
-		w.WriteHeader(status)
-		_, _ = io.WriteString(w, m.hideKey(string(body)))
-	}
 }
 
+// pass gives the agent the provider's own error, which it may know how to recover from.
+func pass(w http.ResponseWriter, failure *Failure) {
+	if strings.Contains(failure.body, "insufficient_quota") { // a 429 that no wait will cure
+		w.Header().Set(shouldRetry, "false")
+	}
+	if failure.Status == http.StatusUnauthorized || failure.Status == http.StatusForbidden { // These tell of the operator's account.
+		writeError(w, failure.Status, failure.message())
+		return
+	}
+	w.WriteHeader(failure.Status)
+	_, _ = io.WriteString(w, failure.body)
+}
+
+// chunk is an event of a streamed reply.
+type chunk struct {
+	Error   any
+	Choices []struct{ Delta delta }
+}
+
+// finishReason is found by its text, since a reply that is not streamed may be spread over lines.
+var finishReason = lazy.Regexp(`"finish_reason"\s*:\s*"(\w+)"`)
+
 // stream copies a reply by lines, since an error that comes after the status is one of them, and may quote the key.
-func (m *Relay) stream(w http.ResponseWriter, reply io.Reader, record func(error)) {
+func (m *Relay) stream(w http.ResponseWriter, reply io.Reader, c *call) {
+	var thought strings.Builder
 	for lines := bufio.NewReader(reply); ; {
 		line, err := lines.ReadBytes('\n')
-		var event struct{ Error any }
-		if json.Unmarshal(bytes.TrimPrefix(line, []byte("data:")), &event) == nil && event.Error != nil {
-			record(errInReply)
+		if err != nil && !errors.Is(err, io.EOF) {
+			c.record(brokeOff)
+			panic(http.ErrAbortHandler) // so that half a reply does not pass for a whole one
+		}
+		// Comments and empty lines come from a provider's front end, however stuck its model is.
+		data, isEvent := bytes.CutPrefix(bytes.TrimSpace(line), []byte("data:"))
+		spoke := len(data) > 0 && (isEvent || data[0] != ':')
+		if spoke {
+			c.heard()
+		}
+		var event chunk
+		_ = json.Unmarshal(data, &event) // What is not JSON is the agent's to judge.
+		if event.Error != nil {
+			c.record(&Failure{Cause: "The model sent an error in its reply" + m.quote(data), remedy: tryAgain})
 			line = []byte(m.hideKey(string(line)))
 		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			record(errBrokeOff)
-			panic(http.ErrAbortHandler) // so that half a reply does not pass for a whole one
+		if found := finishReason.FindStringSubmatch(string(data)); found != nil {
+			c.finished(found[1])
+		}
+		for _, choice := range event.Choices {
+			m.thoughts.gather(&thought, choice.Delta)
 		}
 		if _, unsent := w.Write(line); errors.Join(err, unsent, http.NewResponseController(w).Flush()) != nil {
 			return
+		}
+		if spoke {
+			c.wait(0) // An agent that is slow to read does not use up the model's time.
 		}
 	}
 }
