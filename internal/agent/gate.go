@@ -106,27 +106,41 @@ func (g *gate) ask(ctx context.Context, ask acp.Ask) string {
 		g.declined.Store(answer == "")
 		return cmp.Or(answer, ask.First(acp.RejectOnce))
 	}
-	if allow := ask.First(acp.AllowOnce); allow != "" && g.allows(ctx, g.recall(ask.Call)) {
+	call, allow := g.recall(ask.Call), ask.First(acp.AllowOnce)
+	verdict, checked := Verdict{Reason: "The agent offered no way to allow it just once."}, false
+	if allow != "" {
+		verdict, checked = g.decide(ctx, call)
+	}
+	if verdict.Allowed {
 		return allow
+	}
+	if refused := g.stage.Host.Refused; refused != nil && ctx.Err() == nil {
+		refused(RefusedCall{CallID: call.ID, Title: g.stage.short(cmp.Or(call.Title, call.Kind)), Reason: verdict.Reason, Checked: checked})
 	}
 	return ask.First(acp.RejectOnce)
 }
 
-func (g *gate) allows(ctx context.Context, call acp.ToolCall) bool {
+// decide also reports whether the Host was asked.
+func (g *gate) decide(ctx context.Context, call acp.ToolCall) (verdict Verdict, checked bool) {
 	asked := toolcall.ACPCall{Agent: g.stage.Spec.Agent, Kind: call.Kind, Title: call.Title, Input: call.RawInput, Paths: call.Paths(), Cwd: g.stage.Cwd}
 	actions := g.dialect.Actions
 	if actions == nil {
 		actions = PlainActions
 	}
 	checks, passed, err := actions(&asked)
-	if err != nil || len(checks) == 0 {
-		return false
+	switch {
+	case err != nil:
+		return Verdict{Reason: g.stage.short(fmt.Sprintf("The tool call cannot be checked: %v.", err))}, false
+	case len(checks) == 0:
+		return Verdict{Reason: "The tool call names nothing to check."}, false
+	case passed:
+		return Verdict{Allowed: true}, false
 	}
 	detail := diffOf(call.Content, asked.Input)
 	if slices.ContainsFunc(checks, func(check policy.Action) bool { return check.Type == policy.Function }) {
 		detail += string(asked.Input) // Its name alone tells neither what it does, nor one call from another.
 	}
-	return passed || g.stage.Permit(ctx, checks, call.Title, detail).Allowed
+	return g.stage.Permit(ctx, checks, call.Title, detail), g.stage.areClean(checks)
 }
 
 // PlainActions is the Dialect.Actions of plain ACP.
@@ -137,11 +151,8 @@ func PlainActions(call *toolcall.ACPCall) (checks []policy.Action, passed bool, 
 
 // Permit puts checks to the Host.
 func (s *Stage) Permit(ctx context.Context, checks []policy.Action, title, diff string) Verdict {
-	// A resource is never tidied: what is checked must be what runs.
-	for _, check := range checks {
-		if text := check.Resource + check.Cwd; s.Clean(text) != text {
-			return Verdict{Reason: "The request holds a NUL byte or the run's token."}
-		}
+	if !s.areClean(checks) { // They are never tidied: what is checked must be what runs.
+		return Verdict{Reason: "The request holds a NUL byte or the run's token."}
 	}
 	if s.Host.Permit == nil {
 		return Verdict{Reason: "Nobody can allow this."}
@@ -151,6 +162,13 @@ func (s *Stage) Permit(ctx context.Context, checks []policy.Action, title, diff 
 		return Verdict{Reason: "The permission check did not finish."}
 	}
 	return verdict
+}
+
+func (s *Stage) areClean(checks []policy.Action) bool {
+	return !slices.ContainsFunc(checks, func(check policy.Action) bool {
+		text := check.Resource + check.Cwd
+		return s.Clean(text) != text
+	})
 }
 
 func (g *gate) question(ctx context.Context, ask acp.Ask) string {

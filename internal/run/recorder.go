@@ -63,10 +63,12 @@ type recorder struct {
 	text         strings.Builder
 	textKind     models.RunEventKind
 	bytes, count int
+	paragraphs   paragraphs
+	asks         map[string]bool
 }
 
 func newRecorder(ctx context.Context, db *postgres.DB, runID string, halt context.CancelCauseFunc) *recorder {
-	r := &recorder{wake: postgres.NewAlarm(), closing: make(chan struct{}), halt: halt, calls: map[string]models.RunToolCall{}}
+	r := &recorder{wake: postgres.NewAlarm(), closing: make(chan struct{}), halt: halt, calls: map[string]models.RunToolCall{}, asks: map[string]bool{}}
 	r.storing.Go(func() {
 		for waitFor(r.wake, r.closing) {
 			if err := r.store(ctx, db, runID); err != nil {
@@ -142,8 +144,17 @@ func (r *recorder) add(event *models.RunEvent) {
 			bytes += len(option.ID) + len(option.Label)
 		}
 	}
+	if event.Notice != nil {
+		bytes = 2 * len(*event.Text) // Its fields say the same again.
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if event.Kind == models.EventAsk {
+		r.asks[*event.RequestID] = true
+	}
+	if event.Question != nil || event.Notice != nil && event.Notice.Kind == models.NoticeModelRetrying {
+		r.paragraphs.interrupt()
+	}
 	if r.admit(bytes) {
 		r.sealText()
 		r.waiting = append(r.waiting, event)
@@ -151,9 +162,19 @@ func (r *recorder) add(event *models.RunEvent) {
 	}
 }
 
+// showed reports whether the run has an ASK event for a request.
+func (r *recorder) showed(requestID string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.asks[requestID]
+}
+
 func (r *recorder) addText(kind models.RunEventKind, piece string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if kind == models.EventText {
+		piece = r.paragraphs.next(piece)
+	}
 	if r.admit(len(piece)) {
 		if kind != r.textKind || r.text.Len() >= maxTextEvent {
 			r.sealText()
@@ -165,6 +186,10 @@ func (r *recorder) addText(kind models.RunEventKind, piece string) {
 
 var toolCallStatuses = map[string]models.ToolCallStatus{
 	"pending": models.ToolCallPending, "in_progress": models.ToolCallRunning, "completed": models.ToolCallCompleted, "failed": models.ToolCallFailed,
+}
+
+func hasEnded(call models.RunToolCall) bool {
+	return call.Status == models.ToolCallCompleted || call.Status == models.ToolCallFailed
 }
 
 // observe takes the agent's events, which come one at a time.
@@ -179,6 +204,12 @@ func (r *recorder) observe(event agent.Event) {
 		call := models.RunToolCall{
 			ID: cmp.Or(event.Tool.ID, "unnamed"), Title: cmp.Or(event.Tool.Title, known.Title),
 			Status: cmp.Or(toolCallStatuses[event.Tool.Status], known.Status, models.ToolCallPending),
+		}
+		// Late news of a call may come in the middle of a word. Some models give every call one id.
+		if known.ID == "" || hasEnded(known) && !hasEnded(call) {
+			r.mu.Lock()
+			r.paragraphs.interrupt()
+			r.mu.Unlock()
 		}
 		if call != known {
 			r.calls[event.Tool.ID] = call
