@@ -8,9 +8,15 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 )
 
 const keyName = "GATEHOUSE_TOKEN"
+
+// thinkingDeepSeek leaves out deepseek-chat, which the protocol would switch to thinking,
+// and the older and distilled models, whose hosts may refuse the fields that it adds.
+var thinkingDeepSeek = lazy.Regexp(`(?i)deepseek-(reasoner|flash|pro\b|v3[.p-][2-9]\b|v[4-9])`)
 
 var (
 	// By default Reasonix asks about almost nothing, and "*" matches no tool.
@@ -55,17 +61,21 @@ func (l Launch) Files() (map[string]string, error) {
 	if !l.Memory {
 		deny = append(deny, memoryTools...)
 	}
+	provider := table{
+		"name": "gatehouse", "kind": "openai", "base_url": l.URL + "/v1",
+		"models": []string{l.Model}, "api_key_env": keyName, "context_window": l.ContextWindow,
+	}
+	if thinkingDeepSeek.MatchString(l.Model) { // It would know by the provider's host, which it does not see.
+		provider["reasoning_protocol"] = "deepseek"
+	}
 	config, err := toml.Marshal(table{
 		"config_version": 10, // it would try to migrate an older one
 		"default_model":  "gatehouse/" + l.Model,
-		"providers": []table{{
-			"name": "gatehouse", "kind": "openai", "base_url": l.URL + "/v1",
-			"models": []string{l.Model}, "api_key_env": keyName, "context_window": l.ContextWindow,
-		}},
-		"permissions": table{"mode": "ask", "ask": askedTools, "deny": deny},
-		"sandbox":     table{"allow_write": append([]string{}, l.WritableRoots...)},
-		"tools":       table{"mcp_call_timeout_seconds": 24 * 60 * 60}, // a built-in tool may wait for a person
-		"lsp":         table{"enabled": false},                         // language servers start unasked
+		"providers":      []table{provider},
+		"permissions":    table{"mode": "ask", "ask": askedTools, "deny": deny},
+		"sandbox":        table{"allow_write": append([]string{}, l.WritableRoots...)},
+		"tools":          table{"mcp_call_timeout_seconds": 24 * 60 * 60}, // a built-in tool may wait for a person
+		"lsp":            table{"enabled": false},                         // language servers start unasked
 	})
 	return map[string]string{"config.toml": string(config), ".env": keyName + "=" + l.Token + "\n"}, err
 }
