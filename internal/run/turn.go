@@ -111,24 +111,33 @@ func (t *turn) converse(ctx context.Context, runnable *profile.Runnable) (agent.
 	if err != nil {
 		return agent.Outcome{}, err
 	}
+	refused, err := t.earlierRefusals(ctx)
+	if err != nil {
+		return agent.Outcome{}, err
+	}
 	guard := &egress.Guard{Network: t.network, Permit: t.permitConnection}
 	session := &tools.Session{
 		Skills: t.builtins, Roots: t.run.Roots, Pages: t.run.Pages,
-		Web: guard.Transport(tools.WebTool), Check: t.check, Evaluate: t.evaluate,
+		Web: guard.Transport(tools.WebTool), Check: t.checkCall, Evaluate: t.evaluate,
 		Apps: &broker.Agent{Broker: t.needs.Broker, Caller: t.run.Caller(), ConversationID: t.run.ConversationID, Skills: t.builtins, Prefixed: true},
 	}
 	if spec.Tools, err = session.Offered(ctx); err != nil {
 		return agent.Outcome{}, err
 	}
-	model := &gateway.Relay{Model: t.config.model()}
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	model := &gateway.Relay{Model: t.config.model(), Timeout: t.config.ModelTimeout, Notice: t.events.notice, GiveUp: giveUp}
 	socket, err := gateway.Open(ctx, gateway.Routes{Model: model, Tools: session, Hook: http.HandlerFunc(t.needs.Agents.ServeHook), Proxy: guard})
 	if err != nil {
 		return agent.Outcome{}, err
 	}
 	defer socket.Close()
 	spec.Socket, spec.Token = socket.Socket, socket.Token
-	spec.Prompt, spec.PromptWithoutTools = promptOf(t.run, spec.Tools), promptOf(t.run, nil)
-	outcome, err := t.needs.Agents.Run(ctx, spec, agent.Host{Event: t.events.observe, Permit: t.permit, Question: t.question})
+	spec.Prompt, spec.PromptWithoutTools = refused+promptOf(t.run, spec.Tools), refused+promptOf(t.run, nil)
+	outcome, err := t.needs.Agents.Run(ctx, spec, agent.Host{
+		Event: t.events.observe, Permit: t.permit, Question: t.question, Refused: func(call agent.RefusedCall) { t.passOn(model, call) },
+	})
+	outcome.StopReason = model.StopReason(outcome.StopReason)
 	return outcome, errors.Join(model.Failure(), err) // The first is shown.
 }
 
