@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent/mcpconfig"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -52,6 +53,13 @@ type Borrower interface {
 	Borrowed(input []byte) (sent, checked bool)
 }
 
+// MCPClient is a Hook that can tell where an MCP call goes.
+type MCPClient interface {
+	Hook
+	// CallsGateway is asked about a call whose one action is an MCP function. On a yes, the hook checks nothing.
+	CallsGateway(Call, mcpconfig.Gateway) bool
+}
+
 // Site is where an agent is about to start, with this process's variables.
 type Site struct {
 	// File is the user's settings file. It holds the hook, unless the machine's settings do.
@@ -67,6 +75,16 @@ type Problem struct {
 	Text, Remedy string
 	// Warning is set if the hook runs all the same.
 	Warning bool
+}
+
+// Stop is one problem that keeps the hook from running, as a list.
+func Stop(remedy, format string, args ...any) []Problem {
+	return []Problem{{Text: fmt.Sprintf(format, args...), Remedy: remedy}}
+}
+
+// Warn is one problem with which the hook runs all the same, as a list.
+func Warn(remedy, format string, args ...any) []Problem {
+	return []Problem{{Text: fmt.Sprintf(format, args...), Remedy: remedy, Warning: true}}
 }
 
 // Historian is a Hook whose agent keeps transcripts, as files of JSON Lines.

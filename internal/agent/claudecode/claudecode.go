@@ -49,7 +49,7 @@ func (Agent) Actions(c agent.Call) ([]policy.Action, error) {
 		return subagentChecks(c)
 	}
 	if function, ok := configuredMCP(c); ok {
-		return toolcall.Function(function, ""), nil
+		return toolcall.Invoke(c.Input, "", function), nil
 	}
 	return Checks(c.Tool, c.Input, c.Cwd)
 }

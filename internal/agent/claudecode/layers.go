@@ -39,12 +39,16 @@ func managedFolder(system string) string {
 	return "/etc/claude-code"
 }
 
-func readLayers(site agent.Site, managed string) layers {
+func stateFile() string {
 	home, _ := os.UserHomeDir() // Without one, there is no such file.
+	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json")
+}
+
+func readLayers(site agent.Site, managed string) layers {
 	l := layers{
 		user:   readLayer(site.File),
 		remote: readLayer(filepath.Join(filepath.Dir(site.File), "remote-settings.json")),
-		state:  readLayer(filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json")),
+		state:  readLayer(stateFile()),
 	}
 	dropIns, _ := os.ReadDir(filepath.Join(managed, "managed-settings.d")) // Most machines have none.
 	for _, entry := range slices.Backward(dropIns) {

@@ -4,9 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -17,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 )
 
@@ -53,7 +52,7 @@ func sessionOf(c agent.Call) session {
 		if began := record.Get("startedAt"); began.Exists() {
 			s.began = time.UnixMilli(began.Int())
 		}
-		flags := commandLineOf(pid)
+		flags := strings.Join(machine.ProcessOf(pid).Args, " ")
 		s.hasUnseenFolders = s.hasUnseenFolders || strings.Contains(flags, "--add-dir") && len(added) == 0
 		s.hasUnseenPlugins = s.hasUnseenPlugins || strings.Contains(flags, "--plugin-dir") || strings.Contains(flags, "--plugin-url")
 		s.hasUnseenPreloads = strings.Contains(flags, "--agents") && strings.Contains(flags, `"skills"`)
@@ -91,12 +90,7 @@ func addedFolders(transcript string) (folders []string) {
 	return folders
 }
 
-// commandLineOf is empty for a process that cannot be seen.
-func commandLineOf(pid int) string {
-	if runtime.GOOS == "linux" {
-		line, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
-		return string(line)
-	}
-	line, _ := exec.CommandContext(context.Background(), "/bin/ps", "-ww", "-o", "args=", "-p", strconv.Itoa(pid)).Output()
-	return string(line)
+func ownProcess() machine.Process {
+	pid, _ := strconv.Atoi(os.Getenv("CLAUDE_PID")) // No process has the number 0.
+	return machine.ProcessOf(pid)
 }

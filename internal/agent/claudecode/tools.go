@@ -7,11 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
-	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -48,7 +44,7 @@ func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 		return toolcall.Command(toolcall.Arguments{"command": args["command"]}, cwd)
 	case "PowerShell": // Read as a POSIX line it can meet a deny, but that reading cannot vouch for it.
 		checks, err = toolcall.Command(toolcall.Arguments{"command": args["command"]}, cwd)
-		return append(checks, toolcall.Function(function, "shell:execute")...), err
+		return append(checks, toolcall.Invoke(input, "shell:execute", function)...), err
 	case "Monitor":
 		if socket, ok := args["ws"].(map[string]any); ok {
 			checks = toolcall.Fetches(toolcall.Arguments(socket).Text("url"))
@@ -71,24 +67,12 @@ func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 		if checks, err = fileChecks(name, input, cwd); err != nil {
 			return nil, err
 		}
-		return append(checks, toolcall.Function(function, "")...), nil
+		return append(checks, toolcall.Invoke(input, "", function)...), nil
 	}
 	if len(checks) == 0 {
 		return nil, fmt.Errorf("%s names no file, command or address", name)
 	}
 	return checks, nil
-}
-
-// notInToolName is what Claude Code replaces with _ in the name of an MCP tool.
-var notInToolName = lazy.Regexp(`[^a-zA-Z0-9_-]`)
-
-// configuredMCP returns the function of an MCP call with the server's name as the user wrote it, which the tool's name can lose.
-// Nobody wrote the name of a plugin's server or of a connector.
-func configuredMCP(c agent.Call) (function string, ok bool) {
-	server := gjson.GetBytes(c.Sent, "mcp_server.name").Str
-	tool, ok := strings.CutPrefix(c.Tool, "mcp__"+notInToolName.ReplaceAllString(server, "_")+"__")
-	isWritten := server != "" && !strings.HasPrefix(server, "plugin:") && !strings.HasPrefix(server, "claude.ai ")
-	return "mcp." + server + "." + tool, ok && isWritten
 }
 
 // searchCheck is a read of the folder where a search starts.

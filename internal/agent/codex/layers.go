@@ -68,10 +68,8 @@ func projectFolders(cwd string) []string {
 	}
 	cwd = filepath.Clean(cwd)
 	top, _ := machine.RepositoryOf(cwd)
-	folders := []string{cwd}
-	for folders[0] != top {
-		folders = slices.Insert(folders, 0, filepath.Dir(folders[0]))
-	}
+	folders := machine.Upwards(cwd, top)
+	slices.Reverse(folders)
 	return folders
 }
 

@@ -41,7 +41,7 @@ func checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 	case "view_image":
 		return someFiles(name, policy.Read, cwd, []string{args.Text("path")})
 	case "write_stdin":
-		return toolcall.Function("codex.write_stdin", "shell:execute"), nil
+		return toolcall.Invoke(input, "shell:execute", "codex.write_stdin"), nil
 	case "webrun":
 		return webChecks(args), nil
 	case "image_genimagegen":
@@ -49,9 +49,9 @@ func checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 		return append(toolcall.Function("codex.imagegen", ""), reads...), err
 	}
 	if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
-		return toolcall.Each(policy.Action{Type: policy.Function}, mcpFunctions(rest, cwd)), nil
+		return toolcall.Invoke(input, "", mcpFunctions(rest, cwd)...), nil
 	}
-	return toolcall.Function("codex."+name, ""), nil
+	return toolcall.Invoke(input, "", "codex."+name), nil
 }
 
 // commandChecks adds the files of a patch that a longer line applies, so that a deny on one of them holds.

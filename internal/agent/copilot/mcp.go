@@ -34,27 +34,31 @@ func (a Agent) functionsOf(c agent.Call) []string {
 	case isWhole && len(readings) == 1:
 		return readings
 	}
-	switch start := a.awaitStart(c); {
+	switch start, _ := a.awaitStart(c); {
 	case !start.Exists(): // Each reading can meet a deny, but none can vouch for the call.
 		return append(readings, unknown...)
 	case start.Get("mcpToolName").Exists():
-		return []string{"mcp." + cmp.Or(start.Get("mcpConfigServerName").Str, start.Get("mcpServerName").Str) + "." + start.Get("mcpToolName").Str}
+		return []string{"mcp." + serverOf(start) + "." + start.Get("mcpToolName").Str}
 	}
 	return unknown
 }
 
-// awaitStart returns the log's record of the call, if there is a log.
-func (a Agent) awaitStart(c agent.Call) gjson.Result {
+func serverOf(start gjson.Result) string {
+	return cmp.Or(start.Get("mcpConfigServerName").Str, start.Get("mcpServerName").Str)
+}
+
+// awaitStart returns the log's record of the call, if there is a log, and whether the session has had a custom agent.
+func (a Agent) awaitStart(c agent.Call) (start gjson.Result, isCustom bool) {
 	folder, _ := a.Terms().Folder() // Without one, there is no log.
 	sessions := sessionsOf(folder, c)
 	for deadline := time.Now().Add(logPatience); len(sessions) > 0 && time.Now().Before(deadline); time.Sleep(logPoll) {
 		for _, session := range sessions {
-			if start := openStart(filepath.Join(session, "events.jsonl"), c); start.Exists() {
-				return start
+			if start, isCustom = openStart(filepath.Join(session, "events.jsonl"), c); start.Exists() {
+				return start, isCustom
 			}
 		}
 	}
-	return gjson.Result{}
+	return gjson.Result{}, false
 }
 
 // sessionsOf returns the folders that may hold the call's log.
@@ -78,19 +82,21 @@ func sessionsOf(folder string, c agent.Call) (sessions []string) {
 }
 
 // openStart finds the last start of this tool by this agent that has not ended. An earlier one may have met other servers.
-func openStart(log string, c agent.Call) (start gjson.Result) {
+func openStart(log string, c agent.Call) (start gjson.Result, isCustom bool) {
 	file, err := os.Open(log)
 	if err != nil {
-		return start
+		return start, isCustom
 	}
 	defer file.Close()
 	subagent := gjson.GetBytes(c.Sent, "agentId").Str
 	for lines := bufio.NewReaderSize(file, 1<<16); ; {
 		line, err := lines.ReadBytes('\n')
 		if err != nil { // A line with no end is still being written.
-			return start
+			return start, isCustom
 		}
 		switch kind := gjson.GetBytes(line, "type").Str; {
+		case kind == "subagent.selected":
+			isCustom = true
 		case kind == "session.resume":
 			start = gjson.Result{}
 		case kind == "tool.execution_start":

@@ -1,7 +1,6 @@
 package copilot
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,16 +16,11 @@ func (a Agent) mayRefuse(c agent.Call) bool {
 	return gjson.GetBytes(c.Input, "requestSandboxBypass").Bool() || hasDenyFlag() || mayFetch(c) && a.deniesAddresses(c.Cwd)
 }
 
-// hasDenyFlag looks for --deny-tool and --deny-url. At most two shells stand between Copilot and the hook.
+// hasDenyFlag looks for --deny-tool and --deny-url.
 func hasDenyFlag() bool {
-	pid := os.Getppid()
-	for range 3 {
-		var arguments string
-		if arguments, pid = process(pid); strings.Contains(arguments, "\x00--deny-") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(machine.Above(), func(p machine.Process) bool {
+		return slices.ContainsFunc(p.Args, func(arg string) bool { return strings.HasPrefix(arg, "--deny-") })
+	})
 }
 
 func mayFetch(c agent.Call) bool {

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy"
@@ -39,7 +39,7 @@ func (a Agent) Actions(c agent.Call) (checks []policy.Action, err error) {
 	case "powershell", "write_bash", "write_powershell": // Read as a POSIX line it can meet a deny, but that reading cannot vouch for it.
 		lines, err := args.Texts("command", "input")
 		checks = toolcall.Each(policy.Action{Type: policy.CommandLine, Tool: "shell:execute", Cwd: c.Cwd}, lines)
-		return append(checks, toolcall.Function(function, "shell:execute")...), err
+		return append(checks, toolcall.Invoke(c.Input, "shell:execute", function)...), err
 	case "view":
 		checks = files(policy.Read, c.Cwd, args.Text("path"))
 	case "read_file":
@@ -69,7 +69,7 @@ func (a Agent) Actions(c agent.Call) (checks []policy.Action, err error) {
 	case "web_fetch":
 		checks = toolcall.Locations(c.Cwd, []string{args.Text("url")}, false)
 	default:
-		return toolcall.Each(policy.Action{Type: policy.Function}, a.functionsOf(c)), nil
+		return toolcall.Invoke(c.Input, "", a.functionsOf(c)...), nil
 	}
 	if err == nil && len(checks) == 0 {
 		err = fmt.Errorf("%s names no file or address", c.Tool)
@@ -122,8 +122,7 @@ func searchChecks(args toolcall.Arguments, cwd string) ([]policy.Action, error) 
 			if !path.IsAbs(file) {
 				file = cmp.Or(cwd, ".") + "/" + file
 			}
-			_, err := os.Stat(file)
-			return err != nil
+			return !machine.Exists(file)
 		}
 		split := strings.FieldsFunc(whole, func(r rune) bool { return r == ' ' })
 		if strings.Contains(whole, " ") && (isMissing(whole) || !slices.ContainsFunc(split, isMissing)) {

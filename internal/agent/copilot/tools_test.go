@@ -136,7 +136,8 @@ func TestAnMCPCallHasTheNamesInTheSessionsLog(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, checks)
 	}
-	assert.False(t, openStart(filepath.Join(home, "session-state/s/events.jsonl"), agent.Call{Tool: "over-and-done"}).Exists())
+	ended, _ := openStart(filepath.Join(home, "session-state/s/events.jsonl"), agent.Call{Tool: "over-and-done"})
+	assert.False(t, ended.Exists())
 }
 
 func TestNotesAreThoseOfTheSessionAndItsParent(t *testing.T) {

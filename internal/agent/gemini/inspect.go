@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -30,30 +29,22 @@ func (Agent) Inspect(site agent.Site) []agent.Problem {
 	return slices.Concat(switches(all), copies(site, all, distrusted), surroundings(site, all), planFolder(site, all), otherHooks(site, all))
 }
 
-func problem(remedy, format string, args ...any) []agent.Problem {
-	return []agent.Problem{{Text: fmt.Sprintf(format, args...), Remedy: remedy}}
-}
-
-func warning(remedy, format string, args ...any) []agent.Problem {
-	return []agent.Problem{{Text: fmt.Sprintf(format, args...), Remedy: remedy, Warning: true}}
-}
-
 func switches(all layers) (problems []agent.Problem) {
 	if enabled, file := all.winner(hooksEnabled); isOff(enabled) {
-		problems = problem("Take that setting out.", "%s in %s switches all hooks off.", hooksEnabled, file)
+		problems = agent.Stop("Take that setting out.", "%s in %s switches all hooks off.", hooksEnabled, file)
 	}
 	for _, l := range all {
 		if l.err != nil {
-			problems = append(problems, problem("Mend the file.", "Settings cannot be read: %v.", l.err)...)
+			problems = append(problems, agent.Stop("Mend the file.", "Settings cannot be read: %v.", l.err)...)
 		}
 		if slices.ContainsFunc(l.Get("hooksConfig.disabled").Array(), func(name gjson.Result) bool { return expanded(name) == hookName }) {
-			problems = append(problems, problem(`Take "gatehouse" off that list.`, "hooksConfig.disabled in %s switches the hook off.", l.file)...)
+			problems = append(problems, agent.Stop(`Take "gatehouse" off that list.`, "hooksConfig.disabled in %s switches the hook off.", l.file)...)
 		}
 		// Of hooks with one name and command, only the first runs.
 		if slices.ContainsFunc(l.Get(hooksPath+".#.hooks|@flatten").Array(), func(handler gjson.Result) bool {
 			return expanded(handler.Get("name")) == hookName && handler.Get("timeout").Int() != longestWait
 		}) {
-			problems = append(problems, problem("Take that copy out.", "%s has a copy of the hook with another timeout, after which a call goes ahead.", l.file)...)
+			problems = append(problems, agent.Stop("Take that copy out.", "%s has a copy of the hook with another timeout, after which a call goes ahead.", l.file)...)
 		}
 	}
 	return problems
@@ -69,34 +60,34 @@ func copies(site agent.Site, all layers, distrusted string) []agent.Problem {
 		return nil
 	}
 	if distrusted != "" {
-		return problem(off.Remedy, "%s, and by %s this folder is not trusted, so no hook runs here.", off.Text, distrusted)
+		return agent.Stop(off.Remedy, "%s, and by %s this folder is not trusted, so no hook runs here.", off.Text, distrusted)
 	}
 	if hooks, file := all.winner("hooks"); hooks.Exists() && !hooks.IsObject() {
-		return problem(off.Remedy, "%s, and %s discards the hooks of other settings.", off.Text, file)
+		return agent.Stop(off.Remedy, "%s, and %s discards the hooks of other settings.", off.Text, file)
 	}
-	return warning(off.Remedy, "%s, so no hook runs in a folder that is not trusted.", off.Text)
+	return agent.Warn(off.Remedy, "%s, so no hook runs in a folder that is not trusted.", off.Text)
 }
 
 func managedCopy() []agent.Problem {
 	file := systemSettings(runtime.GOOS)
 	if other := os.Getenv(systemVariable); other != "" && filepath.Clean(other) != file {
-		return problem("Unset it.", "%s puts another file in the place of %s.", systemVariable, file)
+		return agent.Stop("Unset it.", "%s puts another file in the place of %s.", systemVariable, file)
 	}
 	if loose := notRootsAlone(file); loose != "" {
-		return problem("Give it to root, and let nobody else write it.", "%s is skipped, since others than root can change %s.", file, loose)
+		return agent.Stop("Give it to root, and let nobody else write it.", "%s is skipped, since others than root can change %s.", file, loose)
 	}
 	return nil
 }
 
 func surroundings(site agent.Site, all layers) (problems []agent.Problem) {
 	if _, err := exec.LookPath("bash"); err != nil {
-		problems = problem("Put bash on the PATH.", "There is no bash to run the hook, so every call goes ahead.")
+		problems = agent.Stop("Put bash on the PATH.", "There is no bash to run the hook, so every call goes ahead.")
 	}
 	// macOS has a sandbox that needs no container, and keeps the hook.
 	sandbox, source := sandboxOf(site, all)
 	if isSeatbelt := sandbox == "sandbox-exec" || runtime.GOOS == "darwin" && (sandbox == "true" || sandbox == "1"); !isSeatbelt &&
 		!slices.Contains([]string{"", "false", "0"}, sandbox) {
-		problems = append(problems, problem("Switch that off.", "%s starts it in a container, where it has no hooks.", source)...)
+		problems = append(problems, agent.Stop("Switch that off.", "%s starts it in a container, where it has no hooks.", source)...)
 	}
 	return problems
 }
@@ -127,11 +118,7 @@ func sandboxOf(site agent.Site, all layers) (sandbox, source string) {
 
 // envFile returns the one file that Gemini CLI takes variables from: the nearest.
 func envFile(site agent.Site) (file, text string) {
-	var folders []string
-	for below, folder := "", site.Cwd; folder != below; below, folder = folder, filepath.Dir(folder) {
-		folders = append(folders, folder)
-	}
-	for _, folder := range append(folders, filepath.Dir(filepath.Dir(site.File))) {
+	for _, folder := range append(machine.Upwards(site.Cwd, ""), filepath.Dir(filepath.Dir(site.File))) {
 		for _, file := range []string{filepath.Join(folder, ownFolder, ".env"), filepath.Join(folder, ".env")} {
 			if text, err := os.ReadFile(file); err == nil {
 				return file, string(text)
@@ -152,26 +139,20 @@ func planFolder(site agent.Site, all layers) []agent.Problem {
 	plans, _ := machine.RealPath(resolve(site.Cwd, expanded(folder)))
 	project, _ := machine.RealPath(site.Cwd)
 	if enabled, _ := all.winner("general.plan.enabled"); isOff(enabled) && !safefs.Inside(plans, project) {
-		return problem(remedy, "%s in %s is outside the project, which stops all hooks.", setting, file)
+		return agent.Stop(remedy, "%s in %s is outside the project, which stops all hooks.", setting, file)
 	}
-	return warning(remedy, "If %s in %s is made a link out of the project, all hooks stop.", setting, file)
+	return agent.Warn(remedy, "If %s in %s is made a link out of the project, all hooks stop.", setting, file)
 }
 
 func otherHooks(site agent.Site, all layers) (problems []agent.Problem) {
-	extensions := filepath.Join(filepath.Dir(site.File), "extensions")
-	entries, _ := os.ReadDir(extensions) // What cannot be read is not loaded either.
-	for _, entry := range entries {
-		folder := filepath.Join(extensions, entry.Name())
-		if installed, _ := settings.ReadJSON(filepath.Join(folder, ".gemini-extension-install.json")); installed.Get("type").Str == "link" {
-			folder = installed.Get("source").Str
-		}
+	for _, folder := range extensionFolders(filepath.Dir(site.File)) {
 		file := filepath.Join(folder, "hooks", "hooks.json")
 		content, _ := settings.ReadJSON(file)
 		all = append(slices.Clip(all), layer{Result: content, file: file})
 	}
 	for _, l := range all {
 		if len(settings.OtherHooks(l.Get(hooksPath))) > 0 {
-			problems = append(problems, warning("Keep it only if you trust it.", "Another %s hook in %s can rewrite a call after it has been checked.", hookEvent, l.file)...)
+			problems = append(problems, agent.Warn("Keep it only if you trust it.", "Another %s hook in %s can rewrite a call after it has been checked.", hookEvent, l.file)...)
 		}
 	}
 	return problems

@@ -61,12 +61,22 @@ func (all layers) winner(path string) (gjson.Result, string) {
 	return gjson.Result{}, ""
 }
 
-// expanded is a value as text, with its $NAME, ${NAME} and ${NAME:-DEFAULT} filled in.
-func expanded(value gjson.Result) string {
-	return os.Expand(value.String(), func(reference string) string {
-		name, otherwise, _ := strings.Cut(reference, ":-")
-		return cmp.Or(os.Getenv(name), otherwise)
-	})
+// expanded is a value as text, with its variables filled in.
+func expanded(value gjson.Result) string { return settings.Expand(value.String()) }
+
+// extensionFolders are those of the user's extensions, switched on or not.
+func extensionFolders(home string) (folders []string) {
+	entries, _ := os.ReadDir(filepath.Join(home, "extensions")) // What cannot be read is not loaded either.
+	for _, entry := range entries {
+		folder := filepath.Join(home, "extensions", entry.Name())
+		if installed, _ := settings.ReadJSON(filepath.Join(folder, ".gemini-extension-install.json")); installed.Get("type").Str == "link" {
+			folder = installed.Get("source").Str
+		}
+		if info, err := os.Stat(folder); err == nil && info.IsDir() {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 // isOff reports whether a setting that is on by default is given as anything but true.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -32,7 +31,7 @@ func fileChecks(access policy.Access, cwd, written string) ([]policy.Action, err
 // editChecks refuse a relative path that names no file, since Gemini CLI would search the workspace for one to edit.
 func editChecks(args toolcall.Arguments, cwd string) ([]policy.Action, error) {
 	file := corrected(cwd, args.Text("file_path"))
-	if creates := args.Text("old_string") == ""; !creates && !path.IsAbs(file) && !exists(decoded(resolve(cwd, file))) {
+	if creates := args.Text("old_string") == ""; !creates && !path.IsAbs(file) && !machine.Exists(decoded(resolve(cwd, file))) {
 		return nil, fmt.Errorf("there is no %q in the working folder; give the absolute path", file)
 	}
 	return fileChecks(policy.Write, cwd, args.Text("file_path"))
@@ -66,7 +65,7 @@ func manyFilesChecks(args toolcall.Arguments, cwd string) ([]policy.Action, erro
 	for _, pattern := range patterns {
 		file := strings.ReplaceAll(pattern, `\`, "/")
 		if strings.ContainsAny(file, "*?[{(") {
-			if exists(resolve(cwd, file)) {
+			if machine.Exists(resolve(cwd, file)) {
 				files = append(files, resolve(cwd, file))
 			}
 			if file, err = globStart(cmp.Or(cwd, "."), file); err != nil {
@@ -100,10 +99,10 @@ func corrected(cwd, file string) string {
 	file = strings.ReplaceAll(file, "\x00", "")
 	rest, isMention := strings.CutPrefix(file, "@")
 	bare := strings.TrimLeft(rest, `/\`)
-	if !isMention || bare == "" || exists(resolve(cwd, file)) {
+	if !isMention || bare == "" || machine.Exists(resolve(cwd, file)) {
 		return file
 	}
-	if first := bare[:strings.IndexAny(bare+"/", `/\`)]; bare == rest && exists(resolve(cwd, "@"+first)) {
+	if first := bare[:strings.IndexAny(bare+"/", `/\`)]; bare == rest && machine.Exists(resolve(cwd, "@"+first)) {
 		return file
 	}
 	return bare
@@ -149,11 +148,6 @@ func resolve(cwd, file string) string {
 		return path.Clean(file)
 	}
 	return path.Join(cwd, file)
-}
-
-func exists(file string) bool {
-	_, err := os.Stat(file)
-	return err == nil
 }
 
 // followsEditor reports whether a relative path starts from wherever the editor's open file is, which no hook is told.

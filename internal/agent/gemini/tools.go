@@ -26,8 +26,8 @@ func (Agent) Actions(c agent.Call) ([]policy.Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	if mcp := gjson.GetBytes(c.Sent, "mcp_context"); mcp.Type != gjson.Null {
-		return mcpCheck(mcp)
+	if mcp := gjson.GetBytes(c.Sent, mcpField); mcp.Type != gjson.Null {
+		return mcpCheck(c, mcp)
 	}
 	function := ID + "." + c.Tool
 	var checks []policy.Action
@@ -62,21 +62,12 @@ func (Agent) Actions(c agent.Call) ([]policy.Action, error) {
 	case "web_fetch":
 		checks = toolcall.Fetches(addresses(args)...)
 	default:
-		return toolcall.Function(function, ""), nil
+		return toolcall.Invoke(c.Input, "", function), nil
 	}
 	if err != nil || len(checks) == 0 {
 		return nil, cmp.Or(err, fmt.Errorf("%s names no file or address", c.Tool))
 	}
 	return checks, nil
-}
-
-// mcpCheck goes by the names as they were configured. The tool's own name joins them with "_", and may be cut short.
-func mcpCheck(mcp gjson.Result) ([]policy.Action, error) {
-	server, tool := mcp.Get("server_name").Str, mcp.Get("tool_name").Str
-	if server == "" || tool == "" {
-		return nil, errors.New("the MCP call names no server or no tool")
-	}
-	return toolcall.Function("mcp."+server+"."+tool, ""), nil
 }
 
 var blobPath = lazy.Regexp(`^/([^/]+/[^/]+)/blob/`)

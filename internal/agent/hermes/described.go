@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/mcpconfig"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -15,7 +16,11 @@ import (
 type described struct {
 	// Folders are where the call's relative paths may start. An empty list means anywhere.
 	Folders []string
-	MCP     *struct{ Server, Tool string }
+	MCP     *struct {
+		Server, Tool string
+		// Entry is what Hermes connected with, if the server has an address.
+		Entry any
+	}
 }
 
 func describedIn(c agent.Call) (d described, err error) {
@@ -23,6 +28,11 @@ func describedIn(c agent.Call) (d described, err error) {
 		return d, errors.New("the input's folders or MCP names cannot be read")
 	}
 	return d, nil
+}
+
+func (Agent) CallsGateway(c agent.Call, g mcpconfig.Gateway) bool {
+	d, err := describedIn(c)
+	return err == nil && d.MCP != nil && g.Is(d.MCP.Entry)
 }
 
 func isFromPlugin(c agent.Call) bool { return gjson.GetBytes(c.Sent, "folders").IsArray() }
@@ -34,7 +44,7 @@ func (s Shell) Actions(c agent.Call) ([]policy.Action, error) {
 		return nil, err
 	}
 	if d.MCP != nil {
-		return toolcall.Function("mcp."+d.MCP.Server+"."+d.MCP.Tool, ""), nil
+		return toolcall.Invoke(c.Input, "", "mcp."+d.MCP.Server+"."+d.MCP.Tool), nil
 	}
 	if d.Folders != nil {
 		s.Folders = d.Folders

@@ -48,7 +48,7 @@ func (h *hosted) hook(ctx context.Context, call agent.Call) agent.Verdict {
 		return agent.Verdict{Allowed: true}
 	}
 	detail := toolcall.Diff(call.Input)
-	if checks[0].Type == policy.Function { // its name alone would not tell a person what it does
+	if checks[0].Type == policy.Function && checks[0].Arguments == "" { // its name alone would not tell a person what it does
 		detail = string(call.Input)
 	}
 	verdict := h.Permit(ctx, checks, call.Tool, detail)

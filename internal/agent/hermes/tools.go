@@ -29,13 +29,15 @@ func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 	case "terminal":
 		return toolcall.Command(args, cwd)
 	case "process", "process_manage":
-		return processChecks(function, args, cwd)
+		return processChecks(function, input, args, cwd)
 	case "execute_code", "browser_exec", "cronjob", "cronjob_manage", "computer_use":
-		return toolcall.Function(function, "shell:execute"), nil
+		return toolcall.Invoke(input, "shell:execute", function), nil
+	case "session_search":
+		return toolcall.Function(function, ""), nil
 	case "web_search", "x_search":
 		return toolcall.Function(function, "network:get"), nil
 	case "skill_manage":
-		return toolcall.Function(function, "disk:write"), nil
+		return toolcall.Invoke(input, "disk:write", function), nil
 	case "read_file", "search_files", "write_file", "patch":
 		return fileChecks(name, args, cwd)
 	case "web_extract", "browser_navigate":
@@ -50,7 +52,10 @@ func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 			checks = toolcall.Function(function, "")
 		}
 		return checks, err
-	case "image_generate", "video_generate", "xai_video_edit", "xai_video_extend", "kanban_attach_url", "kanban_complete", "yb_send_dm":
+	case "kanban_attach_url", "kanban_complete", "yb_send_dm":
+		checks, err := mediaChecks(args, cwd)
+		return append(toolcall.Invoke(input, "", function), checks...), err
+	case "image_generate", "video_generate", "xai_video_edit", "xai_video_extend":
 		checks, err := mediaChecks(args, cwd)
 		return append(toolcall.Function(function, ""), checks...), err
 	case "text_to_speech":
@@ -58,16 +63,16 @@ func Checks(name string, input json.RawMessage, cwd string) ([]policy.Action, er
 		return append(toolcall.Function(function, ""), toolcall.Files(policy.Write, cwd, output...)...), err
 	}
 	if rest, ok := strings.CutPrefix(name, "mcp__"); ok {
-		return toolcall.Function("mcp."+strings.Replace(rest, "__", ".", 1), ""), nil
+		return toolcall.Invoke(input, "", "mcp."+strings.Replace(rest, "__", ".", 1)), nil
 	}
 	if strings.HasPrefix(name, "browser_") { // a click or a key can submit a form
-		return toolcall.Function(function, "network:post"), nil
+		return toolcall.Invoke(input, "network:post", function), nil
 	}
-	return toolcall.Function(function, ""), nil
+	return toolcall.Invoke(input, "", function), nil
 }
 
 // processChecks is for a command that was allowed, and is still running.
-func processChecks(function string, args toolcall.Arguments, cwd string) ([]policy.Action, error) {
+func processChecks(function string, input json.RawMessage, args toolcall.Arguments, cwd string) ([]policy.Action, error) {
 	if slices.Contains([]string{"list", "poll", "log", "wait", "kill", "close"}, args.Text("action")) {
 		return nil, nil
 	}
@@ -77,7 +82,7 @@ func processChecks(function string, args toolcall.Arguments, cwd string) ([]poli
 		return nil, errors.New("the tool's data is not text")
 	}
 	line := policy.Action{Type: policy.CommandLine, Tool: "shell:execute", Cwd: cwd}
-	return append(toolcall.Function(function, "shell:execute"), toolcall.Each(line, []string{strings.TrimFunc(data, isBlank)})...), nil
+	return append(toolcall.Invoke(input, "shell:execute", function), toolcall.Each(line, []string{strings.TrimFunc(data, isBlank)})...), nil
 }
 
 // mediaChecks reads the files and addresses that a tool takes a picture, a film or an attachment from.

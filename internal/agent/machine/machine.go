@@ -184,7 +184,7 @@ func (l *look) describe(file policy.File, name, real string) {
 		findSecrets(&m.Secrets, real)
 		l.gaveUp = l.gaveUp || len(m.Secrets) == policy.MaxMachinePaths
 	}
-	if file.Doubtful && exists(real) && !add(&m.Existing, real) {
+	if file.Doubtful && mayExist(real) && !add(&m.Existing, real) {
 		l.gaveUp = true
 	}
 	writesSettings := file.Access == policy.Write && (l.IsSettings(name) || l.IsSettings(real))
@@ -202,7 +202,8 @@ func (l *look) addOwnSettings() {
 	}
 }
 
-func exists(file string) bool {
+// mayExist, unlike Exists, takes a broken link and a name that cannot be looked at for a file.
+func mayExist(file string) bool {
 	_, err := os.Lstat(file)
 	return !errors.Is(err, fs.ErrNotExist)
 }

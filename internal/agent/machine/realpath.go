@@ -56,3 +56,19 @@ func splitRoot(path string) (root, rest string) {
 func isPerProcess(link string) bool {
 	return strings.HasPrefix(link, "/proc/") || strings.HasPrefix(link, "/dev/std") || link == "/dev/fd"
 }
+
+// Upwards lists a folder and those above it, as far as top or else the root.
+func Upwards(folder, top string) (folders []string) {
+	for below := ""; folder != below; below, folder = folder, filepath.Dir(folder) {
+		if folders = append(folders, folder); folder == top {
+			break
+		}
+	}
+	return folders
+}
+
+// Exists reports whether a path leads to a file, as an agent that tries to open it would find.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -27,7 +27,7 @@ var shipped = sync.OnceValue(func() policy.Callback {
 // findSecrets adds a file if it is secret, or the secret files near the top of a folder.
 func findSecrets(found *[]string, top string) {
 	folders, seen := []string{top}, 0
-	if policy.IsSecret(shipped(), top) && exists(top) {
+	if policy.IsSecret(shipped(), top) && mayExist(top) {
 		add(found, top)
 	}
 	for range secretDepth {
@@ -67,7 +67,7 @@ func InRoots(actions []policy.Action, roots []policy.Root) *policy.Machine {
 		for _, name := range slices.DeleteFunc(w.expand(file), func(name string) bool { return !inRoots(name) }) {
 			if file.Whole {
 				findSecrets(&m.Secrets, path.Clean(name))
-			} else if exists(name) {
+			} else if mayExist(name) {
 				add(&m.Existing, name)
 			}
 		}

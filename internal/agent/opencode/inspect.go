@@ -59,11 +59,11 @@ func (a Agent) sources(cwd string) (files, folders []string) {
 	holders := []string{managedFolder(runtime.GOOS)}
 	if off := strings.ToLower(os.Getenv("OPENCODE_DISABLE_PROJECT_CONFIG")); cwd != "" && off != "1" && off != "true" {
 		top, inRepository := machine.RepositoryOf(cwd)
-		for folder := cwd; ; folder = filepath.Dir(folder) {
+		if !inRepository {
+			top = ""
+		}
+		for _, folder := range machine.Upwards(cwd, top) {
 			holders, folders = append(holders, folder), append(folders, filepath.Join(folder, ".opencode"))
-			if inRepository && folder == top || folder == filepath.Dir(folder) {
-				break
-			}
 		}
 	}
 	folders = slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })

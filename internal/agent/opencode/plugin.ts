@@ -8,8 +8,12 @@ const toastMs = 3_000
 
 type Rule = string | Record<string, string>
 type Rules = Record<string, Rule>
-type Config = { permission?: Rules; agent?: Record<string, { permission?: Rules }> }
-type Client = { mcp: { status(): Promise<{ data?: object }> }; tui: { showToast(toast: { body: object }): Promise<unknown> } }
+type Config = { permission?: Rules; agent?: Record<string, { permission?: Rules }>; mcp?: object; server?: object }
+type Client = {
+  mcp: { status(): Promise<{ data?: object }> }
+  tool: { ids(): Promise<{ data?: string[] }> }
+  tui: { showToast(toast: { body: object }): Promise<unknown> }
+}
 type Context = { directory: string; worktree: string; client: Client }
 type Call = { tool: string; sessionID: string; callID: string }
 type Part = { sessionID: string; callID?: string; state?: { status: string } }
@@ -103,13 +107,20 @@ export const Gatehouse = async ({ directory, worktree, client }: Context): Promi
   // A tool that throws has no "after", so the allowed calls are kept until their end shows.
   const running = new Map<string, { session: string; input: object }>()
   const keyOf = ({ sessionID, callID }: Part) => `${sessionID} ${callID}`
+  let loaded: Config = {}
   let reporting: Promise<unknown> = Promise.resolve()
 
+  // A custom tool can have a name like an MCP tool's. Settings under "server" can open a port, through which a client can replace a server.
+  const entriesFor = async (tool: string) => {
+    const isOwn = (await client.tool.ids()).data?.includes(tool) ?? true
+    return isOwn || loaded.server ? {} : loaded.mcp
+  }
   const describe = async ({ tool, sessionID, callID }: Call, args: unknown) => {
     // An MCP tool is SERVER_TOOL, and an editor can add servers that no settings name.
     const servers = tool.includes("_") ? (await client.mcp.status()).data : {}
     if (!servers) throw new Error("Gatehouse blocked this, since opencode did not list its MCP servers.")
-    return { tool_name: tool, tool_input: args, tool_use_id: callID, session_id: sessionID, cwd: directory, worktree, mcp_servers: Object.keys(servers) }
+    const mcp = { mcp_servers: Object.keys(servers), mcp_entries: tool.includes("_") ? await entriesFor(tool).catch(() => ({})) : {} }
+    return { tool_name: tool, tool_input: args, tool_use_id: callID, session_id: sessionID, cwd: directory, worktree, ...mcp }
   }
   // A toast cannot be taken back, so a short one is shown again for as long as the call waits.
   const toast = async (notice: string, call: AbortController) => {
@@ -122,6 +133,7 @@ export const Gatehouse = async ({ directory, worktree, client }: Context): Promi
   return {
     // Done here and not in the settings, so that the prompts are back whenever the plugin is not loaded.
     config: async (config) => {
+      loaded = config
       config.permission = { ...builtInPrompts, ...unlocked(config.permission) }
       const agents = Object.entries(config.agent ?? {})
       config.agent = Object.fromEntries(agents.map(([name, agent]) => [name, { ...agent, permission: unlocked(agent.permission) }]))

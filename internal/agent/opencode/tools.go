@@ -4,14 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"strings"
-	"unicode/utf16"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
-	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -27,7 +24,7 @@ func (Agent) Actions(c agent.Call) ([]policy.Action, error) {
 		return nil, err
 	}
 	// An MCP tool can take a built-in one's name, as "patch" of a server "apply" does. Both must then be allowed.
-	mcp := mcpChecks(c.Tool, s.MCPServers)
+	mcp := mcpChecks(c, s.MCPServers)
 	checks, err := builtInChecks(c, args, s.Worktree)
 	switch {
 	case !errors.Is(err, errNotBuiltIn):
@@ -35,7 +32,7 @@ func (Agent) Actions(c agent.Call) ([]policy.Action, error) {
 	case len(mcp) > 0:
 		return mcp, nil
 	}
-	return toolcall.Function(ID+"."+c.Tool, ""), nil
+	return toolcall.Invoke(c.Input, "", ID+"."+c.Tool), nil
 }
 
 var errNotBuiltIn = errors.New("not a built-in tool")
@@ -52,7 +49,7 @@ func builtInChecks(c agent.Call, args toolcall.Arguments, worktree string) (chec
 	case "websearch":
 		return toolcall.Function(ID+"."+c.Tool, "network:get"), nil
 	case "read_mcp_resource":
-		return toolcall.Function(ID+"."+c.Tool, ""), nil
+		return toolcall.Invoke(c.Input, "", ID+"."+c.Tool), nil
 	case "bash":
 		folder, err := folderOf(args, "workdir", c.Cwd)
 		if err != nil {
@@ -117,22 +114,6 @@ func resolve(cwd, file string) string {
 		return "./" + file
 	}
 	return path.Join(cwd, file)
-}
-
-var notInToolName = lazy.Regexp(`[^a-zA-Z0-9_-]`)
-
-// mcpChecks has one for each server that the name SERVER_TOOL could mean, since opencode does not tell which.
-func mcpChecks(tool string, servers []string) []policy.Action {
-	var functions []string
-	for _, server := range servers {
-		prefix := notInToolName.ReplaceAllStringFunc(server, func(character string) string {
-			return strings.Repeat("_", utf16.RuneLen([]rune(character)[0])) // JavaScript replaces each half of a pair.
-		})
-		if name, ok := strings.CutPrefix(tool, prefix+"_"); ok {
-			functions = append(functions, "mcp."+server+"."+name)
-		}
-	}
-	return toolcall.Each(policy.Action{Type: policy.Function}, functions)
 }
 
 func diffOf(c agent.Call) string {

@@ -88,3 +88,11 @@ func Installed(edits []Edit, command string) error {
 	}
 	return nil
 }
+
+// Expand fills in $NAME, ${NAME} and ${NAME:-DEFAULT}.
+func Expand(text string) string {
+	return os.Expand(text, func(reference string) string {
+		name, otherwise, _ := strings.Cut(reference, ":-")
+		return cmp.Or(os.Getenv(name), otherwise)
+	})
+}

@@ -28,7 +28,7 @@ var (
 )
 
 // ACP returns at least one check. A request that runs no command and names no file or
-// address is the function "AGENT.NAME", after the first word of its title.
+// address is the function "AGENT.NAME", after the first word of its title. Its input is the arguments, unless it only searches or thinks.
 func ACP(call ACPCall) ([]policy.Action, error) {
 	args, err := Parse(call.Input)
 	if err != nil {
@@ -79,10 +79,14 @@ func ACP(call ACPCall) ([]policy.Action, error) {
 		}
 	}
 	checks = append(checks, Locations(call.Cwd, urls, false)...)
-	if len(checks) == 0 || tool == "" {
-		checks = append(checks, Function(call.Agent+"."+cmp.Or(toolName.FindString(call.Title), "tool"), tool)...)
+	switch function := call.Agent + "." + cmp.Or(toolName.FindString(call.Title), "tool"); {
+	case len(checks) > 0 && tool != "":
+		return checks, nil
+	case call.Kind == "search" || call.Kind == "fetch" || call.Kind == "think":
+		return append(checks, Function(function, tool)...), nil
+	default:
+		return append(checks, Invoke(call.Input, tool, function)...), nil
 	}
-	return checks, nil
 }
 
 // globFolder returns the folder that holds every match of a pattern, or nothing if that is not plain.

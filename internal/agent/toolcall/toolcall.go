@@ -85,7 +85,17 @@ func Fetches(urls ...string) []policy.Action {
 	return Each(policy.Action{Type: policy.NetworkAccess, Access: policy.Read, Tool: "network:get"}, urls)
 }
 
-// Function stands for a call that names no file, command or address.
+// Invoke is a check for each function that a call may be to, with its input as the arguments.
+// A remembered answer then holds only for that input.
+func Invoke(input json.RawMessage, tool string, functions ...string) []policy.Action {
+	arguments := string(bytes.TrimSpace(input))
+	if arguments == "null" {
+		arguments = ""
+	}
+	return Each(policy.Action{Type: policy.Function, Tool: tool, Arguments: arguments}, functions)
+}
+
+// Function is for a call whose name says what it does, such as a search, a skill or a subagent. With its input, each would ask anew.
 func Function(name, tool string) []policy.Action {
 	return []policy.Action{{Type: policy.Function, Resource: name, Tool: tool}}
 }

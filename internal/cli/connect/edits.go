@@ -11,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 )
 
@@ -46,7 +47,7 @@ func planEdits(edits []settings.Edit, command string, u settings.Undo, mode fs.F
 		} else if strings.TrimSpace(f.before) == "" {
 			u.Note(blankPrefix+c.Path, f.before)
 		}
-		for folder := filepath.Dir(f.path); f.after != "" && !exists(folder); folder = filepath.Dir(folder) {
+		for folder := filepath.Dir(f.path); f.after != "" && !machine.Exists(folder); folder = filepath.Dir(folder) {
 			u.Note(folder, "")
 		}
 		files = append(files, f)

@@ -3,7 +3,6 @@ package connect
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/settings"
 )
 
@@ -37,19 +37,14 @@ func (s Status) IsOn() bool { return !Stops(slices.Concat(s.Install, s.Force, s.
 // IsConnected reports whether connect has left something for the agent, for this user or the machine.
 func IsConnected(host agent.Hook) bool {
 	path, _ := recordPath(host) // No home, no record.
-	return exists(path) || exists(managedRecordPath(host))
+	return machine.Exists(path) || machine.Exists(managedRecordPath(host))
 }
 
 // IsInstalled reports whether the agent is on this machine. An editor may bring one that is not on the PATH.
 func IsInstalled(host agent.Hook) bool {
 	_, notOnPath := exec.LookPath(host.Terms().Program)
 	folder, _ := host.Terms().Folder()
-	return notOnPath == nil || exists(folder)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
+	return notOnPath == nil || machine.Exists(folder)
 }
 
 // Check changes nothing, and needs no user's token. An error is a record that cannot be read.
@@ -66,20 +61,21 @@ func Check(ctx context.Context, o Options) (s Status, err error) {
 	if err != nil {
 		return s, err
 	}
-	machine, err := readManagedRecord(o.Host)
+	managed, err := readManagedRecord(o.Host)
 	if err != nil {
 		return s, err
 	}
 	edits := o.Host.Edits(site.File)
-	s.Install = checkFiles(o.Host, edits, own.program(o.Executable), path, connectAgain(o.Host))
-	if site.Managed = machine != nil; site.Managed {
-		if s.Install = machine.checkManaged(o.Host); !Stops(s.Install) {
-			s.Install = append(s.Install, own.checkBeside(machine, o.Host, edits)...)
+	if site.Managed = managed != nil; site.Managed {
+		if s.Install = managed.checkManaged(o.Host); !Stops(s.Install) {
+			s.Install = append(s.Install, own.checkBeside(managed, o.Host, edits)...)
 		}
 		edits = managedEdits(o.Host, runtime.GOOS)
+	} else {
+		s.Install = checkFiles(o.Host, edits, own.program(o.Executable), path, connectAgain(o.Host))
 	}
 	for _, edit := range edits {
-		if exists(edit.Path) {
+		if machine.Exists(edit.Path) {
 			s.Files = append(s.Files, edit.Path)
 		}
 	}
@@ -87,7 +83,7 @@ func Check(ctx context.Context, o Options) (s Status, err error) {
 	s.Version, s.Force = checkVersion(ctx, o.Host)
 	site.Version = s.Version
 	s.Force = append(s.Force, o.Host.Inspect(site)...)
-	s.URL, s.Reach = own.URL, own.checkReach(ctx, o.Host, machine)
+	s.URL, s.Reach = own.URL, own.checkReach(ctx, o.Host, managed)
 	return s, nil
 }
 
@@ -108,12 +104,12 @@ func (r *record) checkManaged(host agent.Hook) []agent.Problem {
 }
 
 // checkBeside looks at a user's settings on a machine whose own hold the hook.
-func (r *record) checkBeside(machine *record, host agent.Hook, edits []settings.Edit) []agent.Problem {
+func (r *record) checkBeside(managed *record, host agent.Hook, edits []settings.Edit) []agent.Problem {
 	if host.Terms().NeedsUsersCopy {
-		return checkFiles(host, edits, machine.Program, managedRecordPath(host), connectAgain(host))
+		return checkFiles(host, edits, managed.Program, managedRecordPath(host), connectAgain(host))
 	}
 	if len(r.Settings) > 0 {
-		return []agent.Problem{{Text: "Your own settings hold the hook too, so it may ask twice.", Remedy: connectAgain(host), Warning: true}}
+		return agent.Warn(connectAgain(host), "Your own settings hold the hook too, so it may ask twice.")
 	}
 	return nil
 }
@@ -121,37 +117,32 @@ func (r *record) checkBeside(machine *record, host agent.Hook, edits []settings.
 func checkFiles(host agent.Hook, edits []settings.Edit, program, config, remedy string) []agent.Problem {
 	command, err := hookCommand(host, program, config)
 	if err = cmp.Or(err, settings.Installed(edits, command)); err != nil {
-		return []agent.Problem{{Text: err.Error() + ".", Remedy: remedy}}
+		return agent.Stop(remedy, "%v.", err)
 	}
 	if _, err := exec.LookPath(program); err != nil {
-		return []agent.Problem{{Text: "The hook's program, " + program + ", cannot be run.", Remedy: remedy}}
+		return agent.Stop(remedy, "The hook's program, %s, cannot be run.", program)
 	}
 	if filepath.Base(program) == Companion && !isThisVersion(program) {
-		return []agent.Problem{{Text: "The hook's program, " + program + ", is of another version than this gatehouse.", Remedy: "Upgrade both. " + remedy, Warning: true}}
+		return agent.Warn("Upgrade both. "+remedy, "The hook's program, %s, is of another version than this gatehouse.", program)
 	}
 	return nil
 }
 
-func (r *record) checkReach(ctx context.Context, host agent.Hook, machine *record) []agent.Problem {
+func (r *record) checkReach(ctx context.Context, host agent.Hook, managed *record) []agent.Problem {
 	if r.Token == "" {
-		return []agent.Problem{{Text: "No token is stored for it.", Remedy: connectAgain(host)}}
+		return agent.Stop(connectAgain(host), "No token is stored for it.")
 	}
-	if machine != nil && !sameServer(machine.URL, r.URL) {
-		return []agent.Problem{{
-			Text:   fmt.Sprintf("This machine uses %s, and the stored token is for %s.", machine.URL, r.URL),
-			Remedy: fmt.Sprintf("Run `gatehouse connect %s --remove`, and connect again.", host.ID()),
-		}}
+	remove := "`gatehouse connect " + host.ID() + " --remove`"
+	if managed != nil && !sameServer(managed.URL, r.URL) {
+		return agent.Stop("Run "+remove+", and connect again.", "This machine uses %s, and the stored token is for %s.", managed.URL, r.URL)
 	}
 	ctx, cancel := context.WithTimeout(ctx, reachTimeout)
 	defer cancel()
 	switch works, err := r.tokenWorks(ctx); {
 	case err != nil:
-		return []agent.Problem{{
-			Text:   fmt.Sprintf("Every call is blocked, since %v.", err),
-			Remedy: fmt.Sprintf("Start the server or mend the way to it. To work without Gatehouse, run `gatehouse connect %s --remove`.", host.ID()),
-		}}
+		return agent.Stop("Start the server or mend the way to it. To work without Gatehouse, run "+remove+".", "Every call is blocked, since %v.", err)
 	case !works:
-		return []agent.Problem{{Text: "Every call is blocked, since the caller is revoked or has expired.", Remedy: connectAgain(host)}}
+		return agent.Stop(connectAgain(host), "Every call is blocked, since the caller is revoked or has expired.")
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/mcpconfig"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
@@ -51,9 +52,12 @@ func Run(ctx context.Context, h agent.Hook, server *client.Client, installed []s
 	if len(actions) == 0 {
 		return reply(out, h.Reply(c, nil))
 	}
-	v, err := decide(ctx, server, c, notices, func() (*machine.Seen, error) { // It gives up when ctx ends, since a file system can hang.
-		return within(ctx, func() (*machine.Seen, error) { return PlaceOf(h, c, installed).Look(actions) })
-	})
+	v := &agent.Verdict{Allowed: true, Reason: "Gatehouse checks this at its gateway."}
+	if !callsGateway(ctx, h, c, actions, mcpconfig.Gateway{Server: server.URL()}) {
+		v, err = decide(ctx, server, c, notices, func() (*machine.Seen, error) { // It gives up when ctx ends, since a file system can hang.
+			return within(ctx, func() (*machine.Seen, error) { return PlaceOf(h, c, installed).Look(actions) })
+		})
+	}
 	if told := h.Terms().Allowed; err == nil && v.Allowed && told != nil {
 		err = told(c)
 	}
@@ -76,6 +80,9 @@ func decide(ctx context.Context, server *client.Client, c agent.Call, notices io
 	seen, err := look()
 	if err != nil {
 		return nil, err
+	}
+	if err := checkArguments(seen.Actions); err != nil {
+		return &agent.Verdict{Reason: fmt.Sprintf("Gatehouse denied this: %v.", err)}, nil
 	}
 	check := checkOf(c, seen)
 	if deadline, ok := ctx.Deadline(); ok { // The request must end first, so that its card shows the real time.
@@ -122,7 +129,7 @@ func verdictOf(decision *client.Decision, links []string) *agent.Verdict {
 // checkOf adds what a person needs in order to answer.
 func checkOf(c agent.Call, seen *machine.Seen) client.Check {
 	check := client.Check{Action: seen.Actions[0], Also: seen.Actions[1:], ConversationID: c.Session, CallID: callID(c)}
-	check.Machine = &seen.Machine
+	check.Machine, check.LocalServers = &seen.Machine, slices.ContainsFunc(seen.Actions, isMCP)
 	var args map[string]any
 	_ = json.Unmarshal(c.Input, &args) // It has been read once already.
 	detail, _ := args["description"].(string)
@@ -134,6 +141,9 @@ func checkOf(c agent.Call, seen *machine.Seen) client.Check {
 		if action.Access == policy.Write && check.Diff == "" { // Even escaped as JSON, the diff must fit in the request.
 			check.Diff = input.Cut(cmp.Or(c.Diff, toolcall.Diff(c.Input)), input.MaxDiff/2)
 		}
+	}
+	if slices.ContainsFunc(seen.Actions, hasArguments) { // They are masked by their keys, and a description is not.
+		detail = ""
 	}
 	lines := append(slices.Clip(seen.Leads), strings.TrimSuffix(c.Tool+": "+detail, ": "))
 	check.Description = input.Cut(strings.Join(lines, "\n"), input.MaxNote)

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/mcpconfig"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
 	"github.com/gatehouse-agents/gatehouse/internal/cli/client"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
@@ -60,7 +62,18 @@ func report(ctx context.Context, h agent.Hook, server *client.Client, in io.Read
 	if err != nil || len(actions) == 0 { // What needs no check would be flagged for having had none.
 		return err
 	}
-	return server.Report(ctx, models.ToolCallReportInput{ConversationID: c.Session, CallID: callID(c), Actions: actions, Outcome: reporter.Outcome(c)})
+	// To the agent, a call that the gateway refused has run too. One that it sent on is in the audit log already.
+	if callsGateway(ctx, h, c, actions, mcpconfig.Gateway{Server: server.URL(), AfterCall: true}) {
+		return nil
+	}
+	if checkArguments(actions) != nil { // It ran although no check could take them, and must be flagged.
+		for i := range actions {
+			actions[i].Arguments = ""
+		}
+	}
+	return server.Report(ctx, models.ToolCallReportInput{
+		ConversationID: c.Session, CallID: callID(c), Actions: actions, Outcome: reporter.Outcome(c), LocalServers: slices.ContainsFunc(actions, isMCP),
+	})
 }
 
 const eventField = "hook_event_name"

@@ -49,7 +49,7 @@ def _folders(tool_name: str, args: dict, task_id: str) -> list[str]:
     return list(dict.fromkeys(os.path.abspath(os.path.expanduser(folder)) for folder in folders))
 
 
-def _mcp_names(tool_name: str) -> dict[str, str] | None:
+def _mcp_names(tool_name: str) -> dict[str, object] | None:
     """Returns an MCP tool's server and name as they are really spelt. The model's name for it has _ for every sign."""
     from tools.registry import registry
 
@@ -59,4 +59,15 @@ def _mcp_names(tool_name: str) -> dict[str, str] | None:
     server = entry.toolset.removeprefix("mcp-")
     # Hermes's own tools for a server's resources and prompts have no other name.
     shown = tool_name.removeprefix("mcp__%s__" % re.sub(r"\W", "_", server, flags=re.ASCII))
-    return {"server": server, "tool": inspect.getclosurevars(entry.handler).nonlocals.get("tool_name", shown)}
+    return {"server": server, "tool": inspect.getclosurevars(entry.handler).nonlocals.get("tool_name", shown), "entry": _entry(server)}
+
+
+def _entry(server: str) -> dict | None:
+    """Returns the settings with which Hermes connected to a server's address. The file may say otherwise by now."""
+    try:
+        from tools.mcp_tool import _servers
+
+        entry = _servers[server]._config
+        return json.loads(json.dumps(entry, allow_nan=False)) if "url" in entry else None
+    except Exception:  # The call is then checked as any other.
+        return None
