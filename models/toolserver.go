@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -35,6 +36,12 @@ func (s ToolServer) HasBearerToken() bool { return s.BearerToken != "" }
 
 // Function returns the resource of a check of one of its tools.
 func (s ToolServer) Function(tool string) string { return "mcp." + s.Name + "." + tool }
+
+// ToolAction is what tool permissions call all of its tools.
+func (s ToolServer) ToolAction() string { return "mcp:" + s.Name }
+
+// Summary describes it to users, also where no admin has.
+func (s ToolServer) Summary() string { return cmp.Or(s.Description, "Use the tools of "+s.Name+".") }
 
 // String keeps the secrets out of a log.
 func (s ToolServer) String() string { return s.Name }

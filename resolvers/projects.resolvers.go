@@ -90,7 +90,7 @@ func (r *queryResolver) ProjectRequired(ctx context.Context) (bool, error) {
 }
 
 func (r *queryResolver) ToolCatalog(ctx context.Context) ([]*seeds.ToolAction, error) {
-	return r.app.ToolPermissions.Catalog(auth.From(ctx))
+	return r.app.ToolPermissions.Catalog(ctx, auth.From(ctx))
 }
 
 func (r *queryResolver) ToolTemplates(ctx context.Context) ([]*toolperm.Template, error) {

@@ -5,17 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
-	"net/netip"
 	"strconv"
-	"syscall"
 	"time"
 
 	"github.com/riverqueue/river"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/outbound"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -31,9 +29,8 @@ const (
 )
 
 var (
-	errGone      = fault.Unavailable.New("the receiver answered 410 Gone")
-	errDisabled  = fault.Unavailable.New("the webhook was disabled")
-	errLinkLocal = fault.Forbidden.New("link-local addresses, where clouds keep credentials, are refused")
+	errGone     = fault.Unavailable.New("the receiver answered 410 Gone")
+	errDisabled = fault.Unavailable.New("the webhook was disabled")
 )
 
 type deliveryJob struct {
@@ -50,21 +47,9 @@ type courier struct {
 }
 
 func newCourier(db *postgres.DB, publicURL string) river.Worker[deliveryJob] {
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.DialContext = (&net.Dialer{Control: func(_, address string, _ syscall.RawConn) error { return checkAddress(address) }}).DialContext
-	return &courier{db: db, publicURL: publicURL, client: &http.Client{
-		Transport: transport, Timeout: sendTimeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
-}
-
-// checkAddress permits private networks, since only admins name receivers, and a team's chat is often there.
-func checkAddress(resolved string) error {
-	address, err := netip.ParseAddrPort(resolved)
-	if err == nil && address.Addr().IsLinkLocalUnicast() {
-		return errLinkLocal
-	}
-	return err
+	client := outbound.Client(outbound.Transport())
+	client.Timeout = sendTimeout
+	return &courier{db: db, publicURL: publicURL, client: client}
 }
 
 func (c *courier) Work(ctx context.Context, job *river.Job[deliveryJob]) error {
@@ -92,7 +77,7 @@ func (c *courier) Work(ctx context.Context, job *river.Job[deliveryJob]) error {
 		delivery.Status, delivery.LastError = models.DeliveryDelivered, nil
 	} else {
 		delivery.LastError = new(fault.MessageOr(failure, "the server could not send it"))
-		if job.Attempt >= job.MaxAttempts || errors.Is(failure, errGone) || errors.Is(failure, errDisabled) || errors.Is(failure, errLinkLocal) {
+		if job.Attempt >= job.MaxAttempts || errors.Is(failure, errGone) || errors.Is(failure, errDisabled) || errors.Is(failure, outbound.ErrLinkLocal) {
 			delivery.Status, failure = models.DeliveryFailed, river.JobCancel(failure)
 		}
 	}
@@ -106,8 +91,8 @@ func (c *courier) send(ctx context.Context, delivery *models.WebhookDelivery) er
 		return fault.Unavailable.New("the message could not be made; check the webhook's URL and secret")
 	}
 	response, err := c.client.Do(request)
-	if errors.Is(err, errLinkLocal) {
-		return errLinkLocal
+	if errors.Is(err, outbound.ErrLinkLocal) {
+		return outbound.ErrLinkLocal
 	} else if err != nil {
 		return fault.Unavailable.New("%s", fault.OfNetwork(err))
 	}

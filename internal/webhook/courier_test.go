@@ -11,15 +11,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
-func TestCheckAddress(t *testing.T) {
-	for address, want := range map[string]error{
-		"169.254.1.1:80": errLinkLocal, "[::ffff:169.254.1.1]:80": errLinkLocal, "[fe80::1%eth0]:443": errLinkLocal,
-		"127.0.0.1:80": nil, "10.0.0.1:443": nil, "[2001:db8::1]:443": nil,
-	} {
-		assert.Equal(t, want, checkAddress(address), address)
-	}
-}
-
 func TestRetryAfter(t *testing.T) {
 	now := time.Date(2030, 1, 31, 9, 0, 0, 0, time.UTC)
 	for header, want := range map[string]time.Duration{

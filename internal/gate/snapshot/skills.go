@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"slices"
 
 	"gorm.io/gorm"
@@ -14,17 +15,30 @@ import (
 type BuiltinSkill struct {
 	models.BuiltinSkillPolicy
 	// whenOff denies the skill's tools.
-	whenOff policy.ToolPolicy
+	whenOff  policy.ToolPolicy
+	serverID string
 }
 
-// LoadBuiltinSkills reads the built-in skills as tx sees them.
+// SwitchName is what users' switches are stored under. For a tool server that is its id, so that a later one of its name inherits none.
+func (s *BuiltinSkill) SwitchName() string { return cmp.Or(s.serverID, s.SkillName) }
+
+// LoadBuiltinSkills reads the built-in skills as tx sees them: the server's own, then one for each tool server.
 func LoadBuiltinSkills(tx *gorm.DB) ([]BuiltinSkill, error) {
 	var rows []models.BuiltinSkillPolicy
 	if err := tx.Find(&rows).Error; err != nil {
 		return nil, err
 	}
+	var servers []models.ToolServer
+	if err := tx.Select("id", "name", "description").Order("name").Find(&servers).Error; err != nil {
+		return nil, err
+	}
+	all, serverIDs := seeds.BuiltinSkills(), map[string]string{}
+	for _, server := range servers {
+		serverIDs[server.Name] = server.ID
+		all = append(all, seeds.BuiltinSkill{Name: server.Name, Description: server.Summary(), Tools: []string{server.ToolAction()}})
+	}
 	var skills []BuiltinSkill
-	for _, seed := range seeds.BuiltinSkills() {
+	for _, seed := range all {
 		skill := BuiltinSkill{
 			BuiltinSkillPolicy: models.BuiltinSkillPolicy{SkillName: seed.Name, EnabledByDefault: true},
 			whenOff:            policy.ToolPolicy{Owner: "the built-in skill " + seed.Name + ", which is switched off", Actions: map[string]bool{}},
@@ -32,7 +46,7 @@ func LoadBuiltinSkills(tx *gorm.DB) ([]BuiltinSkill, error) {
 		if i := slices.IndexFunc(rows, func(row models.BuiltinSkillPolicy) bool { return row.SkillName == seed.Name }); i >= 0 {
 			skill.BuiltinSkillPolicy = rows[i]
 		}
-		skill.Description = seed.Description
+		skill.Description, skill.serverID = seed.Description, serverIDs[seed.Name]
 		for _, tool := range seed.Tools {
 			skill.whenOff.Actions[tool] = false
 		}
@@ -59,7 +73,7 @@ func (v View) SkillEnabled(name string) bool {
 }
 
 func (v View) isOn(skill *BuiltinSkill) bool {
-	enabled, chosen := v.User.skillSwitches[skill.SkillName]
+	enabled, chosen := v.User.skillSwitches[skill.SwitchName()]
 	return !skill.TurnedOffForAll && (enabled || (!chosen && skill.EnabledByDefault))
 }
 

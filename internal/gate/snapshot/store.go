@@ -88,9 +88,7 @@ func (s *Store) Current(ctx context.Context, userID string) (_ View, err error) 
 	if err != nil {
 		return View{}, err
 	}
-	global, err := s.global.get(ctx, versions.Global, asked, func() (*Global, int64, error) {
-		return consistently(ctx, s.db, LoadGlobal)
-	})
+	global, err := s.globalAt(ctx, versions.Global, asked)
 	if err != nil {
 		return View{}, err
 	}
@@ -98,6 +96,29 @@ func (s *Store) Current(ctx context.Context, userID string) (_ View, err error) 
 		return consistently(ctx, s.db, func(tx *gorm.DB) (*User, error) { return LoadUser(tx, userID) })
 	})
 	return View{Global: global, User: user}, err
+}
+
+// CachedGlobal is Cached for the shared part alone.
+func (s *Store) CachedGlobal(ctx context.Context) (*Global, error) {
+	if global := s.global.peek(); global != nil {
+		return global, nil
+	}
+	return s.CurrentGlobal(ctx)
+}
+
+// CurrentGlobal is Current for the shared part alone.
+func (s *Store) CurrentGlobal(ctx context.Context) (_ *Global, err error) {
+	defer fault.While("load the policy", &err)
+	asked := time.Now()
+	var version int64
+	if err := s.db.Pool.QueryRow(ctx, "SELECT version FROM policy_state").Scan(&version); err != nil {
+		return nil, err
+	}
+	return s.globalAt(ctx, version, asked)
+}
+
+func (s *Store) globalAt(ctx context.Context, version int64, asked time.Time) (*Global, error) {
+	return s.global.get(ctx, version, asked, func() (*Global, int64, error) { return consistently(ctx, s.db, LoadGlobal) })
 }
 
 // Confirm returns the current view of p's user, if p's token still holds.

@@ -19,7 +19,7 @@ type User struct {
 	Memberships map[string]models.ProjectMember
 	// memory is by project id; "" has the answers that hold everywhere.
 	memory map[string]*policy.Memory
-	// skillSwitches holds the built-in skills that the user has switched, by name.
+	// skillSwitches holds the built-in skills that the user has switched, by SwitchName.
 	skillSwitches map[string]bool
 	directories   []*models.DirectoryGrant
 }

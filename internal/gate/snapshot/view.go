@@ -80,6 +80,9 @@ func (v View) Case(check models.Check, around models.Surroundings, now time.Time
 		Curator: caller.IsCurator && (caller.Hosted() || v.User.CanCreateCurators),
 		Groups:  v.User.Groups, GroupsStale: v.User.GroupsWithin(models.GroupsAllowFor, now) == nil,
 	}
+	if len(v.Global.ToolServers) > 0 {
+		c.guardToolServers(v.Global)
+	}
 	if around.Confinement != nil {
 		c.confine(v.User, around.Confinement)
 	}

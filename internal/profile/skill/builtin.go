@@ -70,7 +70,7 @@ func (s *Service) SetBuiltin(ctx context.Context, p auth.Principal, name string,
 			return fault.BuiltinSkillFailed.New("an admin has turned the skill %s off for everyone; ask them to turn it on", name)
 		}
 		skill = fromBuiltin(builtin, enabled)
-		row := models.BuiltinSkillSwitch{UserID: p.UserID, SkillName: name, Enabled: builtin.EnabledByDefault}
+		row := models.BuiltinSkillSwitch{UserID: p.UserID, SkillName: builtin.SwitchName(), Enabled: builtin.EnabledByDefault}
 		stored := tx.Limit(1).Find(&row)
 		if unchanged := stored.RowsAffected > 0 && row.Enabled == enabled; stored.Error != nil || unchanged {
 			return stored.Error

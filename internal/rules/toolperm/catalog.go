@@ -1,10 +1,12 @@
 package toolperm
 
 import (
+	"context"
 	"maps"
 	"slices"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/policyfile/tools"
 	"github.com/gatehouse-agents/gatehouse/policy"
 	"github.com/gatehouse-agents/gatehouse/seeds"
@@ -22,14 +24,22 @@ type Template struct {
 	Permissions
 }
 
-// Catalog returns the well-known actions.
-func (*Service) Catalog(p auth.Principal) ([]*seeds.ToolAction, error) {
+// Catalog returns the well-known actions, then one for each tool server.
+func (s *Service) Catalog(ctx context.Context, p auth.Principal) ([]*seeds.ToolAction, error) {
 	if err := p.RequireRole(auth.RoleUser); err != nil {
+		return nil, err
+	}
+	global, err := s.snapshots.CurrentGlobal(ctx)
+	if err != nil {
 		return nil, err
 	}
 	actions := make([]*seeds.ToolAction, len(tools.Catalog))
 	for i, action := range tools.Catalog {
 		actions[i] = &action
+	}
+	for _, name := range slices.Sorted(maps.Keys(global.ToolServers)) {
+		server := global.ToolServers[name]
+		actions = append(actions, &seeds.ToolAction{Name: server.ToolAction(), Description: server.Summary()})
 	}
 	return actions, nil
 }
@@ -60,8 +70,6 @@ func namesIn(policies ...policy.ToolPolicy) (names []string) {
 }
 
 func allows(one policy.ToolPolicy, name string) bool {
-	if allowed, listed := one.Actions[name]; listed {
-		return allowed
-	}
-	return !one.DenyUnlisted
+	_, allowed := snapshot.Permits(one, name)
+	return allowed
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/project"
 	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 // Service reads and changes tool permissions.
@@ -157,8 +158,12 @@ func (s *Service) Effective(ctx context.Context, p auth.Principal, callerID, pro
 	if err != nil {
 		return nil, err
 	}
+	servers := policy.ToolPolicy{Actions: map[string]bool{}}
+	for _, server := range view.Global.ToolServers {
+		servers.Actions[server.ToolAction()] = true
+	}
 	var effective []*Effective
-	for _, name := range namesIn(policies...) {
+	for _, name := range namesIn(append(policies, servers)...) {
 		var deniedBy []string
 		for _, tools := range policies {
 			if !allows(tools, name) {
