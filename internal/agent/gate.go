@@ -137,7 +137,7 @@ func (g *gate) decide(ctx context.Context, call acp.ToolCall) (verdict Verdict, 
 		return Verdict{Allowed: true}, false
 	}
 	detail := diffOf(call.Content, asked.Input)
-	if slices.ContainsFunc(checks, func(check policy.Action) bool { return check.Type == policy.Function }) {
+	if slices.ContainsFunc(checks, func(check policy.Action) bool { return check.Type == policy.Function && check.Arguments == "" }) {
 		detail += string(asked.Input) // Its name alone tells neither what it does, nor one call from another.
 	}
 	return g.stage.Permit(ctx, checks, call.Title, detail), g.stage.areClean(checks)
@@ -166,7 +166,7 @@ func (s *Stage) Permit(ctx context.Context, checks []policy.Action, title, diff 
 
 func (s *Stage) areClean(checks []policy.Action) bool {
 	return !slices.ContainsFunc(checks, func(check policy.Action) bool {
-		text := check.Resource + check.Cwd
+		text := check.Resource + check.Cwd + check.Arguments
 		return s.Clean(text) != text
 	})
 }
