@@ -29,10 +29,6 @@ type Callers struct {
 	running running
 }
 
-func ForCallers(identities *identity.Service, checks *gate.Gate) http.Handler {
-	return &Callers{Identity: identities, Gate: checks}
-}
-
 func (c *Callers) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx := r.Context()
 	caller, err := c.Identity.AuthenticateForCheck(ctx, auth.BearerToken(r.Header.Get("Authorization")))

@@ -70,22 +70,16 @@ func (s *Session) has(name string) bool {
 
 // Offered names the session's tools, without waiting for any tool server.
 func (s *Session) Offered(ctx context.Context) (names []string, err error) {
-	names = s.Names()
-	apps, err := s.appTools(ctx, broker.AnyAge)
-	for _, t := range apps {
-		names = append(names, t.Name)
-	}
-	return names, err
-}
-
-// Names lists the session's own tools.
-func (s *Session) Names() (names []string) {
 	for _, t := range catalog {
 		if s.has(t.name) {
 			names = append(names, t.name)
 		}
 	}
-	return names
+	apps, err := s.appTools(ctx, broker.AnyAge)
+	for _, t := range apps {
+		names = append(names, t.Name)
+	}
+	return names, err
 }
 
 func (s *Session) appTools(ctx context.Context, maxAge time.Duration) ([]*mcp.Tool, error) {
