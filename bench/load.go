@@ -20,11 +20,14 @@ import (
 // shot is one request, encoded ahead of time so that the load costs little of the machine, and what its answer must hold.
 type shot struct{ request, want []byte }
 
-func post(path, token string, body any, want string) shot {
+func post(path, token string, body any, want string, headers ...string) shot {
 	encoded := must(json.Marshal(body))
 	head := "POST " + path + " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
 	if token != "" {
 		head += "Authorization: Bearer " + token + "\r\n"
+	}
+	for _, header := range headers {
+		head += header + "\r\n"
 	}
 	return shot{fmt.Appendf(nil, "%sContent-Length: %d\r\n\r\n%s", head, len(encoded), encoded), []byte(want)}
 }

@@ -22,12 +22,14 @@ var (
 	soakTime      = flag.Duration("soak", 10*time.Minute, "how long the soak runs")
 	only          = flag.String("only", "", "some of "+strings.Join(suiteNames, ",")+"; by default all")
 	bare          = flag.String("bare", "", "serve the bare handler at this address, for the benchmark's own use")
+	toolsAt       = flag.String("tools", "", "serve a tool server at this address, for the benchmark's own use")
 )
 
 var (
-	suiteNames = []string{"opa", "hook", "scale", "subscribers", "peak", "fairness", "audit", "soak"}
+	suiteNames = []string{"opa", "hook", "gateway", "scale", "subscribers", "peak", "fairness", "audit", "soak"}
 	suites     = map[string]func(*lab){
-		"opa": againstOPA, "hook": hookAgainstCurl, "scale": atScale, "subscribers": withSubscribers, "peak": peakMemory, "fairness": fairness, "audit": auditPages, "soak": soak,
+		"opa": againstOPA, "hook": hookAgainstCurl, "gateway": throughGateway,
+		"scale": atScale, "subscribers": withSubscribers, "peak": peakMemory, "fairness": fairness, "audit": auditPages, "soak": soak,
 	}
 	missed bool
 )
@@ -36,6 +38,9 @@ func main() {
 	flag.Parse()
 	if *bare != "" {
 		log.Fatal(serveBare(*bare))
+	}
+	if *toolsAt != "" {
+		log.Fatal(serveTools(*toolsAt))
 	}
 	chosen := suiteNames
 	if *only != "" {
