@@ -1,17 +1,20 @@
 package upstream
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"maps"
 	"net/http"
 	"net/http/httptrace"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/tidwall/gjson"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
@@ -29,6 +32,8 @@ type exchange struct {
 	// status and failure are of the last request.
 	status  int
 	failure error
+	// accepted says that some request got a 2xx, so a refusal since was only of the stream's resumption.
+	accepted bool
 }
 
 type exchangeKey struct{}
@@ -67,7 +72,7 @@ func (s *session) exchange(parent context.Context, timeout time.Duration, header
 	case e.failure != nil:
 		err = unreachable(e.failure)
 	case e.status >= http.StatusMultipleChoices:
-		return !turnedAway[e.status], answeredWith(e.status, err, secrets)
+		return e.accepted || !turnedAway[e.status], answeredWith(e.status, err, secrets)
 	case fault.Is(err):
 		err = Reword(err, "%s")
 	default:
@@ -91,14 +96,29 @@ func (s *session) RoundTrip(request *http.Request) (*http.Response, error) {
 	s.identify(request.Header)
 
 	response, err := s.pool.transport.RoundTrip(request)
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.status, e.failure = 0, err; err != nil {
+	if err != nil {
+		e.note(0, err)
 		return nil, err
 	}
-	e.status = response.StatusCode
+	e.note(response.StatusCode, nil)
 	response.Body = &limitedBody{response.Body, e, s.pool.limits.Bytes}
+	if response.StatusCode != http.StatusOK || !strings.HasPrefix(response.Header.Get("Content-Type"), "application/json") {
+		return response, nil
+	}
+	// After JSON that is no reply, the SDK would wait on for one.
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body) // The SDK refuses what has broken off.
+	if gjson.GetBytes(body, "method").Exists() {
+		e.abort(errNonsense)
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil
+}
+
+func (e *exchange) note(status int, failure error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.status, e.failure, e.accepted = status, failure, e.accepted || status/100 == 2
 }
 
 func (s *session) identify(header http.Header) {
