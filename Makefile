@@ -10,6 +10,7 @@ CONSOLE := web/dist/console/embed/gatehouse-sidebar.js
 CONSOLE_SOURCES := $(shell find web/src web/public schema -path web/src/gql -prune -o -print) \
 	$(wildcard web/*.html web/vite*.ts web/codegen.ts web/*.json)
 DEMO_AGENTS := .tools/demo/node_modules
+NOTES_APP := examples/host-app
 NODE_FITS := node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 100 + b < 2019 ? 1 : 0)' 2>/dev/null && command -v npm >/dev/null
 
 .PHONY: build install console hermes run demo test test-go test-console lint generate check-generated bench dist baseline fixture
@@ -38,7 +39,12 @@ demo: build
 	@scripts/need postgres
 	@scripts/need bubblewrap || echo "Starting without bubblewrap, which only hosted agents need."
 	@{ command -v npm >/dev/null && $(MAKE) -s $(DEMO_AGENTS)/.package-lock.json; } || echo "Starting without the demo's Reasonix, which needs npm. Chat works without it."
-	PATH="$(CURDIR)/$(DEMO_AGENTS)/.bin:$$PATH" bin/gatehouse demo $(ARGS)
+	@if $(NODE_FITS) && $(MAKE) -s $(NOTES_APP)/dist/server.js; then app=$(NOTES_APP); else \
+		app=; echo "Starting without the notes app, which needs Node.js 20.19 or later and its packages from npm."; fi; \
+	PATH="$(CURDIR)/$(DEMO_AGENTS)/.bin:$$PATH" exec bin/gatehouse demo --notes-app "$$app" $(ARGS)
+
+$(NOTES_APP)/dist/server.js: $(shell find $(NOTES_APP)/src) $(NOTES_APP)/tsconfig.json $(NOTES_APP)/node_modules/.package-lock.json
+	cd $(NOTES_APP) && npm run --silent build
 
 test: test-go test-console
 
@@ -47,12 +53,12 @@ test-go: e2e/clients/node_modules/.package-lock.json e2e/agents/node_modules/.pa
 	@scripts/need postgres pgbouncer bubblewrap cc curl jq
 	go test -race -count=1 -timeout 30m ./...
 
-test-console: console e2e/agents/node_modules/.package-lock.json .tools/keycloak/installed
+test-console: console $(NOTES_APP)/dist/server.js e2e/agents/node_modules/.package-lock.json .tools/keycloak/installed
 	@scripts/need postgres bubblewrap chromium
 	$(MAKE) --no-print-directory build
 	cd web && npm test
 
-lint: $(GOLANGCI) web/node_modules/.package-lock.json
+lint: $(GOLANGCI) web/node_modules/.package-lock.json $(NOTES_APP)/node_modules/.package-lock.json
 	$(GOLANGCI) run ./...
 	cd bench && ../$(GOLANGCI) run ./...
 	cd web && npm run --silent lint

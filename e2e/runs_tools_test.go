@@ -149,14 +149,13 @@ func TestTheDemoShowsARunAnAskAndAReceiptWithNoKey(t *testing.T) {
 	assert.Contains(t, demo.Log(), "SCRIPTED")
 	assert.True(t, user.Do(`{agents {scriptedModel}}`, nil).Get("0.scriptedModel").Bool())
 
-	chat := user.StartRun("chat", "Hello.")
-	chat.Complete()
-	assert.Contains(t, chat.Get("output").Raw, "Scripted demo model")
-	run := user.StartRun("reasonix", "Hello.")
-	receipt := run.Complete()
-	assert.Equal(t, []string{"ASK_USER USER", "ALLOWED USER"}, Decisions(receipt))
-	assert.Len(t, receipt.Get("filesChanged").Array(), 1)
-	assert.Contains(t, run.Get("output").Raw, "The note is written.")
+	for _, agent := range []string{"chat", "reasonix"} {
+		run := user.StartRun(agent, "Hello.")
+		receipt := run.Complete()
+		assert.Equal(t, []string{"ASK_USER USER", "ALLOWED USER"}, Decisions(receipt), agent)
+		assert.Len(t, receipt.Get("filesChanged").Array(), 1, agent)
+		assert.Regexp(t, `Scripted demo model.*The note is written\.`, run.Get("output").Raw, agent)
+	}
 }
 
 func TestDoctorNamesARemedy(t *testing.T) {

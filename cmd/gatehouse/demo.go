@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,11 +12,15 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/cli/demo"
 )
 
-const scriptedNotice = "The model is a SCRIPTED stand-in that understands nothing. Send any prompt from the console's sidebar to see\n" +
-	"a run and its receipt; Reasonix also asks before it writes a note. For a real model, pass --model-url and --model.\n\n"
+const scriptedNotice = "The model is a SCRIPTED stand-in that understands nothing. It edits the attached page, or reads it\n" +
+	"when you ask a question; with no page, it writes a note. For a real model, pass --model-url and --model.\n\n"
+
+const notesNotice = "The example notes app, with the sidebar, is at %s\n" +
+	"Ask for an edit there, such as:  Replace \"a week\" with \"two weeks\"\n\n"
 
 func demoCommand() *cobra.Command {
 	options := serveOptions{demoUsers: demo.Users()}
+	var notesFolder string
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Run the server with example users, rules and a pending request",
@@ -32,16 +37,27 @@ func demoCommand() *cobra.Command {
 				defer func() { _ = stop() }()
 				runs.ModelURL, runs.Agents.Model, runs.ModelKey, notice = url, scripted.Name, "", scriptedNotice
 			}
+			stopNotes := func() {}
+			defer func() { stopNotes() }()
 			return options.serve(command, func(a *app.App) error {
 				scene, err := demo.Stage(command.Context(), a)
 				if err != nil {
 					return fmt.Errorf("set up the demo (delete %s to start afresh): %w", a.Config.DataDir, err)
 				}
-				return say(command, "%s%s", describeScene(scene), notice)
+				if err := say(command, "%s%s", describeScene(scene), notice); err != nil || notesFolder == "" {
+					return err
+				}
+				notes, err := demo.StartNotesApp(command.Context(), a, notesFolder, options.nearURL(), command.ErrOrStderr())
+				if err != nil {
+					return say(command, "Starting without the notes app: %v\n\n", err)
+				}
+				stopNotes, options.origins = notes.Stop, append(options.origins, notes.URL)
+				return say(command, notesNotice, notes.URL)
 			})
 		},
 	}
 	options.define(command.Flags())
+	command.Flags().StringVar(&notesFolder, "notes-app", "", "also run and register the example notes app, built in this `folder`")
 	// The demo adds rules and prints an admin's token, so it must not meet a real installation by accident.
 	options.app.JWT.Secret = ""
 	withoutVariable(command.Flags().Lookup("database-url"))
@@ -51,6 +67,15 @@ func demoCommand() *cobra.Command {
 		dataDir.DefValue = options.app.DataDir
 	}
 	return command
+}
+
+// nearURL is where a browser and a program on this machine reach the server.
+func (o *serveOptions) nearURL() string {
+	// A Content-Security-Policy cannot name an IPv6 address.
+	if o.app.PublicURL != "" {
+		return strings.Replace(o.app.PublicURL, "//[::1]", "//localhost", 1)
+	}
+	return o.url(&net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: o.address.(*net.TCPAddr).Port})
 }
 
 func describeScene(scene *demo.Scene) string {

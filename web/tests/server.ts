@@ -38,20 +38,20 @@ export class Server extends Program {
   url = "";
   env: NodeJS.ProcessEnv;
   readonly #folder = mkdtempSync(join(tmpdir(), "gatehouse-"));
-  readonly #command: string;
+  readonly #command: string[];
 
-  constructor(command: string, env: NodeJS.ProcessEnv) {
+  constructor(command: string, env: NodeJS.ProcessEnv, ...flags: string[]) {
     super();
     chmodSync(this.#folder, 0o755); // Under root, Postgres runs as another user.
     const inherited = Object.entries(process.env).filter(([name]) => !/^GATEHOUSE_(?!POSTGRES_BIN)/.test(name));
     this.env = { ...Object.fromEntries(inherited), GATEHOUSE_DATA_DIR: join(this.#folder, "data"), ...env };
-    this.#command = command;
+    this.#command = [command, ...flags];
   }
 
   /** After a stop it starts again at the same address. */
   async serve() {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    const args = [this.#command, "--listen", listen, "--data-dir", String(this.env.GATEHOUSE_DATA_DIR)];
+    const args = [...this.#command, "--listen", listen, "--data-dir", String(this.env.GATEHOUSE_DATA_DIR)];
     this.url = await this.start(binary, args, this.env, /serving at (\S+)\n[^]*Admin token/);
   }
 

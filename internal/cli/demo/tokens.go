@@ -28,6 +28,8 @@ type tokens struct {
 	Version int               `json:"version"`
 	Users   map[string]string `json:"users"`
 	Caller  string            `json:"caller"`
+	// NotesApp is the id of the tool server that the demo registered.
+	NotesApp string `json:"notesApp,omitempty"`
 }
 
 func tokensPath(a *app.App) string { return filepath.Join(a.Config.DataDir, "demo-tokens.json") }
