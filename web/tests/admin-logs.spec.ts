@@ -78,7 +78,7 @@ test("every admin page reads in Chinese, and recovers once the server is back", 
   const page = await open("admin", "/admin/projects");
   await field(page, "Language").selectOption("zh");
   const links = await page.getByRole("navigation").locator('a[href^="/admin"]').all();
-  expect(links).toHaveLength(12);
+  expect(links).toHaveLength(13);
   for (const link of links) {
     await link.click();
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(await link.innerText());

@@ -18,6 +18,7 @@ import { ProfilesPage } from "./profiles/ProfilesPage";
 import { ProjectsPage } from "./projects/ProjectsPage";
 import { RulesPage } from "./rules/RulesPage";
 import { ToolsPage } from "./tools/ToolsPage";
+import { ToolServersPage } from "./toolservers/ToolServersPage";
 import { UsersPage } from "./users/UsersPage";
 import { WebhooksPage } from "./webhooks/WebhooksPage";
 
@@ -31,6 +32,7 @@ const pages: Record<PageName, ComponentType> = {
   coverage: CoveragePage,
   profiles: ProfilesPage,
   builtins: BuiltinsPage,
+  toolservers: ToolServersPage,
   webhooks: WebhooksPage,
   audit: AuditPage,
   changes: ChangesPage,

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 import { useMutation, useQuery } from "../../api";
 import { graphql } from "../../gql";
 import type { BuiltinSkillPolicy } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
-import { Await, Badge, type Column, ErrorNotice, Page, Switch, Table } from "../../ui";
+import { Await, Badge, type Column, ErrorNotice, Page, SafeText, Switch, Table } from "../../ui";
 import { messages as shared } from "../messages";
 import { ConfirmedSwitch } from "../parts/ConfirmedSwitch";
 import { Confirm } from "../parts/dialogs";
@@ -16,6 +17,9 @@ const policiesQuery = graphql(`
       description
       enabledByDefault
       turnedOffForAll
+    }
+    toolServers {
+      name
     }
   }
 `);
@@ -41,9 +45,16 @@ export function BuiltinsPage(): ReactNode {
         <>
           <p className="row strong">
             {skillName}
+            {query.data?.toolServers.some(({ name }) => name === skillName) && (
+              <Link className="badge tone-accent" to="/admin/toolservers">
+                {t.toolServer}
+              </Link>
+            )}
             {turnedOffForAll && <Badge tone="danger">{t.offForAll}</Badge>}
           </p>
-          <p className="hint">{description}</p>
+          <p className="hint">
+            <SafeText text={description} />
+          </p>
         </>
       ),
     },

@@ -5,6 +5,7 @@ export const messages = defineMessages({
     description:
       "Each user has their own switch for each skill. The default holds for those who have not touched theirs.",
     skill: "Skill",
+    toolServer: "Tool server",
     available: "Available",
     onByDefault: "On by default",
     offForAll: "Off for everyone",
@@ -16,6 +17,7 @@ export const messages = defineMessages({
   zh: {
     description: "每位用户对每项技能都有自己的开关。未自行设置的用户使用默认值。",
     skill: "技能",
+    toolServer: "工具服务器",
     available: "可用",
     onByDefault: "默认开启",
     offForAll: "已对所有人关闭",

@@ -84,7 +84,10 @@ export function EvaluatePage(): ReactNode {
         className="card stack"
         onSubmit={(event) => {
           event.preventDefault();
-          setAsked({ input, round: (asked?.round ?? 0) + 1 });
+          setAsked({
+            input: { ...input, arguments: input.arguments?.trim() || undefined },
+            round: (asked?.round ?? 0) + 1,
+          });
         }}
       >
         <div className="filters">
@@ -112,7 +115,9 @@ export function EvaluatePage(): ReactNode {
             label={a.type}
             options={optionsOf(words.permissionType)}
             value={type}
-            onChange={(permissionType) => set({ permissionType, access: undefined, cwd: undefined })}
+            onChange={(permissionType) =>
+              set({ permissionType, access: undefined, cwd: undefined, arguments: undefined })
+            }
           />
         </div>
         <TextArea
@@ -125,6 +130,18 @@ export function EvaluatePage(): ReactNode {
           value={input.resource}
           onChange={(resource) => set({ resource, also: undefined })}
         />
+        {type === "FUNCTION" && (
+          <TextArea
+            mono
+            rows={3}
+            autoCapitalize="off"
+            label={words.arguments}
+            hint={t.argumentsHint}
+            placeholder='{"amount": 120}'
+            value={input.arguments ?? ""}
+            onChange={(text) => set({ arguments: text || undefined })}
+          />
+        )}
         <FurtherActions of={input} />
         <div className="filters">
           {(type === "FILE_ACCESS" || type === "DATA_ACCESS") && (

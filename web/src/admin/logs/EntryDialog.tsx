@@ -6,7 +6,7 @@ import type { AdminAuditEntryFragment, PermissionInput } from "../../gql/graphql
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { useViewer } from "../../session/viewer";
-import { CodeBlock, Dialog, Facts, FurtherActions, Reason, ResultBadge, SafeText } from "../../ui";
+import { Arguments, CodeBlock, Dialog, Facts, FurtherActions, Reason, ResultBadge, SafeText } from "../../ui";
 import { messages as shared } from "../messages";
 import { RulePattern, RuleResult } from "../rules/RuleSummary";
 import { type Closable, RowAction } from "../parts/dialogs";
@@ -30,12 +30,14 @@ graphql(`
     access
     tool
     cwd
+    arguments
     also {
       permissionType
       resource
       access
       tool
       cwd
+      arguments
     }
     result
     decidedBy
@@ -85,7 +87,17 @@ function EntryDialog({ entry, onClose }: Closable & { entry: AdminAuditEntryFrag
   const { callerId, permissionType, resource, access, tool, cwd, projectId } = entry;
   // An answer's __typename is not input.
   const also = entry.also.map((one) => ({ ...one, __typename: undefined }));
-  const check: PermissionInput = { callerId, permissionType, resource, access, tool, cwd, also, projectId };
+  const check: PermissionInput = {
+    callerId,
+    permissionType,
+    resource,
+    access,
+    tool,
+    cwd,
+    arguments: entry.arguments,
+    also,
+    projectId,
+  };
   const related = (key: string, id: string | null | undefined): ReactNode =>
     id && (
       <Link to={linkTo("audit", { [key]: id, period: "all" })} onClick={onClose}>
@@ -102,6 +114,7 @@ function EntryDialog({ entry, onClose }: Closable & { entry: AdminAuditEntryFrag
   return (
     <Dialog wide title={t.entry(entry.id)} onClose={onClose}>
       <CodeBlock copy text={resource} />
+      <Arguments text={entry.arguments} />
       <FurtherActions of={entry} />
       <Facts
         facts={[

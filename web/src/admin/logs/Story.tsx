@@ -5,7 +5,7 @@ import { graphql } from "../../gql";
 import type { AdminAuditEntryFragment as Entry, AuditFilter } from "../../gql/graphql";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
-import { Await, Empty, MoreActions, Reason, ResultBadge, SafeText, Section } from "../../ui";
+import { Arguments, Await, Empty, MoreActions, Reason, ResultBadge, SafeText, Section } from "../../ui";
 import { Name } from "../parts/names";
 import { EntryDetails } from "./EntryDialog";
 import { messages } from "./messages";
@@ -80,6 +80,7 @@ function StoryCall({ call }: { call: Call }): ReactNode {
         <SafeText code text={first.resource} limit={400} />
         <MoreActions of={first} />
       </div>
+      <Arguments brief text={first.arguments} />
       <p className="hint">
         {words.permissionType[first.permissionType]}
         {first.access && ` · ${words.access[first.access]}`} · <SafeText text={first.caller?.name ?? first.callerId} />{" "}
