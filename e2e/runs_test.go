@@ -48,7 +48,7 @@ func TestChatStreamsAndContinues(t *testing.T) {
 	}
 	assert.Equal(t, map[string]string{"STARTED": "", "THOUGHT": "Hmm.", "TEXT": "The word is heron.", "ENDED": ""}, said)
 	assert.JSONEq(t, `{"status": "COMPLETED", "output": "The word is heron.", "receipt": {"stopReason": "end_turn"}}`, first.Get("status output receipt {stopReason}").Raw)
-	assert.JSONEq(t, `[10, 3, [], [], null]`, receipt.Get(`[inputTokens,outputTokens,allowedRoots,skills,error]`).Raw)
+	assert.JSONEq(t, `[10, 3, 1, 5, null]`, receipt.Get(`[inputTokens,outputTokens,allowedRoots.#,skills.#,error]`).Raw)
 	assert.False(t, receipt.Get("startedAt").Time().Before(receipt.Get("queuedAt").Time()))
 	assert.Equal(t, "Bearer "+ModelKey, model.Requests()[0].Authorization)
 

@@ -1,0 +1,88 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	. "github.com/gatehouse-agents/gatehouse/e2e/harness"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
+)
+
+var attachedPage = Vars{"contextRefs": []Vars{{"kind": "PAGE", "ref": "page-1", "title": "Roadmap", "content": "PAGE-TEXT"}}}
+
+func TestChatUsesTheBuiltinToolsThroughTheChecks(t *testing.T) {
+	t.Parallel()
+	server, model := hosting(t)
+	owner := server.User("owner")
+	workspace := owner.Workspace()
+	plant(t, workspace+"/hr/pay.md", "DENIED-TEXT")
+	server.Admin().AddRules(Rule("DENIED", "FILE_ACCESS", workspace+"/hr"))
+	switchBuiltin(owner, "web-fetch", false)
+	model.Play(scripted.Steps(
+		scripted.Reply{Text: "I will look.", Calls: []scripted.ToolCall{{Name: "page_read", Raw: `{"ref":"page-1"}`}, {Name: "notes_read", Raw: `{"path":"hr/pay.md"}`}}},
+		scripted.Reply{Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"0"}}},
+		scripted.Call("notes_create", Vars{"path": "plan.md", "content": "A plan."}),
+	))
+	run := owner.StartRun("chat", "Plan.", attachedPage)
+	ask := run.Await("ASK").Get("request")
+	assert.NoFileExists(t, workspace+"/plan.md")
+	owner.Approve(ask.Get("id").Str)
+	receipt := run.Complete()
+
+	requests := model.Requests()
+	require.Len(t, requests, 4)
+	assert.NotContains(t, requests[0].Body, "PAGE-TEXT")
+	assert.NotContains(t, requests[0].Tools, "web_fetch")
+	assert.Contains(t, requests[1].Messages[2].Text, "PAGE-TEXT")
+	assert.Contains(t, requests[1].Last().Text, "Error: denied")
+	assert.NotContains(t, model.Transcript(), "DENIED-TEXT")
+	written, err := os.ReadFile(workspace + "/plan.md")
+	require.NoError(t, err)
+	assert.Equal(t, "A plan.", string(written))
+
+	var ended []string
+	for _, event := range run.Events {
+		if call := event.Get("toolCall"); call.IsObject() && call.Get("status").Str != "RUNNING" {
+			ended = append(ended, call.Get("title").Str+" "+call.Get("status").Str)
+		}
+	}
+	assert.Equal(t, []string{"page_read: page-1 COMPLETED", "notes_read: hr/pay.md FAILED", "notes_create: plan.md COMPLETED"}, ended)
+	assert.Equal(t, "I will look.\n\nDone.", run.Get("output").Get("output").Str)
+	assert.Equal(t, []string{"ALLOWED CALLBACK", "DENIED ENFORCED_RULE", "ASK_USER USER", "ALLOWED USER"}, Decisions(receipt))
+	assert.ElementsMatch(t, []string{"notes-read", "notes-write", "page-context", "permission"}, Strings(receipt.Get("skills")))
+	assert.Equal(t, []string{workspace, workspace + "/plan.md", "30", "false"}, Strings(receipt.Get("[allowedRoots.0,filesChanged.0,inputTokens,memoryPolicy.enabled]")))
+
+	model.Play(scripted.Steps(scripted.Call("notes_create", Vars{"path": "never.md", "content": ""})))
+	cancelled := owner.StartRun("chat", "Write.")
+	cancelled.Await("ASK")
+	cancelled.Cancel()
+	assert.Equal(t, "CANCELLED", cancelled.Receipt().Get("status").Str)
+	assert.NoFileExists(t, workspace+"/never.md")
+}
+
+func TestChatContinuesACutOffReplyAndNeedsNoTools(t *testing.T) {
+	t.Parallel()
+	server, model := hosting(t)
+	owner := server.User("owner")
+	model.Play(scripted.Steps(scripted.Call("page_read", Vars{"ref": "page-1"}), scripted.Reply{Finish: "length"}))
+	first := owner.StartRun("chat", "Sum it up.", attachedPage)
+	first.Complete()
+	assert.JSONEq(t, `{"output": "", "receipt": {"stopReason": "max_tokens"}}`, first.Get("output receipt {stopReason}").Raw)
+
+	model.Play(func(request scripted.Request) scripted.Reply {
+		if len(request.Tools) > 0 {
+			return scripted.Reply{Status: http.StatusBadRequest, Text: "this model does not support tools"}
+		}
+		return scripted.Say("Done.")
+	})
+	owner.StartRun("chat", "Continue.", attachedPage, Vars{"conversationId": first.ConversationID}).Complete()
+	sent := model.Requests()[1].Messages
+	require.Len(t, sent, 3)
+	assert.Equal(t, "Sum it up.", sent[0].Text)
+	assert.Regexp(t, `(?s)cut off.*"page_read: page-1" \(completed\)`, sent[1].Text)
+	assert.Contains(t, sent[2].Text, "ask the user to paste it")
+}
