@@ -78,7 +78,7 @@ func TestVerifyNamesWhatWasChanged(t *testing.T) {
 		"DELETE FROM audit_links WHERE number = 2; DELETE FROM admin_events":              "the chain lacks links 2 to 2",
 		"DELETE FROM audit_links WHERE number = 3; DELETE FROM audit_entries WHERE id > 3": "the chain ends at link 2, before the kept head: " +
 			"it was cut short, or restored from an older backup",
-		"INSERT INTO audit_links VALUES (0, 'removal', 3, 3, now(), now(), '', '', '', 2); DELETE FROM audit_entries WHERE id <= 3": "a removal " +
+		"INSERT INTO audit_links VALUES (0, 'removal', 3, 3, now(), now(), '', '', '', 3); DELETE FROM audit_entries WHERE id <= 3": "a removal " +
 			"of the audit entries up to 3 is not part of the chain",
 	} {
 		c := newTestChain(t)
@@ -182,6 +182,19 @@ func TestTheChainCoversReports(t *testing.T) {
 
 func TestAnOlderServerCannotSealRowsThatItSeesInPart(t *testing.T) {
 	t.Parallel()
-	_, err := newTestChain(t).db.Pool.Exec(t.Context(), "INSERT INTO audit_links VALUES (1, 'entries', 1, 1, now(), now(), '', '', '')")
-	require.ErrorContains(t, err, `"format"`)
+	c := newTestChain(t)
+	for format, refusal := range map[string]string{"": `"format"`, ", 2": "older than the database"} {
+		_, err := c.db.Pool.Exec(t.Context(), "INSERT INTO audit_links VALUES (1, 'entries', 1, 1, now(), now(), '', '', ''"+format+")")
+		require.ErrorContains(t, err, refusal)
+	}
+}
+
+func TestTheChainCoversArguments(t *testing.T) {
+	t.Parallel()
+	c := newTestChain(t)
+	c.exec(addEntriesSQL, 4, time.Now())
+	c.exec(`UPDATE audit_entries SET arguments = '{"id":1}' WHERE id < 3`)
+	require.NoError(t, c.Seal(t.Context()))
+	c.exec(`UPDATE audit_entries SET arguments = NULL WHERE id = 1; UPDATE audit_entries SET arguments = '{"id":2}' WHERE id IN (2, 3)`)
+	assert.Equal(t, []string{"audit entry 1 was edited", "audit entry 2 was edited", "audit entry 3 was edited"}, c.report(Head{}).Problems)
 }

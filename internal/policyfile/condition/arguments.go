@@ -8,8 +8,6 @@ import (
 
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
-
-	"github.com/gatehouse-agents/gatehouse/internal/redact"
 )
 
 // fromJSON converts a function's arguments as a condition reaches them.
@@ -44,17 +42,27 @@ func numberOf(number json.Number) ref.Val {
 			return types.Uint(exact.Num().Uint64())
 		}
 	}
-	return types.NewErr("a number in the arguments is too large to compare exactly")
+	return types.NewErr(tooLarge)
 }
 
-// withoutValues keeps the arguments out of an error, which goes into the audit log. CEL quotes
-// what it cannot read, whole or in part, after a colon or in quotes. A missing key is named only if the condition names it.
+const tooLarge = "a number in the arguments is too large to compare exactly"
+
+// causes start the errors that a condition on arguments usually meets.
+var causes = []string{
+	tooLarge, "no such key", "no such overload", "index out of bounds", "type conversion error", "division by zero", "integer overflow",
+	"operation cancelled: actual cost limit exceeded",
+}
+
+// withoutValues keeps the arguments out of an error, which goes into the audit log, since CEL quotes what it cannot read.
+// A missing key is named only if the condition names it.
 func withoutValues(message, condition string) string {
 	if key, isMissing := strings.CutPrefix(message, "no such key: "); isMissing && strings.Contains(condition, key) {
 		return message + "; test for it first, with has()"
 	}
-	if end := strings.IndexAny(message, ":\"`"); end >= 0 {
-		return strings.TrimSpace(message[:end]) + ": " + redact.Hidden
+	for _, cause := range causes {
+		if strings.HasPrefix(message, cause) {
+			return cause
+		}
 	}
-	return message
+	return "it met a value that it cannot use"
 }
