@@ -1,24 +1,45 @@
-import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import { approve, button } from "./admin";
 import { expect, inspect, test as base } from "./harness";
-import { binary, Program, repository } from "./server";
+import { listen } from "./model";
 
+const contextRefs = [
+  { kind: "PAGE", ref: "42", title: "Release plan", content: "Totals are rounded once." },
+  { kind: "SELECTION", ref: "42", title: "Write the release notes.", content: "Write the release notes." },
+];
+
+const hostPage = (url: string) => `<!doctype html>
+  <html lang="en"><title>Notes</title><meta name="viewport" content="width=device-width">
+  <script defer src="${url}/embed/gatehouse-sidebar.js"></script>
+  <gatehouse-sidebar url="${url}" style="height: 95vh; max-width: 400px"></gatehouse-sidebar>
+  <script>
+    const sidebar = document.querySelector("gatehouse-sidebar");
+    sidebar.getToken = async () => (await fetch("/token")).text();
+    sidebar.contextRefs = ${JSON.stringify(contextRefs)};
+    window.heard = [];
+    for (const name of ["gatehouse-tool-call-ended", "gatehouse-run-ended"])
+      document.addEventListener(name, ({ detail }) => heard.push({ name, ...detail }));
+  </script>`;
+
+/** `host` is a page on another origin, whose tokens are user-a's and soon expire. */
 const test = base.extend<{ host: string }>({
   host: async ({ server }, use) => {
-    const app = new Program();
-    const env = { ...server.env, GATEHOUSE_URL: server.url, GATEHOUSE_BINARY: binary, PORT: "0", TOKEN_TTL: "10s" };
-    await use(
-      await app.start(process.execPath, [join(repository, "examples/host-app/server.mjs")], env, /is at (\S+)\n/),
-    );
-    await app.stop();
+    const app = await listen(async (request, response) => {
+      if (request.url === "/token") return response.end(await server.token("user-a", "--ttl", "10s"));
+      response.setHeader("content-type", "text/html").end(hostPage(server.url));
+    });
+    await use(app.url);
+    app.close();
   },
 });
 
-test("the element works in the example host app, on another origin, and outlives its token", async ({
-  page,
-  server,
-  model,
-  host,
-}) => {
+async function chat(page: Page, prompt: string) {
+  await page.getByRole("combobox", { name: "Agent" }).selectOption({ label: "Chat" });
+  await page.getByRole("textbox", { name: "Message" }).fill(prompt);
+  await button(page, "Send").click();
+}
+
+test("the element works on another origin, and outlives its token", async ({ page, server, model, host }) => {
   await page.goto(host);
   await expect(page.getByRole("alert")).toContainText("cannot be reached"); // Its origin is not allowed yet.
   await server.restart({ GATEHOUSE_ALLOWED_ORIGINS: host });
@@ -27,7 +48,6 @@ test("the element works in the example host app, on another origin, and outlives
   let finish: (text: string) => void = () => {};
   model.script.push({ text: "Begun under one token", until: new Promise((resolve) => (finish = resolve)) });
   await page.getByRole("combobox", { name: "Agent" }).selectOption({ label: "Chat" });
-  await page.getByText("Write the release notes.").selectText();
   await page.getByRole("checkbox", { name: /Page Release plan/ }).uncheck();
   await page.getByRole("checkbox", { name: /Selection Write the release/ }).check();
   await page.getByRole("textbox", { name: "Message" }).fill("Do this");
@@ -53,16 +73,81 @@ test("the element works in the example host app, on another origin, and outlives
   await expect(page.getByRole("switch", { name: "page-context" })).toBeChecked();
 });
 
-test("a new getToken leaves nothing of the last user", async ({ page, server, host }) => {
+test("the host hears once of each end, and the conversation comes back for its user alone", async ({
+  page,
+  server,
+  model,
+  host,
+}) => {
   await server.restart({ GATEHOUSE_ALLOWED_ORIGINS: host });
-  await page.goto(host);
-  const profilesOf = (user: string) => page.locator(`option[value="${user}_default"]`);
-  await expect(profilesOf("user-a")).toHaveCount(1);
-  await page.getByRole("textbox", { name: "Message" }).fill("A private draft");
+  const { directoryGrants } = await server.as("user-a", `{ directoryGrants { path } }`);
+  const path = `${directoryGrants[0].path}/notes.md`;
+  model.script.push(
+    { tool: "page_read", input: { ref: "42" } },
+    { tool: "notes_create", input: { path, content: "Text\n" } },
+    { text: "The note is written." },
+  );
+  const log = page.getByRole("log");
+  const heard = () => page.evaluate(() => Reflect.get(window, "heard"));
+  const latestRun = async () =>
+    (await server.as("user-a", `{ runs { nodes { id conversationId status } } }`)).runs.nodes[0];
 
+  await page.goto(host);
+  await page.getByRole("checkbox", { name: /Page Release plan/ }).check();
+  await chat(page, "Write it down");
+  await expect(page.getByRole("article")).toContainText(path);
+  expect(JSON.stringify(model.requests.at(-1))).toContain("Totals are rounded once.");
+  const { id: runId, conversationId } = await latestRun();
+  const callEnded = (title: string) => ({
+    name: "gatehouse-tool-call-ended",
+    runId,
+    conversationId,
+    toolCall: { id: expect.any(String), title: expect.stringContaining(title), status: "COMPLETED" },
+  });
+  await expect.poll(heard).toEqual([callEnded("42")]);
+
+  // The first call is history after a reload. The second ends offline, behind another conversation and tab.
+  await page.reload();
+  await expect(page.getByRole("article")).toContainText(path);
+  await button(page, "New conversation").click();
+  await page.getByRole("tab", { name: "History" }).click();
+  await expect(button(page, "Delete this conversation")).toBeVisible();
+  await page.context().setOffline(true);
+  const { permissionRequests } = await server.as("user-a", `{ permissionRequests(status: PENDING) { nodes { id } } }`);
+  await approve(server, "user-a", permissionRequests.nodes[0].id);
+  await expect.poll(latestRun).toMatchObject({ status: "COMPLETED" });
+  await page.context().setOffline(false);
+  const runEnded = { name: "gatehouse-run-ended", runId, conversationId, status: "COMPLETED", stopReason: "end_turn" };
+  await expect.poll(heard).toEqual([callEnded("notes.md"), runEnded]);
+
+  await page.getByRole("button", { name: /Write it down/ }).click();
+  await expect(log).toContainText("Approved by user-a");
+  await page.getByRole("textbox", { name: "Message" }).fill("Thank you");
+  await button(page, "Send").click();
+  await expect(log).toContainText("Done.");
+  await expect.poll(heard).toEqual([callEnded("notes.md"), runEnded, { ...runEnded, runId: (await latestRun()).id }]);
+
+  const profilesOf = (user: string) => page.locator(`option[value="${user}_default"]`);
+  await page.getByRole("textbox", { name: "Message" }).fill("A private draft");
   const token = await server.token("user-b");
-  await page.locator("gatehouse-sidebar").evaluate((sidebar, token) => (sidebar["getToken"] = () => token), token);
+  await page
+    .locator("gatehouse-sidebar")
+    .evaluate((sidebar, token) => Reflect.set(sidebar, "getToken", () => token), token);
   await expect(profilesOf("user-b")).toHaveCount(1);
   await expect(profilesOf("user-a")).toHaveCount(0);
+  await expect(log).toContainText("What shall we work on?");
   await expect(page.getByRole("textbox", { name: "Message" })).toHaveValue("");
+  await page.reload();
+  await expect(log).toContainText("Thank you");
+
+  await page.addInitScript(() => {
+    const refuse = () => {
+      throw new DOMException("Blocked", "SecurityError");
+    };
+    for (const name of ["localStorage", "sessionStorage", "BroadcastChannel"])
+      Object.defineProperty(window, name, { get: refuse });
+  });
+  await page.reload();
+  await chat(page, "With no storage");
+  await expect(log).toContainText(/^With no storage.*Completed$/);
 });

@@ -140,6 +140,56 @@ test("what an agent wrote is text, with nothing hidden and nothing cut in silenc
   await expect(long).toContainText("--the-end");
 });
 
+test("a function's arguments are shown as they were written, and an exact answer holds for them alone", async ({
+  open,
+  server,
+}) => {
+  const agent = await server.curator("owner");
+  const scotland = "🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}";
+  const emoji = `❤\uFE0F ⭐\uFE0F 1\uFE0F\u20E3 🇯🇵 👩🏽\u200D💻 👨\u200D👩\u200D👧\u200D👦 🏳\uFE0F\u200D🌈 ${scotland}`;
+  const strings = JSON.stringify({
+    text: "First line\n  second line",
+    emoji,
+    hidden: "❤\uFE0F\uFE01 🏴\u{E0072}\u{E007F} a\u200Db 1\uFE0F",
+    "a.b\u200B": "",
+    long: `${"x".repeat(2000)} the end`,
+    rows: Array.from({ length: 100 }, (_, row) => row),
+  });
+  const given = `{"id":9007199254740993,"2":1.10,"__proto__":{"tags":[],"on":null},${strings.slice(1)}`;
+  const call = (text: string) => agent.check("mcp.wiki.edit", { permissionType: "FUNCTION", arguments: text });
+  await call(given);
+  const page = await open("owner", "/inbox");
+  await page.setViewportSize({ width: 320, height: 568 });
+  const shown = page.getByRole("figure", { name: "Arguments" });
+  await expect(shown.getByRole("term")).toHaveCount(100);
+  const rows = await shown
+    .getByRole("term")
+    .evaluateAll((terms) => terms.map((term) => [term.textContent, term.nextElementSibling?.textContent]));
+  expect(rows.slice(0, 8)).toEqual([
+    ["id", "9007199254740993"],
+    ["2", "1.10"],
+    ["__proto__.tags", "[]"],
+    ["__proto__.on", "null"],
+    ["text", "First line\n  second line"],
+    ["emoji", emoji],
+    ["hidden", "❤\uFE0FU+FE01 🏴U+E0072U+E007F aU+200Db 1U+FE0F"],
+    ['"a.bU+200B"', ""],
+  ]);
+  await shown.getByRole("button", { name: "Cut short: show the other 8 characters" }).click();
+  await shown.getByRole("button", { name: "Cut short: 9 more values to show" }).click();
+  await expect(shown).toContainText(/the end.*rows\[99\]99$/);
+
+  await page.getByLabel("Remember").selectOption("For 1 hour");
+  await expect(page.getByRole("option", { name: "These arguments only", selected: true })).toHaveCount(1);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  await page.getByRole("button", { name: "Approve" }).click();
+  await page.getByRole("tab", { name: "History" }).click();
+  await expect(page.getByRole("article")).toContainText(/Approved.*9007199254740993/);
+  await inspect(page, "inbox-arguments");
+  expect((await call(given)).result).toBe("ALLOWED");
+  expect((await call(given.replace("993", "992"))).result).toBe("ASK_USER");
+});
+
 test("a card counts down and closes when its time is up, even offline", async ({ open, server }) => {
   const page = await open("owner", "/inbox");
   await page.clock.install();

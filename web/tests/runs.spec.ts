@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
+import { addRules, button } from "./admin";
 import { expect, inspect, test } from "./harness";
 
 async function send(page: Page, prompt: string, agent?: string) {
@@ -80,6 +81,8 @@ test("a reply streams, can be stopped, and its conversation can be taken up agai
   await expect(receipt(page)).toContainText("Cancelled");
 
   await page.reload();
+  await expect(page.getByRole("log")).toContainText("The first words");
+  await button(page, "New conversation").click();
   await page.getByRole("tab", { name: "History" }).click();
   await inspect(page, "sidebar-history");
   await page.getByRole("button", { name: /Tell a long story/ }).click();
@@ -93,6 +96,79 @@ test("a reply streams, can be stopped, and its conversation can be taken up agai
   await expect(page.getByText("No conversations yet")).toBeVisible();
   await page.getByRole("tab", { name: "Chat" }).click();
   await expect(page.getByText("What shall we work on?")).toBeVisible();
+});
+
+test("a second tab follows a run through its troubles, an ask on a small phone, and a reply that is cut off", async ({
+  open,
+  server,
+  model,
+}) => {
+  const { directoryGrants } = await server.as("user-a", `{ directoryGrants { path } }`);
+  const [secret, path] = ["secret.md", "plan.md"].map((name) => `${directoryGrants[0].path}/${name}`);
+  await addRules(server, [{ permissionType: "FILE_ACCESS", resourcePrefix: secret, result: "DENIED" }]);
+  const first = await open("user-a", "/sidebar");
+  await send(first, "Hello", "Chat");
+  await expect(receipt(first)).toContainText("Completed");
+  const page = await open("user-a", "/sidebar");
+  await page.setViewportSize({ width: 320, height: 568 });
+  const log = page.getByRole("log");
+  await expect(log).toContainText("Hello");
+
+  let recover: (text: string) => void = () => {};
+  const until = new Promise<string>((resolve) => (recover = resolve));
+  model.script.push(
+    { status: 503 },
+    { until },
+    { text: "First paragraph.", tool: "notes_create", input: { path: secret, content: "" } },
+    { text: "Second paragraph.", tool: "notes_create", input: { path, content: "A line of the plan.\n".repeat(40) } },
+    { text: "Third para", finish: "length" },
+    { text: "graph." },
+  );
+  await send(first, "Are you there?");
+  await expect(log).toContainText(/Trying again.*503/);
+  recover("Yes.");
+  await expect(log).toContainText("Yes.");
+  await expect(log).not.toContainText("Trying again");
+
+  // As from another device, which no tab hears of.
+  const { conversations } = await server.as("user-a", `{ conversations { nodes { id } } }`);
+  await expect(button(page, "Send")).toBeVisible();
+  await server.as(
+    "user-a",
+    `mutation ($id: ID!) { runStart(input: { agentId: "chat", conversationId: $id, prompt: "Plan it" }) { id } }`,
+    conversations.nodes[0],
+  );
+  await expect(log).toContainText(/Refused:.*secret\.md.*rule/);
+  const ask = page.getByRole("article");
+  const subject = ask.getByText(path, { exact: true }).first();
+  await expect(ask.getByRole("heading")).toBeInViewport({ ratio: 1 });
+  await expect(subject).toBeInViewport({ ratio: 1 });
+  await button(ask, "Approve").scrollIntoViewIfNeeded();
+  await expect(subject).toBeInViewport({ ratio: 1 });
+  expect(await log.evaluate((frame) => frame.scrollWidth - frame.clientWidth)).toBe(0);
+  await first.getByLabel("Comment").fill("Not this week");
+  await button(first, "Deny").click();
+  await expect(ask).toContainText("Denied by user-a: Not this week");
+  await expect(log.getByText("The reply was cut off")).toBeInViewport();
+
+  await expect(button(page, "Continue")).toBeEnabled();
+  const live = await page.locator(".turn").last().innerText();
+  expect(live).toMatch(/First paragraph\.\n[^]*\nSecond paragraph\.\n[^]*\nThird para\n/);
+  await page.reload();
+  await expect.poll(() => page.locator(".turn").last().innerText()).toBe(live);
+  await inspect(page, "sidebar-cut-off");
+  await button(page, "Continue").click();
+  await expect(first.getByRole("log")).toContainText(/Continue from where you stopped.*graph\..*Completed/);
+  await expect(button(first, "Continue")).toHaveCount(0);
+
+  await page.getByRole("tab", { name: "Skills" }).click();
+  await expect(page.getByRole("switch", { name: "web-fetch" })).toBeChecked();
+  await server.as("user-a", `mutation { builtinSkillSet(input: { skillName: "web-fetch", enabled: false }) { name } }`);
+  await expect(page.getByRole("switch", { name: "web-fetch" })).not.toBeChecked();
+  await server.as("user-a", `mutation { preferencesUpdate(input: { hideBuiltinSkills: true }) { hideBuiltinSkills } }`);
+  await expect(page.getByText("Built-in skills are hidden")).toBeVisible();
+  await server.as("user-a", `mutation ($id: ID!) { conversationDelete(id: $id) { id } }`, conversations.nodes[0]);
+  await expect(first.getByText("What shall we work on?")).toBeVisible();
 });
 
 test("Markdown is sanitised, and loads no image", async ({ open, model }) => {

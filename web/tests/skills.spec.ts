@@ -1,7 +1,9 @@
 import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import type { Page } from "@playwright/test";
 import { expect, inspect, test } from "./harness";
+import { listen } from "./model";
 
 const group = (page: Page, name: string) => page.getByRole("group", { name });
 const skill = (page: Page, name: string) => page.getByRole("switch", { name, exact: true });
@@ -20,9 +22,32 @@ async function flip(page: Page, name: string) {
   expect(await (await saved).json()).not.toHaveProperty("errors");
 }
 
+/** An MCP server with one tool. */
+const startWiki = () =>
+  listen(async (request, response) => {
+    if (request.method !== "POST") return response.writeHead(405).end();
+    const { id, method } = (await json(request)) as { id?: number; method: string };
+    if (id === undefined) return response.writeHead(202).end();
+    const serverInfo = { name: "wiki", version: "1" };
+    const result = {
+      initialize: { protocolVersion: "2025-06-18", capabilities: { tools: {} }, serverInfo },
+      "tools/list": { tools: [{ name: "edit", inputSchema: { type: "object" } }] },
+    }[method];
+    const answer = result ? { result } : { error: { code: -32601, message: "Method not found" } };
+    response.setHeader("content-type", "application/json").end(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
+  });
+
 test("a built-in switch is one user's own, and hiding the group turns nothing off", async ({ open, server }) => {
   const page = await showSkills(await open("user-a", "/sidebar"));
   await expect(group(page, "Built-in skills")).toContainText("Saved for you");
+  const wiki = await startWiki();
+  const input = { name: "wiki", url: wiki.url, description: "Edits the team's wiki." };
+  await server
+    .as("admin", `mutation ($input: ToolServerCreateInput!) { toolServerCreate(input: $input) { id } }`, { input })
+    .finally(wiki.close);
+  await expect(group(page, "Built-in skills").getByRole("switch", { name: "wiki" })).toBeChecked();
+  await expect(skill(page, "wiki")).toHaveAccessibleDescription(input.description);
+  await flip(page, "wiki");
   await flip(page, "web-fetch");
   await page.reload();
   await showSkills(page, "shared_lite");
@@ -32,7 +57,10 @@ test("a built-in switch is one user's own, and hiding the group turns nothing of
   await page.getByRole("button", { name: "Hide" }).click();
   await expect(skill(page, "notes-read")).toHaveCount(0);
   const { skills } = await server.as("user-a", `{ skills { name enabled } }`);
-  expect(skills.filter(({ enabled }) => !enabled)).toEqual([{ name: "web-fetch", enabled: false }]);
+  expect(skills.filter(({ enabled }) => !enabled)).toEqual([
+    { name: "web-fetch", enabled: false },
+    { name: "wiki", enabled: false },
+  ]);
 
   await server.as(
     "admin",

@@ -74,6 +74,7 @@ export function RequestCard({ request, onChosen, onEnded, onMissed }: Props): Re
     <article
       ref={card}
       className="card request"
+      data-awaited={(may.APPROVED && request.status === "PENDING") || undefined}
       tabIndex={0}
       aria-labelledby={headingId}
       onFocus={onChosen}

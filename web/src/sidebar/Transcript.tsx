@@ -4,10 +4,12 @@ import { messages } from "./messages";
 
 const nearEnd = 60;
 const gapAboveAsk = 8;
+/** In a lower frame, a subject that stays in sight could cover its card's buttons. */
+const roomyHeight = 240;
 
 /** The end, or the top of an ask that does not fit above it: what it asks for comes before its buttons. */
 function furthest(frame: HTMLElement): number {
-  const ask = frame.querySelector(".request:has(.request-answer:not([hidden]))");
+  const ask = frame.querySelector("[data-awaited]");
   if (!ask) return frame.scrollHeight;
   return frame.scrollTop + ask.getBoundingClientRect().top - frame.getBoundingClientRect().top - gapAboveAsk;
 }
@@ -24,12 +26,14 @@ export function Transcript({ children }: { children: ReactNode }): ReactNode {
     // How far it has been scrolled for the reader. Whoever is there, or further down, is following.
     let reached = 0;
     const observer = new ResizeObserver(() => {
+      outer.toggleAttribute("data-roomy", outer.clientHeight >= roomyHeight);
       const end = outer.scrollHeight - outer.clientHeight;
       const following = outer.scrollTop > Math.min(reached, end) - nearEnd;
       reached = Math.min(furthest(outer), end);
       if (following && reached > outer.scrollTop) outer.scrollTop = reached;
     });
     observer.observe(inner);
+    observer.observe(outer);
     return () => observer.disconnect();
   }, []);
 
