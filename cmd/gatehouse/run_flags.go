@@ -27,7 +27,7 @@ func runFlags(flags *pflag.FlagSet, config *app.Config) {
 		flags.StringVar(&runs.ModelURL, "model-url", "", "OpenAI-compatible `URL`, such as https://api.example.com/v1; its key is $GATEHOUSE_MODEL_API_KEY")
 		flags.StringVar(&agents.Model, "model", "", "`name` of the model at --model-url")
 		flags.IntVar(&agents.ContextWindow, "model-context", 128_000, "`tokens` that the model can take")
-		flags.DurationVar(&runs.ModelTimeout, "model-timeout", gateway.DefaultTimeout, "how long the model can send nothing before its run fails")
+		flags.DurationVar(&runs.ModelTimeout, "model-timeout", gateway.DefaultTimeout, "how long the model can send nothing, or only errors, before its run fails")
 		agents.Commands = map[string]*string{}
 		for _, driver := range supported.All[agent.Driver]() {
 			if command := driver.Traits().Command; command != "" {

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// DefaultTimeout is how long the model may be silent.
+	// DefaultTimeout is how long the model may be silent, or keep failing.
 	DefaultTimeout = 5 * time.Minute
 	// firstNotice is the silence of which the user hears. They hear again each time that it has doubled.
 	firstNotice = 15 * time.Second
@@ -47,7 +47,7 @@ func (m *Relay) begin(request context.Context, isMain bool) (context.Context, *c
 	var waited time.Duration
 	c.locked(func(p *progress) {
 		if isMain && !p.hadMain { // So the calls until now were side tasks.
-			p.hadMain, p.untold, p.waited = true, nil, 0
+			p.hadMain, p.untold, p.waited, p.failingSince = true, nil, 0, time.Time{}
 		}
 		if c.counts() {
 			m.tellOfRetry()
@@ -89,7 +89,7 @@ func (c *call) setAlarm(silence time.Duration) {
 	}
 }
 
-func (c *call) alarm(p *progress) {
+func (c *call) alarm(*progress) {
 	m, silence := c.relay, time.Since(c.silentSince)
 	switch {
 	case c.silentSince.IsZero() || silence < m.patience(): // The model spoke as the alarm rang.
@@ -100,9 +100,7 @@ func (c *call) alarm(p *progress) {
 		c.setAlarm(silence)
 	default:
 		if c.expired = true; c.counts() {
-			if p.failure, p.gaveUp = silentFor(m.timeout()), true; m.GiveUp != nil {
-				m.GiveUp()
-			}
+			m.giveUp(silentFor(m.timeout()))
 		}
 		c.abort()
 	}
@@ -122,7 +120,7 @@ func (c *call) record(failure *Failure) {
 		switch {
 		case !c.counts() || c.agentLeft():
 		case failure == nil:
-			p.failure, p.untold = nil, nil
+			p.failure, p.untold, p.failingSince = nil, nil, time.Time{}
 		default:
 			c.silentSince = time.Time{}
 			c.relay.fail(failure)

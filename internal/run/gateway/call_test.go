@@ -126,6 +126,21 @@ func TestTheUserHearsOnceOfEachRetry(t *testing.T) {
 	})
 }
 
+func TestFiveMinutesOfFailuresEndTheRun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for _, statuses := range [][]int{{503, 503, 503, 200, 429, 503, 503, 503, 503}, {503, 503, 503, 503, 503, 429}} {
+			var status int
+			r := newRig(func(*http.Request) (*http.Response, error) { return answer(status, "") })
+			for _, status = range statuses {
+				r.post(t.Context(), turn)
+				time.Sleep(time.Minute)
+			}
+			assert.Equal(t, status == 429, r.gaveUp)
+			require.ErrorContains(t, r.Failure(), fmt.Sprint("status ", status))
+		}
+	})
+}
+
 func TestTheLatestMainCallGivesTheStopReason(t *testing.T) {
 	var reply string
 	r := newRig(func(*http.Request) (*http.Response, error) { return answer(http.StatusOK, reply) })

@@ -25,9 +25,11 @@ type progress struct {
 	// untold is a failure of which the user has not heard yet.
 	untold *Failure
 	// waited is the silence of calls that the agent gave up on, which its next call goes on from.
-	waited  time.Duration
-	gaveUp  bool
-	notices int
+	waited time.Duration
+	// failingSince is when the calls began to fail, one after another.
+	failingSince time.Time
+	gaveUp       bool
+	notices      int
 }
 
 // Failure says why the run's latest call of the model failed, or is nil. Some agents
@@ -63,6 +65,12 @@ func (m *Relay) fail(failure *Failure) {
 	if m.progress.failure, m.progress.untold = failure, nil; !failure.mayPass() {
 		return
 	}
+	if m.progress.failingSince.IsZero() {
+		m.progress.failingSince = time.Now()
+	} else if time.Since(m.progress.failingSince) >= m.timeout() {
+		m.giveUp(failure)
+		return
+	}
 	m.progress.untold = failure
 	time.AfterFunc(retryPause, func() {
 		m.progress.Lock()
@@ -71,6 +79,12 @@ func (m *Relay) fail(failure *Failure) {
 			m.tellOfRetry()
 		}
 	})
+}
+
+func (m *Relay) giveUp(failure *Failure) {
+	if m.progress.failure, m.progress.gaveUp = failure, true; m.GiveUp != nil {
+		m.GiveUp()
+	}
 }
 
 func (m *Relay) tellOfRetry() {

@@ -27,7 +27,7 @@ const (
 // relays nothing else, since the key may also open files, other models and billing.
 type Relay struct {
 	Model
-	// Timeout is how long the model may be silent. Zero is DefaultTimeout.
+	// Timeout is how long the model may be silent, or keep failing. Zero is DefaultTimeout.
 	Timeout time.Duration
 	// Notice, if set, hears that the model is silent or being tried again. It must not block.
 	Notice func(models.RunNotice)
