@@ -67,7 +67,7 @@ func (a Agent) CallsGateway(c agent.Call, g mcpconfig.Gateway) bool {
 // mayOverride is true of a server too, such as the one behind an editor, whose clients can send settings with each thread.
 func mayOverride(codex machine.Process) bool {
 	return codex.Has("app-server", "mcp-server", "remote-control", "--ignore-user-config") || slices.ContainsFunc(codex.Args, func(arg string) bool {
-		key, _, isSetting := strings.Cut(strings.TrimPrefix(arg, "--config="), "=")
+		key, _, isSetting := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(arg, "--config="), "-c="), "=")
 		return isSetting && (strings.Contains(key, serversKey) || strings.Contains(key, "project") || strings.Contains(key, "agents"))
 	})
 }

@@ -37,12 +37,13 @@ func (a Agent) CallsGateway(c agent.Call, g mcpconfig.Gateway) bool {
 	delete(told, "tool_name")
 	gemini, isRunning := machine.Running(a.Terms().Program)
 	home, err := a.Terms().Folder()
-	if !g.Is(told) || !isRunning || err != nil {
-		return false
-	}
+	return g.Is(told) && isRunning && err == nil && definesGateway(home, c.Cwd, name, gemini, g)
+}
+
+func definesGateway(home, cwd, name string, gemini machine.Process, g mcpconfig.Gateway) bool {
 	var entries []any
 	files := []string{filepath.Join(home, "extensions")}
-	for _, l := range readLayers(filepath.Join(home, settingsFile), c.Cwd) {
+	for _, l := range readLayers(filepath.Join(home, settingsFile), cwd) {
 		if l.err != nil || strings.Contains(l.Get("agents").Raw, serversKey) {
 			return false
 		}
@@ -53,7 +54,7 @@ func (a Agent) CallsGateway(c agent.Call, g mcpconfig.Gateway) bool {
 		manifest := filepath.Join(folder, "gemini-extension.json")
 		entries, files = append(entries, mcpconfig.Read(manifest, serversKey, name)), append(files, manifest)
 	}
-	for _, folder := range append(extensions, home, filepath.Join(c.Cwd, ownFolder)) {
+	for _, folder := range append(extensions, home, filepath.Join(cwd, ownFolder)) {
 		subagents := filepath.Join(folder, "agents")
 		definitions, _ := fs.Glob(os.DirFS(subagents), "*.md") // The pattern is sound.
 		files = append(files, subagents)
