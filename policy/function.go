@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -52,7 +53,9 @@ func parseArguments(text string) (map[string]any, error) {
 		return nil, err
 	}
 	arguments, err := object.Parse(text)
-	if err != nil {
+	if errors.Is(err, object.ErrTooMany) {
+		return nil, fmt.Errorf("the arguments are %w: %w", ErrTooLarge, err)
+	} else if err != nil {
 		return nil, fmt.Errorf("the arguments %w", err)
 	}
 	return arguments, nil

@@ -43,6 +43,7 @@ func TestArgumentsThatProgramsCouldReadDifferentlyAreRefused(t *testing.T) {
 		require.NoError(t, policy.CheckArguments(text), text)
 	}
 	require.ErrorIs(t, policy.CheckArguments(`{"a":"`+strings.Repeat("x", policy.MaxArguments)+`"}`), policy.ErrTooLarge)
+	require.ErrorIs(t, policy.CheckArguments(`{"a":[`+strings.Repeat("0,", 50_000)+`0]}`), policy.ErrTooLarge)
 
 	r := call("")
 	r.Also = []policy.Action{{Type: policy.CommandLine, Resource: "ls", Arguments: "{}"}}

@@ -12,14 +12,21 @@ import (
 	"unicode/utf16"
 )
 
-const maxDepth = 64
+const (
+	maxDepth = 64
+	// maxValues bounds the work, since a value costs as much as a hundred bytes of text, and a request is decided again under a lock.
+	maxValues = 50_000
+)
 
-// Parse returns maps, slices, strings, bools, nils and json.Numbers. Its error continues "the arguments".
+// ErrTooMany is the error for too many values.
+var ErrTooMany = fmt.Errorf("the limit is %d values", maxValues)
+
+// Parse returns maps, slices, strings, bools, nils and json.Numbers. Any error but ErrTooMany continues "the arguments".
 func Parse(text string) (map[string]any, error) {
 	if !strings.HasPrefix(strings.TrimLeft(text, " \t\r\n"), "{") {
 		return nil, errors.New(`must be a JSON object, such as {"id": 7}`)
 	}
-	r := reader{json.NewDecoder(strings.NewReader(text))}
+	r := &reader{Decoder: json.NewDecoder(strings.NewReader(text))}
 	r.UseNumber()
 	value, err := r.value(0)
 	if err != nil {
@@ -32,10 +39,13 @@ func Parse(text string) (map[string]any, error) {
 	return object, checkEscapes(text)
 }
 
-type reader struct{ *json.Decoder }
+type reader struct {
+	*json.Decoder
+	values int
+}
 
 // next leaves out the decoder's own words, which quote the text.
-func (r reader) next() (json.Token, error) {
+func (r *reader) next() (json.Token, error) {
 	token, err := r.Token()
 	if err != nil {
 		return nil, fmt.Errorf("are not valid JSON after byte %d", r.InputOffset())
@@ -43,7 +53,10 @@ func (r reader) next() (json.Token, error) {
 	return token, nil
 }
 
-func (r reader) value(depth int) (value any, err error) {
+func (r *reader) value(depth int) (value any, err error) {
+	if r.values++; r.values > maxValues {
+		return nil, ErrTooMany
+	}
 	token, err := r.next()
 	opening, isNested := token.(json.Delim)
 	switch {
@@ -62,7 +75,7 @@ func (r reader) value(depth int) (value any, err error) {
 	return value, err
 }
 
-func (r reader) members(depth int) (map[string]any, error) {
+func (r *reader) members(depth int) (map[string]any, error) {
 	members, keys := map[string]any{}, map[string]string{}
 	for r.More() {
 		token, err := r.next()
@@ -84,7 +97,7 @@ func (r reader) members(depth int) (map[string]any, error) {
 	return members, nil
 }
 
-func (r reader) items(depth int) ([]any, error) {
+func (r *reader) items(depth int) ([]any, error) {
 	items := []any{}
 	for r.More() {
 		item, err := r.value(depth)
