@@ -50,7 +50,7 @@ func (s *Service) List(ctx context.Context, p auth.Principal, request page.Reque
 	if err := s.hits.save(ctx); err != nil {
 		return nil, err
 	}
-	listed, err := page.Up(withHits(s.db.WithContext(ctx)), request, "position", func(r *models.ACLRule) int64 { return r.Position })
+	listed, err := page.Up(WithHits(s.db.WithContext(ctx)), request, "position", func(r *models.ACLRule) int64 { return r.Position })
 	if err != nil {
 		return nil, err
 	}
@@ -201,9 +201,10 @@ func checkRule(tx *gorm.DB, rule *models.ACLRule) error {
 }
 
 func findRule(db *gorm.DB, id string) (*models.ACLRule, error) {
-	return postgres.ByID[models.ACLRule](withHits(db), "rule", id)
+	return postgres.ByID[models.ACLRule](WithHits(db), "rule", id)
 }
 
-func withHits(db *gorm.DB) *gorm.DB {
+// WithHits reads rules with how often each has decided.
+func WithHits(db *gorm.DB) *gorm.DB {
 	return db.Select("acl_rules.*, coalesce(hits, 0) AS hits, last_hit_at").Joins("LEFT JOIN acl_rule_hits ON rule_id = id")
 }
