@@ -86,3 +86,19 @@ func TestChatContinuesACutOffReplyAndNeedsNoTools(t *testing.T) {
 	assert.Regexp(t, `(?s)cut off.*"page_read: page-1" \(completed\)`, sent[1].Text)
 	assert.Contains(t, sent[2].Text, "ask the user to paste it")
 }
+
+func TestChatSendsAToolServerWhatTheModelWrote(t *testing.T) {
+	t.Parallel()
+	server, model := hosting(t)
+	app := newWiki(t, server.Admin(), "wiki", "edit")
+	const arguments = `{"text":"<b>Hi</b>","id":9007199254740993}`
+	model.Play(scripted.Steps(scripted.Reply{Calls: []scripted.ToolCall{
+		{Name: "wiki__edit", Raw: `{"id":1,"id":2,"text":"Twice."}`}, {Name: "wiki__edit", Raw: arguments},
+	}}))
+	receipt := server.User("owner").StartRun("chat", "Edit.").Complete()
+
+	assert.Equal(t, []string{"ASK_USER USER", "ALLOWED USER"}, Decisions(receipt))
+	assert.Contains(t, Strings(receipt.Get("skills")), "wiki")
+	require.Len(t, app.received(), 1)
+	assert.Equal(t, arguments, string(app.received()[0].Params.Arguments))
+}
