@@ -14,9 +14,9 @@ export interface Place {
 const stores = ["sessionStorage", "localStorage"] as const;
 
 /** A browser can block storage, or have it full. Then the conversation lasts as long as the page. */
-function attempt<Result>(use: () => Result): Result | undefined {
+function attempt<Result>(reach: () => Result): Result | undefined {
   try {
-    return use();
+    return reach();
   } catch {
     return undefined;
   }
