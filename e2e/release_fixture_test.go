@@ -38,6 +38,10 @@ func TestMakeThisReleasesFixture(t *testing.T) {
 		UPDATE webhook_deliveries SET created_at = '2999-01-01';
 		UPDATE callers SET token_hash = sha256('` + fixtureToken + `') WHERE name = 'curator';
 		UPDATE webhooks SET enabled = false, url = 'https://hooks.example/fixture', secret = 'whsec_' || encode('fixture', 'base64');
+		UPDATE tool_servers SET url = 'https://tools.example/mcp', fingerprint_key = 'fixture';
+		UPDATE assertion_key SET private_key = sha256('fixture');
+		UPDATE runs SET roots = replace(roots::text, $dir$` + server.DataDir + `$dir$, '/var/lib/gatehouse')::jsonb;
+		UPDATE run_receipts SET roots = replace(roots::text, $dir$` + server.DataDir + `$dir$, '/var/lib/gatehouse')::jsonb;
 		UPDATE directory_grants SET path = replace(path, $dir$` + server.DataDir + `$dir$, '/var/lib/gatehouse');
 		UPDATE admin_events SET after = replace(after, $dir$` + server.DataDir + `$dir$, '/var/lib/gatehouse');
 		INSERT INTO homes_to_purge VALUES ('owner_default');
@@ -97,6 +101,9 @@ func useEveryFeature(t *testing.T, server *Server, slack *mockSlack) {
 	admin.Do(grantOp, Vars{"input": Vars{"profileId": "shared_lite", "userId": "owner", "canManageSkills": true}})
 	owner.Do(preferencesOp, Vars{"input": Vars{"defaultProfileId": "shared_lite", "hideBuiltinSkills": true}})
 	owner.StartRun("chat", "Say something.").Complete()
+	newWiki(t, admin, "wiki", "edit")
+	owner.Do(switchBuiltinOp, Vars{"name": "wiki", "on": false})
+	server.Bearer("").Call("GET /.well-known/jwks.json", nil)
 	admin.Do(grantDirectoryOp, Vars{"path": "/opt", "access": "READ"})
 	require.Eventually(t, func() bool {
 		return admin.Do(`{webhookDeliveries {nodes {status}}}`, nil).Get("nodes.0.status").Str == "DELIVERED"
@@ -156,7 +163,7 @@ func readsOfEverything(t *testing.T, server *Server) []read {
 	for _, call := range []string{
 		"admin users", "admin callers(all: true)", "admin aclRules", "admin callbacks", "admin defaultCallback", "admin projects",
 		fmt.Sprintf("admin toolPermissions(subject: {kind: PROJECT, id: %q})", project),
-		"admin auditEntries", "admin adminEvents", "admin allAgentProfiles", "admin builtinSkillPolicies", "admin webhooks", "admin webhookDeliveries",
+		"admin auditEntries", "admin adminEvents", "admin allAgentProfiles", "admin builtinSkillPolicies", "admin webhooks", "admin webhookDeliveries", "admin toolServers",
 		"owner viewer", "owner permissionRequests", "owner rememberedAnswers", "owner directoryGrants", "owner conversations", "owner runs",
 	} {
 		user, call, _ := strings.Cut(call, " ")
@@ -170,7 +177,7 @@ func everyField(schema *ast.Schema, typeName string, depth int) string {
 	var selected []string
 	for _, field := range schema.Types[typeName].Fields {
 		switch {
-		case len(field.Arguments) > 0, slices.Contains([]string{"pageInfo", "suggestedPrefixes", "warning", "skills", "caller"}, field.Name):
+		case len(field.Arguments) > 0, slices.Contains([]string{"pageInfo", "suggestedPrefixes", "warning", "skills", "caller", "serverModel", "replacedSettings"}, field.Name):
 		case schema.Types[field.Type.Name()].IsLeafType():
 			selected = append(selected, field.Name)
 		case depth > 1:

@@ -13,6 +13,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
+	"github.com/gatehouse-agents/gatehouse/internal/rules"
 	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -36,8 +37,8 @@ func (s *Service) Rules(ctx context.Context, p auth.Principal, name string) (_ [
 	if err := cmp.Or(p.RequireRole(auth.RoleAdmin), checkName(name)); err != nil {
 		return nil, err
 	}
-	rules, err := functionRules(s.db.WithContext(ctx))
-	return meeting(rules, name), err
+	all, err := functionRules(s.db.WithContext(ctx))
+	return meeting(all, name), err
 }
 
 func (s *Service) show(ctx context.Context, id string) (_ *models.ToolServer, err error) {
@@ -61,7 +62,7 @@ func toolsOf(db *gorm.DB, serverID string) (tools []*models.ToolServerTool, err 
 
 // describe adds what only admins see.
 func describe(db *gorm.DB, servers ...*models.ToolServer) error {
-	rules, err := functionRules(db)
+	all, err := functionRules(db)
 	if err != nil {
 		return err
 	}
@@ -69,7 +70,7 @@ func describe(db *gorm.DB, servers ...*models.ToolServer) error {
 		if server.Tools, err = toolsOf(db, server.ID); err != nil {
 			return err
 		}
-		server.Rules = meeting(rules, server.Name)
+		server.Rules = meeting(all, server.Name)
 		for _, tool := range server.Tools {
 			definition := gjson.Parse(*cmp.Or(tool.Definition, tool.AcceptedDefinition))
 			tool.Function, tool.Description = server.Function(tool.Name), definition.Get("description").Str
@@ -85,13 +86,13 @@ func describe(db *gorm.DB, servers ...*models.ToolServer) error {
 
 func text(definition *string) string { return *cmp.Or(definition, new("")) }
 
-func functionRules(db *gorm.DB) (rules []*models.ACLRule, err error) {
-	err = db.Order("position").Find(&rules, "permission_type = ? AND (expires_at IS NULL OR expires_at > ?)", policy.Function, time.Now()).Error
-	return rules, err
+func functionRules(db *gorm.DB) (found []*models.ACLRule, err error) {
+	err = rules.WithHits(db).Order("position").Find(&found, "permission_type = ? AND (expires_at IS NULL OR expires_at > ?)", policy.Function, time.Now()).Error
+	return found, err
 }
 
-func meeting(rules []*models.ACLRule, name string) []*models.ACLRule {
-	return slices.DeleteFunc(slices.Clone(rules), func(rule *models.ACLRule) bool {
+func meeting(all []*models.ACLRule, name string) []*models.ACLRule {
+	return slices.DeleteFunc(slices.Clone(all), func(rule *models.ACLRule) bool {
 		return !policy.Prefix{Type: rule.PermissionType, Prefix: rule.ResourcePrefix}.Meets(name, rule.Result)
 	})
 }

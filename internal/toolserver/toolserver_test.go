@@ -210,7 +210,7 @@ func TestBadRegistrationsAreRefusedWithTheirCause(t *testing.T) {
 	} {
 		for _, spec := range specs {
 			_, err := n.CreateOnce(t.Context(), admin, "", spec)
-			assert.ErrorContains(t, err, want, spec.Name)
+			require.ErrorContains(t, err, want, spec.Name)
 		}
 	}
 	servers, err := n.List(t.Context(), admin)

@@ -33,9 +33,9 @@ func (s *Service) Catalog(ctx context.Context, p auth.Principal) ([]*seeds.ToolA
 	if err != nil {
 		return nil, err
 	}
-	actions := make([]*seeds.ToolAction, len(tools.Catalog))
-	for i, action := range tools.Catalog {
-		actions[i] = &action
+	var actions []*seeds.ToolAction
+	for _, action := range tools.Catalog {
+		actions = append(actions, &action)
 	}
 	for _, name := range slices.Sorted(maps.Keys(global.ToolServers)) {
 		server := global.ToolServers[name]

@@ -296,5 +296,5 @@ func TestEchoedSecretsAreHidden(t *testing.T) {
 	result, err := a.client(t, DefaultLimits).Call(t.Context(), "u", echo, nil, http.Header{"Who": {assertion}})
 	require.NoError(t, err)
 	want := `{"[hidden]":["Bearer [hidden]","{\"a\":\"[hidden]\"}","[hidden]","[hidden]","[hidden]","\\",1.50]}`
-	assert.Equal(t, json.RawMessage(want), result.StructuredContent)
+	assert.Equal(t, want, string(result.StructuredContent.(json.RawMessage)))
 }
