@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
@@ -40,7 +41,7 @@ func TestAgentsWorkWithAModelThatDemandsItsReasoningBack(t *testing.T) {
 				return steps(request)
 			})
 			_, err := w.registry.Run(t.Context(), w.spec, w.host)
-			assert.NoError(t, err)
+			require.NoError(t, err)
 			assert.Contains(t, w.text(), "Written.")
 			assert.Equal(t, c.refusals, refusals)
 		})

@@ -27,8 +27,7 @@ type note struct {
 func (m *Relay) Tell(callID, paragraph string) {
 	m.notes.mu.Lock()
 	defer m.notes.mu.Unlock()
-	held := m.notes.held
-	m.notes.held = append(held[max(0, len(held)-maxNotes+1):], &note{text: paragraph, callID: callID, index: -1})
+	m.notes.held = append(m.notes.held[max(0, len(m.notes.held)-maxNotes+1):], &note{text: paragraph, callID: callID, index: -1})
 }
 
 func (n *notes) addTo(fields map[string]json.RawMessage) {
