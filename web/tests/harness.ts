@@ -2,7 +2,7 @@ import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, type BrowserContext, expect, type Page } from "@playwright/test";
 import { startModel } from "./model";
-import { repository, Server } from "./server";
+import { Server } from "./server";
 
 export { expect };
 
@@ -40,8 +40,6 @@ export const test = base.extend<Fixtures>({
     const server = new Server(command, {
       GATEHOUSE_MODEL_URL: `${model.url}/v1`,
       GATEHOUSE_MODEL: "scripted",
-      GATEHOUSE_ASK_TIMEOUT: "10m", // So that no ask expires under a slow test.
-      GATEHOUSE_REASONIX_COMMAND: join(repository, "e2e/agents/node_modules/.bin/reasonix"),
     });
     try {
       await server.serve();

@@ -86,9 +86,11 @@ test("the app's tools act only on Gatehouse's word, and only for the user that i
 
   const created = await call(app, "create_page", { title: "Mine", text: "one\r\ntwo two" });
   const id = /page (\w+)/.exec(created.text)?.[1];
-  expect(await call(app, "edit_page", { id, old: "two", new: "2" })).toMatchObject({ failed: true });
-  expect(await call(app, "edit_page", { id, old: "one", new: "x".repeat(100_000) })).toMatchObject({ failed: true });
-  await call(app, "edit_page", { id, old: "one", new: "$&1" });
+  expect(await call(app, "edit_page", { id, passage: "two", replacement: "2" })).toMatchObject({ failed: true });
+  expect(await call(app, "edit_page", { id, passage: "one", replacement: "x".repeat(100_000) })).toMatchObject({
+    failed: true,
+  });
+  await call(app, "edit_page", { id, passage: "one", replacement: "$&1" });
   expect(await call(app, "read_page", { id })).toEqual({ failed: false, text: "$&1\ntwo two" });
   expect(await call(app, "read_page", { id }, assertion("read_page", { sub: "user-b" }))).toEqual({
     failed: true,

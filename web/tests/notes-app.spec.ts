@@ -5,14 +5,13 @@ import type { Page } from "@playwright/test";
 import { button } from "./admin";
 import { expect, inspect, test as base } from "./harness";
 import { notesApp } from "./notes-app";
-import { repository, Server } from "./server";
+import { Server } from "./server";
 
 // As `make demo` starts it: with its own scripted model, and the notes app.
 const test = base.extend({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   server: async ({}, use) => {
-    const GATEHOUSE_REASONIX_COMMAND = join(repository, "e2e/agents/node_modules/.bin/reasonix");
-    const server = new Server("demo", { GATEHOUSE_REASONIX_COMMAND }, "--notes-app", notesApp);
+    const server = new Server("demo", {}, "--notes-app", notesApp);
     try {
       await server.serve();
       await use(server);
@@ -47,11 +46,11 @@ test("in the demo a user asks for an edit, sees its arguments, approves, and the
 
   await say(page, 'Replace "a week" with "two weeks"');
   await expect(log).toContainText("mcp.notes.edit_page");
-  await expect(askOf(page).getByRole("definition")).toHaveText(["release-plan", "two weeks", "a week"]);
+  await expect(askOf(page).getByRole("definition")).toHaveText(["release-plan", "a week", "two weeks"]);
   await expect(text).toHaveValue(/for a week/);
   if (process.env.GATEHOUSE_SCREENSHOTS) {
     // docs/images/sidebar.png
-    await page.setViewportSize({ width: 1200, height: 860 });
+    await page.setViewportSize({ width: 1200, height: 930 });
     await expect(button(page, "Approve")).toBeEnabled();
     await page.screenshot({ path: join(process.env.GATEHOUSE_SCREENSHOTS, "sidebar.png") });
   }

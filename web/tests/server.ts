@@ -44,7 +44,13 @@ export class Server extends Program {
     super();
     chmodSync(this.#folder, 0o755); // Under root, Postgres runs as another user.
     const inherited = Object.entries(process.env).filter(([name]) => !/^GATEHOUSE_(?!POSTGRES_BIN)/.test(name));
-    this.env = { ...Object.fromEntries(inherited), GATEHOUSE_DATA_DIR: join(this.#folder, "data"), ...env };
+    this.env = {
+      ...Object.fromEntries(inherited),
+      GATEHOUSE_DATA_DIR: join(this.#folder, "data"),
+      GATEHOUSE_ASK_TIMEOUT: "10m", // So that no ask expires under a slow test.
+      GATEHOUSE_REASONIX_COMMAND: join(repository, "e2e/agents/node_modules/.bin/reasonix"),
+      ...env,
+    };
     this.#command = [command, ...flags];
   }
 

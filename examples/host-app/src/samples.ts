@@ -7,6 +7,14 @@ export const samples = [
 
 Afterwards we watch the reconciliation report for a week.
 
+Decided:
+- Invoices that were sent stay as they are.
+- Credit notes round in the same way.
+- We release on a Tuesday, after the monthly run.
+
+Still open:
+- Do the exports need a column for the difference?
+
 Before the release:
 - Run last month's invoices again and compare the totals.
 - Tell support which customers will see a difference.

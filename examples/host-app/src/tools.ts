@@ -53,15 +53,15 @@ export const tools = createMcpHandler(({ requestInfo }) => {
       description: "Replace one passage of a page of the notes app.",
       inputSchema: z.strictObject({
         id,
-        old: z.string().min(1).describe("The exact passage, which must occur once."),
-        new: z.string(),
+        passage: z.string().min(1).describe("The exact text to replace, which must occur once."),
+        replacement: z.string(),
       }),
     },
-    (user, edit) => {
-      const page = readPage(user, edit.id);
-      const around = page.text.split(edit.old);
+    (user, { id, passage, replacement }) => {
+      const page = readPage(user, id);
+      const around = page.text.split(passage);
       if (around.length !== 2) throw new Error(`The passage occurs ${around.length - 1} times; it must occur once.`);
-      return `Saved as version ${savePage(user, { ...page, text: around.join(edit.new) }).version}.`;
+      return `Saved as version ${savePage(user, { ...page, text: around.join(replacement) }).version}.`;
     },
   );
 

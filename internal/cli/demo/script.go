@@ -57,7 +57,7 @@ func choose(prompt string) step {
 		}}
 	}
 	if found := replacement.FindStringSubmatch(words); found != nil {
-		return step{"I replace that passage.", notesName + "__edit_page", map[string]any{"id": ref, "old": found[1], "new": found[2]}}
+		return step{"I replace that passage.", notesName + "__edit_page", map[string]any{"id": ref, "passage": found[1], "replacement": found[2]}}
 	}
 	if found := addition.FindStringSubmatch(words); found != nil {
 		words = found[1]

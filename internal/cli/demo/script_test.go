@@ -18,7 +18,7 @@ func replyTo(prompt string, tools ...string) scripted.Reply {
 func TestTheScriptPicksAToolByTheUsersWords(t *testing.T) {
 	type arguments = map[string]any
 	read := scripted.ToolCall{Name: "page_read", Arguments: arguments{"ref": "plan"}}
-	edit := scripted.ToolCall{Name: "notes__edit_page", Arguments: arguments{"id": "plan", "old": "a", "new": "b"}}
+	edit := scripted.ToolCall{Name: "notes__edit_page", Arguments: arguments{"id": "plan", "passage": "a", "replacement": "b"}}
 	add := scripted.ToolCall{Name: "notes__append_to_page", Arguments: arguments{"id": "plan", "text": "- Tell finance"}}
 	for words, want := range map[string]scripted.ToolCall{
 		`Replace "a" with "b"`: edit, `Can you CHANGE “a” to “b”?`: edit, `把“a”改成“b”`: edit,

@@ -1,11 +1,6 @@
-const folded = (name: string): string => name.toLowerCase().replace(/[-.:/]/g, "_");
+const folded = (name: string): string => name.toLowerCase().replace(/[-.]/g, "_");
 
-/**
- * Whether a rule on one tool's name could match another tool's. A rule matches up to any `.`, `:` or `/`, and takes
- * other spellings of a name for the same. This errs towards yes.
- */
+/** Whether a rule on one tool could match another: it matches up to any dot, and takes `-`, `.` and `_` for the same. */
 export function couldCover(name: string, other: string): boolean {
-  const prefix = name.replace(/[.:/*]+$/, "");
-  if (prefix === "") return true;
-  return folded(other.slice(0, prefix.length)) === folded(prefix) && /^([.:/]|$)/.test(other.slice(prefix.length));
+  return folded(other.slice(0, name.length)) === folded(name) && ["", "."].includes(other.charAt(name.length));
 }

@@ -10,7 +10,8 @@ export const messages = defineMessages({
     register: "Register",
     registering:
       "Registering accepts the tools as they are now. It forgets every user's remembered allows that would cover them, since those were given for another server of this name.",
-    nameHint: "It names the skill, the route /mcp/NAME and the functions mcp.NAME.TOOL, and cannot be changed.",
+    nameHint:
+      "In lower case. It names the skill, the route /mcp/NAME and the functions mcp.NAME.TOOL, and cannot be changed.",
     url: "URL",
     urlHint: "The server's Streamable HTTP endpoint. Only its origin is shown again.",
     urlKept: "Leave it empty to keep the present one.",
@@ -67,7 +68,7 @@ export const messages = defineMessages({
     register: "注册",
     registering:
       "注册即接受这些工具当前的定义，并清除所有用户已记住的、会覆盖这些工具的允许，因为那些允许是针对另一个同名服务器给出的。",
-    nameHint: "用于技能名、路径 /mcp/NAME 和函数名 mcp.NAME.TOOL，之后不能修改。",
+    nameHint: "须为小写。用于技能名、路径 /mcp/NAME 和函数名 mcp.NAME.TOOL，之后不能修改。",
     url: "URL",
     urlHint: "服务器的 Streamable HTTP 端点。之后只显示其源地址。",
     urlKept: "留空则保持不变。",
