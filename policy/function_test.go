@@ -130,7 +130,7 @@ func TestALocalServerGetsNoneOfAToolServersAllows(t *testing.T) {
 	}
 	allows, denies := policy.Chain{Rules: rules(t, "allow fn mcp.notes")}, policy.Chain{Rules: rules(t, "deny fn mcp")}
 	for function, want := range map[string]string{
-		"mcp.notes.edit": "mcp-local.notes.edit", " mcp.notes.edit\n": "mcp-local.notes.edit", "mcp.notes": "mcp-local.notes",
+		"mcp.notes.edit": "mcp-local.notes.edit", "\tmcp.notes.edit\n": "mcp-local.notes.edit", "mcp.notes": "mcp-local.notes",
 		"mcp.notes.v2.edit": "mcp-local.notes.v2.edit", "mcp.notes/v2.edit": "mcp-local.notes/v2.edit", "MCP::Notes.edit": "mcp-local.Notes.edit",
 		"mcp.notes2.edit": "mcp.notes2.edit", "mcp.notes_v2.edit": "mcp.notes_v2.edit", "mcp.hub.notes": "mcp.hub.notes",
 	} {
