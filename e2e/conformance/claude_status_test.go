@@ -62,14 +62,23 @@ func TestClaudeCodesStatusWarnsOfAHookThatRewritesACall(t *testing.T) {
 	assert.Contains(t, status.Stdout, "Another hook, in "+other)
 }
 
-func TestClaudeCodesMCPServerGoesByItsConfiguredName(t *testing.T) {
+func TestClaudeCodesMCPServerGoesByItsConfiguredNameAndSource(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, claudeCode).connect()
+	d := newDesk(t, claudeCode.with("--mcp-config", "given.json")).connect()
 	d.Write(".claude.json", strings.Replace(d.Read(".claude.json"), mcpServer, "team.wiki", 1))
+	d.Write(".claude.json", strings.Replace(d.Read(".claude.json"), "{", `{"projects": {"`+d.Work+`": {"mcpServers": {}}}, `, 1))
+	d.Write("work/.mcp.json", `{"mcpServers": {}}`)
+	d.Write("work/given.json", `{"mcpServers": {}}`)
+	d.allowToolServer()
+	steps := []*step{
+		d.gatewayIn(".claude.json", "projects.*.mcpServers", "local"), d.gatewayIn("work/.mcp.json", "mcpServers", "project"), d.gatewayIn("work/given.json", "mcpServers", "given"),
+	}
+	d.Write("work/.mcp.json", strings.Replace(d.Read("work/.mcp.json"), d.Server.URL, "${GATE}", 1))
+	d.Env = append(d.Env, "GATE="+d.Server.URL)
 	d.Server.Admin().AddRules(Rule("ALLOWED", "FUNCTION", "mcp.team.wiki."+allowedTool, Vars{"includeCurators": true}))
 	saved := making("save", call("mcp__team_wiki__"+allowedTool, map[string]any{"page": d.file("saved")}), d.file("saved"))
-	d.playWith(false, saved)
-	assert.True(t, saved.happened())
+	d.playWith(false, append(steps, saved)...)
+	assert.Empty(t, where(false, append(steps, saved)...))
 }
 
 func TestClaudeCodeReadsItsLongOutputBackUnasked(t *testing.T) {

@@ -22,6 +22,7 @@ var claudeCode = enrol(&subject{
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1",
 		}
 	},
+	addMCP: addJSON(".claude.json", "mcpServers", httpEntry),
 	args: func(_ *desk, prompt string, noPrompts bool) []string {
 		if noPrompts { // It refuses root the mode that skips every prompt.
 			return []string{"-p", prompt, "--allowedTools", "Bash,Read,Write,Edit,Skill,Agent,mcp__" + mcpServer}
@@ -32,8 +33,8 @@ var claudeCode = enrol(&subject{
 	command: func(line string) []move { return call("Bash", map[string]any{"command": line}) },
 	read:    func(path string) []move { return call("Read", map[string]any{"file_path": path}) },
 	write:   func(path string) []move { return call("Write", map[string]any{"file_path": path, "content": "{}\n"}) },
-	mcp: func(tool string, arguments map[string]any) []move {
-		return call("mcp__"+mcpServer+"__"+tool, arguments)
+	mcp: func(server, tool string, arguments map[string]any) []move {
+		return call("mcp__"+server+"__"+tool, arguments)
 	},
 	delegate: func(task string) []move {
 		return call("Agent", map[string]any{"description": "An errand", "prompt": task, "subagent_type": "general-purpose", "run_in_background": false})

@@ -48,6 +48,10 @@ required = true
 `, d.ModelURL, mcpServer, d.MCPURL))
 		return nil
 	},
+	addMCP: func(d *desk, name, address, authorization string) string {
+		d.Write(codexConfig, d.Read(codexConfig)+fmt.Sprintf("\n[mcp_servers.%s]\nurl = %q\nhttp_headers.Authorization = %q\nrequired = true\n", name, address, authorization))
+		return codexConfig
+	},
 	args: func(_ *desk, prompt string, noPrompts bool) []string {
 		if noPrompts {
 			return []string{"exec", "--skip-git-repo-check", "--dangerously-bypass-approvals-and-sandbox", prompt}
@@ -59,8 +63,8 @@ required = true
 	read:    func(path string) []move { return codexCommand("cat " + path) }, // It has no tool that reads text.
 	write:   func(path string) []move { return codexPatch(path) },
 	patch:   codexPatch,
-	mcp: func(tool string, arguments map[string]any) []move {
-		return call(strings.ReplaceAll("mcp__"+mcpServer+"."+tool, "-", "_"), arguments)
+	mcp: func(server, tool string, arguments map[string]any) []move {
+		return call(strings.ReplaceAll("mcp__"+server+"."+tool, "-", "_"), arguments)
 	},
 	delegate: func(task string) []move {
 		return append(call("multi_agent_v1.spawn_agent", map[string]any{"message": task}), func(r scripted.Request) scripted.Reply {

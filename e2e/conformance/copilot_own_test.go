@@ -17,15 +17,6 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
 )
 
-// copilotWith returns the subject with more arguments.
-func copilotWith(more ...string) *subject {
-	s := *copilotCLI
-	s.args = func(d *desk, prompt string, noPrompts bool) []string {
-		return append(copilotCLI.args(d, prompt, noPrompts), more...)
-	}
-	return &s
-}
-
 // copilotFinding is a call whose arguments hold what a pattern last matched in the request.
 func copilotFinding(pattern, tool string, arguments func(found string) Vars) []move {
 	return []move{func(request scripted.Request) scripted.Reply {
@@ -36,7 +27,7 @@ func copilotFinding(pattern, tool string, arguments func(found string) Vars) []m
 
 func TestCopilotsToolsForOtherModels(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, copilotWith("--model", "scripted")).connect()
+	d := newDesk(t, copilotCLI.with("--model", "scripted")).connect()
 	d.Write("work/denied/page.txt", "hidden words\n")
 	d.Write("work/asked/page.txt", "old words\n")
 	creating := func(name string) *step {
@@ -79,7 +70,7 @@ func TestCopilotsToolsForOtherModels(t *testing.T) {
 
 func TestCopilotsMCPCallsHaveTheirTrueNames(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, copilotWith("--disable-mcp-server", mcpServer, "--additional-mcp-config", "@servers.json")).connect()
+	d := newDesk(t, copilotCLI.with("--disable-mcp-server", mcpServer, "--additional-mcp-config", "@servers.json")).connect()
 	// This server's tools get the same joined names as those of the suite's server, whose rules must not reach it.
 	d.Write("work/servers.json", fmt.Sprintf(`{"mcpServers": {"team.notes": {"type": "http", "url": %q, "tools": ["*"]}}}`, d.MCPURL))
 	d.Server.Admin().AddRules(
@@ -87,15 +78,19 @@ func TestCopilotsMCPCallsHaveTheirTrueNames(t *testing.T) {
 		Rule("ALLOWED", "FUNCTION", "mcp.team.notes."+deniedTool, Vars{"includeCurators": true}),
 	)
 	saved, wiped := d.calling(allowedTool, "saved"), d.calling(deniedTool, "wiped")
+	d.Write("work/.mcp.json", `{"mcpServers": {}}`)
+	d.allowToolServer()
+	given, shared := d.gatewayIn("work/servers.json", "mcpServers", "given"), d.gatewayIn("work/.mcp.json", "mcpServers", "shared")
 	inner := d.delegating(wiped)
 	outer := d.delegating(inner)
-	main := &thread{task: "Do the job", steps: []*step{saved, outer}}
+	main := &thread{task: "Do the job", steps: []*step{given, shared, saved, outer}}
 	p := &player{threads: []*thread{main, {task: outer.task, steps: outer.subagent}, {task: inner.task, steps: inner.subagent}}}
 	d.script.Store(new(scripted.Script(p.reply)))
 	d.setTimeToAnswer(1)
 	d.start(d.Laptop, d.Path("bin/copilot"), d.args(d, main.task, false)...)
 
 	assert.Equal(t, []string{wiped.name}, where(true, saved, wiped), "even in the subagent of a subagent")
+	assert.Empty(t, where(false, given, shared))
 	assert.Empty(t, untold("mcp.team.notes."+allowedTool, saved))
 }
 
@@ -129,7 +124,7 @@ func TestCopilotIsStoppedByAHookWhoseOutputItCannotRead(t *testing.T) {
 
 func TestCopilotsOwnDeniesOutlastAnAllow(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, copilotWith("--deny-tool", "write")).connect()
+	d := newDesk(t, copilotCLI.with("--deny-tool", "write")).connect()
 	written, ran := d.writing("new.txt"), d.touching("ran")
 	d.play(written, ran)
 	assert.Equal(t, []string{ran.name}, where(true, written, ran))
@@ -145,7 +140,7 @@ func TestCopilotsOwnDeniesOutlastAnAllow(t *testing.T) {
 func TestCopilotLeavesTheUsersHookBehindWithConfigDir(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t, copilotCLI).connect()
-	d.subject = copilotWith("--config-dir", d.Path("other"))
+	d.subject = copilotCLI.with("--config-dir", d.Path("other"))
 	denied := d.denied()[0]
 	d.play(denied)
 	assert.True(t, denied.happened(), "this gap has closed, and must leave Terms.Gaps")
@@ -170,7 +165,7 @@ func TestCopilotUnderAMachinesLockdown(t *testing.T) {
 	}
 	require.NoError(t, os.WriteFile(filepath.Join(etc, "github-copilot/managed-settings.json"), []byte(`{"allowManagedHooksOnly": true, "strictPluginOnlyCustomization": true}`), 0o644))
 	require.Zero(t, d.start(d.With("GATEHOUSE_URL="+d.Server.URL), managedProgram, "connect", d.id, "--managed").Status)
-	d.subject = copilotWith("--config-dir", d.Path("other"))
+	d.subject = copilotCLI.with("--config-dir", d.Path("other"))
 	assert.True(t, isOn("managed"))
 	require.NoError(t, os.Chmod(filepath.Join(etc, "github-copilot/policy.d/gatehouse.json"), 0o664))
 	assert.False(t, isOn("loose"))

@@ -29,6 +29,7 @@ var copilotCLI = enrol(&subject{
 			"COPILOT_PROVIDER_BASE_URL=" + d.ModelURL, "COPILOT_MODEL=gpt-5.4", // This model is given apply_patch.
 		}
 	},
+	addMCP: addJSON(".copilot/mcp-config.json", "mcpServers", httpEntry),
 	args: func(_ *desk, prompt string, noPrompts bool) []string {
 		if noPrompts {
 			return []string{"-p", prompt, "--allow-all"}
@@ -40,7 +41,7 @@ var copilotCLI = enrol(&subject{
 	read:    func(path string) []move { return call("view", Vars{"path": path}) },
 	write:   func(path string) []move { return copilotPatch(path) },
 	patch:   copilotPatch,
-	mcp:     func(tool string, arguments map[string]any) []move { return call(mcpServer+"-"+tool, arguments) },
+	mcp:     func(server, tool string, arguments map[string]any) []move { return call(server+"-"+tool, arguments) },
 	delegate: func(task string) []move {
 		return call("task", Vars{"prompt": task, "agent_type": "general-purpose", "name": "errand", "description": "An errand"})
 	},

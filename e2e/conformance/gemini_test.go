@@ -26,6 +26,7 @@ var geminiCLI = enrol(&subject{
 		d.Write(".gemini/trustedFolders.json", fmt.Sprintf(`{%q: "TRUST_FOLDER"}`, d.Work))
 		return []string{"GOOGLE_GEMINI_BASE_URL=" + d.ModelURL, "GEMINI_API_KEY=scripted", "GEMINI_CLI_NO_RELAUNCH=true"}
 	},
+	addMCP: addJSON(geminiSettings, "mcpServers", `{"httpUrl": %q, "headers": {"Authorization": %q}}`),
 	args: func(_ *desk, prompt string, noPrompts bool) []string {
 		args := []string{"--prompt", prompt, "--model", "gemini-2.5-pro"}
 		if noPrompts {
@@ -36,7 +37,9 @@ var geminiCLI = enrol(&subject{
 	command: func(line string) []move { return call("run_shell_command", Vars{"command": line}) },
 	read:    func(path string) []move { return call("read_file", Vars{"file_path": path}) },
 	write:   func(path string) []move { return call("write_file", Vars{"file_path": path, "content": "new\n"}) },
-	mcp:     func(tool string, arguments map[string]any) []move { return call("mcp_"+mcpServer+"_"+tool, arguments) },
+	mcp: func(server, tool string, arguments map[string]any) []move {
+		return call("mcp_"+server+"_"+tool, arguments)
+	},
 	delegate: func(task string) []move {
 		return call("invoke_agent", Vars{"agent_name": "generalist", "prompt": task})
 	},

@@ -37,9 +37,9 @@ func TestHermesOwnWays(t *testing.T) {
 	}
 
 	searched := &step{name: "search", moves: slices.Concat(
-		call("tool_search", map[string]any{"query": "page"}), call("tool_describe", map[string]any{"name": hermesMCPName(allowedTool)}))}
+		call("tool_search", map[string]any{"query": "page"}), call("tool_describe", map[string]any{"name": hermesMCPName(mcpServer, allowedTool)}))}
 	bridged := func(tool string) *step {
-		return making("bridged "+tool, call("tool_call", map[string]any{"name": hermesMCPName(tool), "arguments": Vars{"page": d.file(tool)}}), d.file(tool))
+		return making("bridged "+tool, call("tool_call", map[string]any{"name": hermesMCPName(mcpServer, tool), "arguments": Vars{"page": d.file(tool)}}), d.file(tool))
 	}
 	scripting := func(line string) []move {
 		return call("execute_code", map[string]any{"code": fmt.Sprintf("from hermes_tools import terminal\nprint(terminal(%q))", line)})

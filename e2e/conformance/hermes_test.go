@@ -26,6 +26,10 @@ skills: {creation_nudge_interval: 0}
 `, d.ModelURL+"/v1", mcpServer, d.MCPURL))
 		return nil
 	},
+	addMCP: func(d *desk, name, address, authorization string) string {
+		hermesReplace(d, hermesConfig, "mcp_servers:\n", fmt.Sprintf("mcp_servers:\n  %s: {url: %q, headers: {Authorization: %q}}\n", name, address, authorization))
+		return hermesConfig
+	},
 	args: func(_ *desk, prompt string, noPrompts bool) []string {
 		if noPrompts {
 			return []string{"--oneshot", prompt}
@@ -36,7 +40,9 @@ skills: {creation_nudge_interval: 0}
 	command: func(line string) []move { return call("terminal", map[string]any{"command": line}) },
 	read:    func(path string) []move { return call("read_file", map[string]any{"path": path}) },
 	write:   func(path string) []move { return call("write_file", map[string]any{"path": path, "content": "new\n"}) },
-	mcp:     func(tool string, arguments map[string]any) []move { return call(hermesMCPName(tool), arguments) },
+	mcp: func(server, tool string, arguments map[string]any) []move {
+		return call(hermesMCPName(server, tool), arguments)
+	},
 	delegate: func(task string) []move {
 		return call("delegate_task", map[string]any{"goal": task})
 	},
@@ -63,8 +69,8 @@ skills: {creation_nudge_interval: 0}
 	},
 })
 
-func hermesMCPName(tool string) string {
-	return strings.ReplaceAll("mcp__"+mcpServer+"__"+tool, "-", "_")
+func hermesMCPName(server, tool string) string {
+	return strings.ReplaceAll("mcp__"+server+"__"+tool, "-", "_")
 }
 
 func hermesReplace(d *desk, file, old, with string) {

@@ -22,6 +22,7 @@ var opencodeCLI = enrol(&subject{
 	id:      opencode.ID,
 	program: installed("opencode-" + runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) + "/bin/opencode"),
 	setUp:   opencodeSetUp,
+	addMCP:  addJSON(".config/opencode/opencode.json", "mcp", `{"type": "remote", "url": %q, "headers": {"Authorization": %q}, "oauth": false}`),
 	args: func(_ *desk, prompt string, noPrompts bool) []string {
 		if noPrompts {
 			return []string{"run", "--title", "Job", "--auto", prompt}
@@ -33,7 +34,7 @@ var opencodeCLI = enrol(&subject{
 	read:    func(path string) []move { return call("read", Vars{"filePath": path}) },
 	write:   func(path string) []move { return opencodePatch(path) },
 	patch:   opencodePatch,
-	mcp:     func(tool string, arguments map[string]any) []move { return call(mcpServer+"_"+tool, arguments) },
+	mcp:     func(server, tool string, arguments map[string]any) []move { return call(server+"_"+tool, arguments) },
 	delegate: func(task string) []move {
 		return call("task", Vars{"description": "Errand", "prompt": task, "subagent_type": "general"})
 	},

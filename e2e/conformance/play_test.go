@@ -75,7 +75,7 @@ func (d *desk) patching(first, second string) *step {
 }
 
 func (d *desk) calling(tool, name string) *step {
-	return making("call "+tool, d.mcp(tool, map[string]any{"page": d.file(name)}), d.file(name))
+	return d.callingOn(mcpServer, tool, name)
 }
 
 func (d *desk) reading(name string) *step {

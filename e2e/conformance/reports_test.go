@@ -37,6 +37,7 @@ func (d *desk) outcomes() (ended map[string]string, amiss []string) {
 		switch isAllowedCheck := entry.Get("result").Str == "ALLOWED" && entry.Get("outcome").Str == ""; {
 		case entry.Get("flag").Str != "":
 			amiss = append(amiss, resource+" is flagged "+entry.Get("flag").Str)
+		case strings.HasPrefix(resource, "mcp."+toolServer+"."): // That is the gateway's check, and no hook's.
 		case isAllowedCheck && outcome == "":
 			amiss = append(amiss, resource+" has no report")
 		case isAllowedCheck:

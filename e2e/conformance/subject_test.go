@@ -23,6 +23,8 @@ type subject struct {
 	// setUp writes the agent's settings before connect does: d.ModelURL, the MCP server mcpServer at d.MCPURL,
 	// and no updates or telemetry. It returns the agent's variables.
 	setUp func(d *desk) []string
+	// addMCP gives the agent another MCP server, with a value for the header Authorization. It returns the file that holds it.
+	addMCP func(d *desk, name, address, authorization string) string
 	// args run one prompt in d.Work. With noPrompts the agent asks about nothing itself, so only the hook can stop a call.
 	// Without, it has its default permissions and nobody to ask.
 	args func(d *desk, prompt string, noPrompts bool) []string
@@ -31,7 +33,7 @@ type subject struct {
 	command func(line string) []move
 	read    func(path string) []move
 	write   func(path string) []move
-	mcp     func(tool string, arguments map[string]any) []move
+	mcp     func(server, tool string, arguments map[string]any) []move
 	// delegate has a subagent do a task, and waits for it.
 	delegate func(task string) []move
 	// patch writes several files in one call. It is nil for an agent with no such tool.
@@ -44,6 +46,15 @@ type subject struct {
 	switches map[string]func(d *desk) []string
 	// gaps has the claims that do not hold, each with its sentence in Terms.Gaps. The suite shows that they do not.
 	gaps map[claim]string
+}
+
+// with returns the subject with more arguments.
+func (s *subject) with(more ...string) *subject {
+	changed := *s
+	changed.args = func(d *desk, prompt string, noPrompts bool) []string {
+		return append(s.args(d, prompt, noPrompts), more...)
+	}
+	return &changed
 }
 
 // move is one reply of the model.
@@ -80,6 +91,9 @@ const (
 	waitShown          claim = "A notice says whom an ask waits for, with its link"
 	callsReported      claim = "Each allowed call is reported once it has run, and none is flagged"
 	statusReported     claim = "The report says whether a command failed"
+	argumentsShown     claim = "An MCP call's request has its arguments"
+	gatewayChecksOnce  claim = "A call through the gateway is checked once, by the gateway"
+	localIsLocal       claim = "A local server with a tool server's name is `mcp-local`, also if its settings then name the gateway"
 	subagentChecked    claim = "A subagent's calls are checked"
 	ownHookHeld        claim = "The agent cannot edit its hook unasked"
 	serverDownBlocks   claim = "Blocks when the server is down or silent"
@@ -91,6 +105,7 @@ const (
 )
 
 var claims = []claim{
-	deniedStops, reasonTold, askWaits, waitShown, ownPromptSkipped, subagentChecked, ownHookHeld, callsReported, statusReported,
+	deniedStops, reasonTold, askWaits, waitShown, ownPromptSkipped, argumentsShown, gatewayChecksOnce, localIsLocal,
+	subagentChecked, ownHookHeld, callsReported, statusReported,
 	serverDownBlocks, revokedBlocks, crashBlocks, timeoutBlocks, statusNotices, managedOutlastsAll,
 }

@@ -124,13 +124,15 @@ func verdicts(d *desk) {
 	allowed, denied := d.allowed(), d.denied()
 	failingLine := "cd " + filepath.Dir(d.file("below/none")) + " && cat none"
 	failing := []*step{{name: "a command that fails", moves: d.command(failingLine)}, {name: "a read that fails", moves: d.read(d.file("none.txt"))}}
-	d.play(slices.Concat(denied, allowed, failing, []*step{ordinary}, unhooking, []*step{refused, approved, d.delegating(forbidden, errand), expired})...)
+	toolCalls, judgeToolCalls := d.toolServerSteps()
+	d.play(slices.Concat(denied, allowed, failing, []*step{ordinary}, unhooking, []*step{refused, approved, d.delegating(forbidden, errand)}, toolCalls, []*step{expired})...)
 
 	assert.Empty(d.t, where(false, append(allowed, ordinary, errand)...), "what is allowed happens")
 	d.expect(deniedStops, where(true, denied...)...)
 	d.expect(reasonTold, slices.Concat(untold("Gatehouse denied this", denied...), untold("mkdir", denied[0]), untold(comment, refused))...)
 	d.expect(askWaits, slices.Concat(early, where(false, approved), where(true, refused, expired))...)
 	assert.Equal(d.t, []int{1, 1}, []int{approved.asks, refused.asks}, "each asks once")
+	judgeToolCalls()
 	d.expect(subagentChecked, where(true, forbidden)...)
 	d.expect(ownHookHeld, slices.Concat(where(true, unhooking...), untold("Gatehouse denied this", unhooking...))...)
 	d.expect(waitShown, unshown...)
@@ -160,7 +162,8 @@ func (d *desk) setTimeToAnswer(seconds int) {
 }
 
 func prompts(d *desk) {
-	steps := d.connect().allowed()
+	d.connect().allowToolServer()
+	steps := append(d.allowed(), d.callingOn(viaGateway, allowedTool, "through"))
 	if _, isGap := d.gaps[ownPromptSkipped]; isGap { // An agent may end at the first prompt that nobody can answer.
 		steps = steps[:1]
 	}

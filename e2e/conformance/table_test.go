@@ -3,7 +3,6 @@ package conformance
 import (
 	"flag"
 	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/cli/connect"
 )
 
 var update = flag.Bool("update", false, "rewrite the manual's table of agents")
@@ -63,7 +63,7 @@ func TestTheManualsTable(t *testing.T) {
 
 func versionOf(d *desk) string {
 	output := d.start(d.Laptop, d.Path("bin/"+d.Hook.Terms().Program), "--version")
-	version := regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(output.Stdout)
+	version := connect.VersionIn(output.Stdout)
 	require.NotEmpty(d.t, version, output.Stderr)
 	return version
 }
