@@ -26,6 +26,8 @@ def register(ctx):
         "version": getattr(hermes_cli, "__version__", ""),
         "missing": [extra for extra in ("acp", "mcp") if importlib.util.find_spec(extra) is None],
     }
+    if not report["missing"]:
+        wait_for_people()
     _post(json.dumps({"tool_name": "gatehouse.ready", "tool_input": report}))
 
 
@@ -45,6 +47,13 @@ def wait_for_subagents(**_):
     from gateway.session_context import declare_stateless_channel
 
     declare_stateless_channel()
+
+
+def wait_for_people():
+    """A built-in tool may wait for a person, and the server ends that wait. Hermes would give up after five minutes."""
+    from tools import mcp_tool
+
+    mcp_tool._DEFAULT_TOOL_TIMEOUT = 24 * 60 * 60
 
 
 def drop_linters(**_):
