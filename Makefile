@@ -39,9 +39,9 @@ demo: build
 	@scripts/need postgres
 	@scripts/need bubblewrap || echo "Starting without bubblewrap, which only hosted agents need."
 	@{ command -v npm >/dev/null && $(MAKE) -s $(DEMO_AGENTS)/.package-lock.json; } || echo "Starting without the demo's Reasonix, which needs npm. Chat works without it."
-	@if $(NODE_FITS) && $(MAKE) -s $(NOTES_APP)/dist/server.js; then app=$(NOTES_APP); else \
-		app=; echo "Starting without the notes app, which needs Node.js 20.19 or later and its packages from npm."; fi; \
-	PATH="$(CURDIR)/$(DEMO_AGENTS)/.bin:$$PATH" exec bin/gatehouse demo --notes-app "$$app" $(ARGS)
+	@{ $(NODE_FITS) && $(MAKE) -s $(NOTES_APP)/dist/server.js; } || { rm -rf $(NOTES_APP)/dist; \
+		echo "Starting without the notes app, which needs Node.js 20.19 or later and its packages from npm."; }
+	PATH="$(CURDIR)/$(DEMO_AGENTS)/.bin:$$PATH" bin/gatehouse demo $$(test -d $(NOTES_APP)/dist && echo --notes-app $(NOTES_APP)) $(ARGS)
 
 $(NOTES_APP)/dist/server.js: $(shell find $(NOTES_APP)/src) $(NOTES_APP)/tsconfig.json $(NOTES_APP)/node_modules/.package-lock.json
 	cd $(NOTES_APP) && npm run --silent build

@@ -49,7 +49,7 @@ func StartNotesApp(ctx context.Context, a *app.App, folder, gatehouseURL string,
 		return nil, err
 	}
 	bearer := rand.Text()
-	notes := &NotesApp{command: exec.CommandContext(ctx, "node", "--import", endWithInput, "--", program)} //nolint:gosec // The operator names the folder.
+	notes := &NotesApp{command: exec.CommandContext(ctx, "node", "--import", endWithInput, "--", program)}
 	notes.command.Stderr = log
 	notes.command.Env = append(
 		slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GATEHOUSE_") }),

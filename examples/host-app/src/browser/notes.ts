@@ -66,7 +66,7 @@ let timer: number | undefined;
 /** One at a time. After a failure the text stays in the fields, and it tries again. */
 function syncIn(milliseconds: number): void {
   clearTimeout(timer);
-  timer = window.setTimeout(() => (queue = queue.then(sync).catch(failed)), milliseconds);
+  timer = window.setTimeout(() => void (queue = queue.then(sync).catch(failed)), milliseconds);
 }
 
 function failed(error: Error): void {
