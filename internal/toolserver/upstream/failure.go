@@ -11,7 +11,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
-	"github.com/gatehouse-agents/gatehouse/internal/outbound"
+	"github.com/gatehouse-agents/gatehouse/internal/webhook/outbound"
 )
 
 // No error of the SDK or of net/http is passed on, even as a cause, since they quote the URL.

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gatehouse-agents/gatehouse/internal/outbound"
+	"github.com/gatehouse-agents/gatehouse/internal/webhook/outbound"
 )
 
 const (

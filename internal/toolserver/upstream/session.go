@@ -9,7 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/gatehouse-agents/gatehouse/internal/outbound"
+	"github.com/gatehouse-agents/gatehouse/internal/webhook/outbound"
 )
 
 // session stands between the SDK's client and its transport, where it sees each reply as the server wrote it.
