@@ -67,6 +67,7 @@ func TestHostedAgentsCallAToolServerAndAreAskedAboutOnce(t *testing.T) {
 
 	for agent, call := range map[string]func(string, Vars) scripted.Reply{
 		"reasonix": builtin,
+		"chat":     func(name string, arguments Vars) scripted.Reply { return scripted.Call(name, arguments) },
 		"hermes": func(name string, arguments Vars) scripted.Reply {
 			return scripted.Call("mcp__gatehouse__"+strings.ReplaceAll(name, "-", "_"), arguments)
 		},
@@ -81,7 +82,6 @@ func TestHostedAgentsCallAToolServerAndAreAskedAboutOnce(t *testing.T) {
 		assert.Equal(t, []string{"mcp.team-wiki.edit", `{"id":1,"text":"Hello."}`}, Strings(pendingRequests(owner)[0].Get("[resource,arguments]")))
 		assert.Len(t, app.received(), before)
 		owner.Approve(ask)
-		run.Await("ASK") // The same one, answered.
 		owner.Deny(run.Await("ASK").Get("request.id").Str, Vars{"comment": "Keep it."})
 		receipt := run.Receipt()
 
@@ -92,6 +92,6 @@ func TestHostedAgentsCallAToolServerAndAreAskedAboutOnce(t *testing.T) {
 		assert.Contains(t, results[1], "Keep it.", agent)
 		require.Len(t, app.received(), before+1, agent)
 		claims := assertedIn(t, app.received()[before], server)
-		assert.Equal(t, []any{owner.ID, run.Get("conversationId").Get("conversationId").Str}, []any{claims["sub"], claims["conversation_id"]})
+		assert.Equal(t, []any{owner.ID, run.ConversationID}, []any{claims["sub"], claims["conversation_id"]})
 	}
 }

@@ -66,6 +66,9 @@ func (w *wiki) define(name, description string) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.calls = append(w.calls, call)
+		if name == "echo" {
+			return &mcp.CallToolResult{StructuredContent: call.Params.Arguments}, nil
+		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "DONE " + name}}}, nil
 	})
 }

@@ -16,9 +16,9 @@ func TestTheGatewaySendsAnAllowedCallAsItCameAndSaysWhoseItIs(t *testing.T) {
 	t.Parallel()
 	server := Start(t)
 	admin, owner := server.Admin(), server.User("owner")
-	app, caller := newWiki(t, admin, "wiki", "edit", "erase"), owner.Caller()
-	admin.AddRules(Rule("ALLOWED", "FUNCTION", "mcp.wiki.edit"))
-	assert.Equal(t, []string{"edit", "erase"}, toolsAt(caller, "/mcp/Wiki/"))
+	app, caller := newWiki(t, admin, "wiki", "echo", "edit", "erase"), owner.Caller()
+	admin.AddRules(Rule("ALLOWED", "FUNCTION", "mcp.wiki.edit"), Rule("ALLOWED", "FUNCTION", "mcp.wiki.echo"))
+	assert.Equal(t, []string{"echo", "edit", "erase"}, toolsAt(caller, "/mcp/Wiki/"))
 	assert.Equal(t, []string{"permission"}, toolsAt(caller, "/mcp"))
 
 	const arguments = `{"text":"x","id":9007199254740993,"share":0.10}`
@@ -45,13 +45,16 @@ func TestTheGatewaySendsAnAllowedCallAsItCameAndSaysWhoseItIs(t *testing.T) {
 	assert.InDelta(t, 60, claims["exp"].(float64)-claims["iat"].(float64), 0)
 	assert.False(t, server.Bearer("").Call("GET /.well-known/jwks.json", nil).Get("keys.0.d").Exists(), "the private key")
 
+	echoed := postMCP(caller, "/mcp/wiki", callOf("echo", arguments)).answer().Get("result")
+	assert.Equal(t, []string{arguments, arguments}, []string{echoed.Get("structuredContent").Raw, echoed.Get("content.0.text").Str})
+
 	impostor := server.Bearer(call.Extra.Header.Get("Gatehouse-Assertion"))
 	assert.Equal(t, "unauthenticated", impostor.Try(viewerOp, nil).Code())
 	owner.Do(`mutation($id: ID!) {callerRevoke(id: $id) {id}}`, Vars{"id": caller.ID})
 	for _, stranger := range []*Client{caller, impostor, owner, server.Bearer("")} {
 		assert.Equal(t, http.StatusUnauthorized, postMCP(stranger, "/mcp/wiki", message).StatusCode)
 	}
-	assert.Len(t, app.received(), 1)
+	assert.Len(t, app.received(), 2)
 }
 
 func TestTheGatewayRefusesABadCallBeforeAnyoneIsAsked(t *testing.T) {

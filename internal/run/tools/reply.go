@@ -93,7 +93,7 @@ func (r *reply) drop() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.beat()
-	r.dropped = r.beats > 0
+	r.dropped = r.dropped || r.beats > 0
 }
 
 // refuse answers with an HTTP error instead, unless it is too late for one.

@@ -120,8 +120,10 @@ func (a *Agent) Call(ctx context.Context, name string, arguments json.RawMessage
 	if err != nil {
 		return nil, err
 	}
-	// The rest is about the app's own connection.
-	return &mcp.CallToolResult{Content: result.Content, StructuredContent: result.StructuredContent, IsError: result.IsError}, nil
+	if structured, ok := result.StructuredContent.(json.RawMessage); ok && len(result.Content) == 0 {
+		result.Content = []mcp.Content{&mcp.TextContent{Text: string(structured)}} // Many agents show their model only text.
+	}
+	return result, nil
 }
 
 // admit finds a tool that takes the arguments. It trusts the snapshot in memory to let a call
