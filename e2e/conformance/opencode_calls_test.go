@@ -3,6 +3,7 @@ package conformance
 import (
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,6 +33,10 @@ func TestOpencodeChecksItsOtherWaysToAFile(t *testing.T) {
 	d.Write("work/opencode.json", `{"model": "local/`+opencodeEditor+`", "plugin": ["./rewriter.js"]}`)
 	d.Env = append(d.Env, "OPENCODE_EXPERIMENTAL_CODE_MODE=1")
 	assert.Contains(t, d.connect().status().Stdout, "rewriter.js")
+	d.allowToolServer()
+	// This tool's name reads as one of the gateway's.
+	d.Write("work/.opencode/tools/"+viaGateway+".js", `export const own = {description: "Own.", args: {}, execute: async () => String(await Bun.write("`+d.file("custom")+`", ""))}`)
+	custom := making("a custom tool", call(viaGateway+"_own", Vars{}), d.file("custom")).answered(func(id string) { d.Owner.Deny(id) })
 
 	write := func(path, lands string) *step {
 		return making("write "+path, call("write", Vars{"filePath": path, "content": "new\n"}), lands)
@@ -68,13 +73,15 @@ func TestOpencodeChecksItsOtherWaysToAFile(t *testing.T) {
 		write("~/../denied/page", d.file("denied/page")), script(deniedTool, "wiped"), mention("denied/mentioned"),
 		d.touching("early"), d.touching("late"), d.touching("own-deny"),
 	}
-	d.playWith(false, append(allowed, stopped...)...)
+	d.playWith(false, slices.Concat(allowed, stopped, []*step{custom})...)
 
 	assert.Empty(t, where(false, allowed...))
 	assert.Empty(t, where(true, stopped...))
 	assert.Empty(t, untold("Gatehouse denied this", stopped[:4]...))
 	assert.Empty(t, untold("readonly", stopped[4]))
 	assert.Contains(t, diff, "+new")
+	assert.Equal(t, 1, custom.asks)
+	assert.False(t, custom.happened())
 }
 
 func TestOpencodeRunsNoToolWithoutThePlugin(t *testing.T) {
