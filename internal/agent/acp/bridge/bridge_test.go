@@ -32,11 +32,11 @@ func tools(t *testing.T) (url string, waiting <-chan bool) {
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: in.Text}}}, nil, nil
 		})
 		mcp.AddTool(made, &mcp.Tool{Name: "wait"}, func(ctx context.Context, call *mcp.CallToolRequest, _ words) (*mcp.CallToolResult, any, error) {
-			assert.NoError(t, call.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: call.Params.GetProgressToken(), Progress: 1, Message: "Waiting"}))
+			err := call.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: call.Params.GetProgressToken(), Progress: 1, Message: "Waiting"})
 			news <- true
 			<-r.Context().Done()
 			news <- false
-			return nil, nil, r.Context().Err()
+			return nil, nil, errors.Join(err, r.Context().Err())
 		})
 		mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return made }, &mcp.StreamableHTTPOptions{Stateless: true}).ServeHTTP(w, r)
 	}))
