@@ -67,7 +67,7 @@ func TestHostedAgentsCallAToolServerAndAreAskedAboutOnce(t *testing.T) {
 
 	for agent, call := range map[string]func(string, Vars) scripted.Reply{
 		"reasonix": builtin,
-		"chat":     func(name string, arguments Vars) scripted.Reply { return scripted.Call(name, arguments) },
+		"chat":     scripted.Call,
 		"hermes": func(name string, arguments Vars) scripted.Reply {
 			return scripted.Call("mcp__gatehouse__"+strings.ReplaceAll(name, "-", "_"), arguments)
 		},

@@ -97,7 +97,7 @@ func postMCP(as *Client, path, message string, header ...string) *mcpReply {
 	for pair := range slices.Chunk(append(header, "Authorization", "Bearer "+as.Token, "Content-Type", "application/json", "Accept", "application/json, text/event-stream"), 2) {
 		request.Header.Set(pair[0], pair[1])
 	}
-	response, err := (&http.Client{Timeout: Patience}).Do(request) //nolint:bodyclose // The cleanup does.
+	response, err := (&http.Client{Timeout: Patience}).Do(request)
 	require.NoError(as.T, err)
 	as.T.Cleanup(func() { _ = response.Body.Close() })
 	return &mcpReply{response, bufio.NewReader(response.Body), as.T}

@@ -29,7 +29,7 @@ func TestTheGatewaySendsAnAllowedCallAsItCameAndSaysWhoseItIs(t *testing.T) {
 
 	require.Len(t, app.received(), 1)
 	call := app.received()[0]
-	assert.Equal(t, arguments, string(call.Params.Arguments))
+	assert.Equal(t, arguments, string(call.Params.Arguments)) //nolint:testifylint // JSONEq would round the numbers.
 	assert.Equal(t, "Bearer "+wikiToken, call.Extra.Header.Get("Authorization"))
 	assert.NotContains(t, fmt.Sprint(call.Extra.Header, call.Params.Meta), "CLIENTS-OWN")
 	assert.NotContains(t, fmt.Sprint(call.Extra.Header, call.Params.Meta), caller.Token)
