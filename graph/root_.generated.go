@@ -2063,6 +2063,8 @@ enum RunNoticeKind {
   MODEL_SILENT
   "A call of the model failed, and the agent is trying again. Any later event means that the wait is over."
   MODEL_RETRYING
+  "Chat's model replied without some or all of the run's tools, which it does not take."
+  TOOLS_LEFT_OUT
 }
 
 "Something that the server, and not the agent, tells the run's user."
@@ -2070,7 +2072,7 @@ type RunNotice {
   kind: RunNoticeKind!
   "For REFUSED: the call, in the agent's words."
   title: String
-  "For REFUSED, the decision's reason. For MODEL_RETRYING, how the last call failed."
+  "For REFUSED, the decision's reason. For MODEL_RETRYING, how the last call failed. For TOOLS_LEFT_OUT, which tools."
   reason: String
   "For REFUSED: what the person who refused wrote."
   comment: String
