@@ -8,7 +8,7 @@ require (
 	github.com/coder/websocket v1.8.16
 	github.com/golang-jwt/jwt/v5 v5.3.1
 	github.com/jackc/pgx/v5 v5.13.0
-	github.com/modelcontextprotocol/go-sdk v1.8.0
+	github.com/modelcontextprotocol/go-sdk v1.9.1
 	github.com/tidwall/gjson v1.21.3
 	golang.org/x/sync v0.24.0
 )
