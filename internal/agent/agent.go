@@ -106,6 +106,8 @@ const (
 	EventText     EventKind = "text"
 	EventThought  EventKind = "thought"
 	EventToolCall EventKind = "tool_call"
+	// EventToolsLeftOut says in its Text which tools the model had to do without.
+	EventToolsLeftOut EventKind = "tools_left_out"
 )
 
 // Event is something that the agent said or did.
@@ -154,6 +156,9 @@ type Outcome struct {
 	// Usage is as the agent reported it, and zero if it reported none.
 	Usage Usage
 }
+
+// StopReasons are ACP's words for the finish_reason of a reply that did not end by itself. The second is Mistral's.
+var StopReasons = map[string]string{"length": "max_tokens", "model_length": "max_tokens", "content_filter": "refusal"}
 
 // Usage counts a run's tokens.
 type Usage struct{ InputTokens, OutputTokens int64 }

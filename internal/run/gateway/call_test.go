@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"testing"
+	"testing/iotest"
 	"testing/synctest"
 	"time"
 
@@ -139,6 +141,32 @@ func TestFiveMinutesOfFailuresEndTheRun(t *testing.T) {
 			require.ErrorContains(t, r.Failure(), fmt.Sprint("status ", status))
 		}
 	})
+}
+
+func TestErrorsAfterStatus200EndTheRunToo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(func(*http.Request) (*http.Response, error) {
+			return answer(http.StatusOK, ": waiting\n\n"+`data: {"error": {"message": "Busy"}}`+"\n\ndata: [DONE]\n\n")
+		})
+		for range 6 {
+			assert.False(t, r.gaveUp)
+			r.post(t.Context(), turn)
+			time.Sleep(time.Minute)
+		}
+		assert.True(t, r.gaveUp)
+		require.ErrorContains(t, r.Failure(), "Busy")
+	})
+}
+
+func TestAConnectionThatBreaksAfterAWholeReplyFailsNothing(t *testing.T) {
+	for sent, whole := range map[string]bool{"data: {}\n\n": false, "data: {}\n\ndata: [DONE]\n\n": true} {
+		r := newRig(func(*http.Request) (*http.Response, error) {
+			body := io.MultiReader(strings.NewReader(sent), iotest.ErrReader(io.ErrUnexpectedEOF))
+			return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(body)}, nil
+		})
+		assert.Equal(t, whole, r.post(t.Context(), turn) != nil)
+		assert.Equal(t, whole, r.Failure() == nil)
+	}
 }
 
 func TestTheLatestMainCallGivesTheStopReason(t *testing.T) {

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -78,4 +79,19 @@ data: {"choices": [{"delta": {"reasoning_content": "look.", "tool_calls": [{"id"
 		assert.Equal(t, http.StatusBadRequest, r.post(t.Context(), turnOf(prompt, calling)).Code)
 		assert.Equal(t, want, calls)
 	}
+}
+
+func TestStreamOptionsAreLeftOutForAModelThatRefusesThem(t *testing.T) {
+	var asked []bool
+	r := newRig(func(request *http.Request) (*http.Response, error) {
+		body, _ := io.ReadAll(request.Body)
+		if asked = append(asked, strings.Contains(string(body), "stream_options")); asked[len(asked)-1] {
+			return answer(http.StatusBadRequest, `{"error": {"message": "Unknown parameter: 'stream_options'."}}`)
+		}
+		return answer(http.StatusOK, "{}")
+	})
+	for range 2 {
+		assert.Equal(t, http.StatusOK, r.post(t.Context(), `{"stream_options": {"include_usage": true}}`).Code)
+	}
+	assert.Equal(t, []bool{true, false, false}, asked)
 }

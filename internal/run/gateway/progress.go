@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
@@ -43,9 +44,6 @@ func (m *Relay) Failure() error {
 	return fault.Unavailable.New("%s", m.progress.failure.message())
 }
 
-// stopReasons are ACP's words for a finish_reason. The second is Mistral's.
-var stopReasons = map[string]string{"length": "max_tokens", "model_length": "max_tokens", "content_filter": "refusal"}
-
 // StopReason corrects an agent that ends its turn as usual after a reply that was cut off.
 func (m *Relay) StopReason(reported string) string {
 	m.progress.Lock()
@@ -56,7 +54,7 @@ func (m *Relay) StopReason(reported string) string {
 	case reported == "cancelled" || reported == "max_turn_requests":
 		return reported
 	}
-	return cmp.Or(stopReasons[m.progress.finishReason], reported)
+	return cmp.Or(agent.StopReasons[m.progress.finishReason], reported)
 }
 
 // The methods below need the lock.

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
@@ -21,6 +22,8 @@ const (
 	maxModelRequest = 32 << 20
 	// shouldRetry is a header that OpenAI's SDKs obey.
 	shouldRetry = "X-Should-Retry"
+	// streamOptions asks for the token counts. Azure's older versions refuse it, and agents always send it.
+	streamOptions = "stream_options"
 )
 
 // Relay carries one run's chat completions to the Model, and adds its key. It
@@ -37,6 +40,8 @@ type Relay struct {
 	progress progress
 	notes    notes
 	thoughts thoughts
+	// plainStreams is set once the model has refused streamOptions.
+	plainStreams atomic.Bool
 }
 
 type object = map[string]any
@@ -84,7 +89,6 @@ func (m *Relay) complete(w http.ResponseWriter, r *http.Request) {
 		pass(w, failure)
 	default:
 		defer func() { _ = response.Body.Close() }()
-		c.record(nil)
 		copyHeaders(w, response)
 		m.stream(w, response.Body, c)
 	}
@@ -95,6 +99,9 @@ func (m *Relay) ask(ctx context.Context, fields map[string]json.RawMessage) (*ht
 	if m.thoughts.demanded.Load() {
 		m.thoughts.addTo(fields)
 	}
+	if m.plainStreams.Load() {
+		delete(fields, streamOptions)
+	}
 	response, err := m.Send(ctx, fields)
 	if err != nil || response.StatusCode == http.StatusOK {
 		return response, nil, err
@@ -103,6 +110,10 @@ func (m *Relay) ask(ctx context.Context, fields map[string]json.RawMessage) (*ht
 	_ = response.Body.Close()
 	if demandsThoughts(failure) && m.thoughts.addTo(fields) { // It adds nothing a second time.
 		m.thoughts.demanded.Store(true)
+		return m.ask(ctx, fields)
+	}
+	if !failure.mayPass() && fields[streamOptions] != nil && strings.Contains(failure.body, streamOptions) {
+		m.plainStreams.Store(true)
 		return m.ask(ctx, fields)
 	}
 	return response, failure, nil
@@ -141,9 +152,10 @@ var finishReason = lazy.Regexp(`"finish_reason"\s*:\s*"(\w+)"`)
 // stream copies a reply by lines, since an error that comes after the status is one of them, and may quote the key.
 func (m *Relay) stream(w http.ResponseWriter, reply io.Reader, c *call) {
 	var thought strings.Builder
+	var recorded, whole bool
 	for lines := bufio.NewReader(reply); ; {
 		line, err := lines.ReadBytes('\n')
-		if err != nil && !errors.Is(err, io.EOF) {
+		if err != nil && !errors.Is(err, io.EOF) && !whole {
 			c.record(brokeOff)
 			panic(http.ErrAbortHandler) // so that half a reply does not pass for a whole one
 		}
@@ -157,8 +169,12 @@ func (m *Relay) stream(w http.ResponseWriter, reply io.Reader, c *call) {
 		_ = json.Unmarshal(data, &event) // What is not JSON is the agent's to judge.
 		if event.Error != nil {
 			c.record(&Failure{Cause: "The model sent an error in its reply" + m.quote(data), remedy: tryAgain})
-			line = []byte(m.hideKey(string(line)))
+			line, recorded = []byte(m.hideKey(string(line))), true
+		} else if !recorded && (spoke || err != nil) { // Status 200 alone ends no series of failures: routers send it before they know.
+			c.record(nil)
+			recorded = true
 		}
+		whole = whole || string(bytes.TrimSpace(data)) == "[DONE]"
 		if found := finishReason.FindStringSubmatch(string(data)); found != nil {
 			c.finished(found[1])
 		}
