@@ -78,6 +78,7 @@ const (
 	NoticeRefused       RunNoticeKind = "REFUSED"
 	NoticeModelSilent   RunNoticeKind = "MODEL_SILENT"
 	NoticeModelRetrying RunNoticeKind = "MODEL_RETRYING"
+	NoticeToolsLeftOut  RunNoticeKind = "TOOLS_LEFT_OUT"
 )
 
 // RunNotice is something that the server, and not the agent, tells a run's user.

@@ -18,6 +18,8 @@ func inWords(notice models.RunNotice) string {
 		return fmt.Sprintf("The model has sent nothing for %d seconds.", *notice.Seconds)
 	case models.NoticeModelRetrying:
 		return *notice.Reason + " The agent is trying again."
+	case models.NoticeToolsLeftOut:
+		return *notice.Reason
 	default:
 		words := fmt.Sprintf("The call %q was refused. Reason: %q.", *notice.Title, *notice.Reason)
 		if notice.Comment != nil {

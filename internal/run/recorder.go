@@ -199,6 +199,8 @@ func (r *recorder) observe(event agent.Event) {
 		r.addText(models.EventText, event.Text)
 	case agent.EventThought:
 		r.addText(models.EventThought, event.Text)
+	case agent.EventToolsLeftOut:
+		r.notice(models.RunNotice{Kind: models.NoticeToolsLeftOut, Reason: &event.Text})
 	case agent.EventToolCall:
 		known := r.calls[event.Tool.ID]
 		call := models.RunToolCall{

@@ -52,12 +52,15 @@ func converse(ctx context.Context, s *agent.Stage, client *http.Client) (outcome
 		return outcome, err
 	}
 	defer tools.close()
-	talk := &transcript{spec: s.Spec, config: s.Config, tools: tools.definitions}
+	talk := &transcript{spec: s.Spec, config: s.Config, tools: tools.offer()}
 	model := &model{stage: s, transport: client.Transport, usage: &outcome.Usage}
 	for range maxRounds {
 		reply, err := model.ask(ctx, talk)
 		if err != nil {
 			return outcome, err
+		}
+		if len(talk.rounds) == 0 { // Only a reply shows that the tools were what it refused.
+			tools.tellOfMissing(talk.tools)
 		}
 		// The calls of a reply that did not end by itself may be incomplete.
 		if stop := reply.stopReason(); stop != endTurn || len(reply.calls) == 0 {

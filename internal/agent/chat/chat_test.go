@@ -123,7 +123,7 @@ func TestRequestsFitTheWindow(t *testing.T) {
 	assert.LessOrEqual(t, len(results[0].Str), leastResult)
 	for _, result := range results[1:] {
 		assert.Greater(t, len(result.Str), 9_000)
-		assert.Contains(t, result.Str, "left out")
+		assert.Contains(t, result.Str, fmt.Sprintf("first %d characters is left out", strings.Count(result.Str, "页")))
 		assert.NotContains(t, result.Str, string(utf8.RuneError))
 	}
 }

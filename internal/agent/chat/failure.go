@@ -49,6 +49,10 @@ func (f *failure) pause(retries int) time.Duration {
 
 // refusesTools knows the 400 of Ollama and vLLM, OpenRouter's 404 and llama.cpp's 500. None has a code for it.
 func (f *failure) refusesTools() bool {
+	// A model that takes tools names them too: when a request is too long for it, and at Groq when it wrote a call badly.
+	if f.mentions("context length", "context_length", "context window", "context size", "too long", "tool_use_failed", "reasoning_content") {
+		return false
+	}
 	switch f.status {
 	case http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity:
 		return f.mentions("tool", "function")

@@ -90,7 +90,24 @@ func TestAModelThatRefusesToolsStillChats(t *testing.T) {
 		assert.False(t, w.sent("tools").Exists(), refusal.body)
 		assert.Equal(t, "Go without.", w.sent("messages.0.content").Str)
 		assert.Equal(t, "Hi.", w.shown[agent.EventText])
+		assert.Contains(t, w.shown[agent.EventToolsLeftOut], "takes no tools")
 	}
+}
+
+func TestAnotherErrorCostsNoTools(t *testing.T) {
+	for _, said := range []string{
+		`{"error":{"message":"This model's maximum context length is 8192 tokens. However, your messages resulted in 8300 tokens (7900 in the messages, 400 in the functions)."}}`,
+		`{"error":{"message":"Failed to call a function. Please adjust your prompt.","code":"tool_use_failed"}}`,
+	} {
+		w := newWorld(answer{status: 400, body: said}, says("Hi."))
+		_, err := w.try(t.Context())
+		require.ErrorContains(t, err, "status 400")
+	}
+
+	w := newWorld(answer{status: 404, body: "The model functionary does not exist."})
+	_, err := w.try(t.Context())
+	require.ErrorContains(t, err, "status 404")
+	assert.Empty(t, w.shown)
 }
 
 func TestARefusedSchemaCostsTheFewestTools(t *testing.T) {
@@ -102,6 +119,7 @@ func TestARefusedSchemaCostsTheFewestTools(t *testing.T) {
 		w.stage.Spec.Tools = append(w.stage.Spec.Tools, "app__odd", "app__plain")
 		w.run(t)
 		assert.JSONEq(t, left, w.sent("tools.#.function.name").Raw)
+		assert.Regexp(t, "of the tools: app__odd(, app__plain)?$", w.shown[agent.EventToolsLeftOut])
 	}
 }
 

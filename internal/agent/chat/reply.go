@@ -18,8 +18,6 @@ const (
 	maxCalls = 128
 )
 
-var stopReasons = map[string]string{"length": "max_tokens", "model_length": "max_tokens", "content_filter": "refusal"}
-
 // reply gathers one answer of the model from its chunks.
 type reply struct {
 	show  func(agent.EventKind, string)
@@ -41,7 +39,7 @@ func (r *reply) stopReason() string {
 	if r.refused {
 		return "refusal"
 	}
-	return cmp.Or(stopReasons[r.finish], endTurn)
+	return cmp.Or(agent.StopReasons[r.finish], endTurn)
 }
 
 // take adds a chunk. A reply that was not streamed is one chunk.

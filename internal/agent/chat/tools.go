@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"slices"
 	"strings"
@@ -53,11 +52,29 @@ func openToolbox(ctx context.Context, s *agent.Stage, client *http.Client) (box 
 			box.definitions = append(box.definitions, define(tool))
 		}
 	}
-	if len(box.definitions) > maxTools {
-		slog.WarnContext(ctx, "chat has more tools than a model takes, and leaves out the last", "tools", len(box.definitions), "limit", maxTools)
-		box.definitions = box.definitions[:maxTools]
-	}
 	return box, nil
+}
+
+// offer returns as many of the tools as a model takes.
+func (b *toolbox) offer() []definition {
+	return slices.Clone(b.definitions[:min(len(b.definitions), maxTools)])
+}
+
+// tellOfMissing tells the user which tools are not among those that the model took.
+func (b *toolbox) tellOfMissing(taken []definition) {
+	var names []string
+	for _, tool := range b.definitions {
+		if !slices.ContainsFunc(taken, func(other definition) bool { return other.Function.Name == tool.Function.Name }) {
+			names = append(names, tool.Function.Name)
+		}
+	}
+	text := fmt.Sprintf("The model does not take %d of the tools: %.200s", len(names), strings.Join(names, ", "))
+	if len(taken) == 0 {
+		text = "The model takes no tools, so it cannot read an attached page or change anything."
+	}
+	if len(names) > 0 {
+		emit(b.stage, agent.Event{Kind: agent.EventToolsLeftOut, Text: text})
+	}
 }
 
 func (b *toolbox) close() {

@@ -3,8 +3,10 @@ package chat
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 )
@@ -125,12 +127,14 @@ func fit(rounds []round, room int) (messages []message) {
 	return messages
 }
 
+// clip says where it cut, since a tool may take that as an offset.
 func clip(text string, limit int) string {
-	const mark = "\n(The rest is left out, since it does not fit the context window.)"
+	const mark = "\n(All after the first %d characters is left out, since it does not fit the context window.)"
 	if len(text) <= max(limit, leastResult) {
 		return text
 	}
-	return strings.ToValidUTF8(text[:max(limit, leastResult)-len(mark)], "") + mark
+	kept := strings.ToValidUTF8(text[:max(limit, leastResult)-len(fmt.Sprintf(mark, len(text)))], "")
+	return kept + fmt.Sprintf(mark, utf8.RuneCountInString(kept))
 }
 
 func size(value any) int {
