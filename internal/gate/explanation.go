@@ -15,8 +15,9 @@ const (
 	maxExplained = 64 << 10
 	itemBytes    = 100
 
-	partsLeftOut = "it has too many parts to list them all, so read the whole line"
-	argumentsCut = "its arguments are too long to show whole, and what is left out would be sent too"
+	partsLeftOut      = "it has too many parts to list them all, so read the whole line"
+	argumentsObscured = "a mask in its arguments hides more than a plain secret, and what is hidden would be sent too"
+	argumentsCut      = "its arguments are too long to show whole, and what is left out would be sent too"
 )
 
 // explain tells request's person what the chain made of it.
@@ -31,18 +32,21 @@ func explain(request *models.PermissionRequest, explained policy.Decision) {
 	if request.Warning = explained.Warning; len(parts) < len(explained.Parts) {
 		warn(request, partsLeftOut)
 	}
-	if slices.ContainsFunc(request.Actions(), isShownCut) {
+	var obscured, cut bool
+	for _, action := range request.Actions() {
+		_, lost := approval.ShownArguments(action.Arguments)
+		obscured, cut = obscured || lost.Obscured, cut || lost.Cut
+	}
+	if obscured {
+		warn(request, argumentsObscured)
+	}
+	if cut {
 		warn(request, argumentsCut)
 	}
 }
 
 func warn(request *models.PermissionRequest, warning string) {
 	request.Warning = strings.TrimPrefix(request.Warning+"; "+warning, "; ")
-}
-
-func isShownCut(a policy.Action) bool {
-	_, cut := approval.ShownArguments(a.Arguments)
-	return cut
 }
 
 // abridge returns all items if they fit, and otherwise the first of those that matter.

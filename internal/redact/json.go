@@ -2,44 +2,41 @@ package redact
 
 import (
 	"encoding/json"
-	"fmt"
+	"math"
+	"regexp"
 	"slices"
-	"sort"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
 
-// CutEnd ends the mark of each cut.
-const CutEnd = " not shown]"
+const (
+	// maxDepth is past what arguments can have. Only JSON inside a string gets there.
+	maxDepth = 70
+	// maxLayers bounds JSON in a string in JSON, since each layer doubles the escapes when it is written again.
+	maxLayers = 3
+	// maxCredential is the length of a long token.
+	maxCredential = 2000
+)
 
-// maxDepth is past what arguments can have. Only JSON inside a string gets there.
-const maxDepth = 70
-
-// secretNames end the keys whose values are secrets, whatever their case and separators.
-var secretNames = strings.Fields(`password passwords passwd pwd passphrase passcode secret secrets token jwt bearer auth authorization cookie cookies
-	credential credentials apikey apikeys accesskey secretkey privatekey signingkey encryptionkey accesstokens cardnumber cvv cvc`)
+// Loss is what a reader of masked JSON cannot tell.
+type Loss struct {
+	// Cut says that it passed its limit.
+	Cut bool
+	// Obscured says that a mask hides more than a credential, such as a sentence or a command.
+	Obscured bool
+}
 
 // JSON returns valid JSON with its secrets hidden, by their keys and by their shapes. It keeps the order of keys and each number's digits.
-// Past limit bytes, the longest strings and lists are cut, so that padding cannot push a short value out of sight. Each cut is marked.
-func JSON(text string, limit int) (shown string, cut bool) {
+// Past limit bytes it is cut, and each cut is marked.
+func JSON(text string, limit int) (shown string, lost Loss) {
 	if text == "" {
-		return "", false
+		return "", lost
 	}
-	masked := mask(gjson.Parse(text), false, 0)
-	if whole, fits := masked.write(nil, len(text)+limit, limit); fits {
-		return string(whole), false
-	}
-	var buffer []byte
-	tooMuch := sort.Search(limit, func(keep int) bool {
-		var fits bool
-		buffer, fits = masked.write(buffer[:0], keep, limit)
-		return !fits
-	})
-	buffer, _ = masked.write(buffer[:0], max(tooMuch-1, 0), limit)
-	return string(buffer), true
+	var m masker
+	masked := m.mask(gjson.Parse(text), place{})
+	shown, cut := masked.within(limit)
+	return shown, Loss{Cut: cut, Obscured: m.obscured}
 }
 
 // node is a JSON value. Its kind is its first character, or 0 for a number, true, false or null.
@@ -50,12 +47,21 @@ type node struct {
 	hides     bool
 }
 
-func mask(value gjson.Result, isSecret bool, depth int) node {
-	switch {
-	case depth > maxDepth, isSecret && (value.Type == gjson.Number || value.Str != ""):
+// place is where a value stands.
+type place struct {
+	depth, layers int
+	isSecret      bool
+}
+
+type masker struct{ obscured bool }
+
+func (m *masker) mask(value gjson.Result, at place) node {
+	switch tooDeep := at.depth > maxDepth || at.layers > maxLayers; {
+	case tooDeep, at.isSecret && (value.Type == gjson.Number || value.Str != "" && !isPlainPath(value.Str)):
+		m.obscured = m.obscured || tooDeep || !isOneWord(value.Str)
 		return node{kind: '"', text: Hidden, hides: true}
 	case value.Type == gjson.String:
-		text := maskText(value.Str, depth)
+		text := m.maskText(value.Str, at)
 		return node{kind: '"', text: text, hides: text != value.Str}
 	case value.Type != gjson.JSON:
 		return node{text: value.Raw}
@@ -63,7 +69,8 @@ func mask(value gjson.Result, isSecret bool, depth int) node {
 	n := node{kind: value.Raw[0]}
 	namesSecret := n.kind == '{' && namesASecret(value)
 	value.ForEach(func(key, member gjson.Result) bool {
-		child := mask(member, isSecret || isSecretName(key.Str) || namesSecret && strings.EqualFold(key.Str, "value"), depth+1)
+		isSecret := at.isSecret && !isLabel(key.Str) || isSecretName(key.Str) || namesSecret && strings.EqualFold(key.Str, "value")
+		child := m.mask(member, place{at.depth + 1, at.layers, isSecret})
 		child.key = Secrets(key.Str)
 		n.children, n.hides = append(n.children, child), n.hides || child.hides || child.key != key.Str
 		return true
@@ -72,98 +79,34 @@ func mask(value gjson.Result, isSecret bool, depth int) node {
 }
 
 // maskText also looks into JSON that is sent as a string, such as a request's body.
-func maskText(text string, depth int) string {
-	if scheme, credential, _ := strings.Cut(text, " "); scheme == "Bearer" && len(credential) >= 8 && !strings.ContainsAny(credential, wordEnds) {
-		return scheme + " " + Hidden
+func (m *masker) maskText(text string, at place) string {
+	credential, isBearer := strings.CutPrefix(text, "Bearer ")
+	if isBearer && len(credential) >= 8 && !strings.ContainsAny(credential, wordEnds) && !plainWord.MatchString(credential) {
+		return "Bearer " + Hidden
 	}
 	if start := strings.TrimSpace(text); start != "" && (start[0] == '{' || start[0] == '[') && json.Valid([]byte(text)) {
-		if inner := mask(gjson.Parse(text), false, depth+1); inner.hides {
-			const all = 1 << 30
-			whole, _ := inner.write(nil, all, all)
-			return string(whole)
+		if inner := m.mask(gjson.Parse(text), place{depth: at.depth + 1, layers: at.layers + 1}); inner.hides {
+			whole, _ := inner.within(math.MaxInt)
+			return whole
 		}
 	}
-	return Secrets(text)
+	masked := Secrets(text)
+	m.obscured = m.obscured || masked != text && strings.ContainsAny(text, "$`") // as in TOKEN=production; dropdb $TOKEN
+	return masked
 }
 
-// namesASecret finds a pair such as {"name": "API_KEY", "value": "…"}.
-func namesASecret(object gjson.Result) (names bool) {
-	object.ForEach(func(key, member gjson.Result) bool {
-		names = (strings.EqualFold(key.Str, "name") || strings.EqualFold(key.Str, "key")) && isSecretName(member.Str)
-		return !names
-	})
-	return names
-}
+var (
+	plainWord = regexp.MustCompile(`^[A-Za-z][a-z]{0,14}$`)
+	plainPath = regexp.MustCompile(`^(?:~|\.\.?)?(?:/[\w.-]+){2,}/?$`)
+)
 
-func isSecretName(key string) bool {
-	letters := strings.Map(func(r rune) rune {
-		if !unicode.IsLetter(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, key)
-	return letters != "" && slices.ContainsFunc(secretNames, func(name string) bool { return strings.HasSuffix(letters, name) })
-}
+// isPlainPath finds the file that holds a secret, which a person must see.
+func isPlainPath(text string) bool { return plainPath.MatchString(text) && !isRandom(text) }
 
-// write keeps that many bytes of each string and members of each list. It gives up once it is past limit.
-func (n *node) write(to []byte, keep, limit int) (_ []byte, fits bool) {
-	switch {
-	case n.kind == 0 && len(n.text) <= max(keep, minKept):
-		to = append(to, n.text...)
-	case n.kind == 0, n.kind == '"':
-		to = appendString(to, n.text, keep)
-	default:
-		to = n.writeMembers(append(to, n.kind), keep, limit)
+// isOneWord passes over the scheme of an Authorization header.
+func isOneWord(text string) bool {
+	if scheme, rest, _ := strings.Cut(text, " "); slices.Contains([]string{"bearer", "basic", "token"}, strings.ToLower(scheme)) {
+		text = rest
 	}
-	return to, len(to) <= limit
-}
-
-func (n *node) writeMembers(to []byte, keep, limit int) []byte {
-	for i := 0; i < len(n.children) && len(to) <= limit; i++ {
-		if i > 0 {
-			to = append(to, ',')
-		}
-		member, isLast := &n.children[i], i == keep
-		if isLast {
-			member = &node{kind: '"', key: "…", text: fmt.Sprintf("[… %d more"+CutEnd, len(n.children)-i)}
-		}
-		if n.kind == '{' {
-			to = append(appendString(to, member.key, keep), ':')
-		}
-		if to, _ = member.write(to, keep, limit); isLast {
-			break
-		}
-	}
-	if n.kind == '{' {
-		return append(to, '}')
-	}
-	return append(to, ']')
-}
-
-// minKept leaves names and ids whole.
-const minKept = 64
-
-func appendString(to []byte, text string, keep int) []byte {
-	if keep = max(keep, minKept); len(text) > keep {
-		for keep > 0 && !utf8.RuneStart(text[keep]) {
-			keep--
-		}
-		text = fmt.Sprintf("%s[… %d more bytes"+CutEnd, text[:keep], len(text)-keep)
-	}
-	to = append(to, '"')
-	for _, r := range text {
-		switch {
-		case r == '"', r == '\\':
-			to = append(to, '\\', byte(r))
-		case r == '\n':
-			to = append(to, `\n`...)
-		case r == '\t':
-			to = append(to, `\t`...)
-		case r < ' ':
-			to = fmt.Appendf(to, `\u%04x`, r)
-		default:
-			to = utf8.AppendRune(to, r)
-		}
-	}
-	return append(to, '"')
+	return len(text) <= maxCredential && !strings.ContainsAny(text, wordEnds)
 }

@@ -26,12 +26,61 @@ func TestJSONHidesSecretsByKeyAndByShape(t *testing.T) {
 		`{"body":"{\"password\": \"x\"}","other":"{\"a\": 1}"}`:                 `{"body":"{\"password\":\"***\"}","other":"{\"a\": 1}"}`,
 		`{"` + token + `":"use \u0067` + token[1:] + `"}`:                       `{"ghp_***":"use ghp_***"}`,
 	} {
-		shown, cut := redact.JSON(text, 1000)
+		shown, lost := redact.JSON(text, 1000)
 		assert.Equal(t, want, shown)
-		assert.False(t, cut)
+		assert.Zero(t, lost, text)
 		again, _ := redact.JSON(shown, 1000)
 		assert.Equal(t, shown, again)
 	}
+}
+
+func TestJSONKnowsASecretsKey(t *testing.T) {
+	for keys, want := range map[string]string{
+		"password_confirmation SecretString secret_key_base tokenValue pass db_pass smtpPass OPENAI_KEY Ocp-Apim-Subscription-Key": redact.Hidden,
+		"author authority max_tokens token_type key sort_key issueKey bypass value database passage secretary":                     "x",
+	} {
+		for key := range strings.FieldsSeq(keys) {
+			shown, _ := redact.JSON(`{"`+key+`":"x"}`, 1000)
+			assert.Equal(t, want, gjson.Get(shown, key).Str, key)
+		}
+	}
+}
+
+func TestJSONLeavesWhatACallIsAbout(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"secret":{"name":"prod-db","value":"x"}}`:                `{"secret":{"name":"prod-db","value":"***"}}`,
+		`{"auth":{"username":"a","roles":["admin"],"code":"x"}}`:   `{"auth":{"username":"a","roles":["admin"],"code":"***"}}`,
+		`{"private_key":"~/.ssh/id_rsa","pwd":"/srv/app"}`:         `{"private_key":"~/.ssh/id_rsa","pwd":"/srv/app"}`,
+		`{"password":"/hunter2","secret":"/K7MDENG/bPxRfiCYzKEY"}`: `{"password":"***","secret":"***"}`,
+		`{"title":"Bearer securities"}`:                            `{"title":"Bearer securities"}`,
+	} {
+		shown, _ := redact.JSON(text, 1000)
+		assert.Equal(t, want, shown)
+	}
+}
+
+func TestJSONSaysWhenAMaskHidesMoreThanASecret(t *testing.T) {
+	for text, want := range map[string]bool{
+		`{"password":"hunter2!","Authorization":"Basic YTpi","cvv":123}`: false,
+		`{"command":"TOKEN=abc make","other":"echo $HOME"}`:              false,
+		`{"files":{"/etc/passwd":"root::0:0::/root:/bin/sh\n"}}`:         true,
+		`{"command":"{\"token\":\"$(reboot)\"}"}`:                        true,
+		`{"command":"TOKEN=production; dropdb $TOKEN"}`:                  true,
+		`{"token":"` + strings.Repeat("a", 5000) + `"}`:                  true,
+	} {
+		_, lost := redact.JSON(text, 1000)
+		assert.Equal(t, want, lost.Obscured, text)
+	}
+}
+
+func TestJSONInsideStringsDoesNotMultiply(t *testing.T) {
+	text := `{"password":"hunter2"}`
+	for range 20 {
+		text = `{"a":"` + strings.NewReplacer(`\`, `\u005c`, `"`, `\u0022`).Replace(text) + `"}`
+	}
+	shown, lost := redact.JSON(text, len(text))
+	assert.Equal(t, redact.Loss{Obscured: true}, lost)
+	assert.NotContains(t, shown, "hunter2")
 }
 
 func TestJSONCutsWhatIsLongAndSaysSo(t *testing.T) {
@@ -44,9 +93,9 @@ func TestJSONCutsWhatIsLongAndSaysSo(t *testing.T) {
 		"text": `"` + strings.Repeat("é\\n", 50_000) + `"`, "list": "[" + strings.Repeat(`"ab",`, 20_000) + "0]",
 		"object": "{" + keys.String() + `"z":0}`, "number": strings.Repeat("9", 5000), "key": `{"` + strings.Repeat("k", 5000) + `":1}`,
 	} {
-		shown, cut := redact.JSON(`{"padding":`+padding+`,"password":"x","force":true}`, limit)
+		shown, lost := redact.JSON(`{"padding":`+padding+`,"password":"x","force":true}`, limit)
 		require.True(t, json.Valid([]byte(shown)), name)
-		assert.True(t, cut, name)
+		assert.True(t, lost.Cut, name)
 		assert.LessOrEqual(t, len(shown), limit, name)
 		assert.Greater(t, len(shown), limit/2, name)
 		assert.Contains(t, gjson.Get(shown, "padding").Raw, redact.CutEnd, name)

@@ -51,7 +51,7 @@ func (s *Service) Arguments(ctx context.Context, request *models.PermissionReque
 }
 
 // ShownArguments returns arguments as the person who is asked sees them.
-func ShownArguments(arguments string) (shown string, cut bool) {
+func ShownArguments(arguments string) (string, redact.Loss) {
 	return redact.JSON(arguments, input.MaxDiff)
 }
 

@@ -51,6 +51,10 @@ export const requests = {
   "{reason}; it has too many parts to list them all, so read the whole line":
     "{reason}；组成部分太多，无法全部列出，请阅读完整的命令行",
   "it has too many parts to list them all, so read the whole line": "组成部分太多，无法全部列出，请阅读完整的命令行",
+  "{reason}; a mask in its arguments hides more than a plain secret, and what is hidden would be sent too":
+    "{reason}；参数中被遮盖的内容不只是普通的机密，这些内容也会一并发送",
+  "a mask in its arguments hides more than a plain secret, and what is hidden would be sent too":
+    "参数中被遮盖的内容不只是普通的机密，这些内容也会一并发送",
   "{reason}; its arguments are too long to show whole, and what is left out would be sent too":
     "{reason}；参数太长，无法完整显示，未显示的部分也会一并发送",
   "its arguments are too long to show whole, and what is left out would be sent too":
