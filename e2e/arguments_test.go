@@ -122,6 +122,50 @@ func TestLongArgumentsAreCutOnlyWhereTheyAreShown(t *testing.T) {
 	assert.Equal(t, "ASK_USER USER", Verdict(curator.Check(long("2"))))
 }
 
+func TestAnApproverIsToldWhenAMaskHidesMoreThanASecret(t *testing.T) {
+	t.Parallel()
+	owner := Start(t).User("owner")
+	curator := owner.Curator()
+	warning := func(input Vars) string {
+		return owner.Do(`query($id: ID!) {permissionRequest(id: $id) {warning}}`, Vars{"id": curator.Ask(input)}).Get("warning").Str
+	}
+	assert.Empty(t, warning(editWith(`{"token":"hunter2"}`)))
+	assert.Contains(t, warning(editWith("{}", Vars{"also": []Vars{editWith(`{"token":"drop table pages"}`)}})), "hides more than a plain secret")
+}
+
+func TestARequestsArgumentsAreMaskedOnceForTheLog(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	owner := server.User("owner")
+	curator := owner.Curator()
+	for change, want := range map[string]string{
+		`UPDATE audit_entries SET arguments = '{"masked":1}'`: `{"masked":1}`,
+		`UPDATE audit_entries SET request_id = ''`:            `{"token":"***"}`,
+	} {
+		id := curator.Ask(editWith(`{"token":"hunter2"}`, Vars{"also": []Vars{editWith(`{"password":"hunter2"}`)}}))
+		_, err := server.Postgres().Exec(t.Context(), change)
+		require.NoError(t, err)
+		owner.Deny(id, Vars{"comment": "not with token=hunter2"})
+		var kept [3]string
+		require.NoError(t, server.Postgres().QueryRow(t.Context(),
+			`SELECT arguments, also->0->>'arguments', reason FROM audit_entries ORDER BY id DESC LIMIT 1`).Scan(&kept[0], &kept[1], &kept[2]))
+		assert.Equal(t, [3]string{want, `{"password":"***"}`, "denied by owner: not with token=***"}, kept)
+	}
+}
+
+func TestReplaySaysWhatTheLogLacksOfArguments(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	agent := server.User("owner").Caller()
+	for _, arguments := range []string{`{"id":1}`, `{"token":"a"}`, `{"text":"` + strings.Repeat("a", 100_000) + `"}`} {
+		agent.Check(editWith(arguments))
+	}
+	replay := replayDraft(server.Admin(), Vars{}, Rule("ALLOWED", "FUNCTION", "mcp.notes"))
+	assert.Equal(t, []string{
+		"long arguments were cut in the log, so what is left of them was decided", "a secret was masked in the log, so the masked text was decided", "",
+	}, Strings(replay.Get("changes.#.caveat")))
+}
+
 func TestALateApprovalIsForTheSameArguments(t *testing.T) {
 	w := newSRETeam(t)
 	w.admin.AddRules(Rule("ASK_USER", "FUNCTION", "mcp.notes", Vars{"approval": Vars{"group": "sre", "count": 1}}))

@@ -87,7 +87,7 @@ func (l *ledger) end(request *models.PermissionRequest, status models.RequestSta
 	request.Status, request.Ending = status, ending
 	request.EndedAt, request.EndedRevision = &l.now, l.revision
 	entry := request.Standing().Entry(request.Check, l.now)
-	if err := audit.Append(l.tx, entry); err != nil {
+	if err := audit.AppendLater(l.tx, entry); err != nil {
 		return err
 	}
 	request.EndAuditID = entry.ID
@@ -99,7 +99,7 @@ func (l *ledger) note(request *models.PermissionRequest, said models.Decision, b
 	said.Request = request
 	entry := said.Entry(request.Check, l.now)
 	entry.AnsweredByUserID = byUserID
-	if err := audit.Append(l.tx, entry); err != nil {
+	if err := audit.AppendLater(l.tx, entry); err != nil {
 		return err
 	}
 	return l.save(request)

@@ -172,9 +172,9 @@ func settle(tx change.Tx, l *ledger, before snapshot.View) error {
 		return err
 	}
 	for _, request := range pending {
-		was, is := redecide(before, request, l.now), redecide(after, request, l.now)
+		is := redecide(after, request, l.now)
 		// A request that something other than these answers would now settle is left to its person.
-		if is.Result == policy.AskUser || is.Result == was.Result {
+		if is.Result == policy.AskUser || is.Result == redecide(before, request, l.now).Result {
 			continue
 		}
 		ending := models.Ending{AnsweredByUserID: tx.ActorUserID, EndStage: policy.StageRemembered, EndReason: is.Reason}

@@ -3,6 +3,7 @@ package audit
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/models"
+	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
 const (
@@ -124,6 +126,32 @@ func (w *Writer) gather(next *submission, maxCalls int) (group []*submission, fu
 // Append writes entries as part of tx, and sets their ids.
 func Append(tx *gorm.DB, entries ...*models.AuditEntry) error {
 	maskAll(entries)
+	return create(tx, entries...)
+}
+
+// AppendLater is Append for a request's further entry. It takes the masked arguments
+// from an earlier one, since masking a megabyte again would hold up all other requests.
+func AppendLater(tx *gorm.DB, entry *models.AuditEntry) error {
+	if !slices.ContainsFunc(entry.Actions(), func(a policy.Action) bool { return a.Arguments != "" }) {
+		return Append(tx, entry)
+	}
+	var earlier models.AuditEntry
+	found := tx.Select("arguments", "also").Where("request_id <> '' AND request_id = ?", entry.RequestID).Where(isNoReport).
+		Order(`request_id, "timestamp"`).Limit(1).Find(&earlier)
+	if found.Error != nil {
+		return unwritten(found.Error)
+	}
+	if found.RowsAffected == 0 { // Retention has removed it.
+		return Append(tx, entry)
+	}
+	entry.Arguments, entry.Also = "", nil
+	maskAll([]*models.AuditEntry{entry})
+	entry.Arguments, entry.Also = earlier.Arguments, earlier.Also
+	return create(tx, entry)
+}
+
+// create takes entries whose actions are masked.
+func create(tx *gorm.DB, entries ...*models.AuditEntry) error {
 	for _, entry := range entries {
 		entry.Rule = masked(entry.Rule)
 	}
