@@ -101,6 +101,7 @@ func TestWhichAnswersHoldForAnyArguments(t *testing.T) {
 	}
 	assert.Equal(t, policy.AskUser, with(call("").Exactly(nil, policy.Allowed)...))
 	assert.Equal(t, policy.Denied, with(call("").Exactly(nil, policy.Denied)...))
+	assert.Equal(t, policy.AskUser, with(call("{}").Exactly(nil, policy.Denied)...))
 	assert.Equal(t, policy.Allowed, with(policy.Answer{Type: policy.Function, Resource: "mcp.notes.edit", Exact: true, Result: policy.Allowed}))
 
 	offered := decide(t, policy.Chain{}, call(`{"id":8}`)).Parts[0].Suggestions[0]

@@ -60,7 +60,7 @@ func (r Request) exactly(result Result) Answer {
 	switch {
 	case err != nil:
 		a.ArgumentsDigest = "invalid" // No call has it.
-	case len(arguments) > 0 || result != Denied: // Who refuses a call that shows only its name refuses the function.
+	case r.Arguments != "" || result != Denied: // Who refuses a call that shows only its name refuses the function.
 		a.Arguments, a.ArgumentsDigest = cmp.Or(r.Arguments, "{}"), object.Digest(arguments)
 	}
 	return a
