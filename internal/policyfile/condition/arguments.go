@@ -53,10 +53,19 @@ var causes = []string{
 	"operation cancelled: actual cost limit exceeded",
 }
 
+const noSuchKey = "no such key: "
+
+// lacksArgument reports whether an error is for a key of the arguments that the condition names.
+func lacksArgument(message, condition string) bool {
+	key, isMissing := strings.CutPrefix(message, noSuchKey)
+	names := func(spelling string) bool { return strings.Contains(condition, "request.arguments"+spelling) }
+	return isMissing && key != "" && (names("."+key) || names(`["`+key+`"]`) || names(`['`+key+`']`))
+}
+
 // withoutValues keeps the arguments out of an error, which goes into the audit log, since CEL quotes what it cannot read.
 // A missing key is named only if the condition names it.
 func withoutValues(message, condition string) string {
-	if key, isMissing := strings.CutPrefix(message, "no such key: "); isMissing && strings.Contains(condition, key) {
+	if key, isMissing := strings.CutPrefix(message, noSuchKey); isMissing && strings.Contains(condition, key) {
 		return message + "; test for it first, with has()"
 	}
 	for _, cause := range causes {

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/policyfile/condition"
+	"github.com/gatehouse-agents/gatehouse/models"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
 
@@ -53,4 +54,22 @@ func TestAConditionThatCannotReadTheArgumentsDeniesAndQuotesNone(t *testing.T) {
 		assert.Contains(t, d.Reason, want, expression)
 		assert.NotContains(t, d.Reason, "hunter2", expression)
 	}
+}
+
+func TestAConditionOnAnArgumentLeavesOtherTypesAlone(t *testing.T) {
+	for expression, want := range map[string]policy.Result{
+		`request.arguments.amount > 100`:                               policy.Allowed,
+		`request.arguments["dry-run"] != true`:                         policy.Allowed,
+		`request.arguments.page.id == 7`:                               policy.Allowed,
+		`request.arguments.force == true || resource.program == "pwd"`: policy.Denied,
+		`{"a": true}[resource.host] && !has(request.arguments.force)`:  policy.Denied,
+	} {
+		specs := []models.CallbackSpec{spec(expression, policy.Denied), spec("true", policy.Allowed)}
+		assert.Equal(t, want, decide(t, request(policy.CommandLine, "pwd"), specs...).Result, expression)
+		assert.Equal(t, policy.Denied, decide(t, request(policy.Function, "f"), specs...).Result, expression)
+	}
+}
+
+func TestABareArgumentIsNoCondition(t *testing.T) {
+	assert.ErrorContains(t, condition.Check(spec("request.arguments.force", policy.Denied)), "compare it, as with == true")
 }

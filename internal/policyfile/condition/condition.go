@@ -72,6 +72,9 @@ func callback(spec models.CallbackSpec, projectName func(id string) string) poli
 		value, _, err := program.Eval(&facts{subject, projectName})
 		if err != nil {
 			message := err.Error()
+			if subject.Request.Type != policy.Function && lacksArgument(message, spec.Condition) {
+				return policy.NoOpinion, "", nil // Or a condition about one tool would deny every command and file.
+			}
 			if readsArguments {
 				message = withoutValues(message, spec.Condition)
 			}
@@ -96,6 +99,9 @@ func compile(expression string) (cel.Program, error) {
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
 		return nil, errAt(first.Location.Line(), first.Location.Column()+1, withNames(inPlainWords(first.Message)))
+	}
+	if checked.OutputType().IsExactType(cel.DynType) {
+		return nil, errAt(1, 1, "it can give any value, and must give true or false; compare it, as with == true")
 	}
 	if !checked.OutputType().IsExactType(cel.BoolType) {
 		return nil, errAt(1, 1, fmt.Sprintf("it gives a %s, and must give true or false", checked.OutputType()))
