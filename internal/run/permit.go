@@ -113,6 +113,9 @@ func (t *turn) permitConnection(ctx context.Context, c egress.Connection) (err e
 			known.Settled, known.Answered, known.Approved = "a person approved the fetch that this connection is for", true, spent.approved
 		}
 	}
+	if c.Tool == tools.WebTool { // Any other connection is no tool call.
+		return tools.Refusal(t.checkCall(ctx, in))
+	}
 	return tools.Refusal(t.check(ctx, in))
 }
 

@@ -94,9 +94,9 @@ func (s step) call(request scripted.Request) (_ scripted.Reply, offered bool) {
 }
 
 func outcome(result string) string {
-	switch read := pageText.FindAllStringSubmatch(result, -1); {
-	case read != nil: // A selection comes after its page.
-		return "It says:\n\n" + quote(read[len(read)-1][1])
+	switch read := pageText.FindStringSubmatch(result); {
+	case read != nil: // A selection comes before its page.
+		return "It says:\n\n" + quote(read[1])
 	case strings.Contains(result, "Saved as version"):
 		return "The page is changed."
 	case strings.Contains(result, "Created /"):

@@ -6,7 +6,7 @@ import { Ask } from "../inbox/Ask";
 import { ErrorNotice, Notice, SafeText, StillButton } from "../ui";
 import { Markdown } from "./Markdown";
 import { messages } from "./messages";
-import { CutOff, ModelTrouble, Refusal } from "./notices";
+import { CutOff, ModelTrouble, Refusal, ToolsLeftOut } from "./notices";
 import { answerMutation, type Run, type RunEvent } from "./operations";
 import { ReceiptCard } from "./ReceiptCard";
 import { useProgress } from "./steps";
@@ -73,6 +73,7 @@ const toolIcons = { PENDING: CircleDashed, RUNNING: LoaderCircle, COMPLETED: Che
 function Step({ step, runId, ended }: { step: RunEvent; runId: string; ended: boolean }): ReactNode {
   const t = useMessages(messages);
   const { toolCall, request, question, notice } = step;
+  if (notice?.kind === "TOOLS_LEFT_OUT") return <ToolsLeftOut notice={notice} />;
   if (notice) return <Refusal notice={notice} />;
   if (request) return <Ask request={request} ended={ended} />;
   if (question) return <Question question={question} runId={runId} ended={ended} />;

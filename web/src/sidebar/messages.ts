@@ -32,6 +32,7 @@ export const messages = defineMessages({
     comment: (text: string) => `Comment: ${text}`,
     modelSilent: (seconds: number) => `The model has sent nothing for over ${seconds} seconds. Still waiting…`,
     modelRetrying: "The call of the model failed. Trying again…",
+    toolsLeftOut: "This reply was made without tools that the model does not take.",
     stopReasons: {
       max_tokens: "The reply was cut off at the model's token limit.",
       max_turn_requests: "The agent stopped at its limit of steps for one message.",
@@ -101,6 +102,7 @@ export const messages = defineMessages({
     comment: (text) => `备注：${text}`,
     modelSilent: (seconds) => `模型已超过 ${seconds} 秒没有响应，仍在等待…`,
     modelRetrying: "调用模型失败，正在重试…",
+    toolsLeftOut: "模型不支持部分或全部工具，此回复未使用这些工具。",
     stopReasons: {
       max_tokens: "回复达到模型的 Token 上限，已被截断。",
       max_turn_requests: "智能体达到单条消息的步数上限，已停止。",

@@ -26,6 +26,18 @@ export function Refusal({ notice: { title, reason, comment } }: { notice: RunNot
   );
 }
 
+export function ToolsLeftOut({ notice: { reason } }: { notice: RunNotice }): ReactNode {
+  const t = useMessages(messages);
+  return (
+    <Notice tone="warning">
+      <p className="strong">{t.toolsLeftOut}</p>
+      <p>
+        <SafeText text={reason ?? ""} />
+      </p>
+    </Notice>
+  );
+}
+
 /** Why a run that is still going says nothing. */
 export function ModelTrouble({ notice: { kind, reason, seconds } }: { notice: RunNotice }): ReactNode {
   const t = useMessages(messages);

@@ -10,6 +10,10 @@ function identity(event: RunEvent): string | undefined {
   return id && `${event.kind}/${id}`;
 }
 
+function isPassing({ kind }: RunNotice): boolean {
+  return kind === "MODEL_SILENT" || kind === "MODEL_RETRYING";
+}
+
 /** Whether an ask's card already says who refused, and with what comment. */
 function isOnCard({ requestId }: RunNotice, steps: RunEvent[]): boolean {
   return steps.some(({ request }) => request && request.id === requestId && request.answeredByUserId);
@@ -25,7 +29,7 @@ function withEvents(steps: RunEvent[], events: RunEvent[]): RunEvent[] {
       const index = next.findLastIndex((step) => identity(step) === id);
       next[index < 0 ? next.length : index] = event;
     } else if (event.notice) {
-      if (event.notice.kind === "REFUSED" && !isOnCard(event.notice, next)) next.push(event);
+      if (!isPassing(event.notice) && !isOnCard(event.notice, next)) next.push(event);
     } else if (event.text) {
       if (last?.kind === event.kind) next[next.length - 1] = { ...last, text: `${last.text}${event.text}` };
       else next.push(event);
@@ -61,7 +65,7 @@ export function useProgress(runId: string, wanted: boolean): Progress {
       clearTimeout(timer);
       timer = undefined;
       const notice = waiting.at(-1)?.notice;
-      const trouble = !ended && notice && notice.kind !== "REFUSED" ? notice : undefined;
+      const trouble = !ended && notice && isPassing(notice) ? notice : undefined;
       steps = withEvents(steps, waiting.splice(0));
       setProgress((last) => ({ ...last, steps, started: true, ended, trouble }));
     }
