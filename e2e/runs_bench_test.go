@@ -19,7 +19,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported/hosted"
 )
 
 // BenchmarkHostedRun takes turns between a one-line Reasonix run from runStart
@@ -56,7 +56,7 @@ func BenchmarkHostedRun(b *testing.B) {
 func directRun(b *testing.B, model *scripted.Model) func() {
 	mock := httptest.NewServer(model)
 	b.Cleanup(mock.Close)
-	executable, err := supported.NewRegistry(agent.Config{Commands: map[string]*string{reasonix.ID: new(agenttest.Reasonix(b))}}).Executable(reasonix.ID)
+	executable, err := hosted.NewRegistry(agent.Config{Commands: map[string]*string{reasonix.ID: new(agenttest.Reasonix(b))}}).Executable(reasonix.ID)
 	require.NoError(b, err)
 	launch, cwd, tmp := reasonix.Launch{Home: b.TempDir(), URL: mock.URL, Token: "x", Model: scripted.Name, ContextWindow: 128_000}, b.TempDir(), b.TempDir()
 	files, err := launch.Files()

@@ -14,7 +14,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/agenttest"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported/hosted"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
@@ -117,7 +117,7 @@ func TestPlantedConfigurationDoesNotTakeOver(t *testing.T) {
 	assert.NoFileExists(t, proof)
 
 	// Nothing hides the home's settings without a sandbox, which shows that what was planted works.
-	w.registry = supported.NewRegistry(agent.Config{Model: scripted.Name, Commands: map[string]*string{reasonix.ID: new(agenttest.Reasonix(t))}, Unsandboxed: true})
+	w.registry = hosted.NewRegistry(agent.Config{Model: scripted.Name, Commands: map[string]*string{reasonix.ID: new(agenttest.Reasonix(t))}, Unsandboxed: true})
 	w.run(bash("true"))
 	assert.FileExists(t, proof)
 }

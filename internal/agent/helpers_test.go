@@ -18,7 +18,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported/hosted"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/policy"
 )
@@ -79,7 +79,7 @@ func newWorld(t testing.TB, id string, change ...func(*agent.Config)) *world {
 	for _, apply := range change {
 		apply(&config)
 	}
-	w.registry = supported.NewRegistry(config)
+	w.registry = hosted.NewRegistry(config)
 	w.spec = agent.Spec{
 		Agent: id, Home: filepath.Join(dir, "user", "profiles", "default"), StateDir: filepath.Join(dir, "conversation"),
 		Prompt: "Go.", Roots: []agent.Root{{Path: w.root, Writable: true}},

@@ -12,7 +12,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent/chat"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported/hosted"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 )
 
@@ -20,7 +20,7 @@ func TestUnavailableAgentsNameTheRemedy(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	config := agent.Config{Commands: map[string]*string{reasonix.ID: new("/bin/true")}, Programs: map[string]agent.Program{"own": {Command: "/bin/true"}}}
 	reasons := map[string]string{}
-	for _, info := range supported.NewRegistry(config).Agents() {
+	for _, info := range hosted.NewRegistry(config).Agents() {
 		assert.False(t, info.Available)
 		reasons[info.ID] = info.Reason
 	}
@@ -30,15 +30,15 @@ func TestUnavailableAgentsNameTheRemedy(t *testing.T) {
 	assert.Contains(t, reasons["own"], "--unsandboxed")
 
 	config.Unsandboxed = true
-	require.NoError(t, supported.NewRegistry(config).Check("own"))
-	assert.Equal(t, fault.NotFound, fault.CodeOf(supported.NewRegistry(config).Check("other")))
+	require.NoError(t, hosted.NewRegistry(config).Check("own"))
+	assert.Equal(t, fault.NotFound, fault.CodeOf(hosted.NewRegistry(config).Check("other")))
 }
 
 func TestLoadPrograms(t *testing.T) {
 	load := func(text string) (map[string]agent.Program, error) {
 		path := filepath.Join(t.TempDir(), "agents.json")
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		return agent.LoadPrograms(path, supported.IDs[agent.Driver]())
+		return agent.LoadPrograms(path, hosted.IDs())
 	}
 	programs, err := load("\ufeff{\"version\": 1,\r\n\"agents\": {\"own\": {\"command\": \"own\", \"args\": [\"acp\"]}}}\r\n")
 	require.NoError(t, err)

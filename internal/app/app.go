@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/gatehouse-agents/gatehouse/auth"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported/hosted"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/audit"
@@ -131,7 +131,7 @@ func (a *App) build(ctx context.Context) (err error) {
 	if a.Config.Runs.Agents, err = a.Config.Agents(); err != nil {
 		return err
 	}
-	agents := supported.NewRegistry(a.Config.Runs.Agents)
+	agents := hosted.NewRegistry(a.Config.Runs.Agents)
 	a.Profiles = profile.New(a.DB, agents, a.Config.DataDir, a.Config.TemplateDir)
 	a.Skills = skill.New(a.DB, a.Snapshots, a.Profiles, agents)
 	if a.Directories, err = directory.New(a.DB, a.Snapshots, a.Config.DataDir, a.Config.TemplateDir); err != nil {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported/hosted"
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/approval"
 	"github.com/gatehouse-agents/gatehouse/internal/identity/oidc"
@@ -57,7 +57,7 @@ func (c Config) Agents() (agents agent.Config, err error) {
 	if agents.DataDir, err = filepath.Abs(c.DataDir); err != nil {
 		return agents, fmt.Errorf("find the data folder: %w", err)
 	}
-	agents.Programs, err = agent.LoadPrograms(c.AgentsFile, supported.IDs[agent.Driver]())
+	agents.Programs, err = agent.LoadPrograms(c.AgentsFile, hosted.IDs())
 	return agents, err
 }
 

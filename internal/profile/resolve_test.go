@@ -8,7 +8,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported/hosted"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/pgtest"
@@ -29,7 +29,7 @@ func newService(t *testing.T) *profile.Service {
 	for _, p := range []auth.Principal{owner, stranger, admin} {
 		require.NoError(t, change.EnsureUser(db.DB, p.UserID))
 	}
-	return profile.New(db, supported.NewRegistry(agent.Config{Programs: map[string]agent.Program{"opencode": {}}}), t.TempDir(), "")
+	return profile.New(db, hosted.NewRegistry(agent.Config{Programs: map[string]agent.Program{"opencode": {}}}), t.TempDir(), "")
 }
 
 func TestResolve(t *testing.T) {

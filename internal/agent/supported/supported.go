@@ -3,7 +3,6 @@ package supported
 
 import (
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/chat"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/claudecode"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/codex"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/copilot"
@@ -21,7 +20,6 @@ var agents = []agent.Agent{
 	hermes.Agent{},
 	opencode.Agent{},
 	reasonix.Agent{},
-	chat.Agent{},
 }
 
 // Default is meant where the API names no agent.
@@ -47,8 +45,3 @@ func IDs[T agent.Agent]() (ids []string) {
 
 // Hook returns an agent's hook, or nil.
 func Hook(id string) agent.Hook { return agent.Find(All[agent.Hook](), id) }
-
-// NewRegistry returns a registry of the drivers. Every agent's profile is laid out as one of Hermes is.
-func NewRegistry(config agent.Config) *agent.Registry {
-	return agent.NewRegistry(config, All[agent.Driver](), hermes.PrivateCopy)
-}

@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/chat"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/claudecode"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/hermes"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/reasonix"
@@ -26,7 +25,7 @@ func TestEachAgentIsADriverOrAHookWithItsOwnID(t *testing.T) {
 		assert.True(t, isDriver || isHook, a.ID())
 		assert.Equal(t, a, agent.Find(agents, a.ID()))
 	}
-	assert.Subset(t, IDs[agent.Driver](), []string{Default, reasonix.ID, chat.ID})
+	assert.Subset(t, IDs[agent.Driver](), []string{Default, reasonix.ID})
 	for _, driver := range All[agent.Driver]() {
 		assert.Equal(t, driver.ID() == Default, driver.Traits().FirstIDIsKnown, driver.ID())
 	}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/scripted"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported/hosted"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/run/gateway"
 )
@@ -85,7 +85,7 @@ func try(ctx context.Context, config agent.Config, id string, allow bool) (trial
 		return scripted.Say("Done.")
 	})
 	config.Model = scripted.Name
-	registry := supported.NewRegistry(config)
+	registry := hosted.NewRegistry(config)
 	socket, err := gateway.Open(ctx, gateway.Routes{
 		Model: model, Hook: http.HandlerFunc(registry.ServeHook), Tools: http.NotFoundHandler(), Proxy: http.NotFoundHandler(),
 	})

@@ -12,7 +12,7 @@ import (
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
-	"github.com/gatehouse-agents/gatehouse/internal/agent/supported"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/supported/hosted"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres"
 	"github.com/gatehouse-agents/gatehouse/internal/run/gateway"
 )
@@ -54,7 +54,7 @@ func Check(ctx context.Context, config Config) iter.Seq[Finding] {
 		part string
 		run  func(context.Context) (Status, string)
 	}
-	registry := supported.NewRegistry(config.Agents)
+	registry := hosted.NewRegistry(config.Agents)
 	checks := []check{
 		{"database", config.checkDatabase},
 		{"sandbox", func(context.Context) (Status, string) { return config.checkSandbox(registry) }},
