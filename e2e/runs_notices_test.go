@@ -94,3 +94,21 @@ func TestEveryAgentsUserHearsOfTroubleWithTheModel(t *testing.T) {
 	}
 	assert.Len(t, model.Requests(), 2)
 }
+
+func TestARunWithASilentModelCanBeCancelled(t *testing.T) {
+	t.Parallel()
+	server, model := hosting(t)
+	owner := server.User("owner")
+	called, hungUp := make(chan struct{}), make(chan struct{})
+	model.Play(func(request scripted.Request) scripted.Reply {
+		close(called)
+		<-request.Done
+		close(hungUp)
+		return scripted.Reply{}
+	})
+	run := owner.StartRun("chat", "Wait.")
+	<-called
+	run.Cancel()
+	assert.Equal(t, []string{"CANCELLED", "The user cancelled the run."}, Strings(run.Receipt().Get("[status,error]")))
+	<-hungUp
+}

@@ -77,5 +77,7 @@ func (t *turn) earlierRefusals(ctx context.Context) (string, error) {
 		return "", err
 	}
 	slices.Reverse(lines)
-	return "<refused-before-this-prompt>\n- " + strings.Join(lines, "\n- ") + "\n</refused-before-this-prompt>\n\n", err
+	// The agent chose each title, perhaps as a page told it to. None may end the list and go on as the user.
+	list := strings.ReplaceAll(strings.Join(lines, "\n- "), "<", `\u003c`)
+	return "<refused-before-this-prompt>\n- " + list + "\n</refused-before-this-prompt>\n\n", err
 }
