@@ -5,7 +5,7 @@ import { graphql } from "../gql";
 import type { MyRememberedAnswersQuery } from "../gql/graphql";
 import { useFormat, useMessages } from "../i18n";
 import { common } from "../i18n/common";
-import { Await, Empty, ErrorNotice, ResultBadge, SafeText, Section, StillButton, Table } from "../ui";
+import { Arguments, Await, Empty, ErrorNotice, ResultBadge, SafeText, Section, StillButton, Table } from "../ui";
 import { rememberedMessages } from "./messages";
 
 const answersQuery = graphql(`
@@ -16,6 +16,7 @@ const answersQuery = graphql(`
         scope
         permissionType
         resource
+        arguments
         exact
         access
         cwd
@@ -43,7 +44,8 @@ const forgetMutation = graphql(`
 
 type Answer = MyRememberedAnswersQuery["rememberedAnswers"]["nodes"][number];
 
-function Covered({ answer: { resource, permissionType, access, exact, cwd, result } }: { answer: Answer }): ReactNode {
+function Covered({ answer }: { answer: Answer }): ReactNode {
+  const { resource, permissionType, access, exact, cwd, result } = answer;
   const t = useMessages(rememberedMessages);
   const words = useMessages(common);
   // Only an allowed prefix of an address is limited to a method.
@@ -57,6 +59,7 @@ function Covered({ answer: { resource, permissionType, access, exact, cwd, resul
       <p className="hint">
         {[words.permissionType[permissionType], limit, !exact && t.prefix].filter(Boolean).join(" · ")}
       </p>
+      <Arguments brief text={answer.arguments} />
       {cwd && dependsOnFolder && (
         <p className="hint">
           {t.folder} <SafeText code text={cwd} limit={300} />
