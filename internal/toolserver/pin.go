@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault/input"
+	"github.com/gatehouse-agents/gatehouse/internal/toolserver/schema"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
@@ -31,7 +31,7 @@ var toolName = regexp.MustCompile(`^[\w-]+(\.[\w-]+)*$`)
 type Tool struct {
 	*mcp.Tool
 	// Schema is InputSchema, compiled.
-	Schema *jsonschema.Resolved
+	Schema *schema.Schema
 
 	definition string
 	// since is the revision of its server from which this process has had it.
@@ -91,7 +91,10 @@ func find(tools []*models.ToolServerTool, name string) *models.ToolServerTool {
 
 // canonical sorts the keys and indents, so that only a change of meaning is a change. What is too big to show comes out as {}.
 func canonical(raw []byte) (string, error) {
-	tree, err := decode(raw)
+	var tree any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	err := decoder.Decode(&tree)
 	if err != nil || len(raw) > maxDefinition || depthOf(tree) > maxDepth {
 		return "{}\n", fmt.Errorf("its definition must be JSON of at most %d bytes and %d levels", maxDefinition, maxDepth)
 	}
@@ -101,13 +104,6 @@ func canonical(raw []byte) (string, error) {
 	encoder.SetIndent("", "  ")
 	err = encoder.Encode(tree)
 	return text.String(), err
-}
-
-func decode(raw []byte) (tree any, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.UseNumber()
-	err = decoder.Decode(&tree)
-	return tree, err
 }
 
 func depthOf(value any) (depth int) {
@@ -139,11 +135,11 @@ func compile(name, definition string) (tool *Tool, err error) {
 	}
 	// Kept as text, since decoding would round their numbers.
 	tool.InputSchema, tool.OutputSchema = json.RawMessage(in.Raw), nil
-	if tool.Schema, err = compileSchema(in.Raw); err != nil {
+	if tool.Schema, err = schema.Compile(in.Raw); err != nil {
 		return nil, fmt.Errorf("its inputSchema cannot be used: %w", err)
 	}
 	if out.Type != gjson.Null {
-		if _, err := readSchema(out.Raw); err != nil {
+		if err := schema.CheckReferences(out.Raw); err != nil {
 			return nil, fmt.Errorf("its outputSchema cannot be used: %w", err)
 		}
 		tool.OutputSchema = json.RawMessage(out.Raw)

@@ -63,8 +63,8 @@ func TestUsualSchemasCanCheckArguments(t *testing.T) {
 	} {
 		tool, err := compile("a", taking(keywords))
 		require.NoError(t, err, keywords)
-		require.NoError(t, tool.Schema.Validate(map[string]any{"p": "text"}))
-		require.Error(t, tool.Schema.Validate(map[string]any{"p": 5}))
+		require.NoError(t, tool.Schema.Check([]byte(`{"p": "text"}`)))
+		require.Error(t, tool.Schema.Check([]byte(`{"p": 5}`)))
 		assert.Contains(t, string(tool.InputSchema.(json.RawMessage)), keywords, "agents get it as it was")
 	}
 }

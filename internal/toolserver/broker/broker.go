@@ -3,6 +3,7 @@
 package broker
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,6 +19,7 @@ import (
 	"github.com/gatehouse-agents/gatehouse/auth"
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
 	"github.com/gatehouse-agents/gatehouse/internal/gate"
+	"github.com/gatehouse-agents/gatehouse/internal/gate/limit"
 	"github.com/gatehouse-agents/gatehouse/internal/gate/snapshot"
 	"github.com/gatehouse-agents/gatehouse/internal/toolserver"
 	"github.com/gatehouse-agents/gatehouse/internal/toolserver/assertion"
@@ -37,6 +39,9 @@ type Broker struct {
 	Servers    *toolserver.Service
 	Snapshots  *snapshot.Store
 	Assertions *assertion.Signer
+
+	// turns keeps one caller's validations from taking all the cores.
+	turns limit.Checks
 }
 
 // Agent is one caller's way to some tool servers.
@@ -133,13 +138,31 @@ func (a *Agent) admit(ctx context.Context, name string, arguments json.RawMessag
 	if err != nil {
 		return found, err
 	}
-	if found, err = a.find(ctx, view, name); err == nil && fit(found.tool, arguments) == nil {
-		return found, nil
+	cached, refusal := a.find(ctx, view, name)
+	if refusal == nil {
+		if refusal = a.fit(ctx, cached.tool, arguments); refusal == nil {
+			return cached, nil
+		}
 	}
-	if found, err = a.findCurrent(ctx, name); err != nil {
-		return found, err
+	if found, err = a.findCurrent(ctx, name); err != nil || found.tool == cached.tool {
+		return found, cmp.Or(err, refusal)
 	}
-	return found, fit(found.tool, arguments)
+	return found, a.fit(ctx, found.tool, arguments)
+}
+
+// fit refuses arguments that the tool does not take, or that two readers could read differently.
+func (a *Agent) fit(ctx context.Context, tool *toolserver.Tool, arguments json.RawMessage) error {
+	turn, err := a.turns.Enter(ctx, a.Caller, 1, len(arguments))
+	if err != nil {
+		return err
+	}
+	defer turn.End()
+	turn.Compute(func() {
+		if err = snapshot.Refusal(policy.CheckArguments(string(arguments))); err == nil {
+			err = tool.Schema.Check(arguments)
+		}
+	})
+	return err
 }
 
 // stillOffered refuses a call whose tool is no longer the one that a person approved.

@@ -1,4 +1,5 @@
-package toolserver
+// Package schema holds a call's arguments to its tool's JSON Schema.
+package schema
 
 import (
 	"encoding/json"
@@ -6,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,16 +23,26 @@ var (
 	sameValueNamed  = []string{"dependentSchemas", "dependencies"}
 	otherValue      = []string{"items", "prefixItems", "additionalItems", "unevaluatedItems", "contains", "additionalProperties", "unevaluatedProperties", "propertyNames", "contentSchema"}
 	otherValueNamed = []string{"properties", "patternProperties", "$defs", "definitions"}
-	keywords        = slices.Concat(sameValue, sameValueNamed, otherValue, otherValueNamed, []string{"$ref", "$dynamicRef", "$id"})
+	keywords        = slices.Concat(sameValue, sameValueNamed, otherValue, otherValueNamed, []string{"$ref", "$dynamicRef", "$id", "const", "enum"})
 )
 
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
-func compileSchema(text string) (*jsonschema.Resolved, error) {
-	root, err := readSchema(text)
+// Schema is safe for concurrent use.
+type Schema struct {
+	resolved *jsonschema.Resolved
+	// targets is by $ref, since the validator keeps its own to itself.
+	targets map[string]*jsonschema.Schema
+}
+
+// Compile says why a schema cannot check arguments, if it cannot.
+func Compile(text string) (*Schema, error) {
+	r, err := read(text)
 	if err != nil {
 		return nil, err
 	}
+	root := r.root
+	delete(root, "$id") // No reference uses it, and the validator refuses one that is no URL.
 	// The validator knows two drafts, each by one spelling.
 	switch draft, _ := root["$schema"].(string); {
 	case strings.Contains(draft, "/draft-0"):
@@ -42,29 +52,46 @@ func compileSchema(text string) (*jsonschema.Resolved, error) {
 	default:
 		return nil, fmt.Errorf("%.200q is not a draft of JSON Schema", draft)
 	}
-	adapted, err := json.Marshal(root)
+	compiled := &Schema{targets: map[string]*jsonschema.Schema{}}
+	for ref, target := range r.targets {
+		if compiled.targets[ref], err = convert(target); err != nil {
+			return nil, err
+		}
+	}
+	schema, err := convert(root)
+	if err == nil {
+		compiled.resolved, err = schema.Resolve(nil)
+	}
+	return compiled, err
+}
+
+func convert(tree any) (*jsonschema.Schema, error) {
+	text, err := json.Marshal(tree)
 	if err != nil {
 		return nil, err
 	}
 	var schema jsonschema.Schema
-	if err := json.Unmarshal(adapted, &schema); err != nil {
-		return nil, err
-	}
-	return schema.Resolve(nil)
+	return &schema, json.Unmarshal(text, &schema)
 }
 
-// readSchema refuses a reference that leads outside the schema, or that a validator would follow for ever, which ends the process.
-func readSchema(text string) (map[string]any, error) {
+// CheckReferences refuses one that leads outside the schema, or that a validator would follow for ever, which ends the process.
+func CheckReferences(text string) error {
+	_, err := read(text)
+	return err
+}
+
+func read(text string) (*schemaReader, error) {
 	tree, err := decode([]byte(text))
 	root, isObject := tree.(map[string]any)
 	if err != nil || !isObject {
 		return nil, errors.New("it is not a JSON object")
 	}
-	return root, (&schemaReader{root: root, sizes: map[string]int{}}).walk(root, true)
+	r := &schemaReader{root: root, targets: map[string]any{}, sizes: map[string]int{}}
+	return r, r.walk(root, true)
 }
 
 type schemaReader struct {
-	root map[string]any
+	root, targets map[string]any
 	// sizes is by reference, and is 0 while one is being followed.
 	sizes map[string]int
 }
@@ -79,12 +106,6 @@ func (r *schemaReader) walk(schema map[string]any, isRoot bool) error {
 	if id, _ := schema["$id"].(string); schema["$dynamicRef"] != nil || !isRoot && id != "" && id[0] != '#' {
 		return errors.New("$dynamicRef and an inner $id are not supported; use a $ref such as #/$defs/name")
 	}
-	// JavaScript's lookaheads, which zod puts in every e-mail address, are left for the app to check.
-	if pattern, ok := schema["pattern"].(string); ok {
-		if _, err := regexp.Compile(pattern); err != nil {
-			delete(schema, "pattern")
-		}
-	}
 	if _, err := r.expansion(schema); err != nil {
 		return err
 	}
@@ -93,6 +114,7 @@ func (r *schemaReader) walk(schema map[string]any, isRoot bool) error {
 			return err
 		}
 	}
+	adapt(schema)
 	return nil
 }
 
@@ -124,7 +146,7 @@ func (r *schemaReader) follow(ref string) (size int, err error) {
 	pointer, err := url.PathUnescape(ref)
 	steps := strings.Split(pointer, "/")
 	if err != nil || steps[0] != "#" {
-		return 0, fmt.Errorf("the $ref %.200q is not of the form #/$defs/name, and nothing is ever fetched", ref)
+		return 0, fmt.Errorf("the $ref %.200q is no pointer into the schema, such as #/$defs/name, and nothing is ever fetched", ref)
 	}
 	var target any = r.root
 	for _, step := range steps[1:] {
@@ -137,7 +159,7 @@ func (r *schemaReader) follow(ref string) (size int, err error) {
 		}
 	}
 	schema, _ := target.(map[string]any)
-	r.sizes[ref] = 0
+	r.sizes[ref], r.targets[ref] = 0, target
 	size, err = r.expansion(schema)
 	r.sizes[ref] = size
 	return size, err
