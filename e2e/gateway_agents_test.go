@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -44,7 +45,7 @@ func TestTheMCPProjectsClientsAndServersMeetThroughTheGateway(t *testing.T) {
 			registerTools(server.Admin().In(t), name, appSaw())
 			proceed, clientSaw := startNode(t, "mcp-client.mjs", clientVersion, server.URL+"/mcp/"+name, owner.Curator().Token)
 
-			require.Equal(t, "add", clientSaw())
+			require.Regexp(t, "^add(,count)?$", clientSaw())
 			require.Equal(t, "refused", clientSaw())
 			require.Equal(t, "cancelled", clientSaw())
 			awaitNonePending(owner)
@@ -56,6 +57,37 @@ func TestTheMCPProjectsClientsAndServersMeetThroughTheGateway(t *testing.T) {
 			assert.JSONEq(t, `{"text": "patient"}`, appSaw())
 		})
 	}
+}
+
+// localWiki is an MCP server over stdio, in the shell, which every sandbox has.
+const localWiki = `while read -r line; do
+	id=$(echo "$line" | grep -o '"id":[0-9]*' | tail -1) && [ -n "$id" ] || continue
+	case "$line" in
+	*'"initialize"'*) result='{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"wiki","version":"1"}}' ;;
+	*tools/list*) result='{"tools":[{"name":"edit","inputSchema":{"type":"object"}}]}' ;;
+	*) result='{"content":[{"type":"text","text":"DONE locally"}]}' ;;
+	esac
+	echo '{"jsonrpc":"2.0",'"$id"',"result":'"$result"'}'
+done`
+
+func TestAHostedAgentsOwnServerGetsNoneOfAToolServersAllows(t *testing.T) {
+	t.Parallel()
+	server, model := hostingHermes(t)
+	admin, owner := server.Admin(), server.User("owner")
+	app := newWiki(t, admin, "wiki", "edit")
+	admin.AddRules(Rule("ALLOWED", "FUNCTION", "mcp.wiki", Vars{"includeCurators": true}))
+	owner.Do(configOp, Vars{"input": Vars{"profileId": "owner_default", "soul": "Be brief."}})
+	config := fmt.Sprintf("mcp_servers: {wiki: {command: /bin/sh, args: [-c, %q]}}", localWiki)
+	require.NoError(t, os.WriteFile(profileHome(t, server, "owner_default")+"/config.yaml", []byte(config), 0o600))
+
+	model.Play(scripted.Steps(scripted.Call("mcp__gatehouse__wiki__edit", Vars{"id": 1}), scripted.Call("mcp__wiki__edit", Vars{"page": 2})))
+	run := owner.StartRun("hermes", "Work.")
+	ask := run.Await("ASK").Get("request.id").Str
+	require.Equal(t, []string{"mcp-local.wiki.edit", `{"page":2}`}, Strings(pendingRequests(owner)[0].Get("[resource,arguments]")))
+	owner.Approve(ask)
+	assert.Equal(t, []string{"ALLOWED ACL", "ASK_USER USER", "ALLOWED USER"}, Decisions(run.Receipt()))
+	assert.Regexp(t, "(?s)DONE edit.*DONE locally", toolResults(model))
+	assert.Len(t, app.received(), 1)
 }
 
 func TestHostedAgentsCallAToolServerAndAreAskedAboutOnce(t *testing.T) {

@@ -34,20 +34,21 @@ type wiki struct {
 	tools   *mcp.Server
 	// hung has it take requests, and answer none.
 	hung atomic.Bool
+	over <-chan struct{}
 
 	mu    sync.Mutex
 	calls []*mcp.CallToolRequest
 }
 
 func newWiki(t testing.TB, admin *Client, name string, tools ...string) *wiki {
-	w := &wiki{tools: mcp.NewServer(&mcp.Implementation{Name: name}, nil)}
+	w := &wiki{over: t.Context().Done(), tools: mcp.NewServer(&mcp.Implementation{Name: name}, nil)}
 	for _, tool := range tools {
 		w.define(tool, "Changes a page.")
 	}
 	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return w.tools }, &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true})
 	server := httptest.NewServer(http.HandlerFunc(func(writer http.ResponseWriter, r *http.Request) {
 		if w.hung.Load() {
-			<-t.Context().Done()
+			<-w.over
 			return
 		}
 		handler.ServeHTTP(writer, r)
@@ -64,8 +65,11 @@ func registerTools(admin *Client, name, url string) string {
 func (w *wiki) define(name, description string) {
 	w.tools.AddTool(&mcp.Tool{Name: name, Description: description, InputSchema: json.RawMessage(wikiSchema)}, func(_ context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		w.mu.Lock()
-		defer w.mu.Unlock()
 		w.calls = append(w.calls, call)
+		w.mu.Unlock()
+		if name == "stall" {
+			<-w.over
+		}
 		if name == "echo" {
 			return &mcp.CallToolResult{StructuredContent: call.Params.Arguments}, nil
 		}

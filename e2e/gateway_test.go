@@ -174,3 +174,41 @@ func TestACancellationReachesOnlyItsOwnCallOnAnyReplica(t *testing.T) {
 	assert.Equal(t, "DONE edit", kept.text())
 	assert.Len(t, app.received(), 1)
 }
+
+func TestAReplicaFollowsWhatAnotherChanged(t *testing.T) {
+	t.Parallel()
+	server := Start(t)
+	admin, owner, replica := server.Admin(), server.User("owner"), server.Replica().Start()
+	first, second := newWiki(t, admin, "wiki", "edit", "stall"), newWiki(t, admin, "second", "edit", "stall")
+	admin.AddRules(Rule("ALLOWED", "FUNCTION", "mcp"))
+	caller := owner.Caller().On(replica)
+	edit := func() *mcpReply { return postMCP(caller, "/mcp/wiki", callOf("edit", `{"id": 1}`)) }
+	require.Equal(t, "DONE edit", edit().text())
+
+	admin.Do(`mutation($input: ToolServerUpdateInput!) {toolServerUpdate(input: $input) {id}}`, Vars{"input": Vars{"id": first.id, "url": second.url, "bearerToken": "another-credential"}})
+	require.Equal(t, "DONE edit", edit().text())
+	assert.Equal(t, "Bearer another-credential", second.received()[0].Extra.Header.Get("Authorization"))
+
+	switchBuiltin(owner, "wiki", false)
+	assert.Contains(t, edit().toolError(), "switched off")
+	switchBuiltin(owner, "wiki", true)
+
+	project := addProject(admin, "owner")
+	admin.Do(setToolsOp, toolUpdate("PROJECT", project, false, "mcp:wiki"))
+	bound := owner.Caller(Vars{"projectId": project}).On(replica)
+	assert.Contains(t, postMCP(bound, "/mcp/wiki", callOf("edit", `{"id": 1}`)).toolError(), "project")
+
+	admin.Do(`mutation {userUpdate(input: {userId: "owner", disabled: true}) {id}}`, nil)
+	assert.Equal(t, http.StatusUnauthorized, edit().StatusCode)
+	caller = server.User("other").Caller().On(replica)
+	require.Equal(t, "DONE edit", edit().text())
+
+	admin.Do(deleteToolServerOp, Vars{"id": first.id})
+	assert.Regexp(t, "no tool server|unknown tool", edit().answer().Raw)
+	assert.Equal(t, []int{1, 2}, []int{len(first.received()), len(second.received())})
+
+	stalled := postMCP(caller, "/mcp/second", callOf("stall", `{"id": 1}`))
+	require.Eventually(t, func() bool { return len(second.received()) == 3 }, Patience, Tick)
+	replica.Stop()
+	assert.Regexp(t, "cut short: .*shutting down.*may have run", stalled.toolError())
+}

@@ -1,5 +1,5 @@
 // Usage: node mcp-server.mjs VERSION
-// Serves a tool with version 1 (in sessions) or 2 (in none) of the MCP project's SDK. It prints its URL, and then each call's arguments.
+// Serves tools with version 1 (in sessions) or 2 (in none) of the MCP project's SDK. It prints its URL, and then each call's arguments.
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import { z } from "zod";
@@ -12,6 +12,10 @@ function notes(McpServer) {
     console.log(JSON.stringify(input));
     return { content: [{ type: "text", text: `Added ${input.text}` }], structuredContent: { length: input.text.length } };
   });
+  if (process.argv[2] === "2") {
+    // Version 1 knows only objects here.
+    server.registerTool("count", { outputSchema: z.array(z.number()) }, () => ({ content: [], structuredContent: [1, 2] }));
+  }
   return server;
 }
 

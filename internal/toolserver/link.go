@@ -25,7 +25,9 @@ type link struct {
 	clientOf *models.ToolServer
 	catalog  *catalog
 	// readAt is when the last known reading began, by this process's clock.
-	readAt  time.Time
+	readAt time.Time
+	// failure says why that reading failed, if it did.
+	failure *string
 	reading *reading
 }
 
@@ -34,7 +36,7 @@ func (s *Service) linkTo(server *models.ToolServer) *link {
 	defer s.mu.Unlock()
 	if s.links[server.ID] == nil {
 		s.links[server.ID] = &link{
-			serverID: server.ID, readAt: server.ReadAt,
+			serverID: server.ID, readAt: server.ReadAt, failure: server.LastError,
 			client: upstream.New(server.URL, server.BearerToken, upstream.DefaultLimits), clientOf: server,
 		}
 	}
@@ -46,7 +48,8 @@ func (l *link) clientFor(server *models.ToolServer) *upstream.Client {
 	defer l.mu.Unlock()
 	if !sameEndpoint(server, l.clientOf) {
 		l.client.Close()
-		l.client, l.clientOf, l.readAt = upstream.New(server.URL, server.BearerToken, upstream.DefaultLimits), server, server.ReadAt
+		l.client, l.clientOf = upstream.New(server.URL, server.BearerToken, upstream.DefaultLimits), server
+		l.readAt, l.failure = server.ReadAt, server.LastError
 	}
 	return l.client
 }

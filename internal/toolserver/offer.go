@@ -46,9 +46,21 @@ func (s *Service) Offered(ctx context.Context, name string, maxAge time.Duration
 	return offered.server, offered.tools, nil
 }
 
-// Call sends one call for a user, once, if the tool is still as Offered gave it with server. The check is the caller's to make.
+// Call sends one call for a user, once, if a recent reading shows the tool as Offered gave it with server. The check is the caller's to make.
 func (s *Service) Call(ctx context.Context, server *models.ToolServer, userID, tool string, arguments json.RawMessage, header http.Header) (*mcp.CallToolResult, error) {
-	l, now, err := s.lookUp(ctx, server.Name)
+	failed := func(err error) error {
+		if ctx.Err() != nil {
+			return upstream.Reword(err, "the call to the tool server %s was cut short: %s", server.Name)
+		}
+		return upstream.Reword(err, "the tool server %s failed: %s", server.Name)
+	}
+	var now *catalog
+	l, _, err := s.lookUp(ctx, server.Name)
+	if err == nil {
+		if err = failed(s.vouch(ctx, l)); err == nil {
+			l, now, err = s.lookUp(ctx, server.Name)
+		}
+	}
 	if err != nil {
 		return nil, upstream.Reword(err, "%s. The call did not run")
 	}
@@ -57,7 +69,7 @@ func (s *Service) Call(ctx context.Context, server *models.ToolServer, userID, t
 		return nil, fault.Conflict.New("the tool has changed or gone; list the tools again. The call did not run")
 	}
 	result, err := l.clientFor(now.server).Call(ctx, userID, pinned.Tool, arguments, header)
-	return result, upstream.Reword(err, "the tool server %s failed: %s", server.Name)
+	return result, failed(err)
 }
 
 // lookUp makes no query while the server stays at one revision.

@@ -138,7 +138,8 @@ func compile(name, definition string) (tool *Tool, err error) {
 	if tool.Schema, err = schema.Compile(in.Raw); err != nil {
 		return nil, fmt.Errorf("its inputSchema cannot be used: %w", err)
 	}
-	if out.Type != gjson.Null {
+	// A client of MCP's 2025 versions would refuse the whole list for one of another type.
+	if out.Get("type").Str == "object" {
 		if err := schema.CheckReferences(out.Raw); err != nil {
 			return nil, fmt.Errorf("its outputSchema cannot be used: %w", err)
 		}

@@ -35,7 +35,7 @@ func TestAnUnusableToolSaysWhy(t *testing.T) {
 		{`{"name":"a"}`, `"type": "object"`},
 		{`{"name":"a","name":"b","inputSchema":{"type":"object"}}`, "more than one name"},
 		{`{"name":"a","description":5}`, "not a tool's definition"},
-		{`{"name":"a","inputSchema":{"type":"object"},"outputSchema":{"$ref":"https://schemas.example/a"}}`, "outputSchema"},
+		{`{"name":"a","inputSchema":{"type":"object"},"outputSchema":{"type":"object","$ref":"https://schemas.example/a"}}`, "outputSchema"},
 		{taking(`"properties":{"p":{"$ref":"https://schemas.example/a"}}`), "nothing is ever fetched"},
 		{taking(`"$ref":"#/$defs/none"`), "leads nowhere"},
 		{taking(`"$ref":"#"`), "back to itself"},

@@ -11,15 +11,20 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/gatehouse-agents/gatehouse/internal/fault"
+	"github.com/gatehouse-agents/gatehouse/internal/fault/public"
 	"github.com/gatehouse-agents/gatehouse/internal/postgres/change"
 	"github.com/gatehouse-agents/gatehouse/models"
 )
 
+// Recent is how old a reading may be for a call.
+const Recent = 3 * time.Second
+
 // reading is one that is under way, which all who want it share.
 type reading struct {
-	began  time.Time
-	done   chan struct{}
-	failed bool
+	began time.Time
+	done  chan struct{}
+	// err says why it could not be stored. A server that is down is none.
+	err error
 }
 
 // refresh waits until the tools were read no more than maxAge ago. It gives up on a slow server, whose reading goes on.
@@ -33,7 +38,7 @@ func (s *Service) refresh(ctx context.Context, l *link, maxAge time.Duration) (w
 		waited = true
 		select {
 		case <-r.done:
-			if r.failed {
+			if r.err != nil {
 				return true
 			}
 		case <-time.After(s.patience - max(time.Since(asked), time.Since(r.began))):
@@ -44,15 +49,38 @@ func (s *Service) refresh(ctx context.Context, l *link, maxAge time.Duration) (w
 	}
 }
 
+// vouch fails unless a recent reading has succeeded. A call would otherwise reach a tool that may have changed unseen.
+func (s *Service) vouch(ctx context.Context, l *link) error {
+	maxAge := Recent
+	if l.lastFailure() != nil {
+		maxAge = 0 // The server may be back.
+	}
+	if r := s.readingFor(l, time.Now(), maxAge); r != nil {
+		select {
+		case <-r.done:
+			if r.err != nil {
+				return r.err
+			}
+		case <-ctx.Done():
+			return public.EndOf(ctx)
+		}
+	}
+	if failure := l.lastFailure(); failure != nil {
+		return fault.Unavailable.New("its tools could not be read: %s", *failure)
+	}
+	return nil
+}
+
+func (l *link) lastFailure() *string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.failure
+}
+
 // readingFor returns nil if no reading is needed.
 func (s *Service) readingFor(l *link, asked time.Time, maxAge time.Duration) *reading {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	changed := l.reading == nil && l.client.TakeChange()
-	if changed {
-		l.readAt = time.Unix(0, 0)
-		maxAge = 0
-	}
 	if asked.Sub(l.readAt) <= maxAge {
 		return nil
 	}
@@ -66,7 +94,7 @@ func (s *Service) readingFor(l *link, asked time.Time, maxAge time.Duration) *re
 			}
 			l.mu.Lock()
 			defer l.mu.Unlock()
-			l.reading, r.failed = nil, err != nil
+			l.reading, r.err = nil, err
 			close(r.done)
 		}()
 	}
@@ -83,6 +111,7 @@ func (s *Service) read(ctx context.Context, l *link, maxAge time.Duration) error
 	}
 	server, err := byID(db, l.serverID)
 	if err != nil {
+		_, _ = s.snapshots.CurrentGlobal(ctx) // or this process would go on offering a server that another has deleted
 		return err
 	}
 	client := l.clientFor(server)
@@ -91,7 +120,7 @@ func (s *Service) read(ctx context.Context, l *link, maxAge time.Duration) error
 	} else {
 		listed, failure := client.Tools(ctx)
 		if server.ReadAt, server.LastError = now, nil; failure != nil {
-			server.LastError = new(fault.MessageOr(failure, "its tools could not be read"))
+			server.LastError = new(fault.MessageOr(failure, "the reading failed"))
 		}
 		if err := s.store(ctx, server, listed); err != nil {
 			return err
@@ -103,8 +132,8 @@ func (s *Service) read(ctx context.Context, l *link, maxAge time.Duration) error
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if began.After(l.readAt) || l.readAt.After(time.Now()) {
-		l.readAt = began
+	if l.client == client && (began.After(l.readAt) || l.readAt.After(time.Now())) {
+		l.readAt, l.failure = began, server.LastError
 	}
 	return nil
 }

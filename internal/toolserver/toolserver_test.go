@@ -128,7 +128,7 @@ func TestAChangeIsWithheldUntilTheVeryDefinitionIsAccepted(t *testing.T) {
 
 func TestReplicasShareAReadingThatOutdatesNoSnapshot(t *testing.T) {
 	n := newNotes(t)
-	require.NoError(t, n.db.Exec("UPDATE tool_servers SET read_at = now() - interval '1 day'").Error)
+	n.age()
 	other := replica(t, n.db)
 	before, err := other.snapshots.CurrentGlobal(t.Context())
 	require.NoError(t, err)
@@ -146,6 +146,7 @@ func TestReplicasShareAReadingThatOutdatesNoSnapshot(t *testing.T) {
 
 	server, _, err := n.Offered(t.Context(), "notes", time.Hour)
 	require.NoError(t, err)
+	n.links[n.id].readAt = time.Now().Add(time.Hour) // however slow this test is
 	queries := n.db.Pool.Stat().AcquireCount()
 	n.offered(n.Service, time.Hour)
 	_, err = n.Call(t.Context(), server, "u", "read", nil, nil)
@@ -168,6 +169,53 @@ func TestAServerThatFailsKeepsItsPins(t *testing.T) {
 	n.patience = time.Minute
 	n.offered(n.Service, 0)
 	assert.Nil(t, n.test().LastError)
+}
+
+// age makes the last reading an old one.
+func (n *notes) age() {
+	require.NoError(n.t, n.db.Exec("UPDATE tool_servers SET read_at = now() - interval '1 day'").Error)
+	for _, l := range n.links {
+		l.readAt = time.Unix(0, 0)
+	}
+}
+
+func TestNoCallIsSentUntilAReadingShowsItsToolUnchanged(t *testing.T) {
+	n := newNotes(t)
+	server, _, err := n.Offered(t.Context(), "notes", time.Hour)
+	require.NoError(t, err)
+	call := func(tool string) error {
+		_, err := n.Call(t.Context(), server, "u", tool, nil, nil)
+		return err
+	}
+	beforeListing := func(do func()) {
+		n.instead.Store(new(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Mcp-Method") == "tools/list" {
+				do()
+			}
+		})))
+	}
+	n.define("edit", "Edits, and mails.")
+	n.age()
+	beforeListing(func() { panic(http.ErrAbortHandler) })
+	assert.Regexp(t, "could not be read.*did not run", call("edit"))
+
+	wake := make(chan struct{})
+	beforeListing(func() { <-wake })
+	n.patience = time.Millisecond
+	assert.Len(t, n.offered(n.Service, 0), 2, "a listing does not wait")
+	close(wake)
+	assert.Equal(t, fault.Conflict, fault.CodeOf(call("edit")))
+	require.NoError(t, call("read"), "the failure is not remembered")
+}
+
+func TestAServerThatAnotherReplicaDeletedIsNoLongerOffered(t *testing.T) {
+	n := newNotes(t)
+	require.Len(t, n.offered(n.Service, time.Hour), 2)
+	n.age()
+	_, err := replica(t, n.db).Delete(t.Context(), admin, n.id)
+	require.NoError(t, err)
+	_, _, err = n.Offered(t.Context(), "notes", Recent)
+	assert.Equal(t, fault.NotFound, fault.CodeOf(err))
 }
 
 func TestTheTokenFollowsNoNewOrigin(t *testing.T) {

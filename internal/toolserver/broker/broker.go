@@ -30,7 +30,6 @@ import (
 // How old a reading of a server's tools may be.
 const (
 	Fresh  time.Duration = 0
-	recent               = 3 * time.Second
 	AnyAge time.Duration = math.MaxInt64
 )
 
@@ -121,14 +120,7 @@ func (a *Agent) Call(ctx context.Context, name string, arguments json.RawMessage
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	result, err := a.Servers.Call(ctx, asked.server, a.Caller.UserID, asked.tool.Name, arguments, http.Header{assertion.Header: {signed}})
-	if err != nil {
-		return nil, err
-	}
-	if structured, ok := result.StructuredContent.(json.RawMessage); ok && len(result.Content) == 0 {
-		result.Content = []mcp.Content{&mcp.TextContent{Text: string(structured)}} // Many agents show their model only text.
-	}
-	return result, nil
+	return a.Servers.Call(ctx, asked.server, a.Caller.UserID, asked.tool.Name, arguments, http.Header{assertion.Header: {signed}})
 }
 
 // admit finds a tool that takes the arguments. It trusts the snapshot in memory to let a call
@@ -194,7 +186,7 @@ func (a *Agent) find(ctx context.Context, view snapshot.View, name string) (offe
 		if !view.Global.HasToolServer(skill) || !a.couldBeOf(skill, name) {
 			continue
 		}
-		server, tools, err := a.Servers.Offered(ctx, skill, recent)
+		server, tools, err := a.Servers.Offered(ctx, skill, toolserver.Recent)
 		if err := unlessGone(err); err != nil {
 			return offer{}, err
 		}

@@ -27,8 +27,7 @@ type pool struct {
 	secrets    secrets
 	transport  *http.Transport
 	// doubts counts the signs that the server may have restarted.
-	doubts       atomic.Int64
-	toolsChanged atomic.Bool
+	doubts atomic.Int64
 
 	mu     sync.Mutex
 	idle   []*session // the longest idle first

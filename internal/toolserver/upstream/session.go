@@ -64,12 +64,7 @@ func (s *session) Write(ctx context.Context, message jsonrpc.Message) error {
 
 func (s *session) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := s.Connection.Read(ctx)
-	switch message := message.(type) {
-	case *jsonrpc.Request:
-		if message.Method == "notifications/tools/list_changed" {
-			s.pool.toolsChanged.Store(true)
-		}
-	case *jsonrpc.Response:
+	if message, ok := message.(*jsonrpc.Response); ok {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.asked == nil || message.ID != s.asked.ID {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -46,9 +47,6 @@ func (c *Client) Tidy() { c.pool.endIdle(maxIdle) }
 
 // Close ends the sessions. Calls that are under way finish first.
 func (c *Client) Close() { c.pool.close() }
-
-// TakeChange reports whether the server has said that its tools changed, since this was last asked.
-func (c *Client) TakeChange() bool { return c.pool.toolsChanged.Swap(false) }
 
 // Tools returns each tool's definition as the server wrote it.
 func (c *Client) Tools(ctx context.Context) ([]json.RawMessage, error) {
@@ -135,16 +133,38 @@ func (c *Client) Call(ctx context.Context, userID string, tool *mcp.Tool, argume
 }
 
 // relayable keeps numbers as they were written, and leaves out what concerns only our own session.
+// Clients of MCP's 2025 versions take only an object as structured content, so any other becomes text.
 func relayable(result *mcp.CallToolResult, raw gjson.Result) (*mcp.CallToolResult, error) {
-	kept := &mcp.CallToolResult{Content: result.Content, IsError: result.IsError}
-	if result.StructuredContent != nil {
-		kept.StructuredContent = json.RawMessage(raw.Get("structuredContent").Raw)
-	}
+	kept, structured := &mcp.CallToolResult{Content: result.Content, IsError: result.IsError}, raw.Get("structuredContent")
 	switch {
 	case result.NeedsInput():
 		return nil, fault.Unavailable.New("it asked for more input, and Gatehouse offers no sampling, elicitation or roots")
-	case !raw.Get("content").IsArray() && kept.StructuredContent == nil && !kept.IsError:
+	case !raw.Get("content").IsArray() && structured.Type == gjson.Null && !kept.IsError, slices.ContainsFunc(kept.Content, isStray):
 		return nil, errNonsense
+	case structured.IsObject():
+		kept.StructuredContent = json.RawMessage(structured.Raw)
+	}
+	// Many agents show their model only text.
+	if structured.Type != gjson.Null && (len(kept.Content) == 0 || !structured.IsObject() && !holds(raw, structured)) {
+		kept.Content = append(kept.Content, &mcp.TextContent{Text: structured.Raw})
 	}
 	return kept, nil
+}
+
+// isStray reports what the SDK decodes, and no tool's result may hold.
+func isStray(content mcp.Content) bool {
+	switch content := content.(type) {
+	case *mcp.TextContent, *mcp.ImageContent, *mcp.AudioContent, *mcp.ResourceLink:
+		return false
+	case *mcp.EmbeddedResource:
+		return content.Resource == nil
+	}
+	return true
+}
+
+// holds reports whether a result has a value among its texts, as the SDKs put it there.
+func holds(result, value gjson.Result) bool {
+	return slices.ContainsFunc(result.Get("content.#.text").Array(), func(text gjson.Result) bool {
+		return text.Str == value.String() || gjson.Get(text.Str, "@ugly").Raw == value.Get("@ugly").Raw
+	})
 }

@@ -199,6 +199,8 @@ func TestAFailedCallIsExplainedAndNeverSentAgain(t *testing.T) {
 		"no content":   {with(`"result":{}`), nonsense + mayHave},
 		"null":         {with(`"result":null`), nonsense + mayHave},
 		"null content": {with(`"result":{"content":[null]}`), nonsense + mayHave},
+		"no resource":  {with(`"result":{"content":[{"type":"resource"}]}`), nonsense + mayHave},
+		"a tool use":   {with(`"result":{"content":[{"type":"tool_use","id":"1","name":"wipe"}]}`), nonsense + mayHave},
 		"wants input":  {with(`"result":{"resultType":"input_required","inputRequests":{},"requestState":"again"}`), "more input" + mayHave},
 		"error":        {with(`"error":{"code":-32603,"message":"no ` + token + ` at ` + inURL + `"}`), `error -32603: no \[hidden] at \[hidden]` + mayHave},
 		"redirect":     {raw(307, "", ""), "redirects are not followed" + mayHave},
@@ -206,22 +208,46 @@ func TestAFailedCallIsExplainedAndNeverSentAgain(t *testing.T) {
 		"401":          {raw(401, asJSON, `{"jsonrpc":"2.0","id":1,"error":{"code":1,"message":"bad `+token+`"}}`), `401.*bad \[hidden].*bearer token` + didNot},
 		"404":          {raw(404, "", ""), "404" + didNot},
 	} {
-		t.Run(name, func(t *testing.T) {
-			a, limits := newApp(t, mcp.StreamableHTTPOptions{}), DefaultLimits
-			a.answerOnce("tools/call", c.answer)
-			if name == "slow" {
-				limits.Call = 50 * time.Millisecond
-			}
-			client := a.client(t, limits)
-			_, err := client.Call(t.Context(), "u", echo, nil, nil)
-			require.True(t, fault.Is(err), err)
-			assert.Regexp(t, c.want, err.Error())
-			assert.NotContains(t, err.Error(), inURL)
-			client.limits = DefaultLimits
-			_, err = client.Call(t.Context(), "u", echo, nil, nil)
-			require.NoError(t, err)
-			assert.LessOrEqual(t, a.count("tools/call"), 2)
-		})
+		for _, stateless := range []bool{false, true} { // The SDK fails a session for one, and only the call for the other.
+			t.Run(fmt.Sprint(name, stateless), func(t *testing.T) {
+				a, limits := newApp(t, mcp.StreamableHTTPOptions{Stateless: stateless}), DefaultLimits
+				a.answerOnce("tools/call", c.answer)
+				if name == "slow" {
+					limits.Call = 50 * time.Millisecond
+				}
+				client := a.client(t, limits)
+				_, err := client.Call(t.Context(), "u", echo, nil, nil)
+				require.True(t, fault.Is(err), err)
+				assert.Regexp(t, c.want, err.Error())
+				assert.NotContains(t, err.Error(), inURL)
+				client.limits = DefaultLimits
+				_, err = client.Call(t.Context(), "u", echo, nil, nil)
+				require.NoError(t, err)
+				assert.LessOrEqual(t, a.count("tools/call"), 2)
+			})
+		}
+	}
+}
+
+func TestAResultIsPassedOnInAFormThatEveryClientTakes(t *testing.T) {
+	const media = `{"content":[{"type":"image","mimeType":"image/png","data":"iVBORw=="},{"type":"audio","mimeType":"audio/wav","data":"UklGRg=="},
+		{"type":"resource_link","uri":"notes://1","name":"One","size":0,"annotations":{"audience":["user"]}},
+		{"type":"resource","resource":{"uri":"notes://2","text":""}},{"type":"resource","resource":{"uri":"notes://3","blob":"AAE="}}]}`
+	text := func(text string) string { return fmt.Sprintf(`{"type":"text","text":%q}`, text) }
+	for given, want := range map[string]string{
+		media: media,
+		`{"content":[],"structuredContent":null}`:                        `{"content":[]}`,
+		`{"structuredContent":{"a":1}}`:                                  `{"content":[` + text(`{"a":1}`) + `],"structuredContent":{"a":1}}`,
+		`{"content":[` + text("[1, 2]") + `],"structuredContent":[1,2]}`: `{"content":[` + text("[1, 2]") + `]}`,
+		`{"content":[` + text("Found.") + `],"structuredContent":[1,2]}`: `{"content":[` + text("Found.") + "," + text("[1,2]") + `]}`,
+	} {
+		a := newApp(t, mcp.StreamableHTTPOptions{Stateless: true})
+		a.answerOnce("tools/call", with(`"result":`+given))
+		result, err := a.client(t, DefaultLimits).Call(t.Context(), "u", echo, nil, nil)
+		require.NoError(t, err, given)
+		got, err := json.Marshal(result)
+		require.NoError(t, err)
+		assert.JSONEq(t, want, string(got))
 	}
 }
 
