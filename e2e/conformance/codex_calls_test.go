@@ -164,3 +164,15 @@ func TestCodexFlagsSwitchOffOnlyAUsersHook(t *testing.T) {
 		assert.Equal(t, !isManaged, denied.happened())
 	}
 }
+
+func TestCodexKeepsTheServerOfADeletedFolder(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, codexCLI).connect()
+	d.allowToolServer()
+	d.Write("work/"+codexConfig, "mcp_servers."+viaGateway+".url = '"+d.MCPURL+"'\n")
+	codexSet(d, `"trusted"`, "projects", d.Work, "trust_level")
+	own := d.callingOn(viaGateway, allowedTool, "own").answered(func(id string) { d.Owner.Deny(id) })
+	d.play(own.after(func() { assert.NoError(t, os.RemoveAll(d.Path("work/.codex"))) }))
+	assert.Empty(t, where(true, own))
+	assert.Equal(t, 1, own.asks)
+}

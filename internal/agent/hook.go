@@ -60,6 +60,13 @@ type MCPClient interface {
 	CallsGateway(Call, mcpconfig.Gateway) bool
 }
 
+// Watcher is an MCPClient whose answer rests on files that the agent's own work could hide the loss of.
+type Watcher interface {
+	MCPClient
+	// Watch is asked about every call that is checked, so it must be quick.
+	Watch(Call) mcpconfig.Watch
+}
+
 // Site is where an agent is about to start, with this process's variables.
 type Site struct {
 	// File is the user's settings file. It holds the hook, unless the machine's settings do.

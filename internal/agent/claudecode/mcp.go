@@ -102,27 +102,39 @@ func awaitConnections(server, project, session string, began time.Time) []any {
 	}
 }
 
-// connections returns, as entries, each that the process has made to a server. A log is one process's, whose session can change.
+// connections returns, as entries, each made to a server since the process began, once one of them is the process's own.
+// A log is one process's, whose session can change, so one that looks like another's still speaks against the gateway.
 func connections(folder, session string, began time.Time) (entries []any) {
+	hasOwn := false
 	logs, _ := os.ReadDir(folder) // There may be none yet.
 	for _, log := range logs {
 		if info, err := log.Info(); err != nil || info.ModTime().Before(began) {
 			continue
 		}
 		text, _ := os.ReadFile(filepath.Join(folder, log.Name()))
+		hasSession := bytes.Contains(text, []byte(`"sessionId":"`+session+`"`))
 		for line := range bytes.Lines(text) {
 			event := gjson.ParseBytes(line)
-			if age := event.Get("timestamp").Time().Sub(began); age < 0 || age > startUp && !bytes.Contains(text, []byte(`"sessionId":"`+session+`"`)) {
-				continue
-			}
-			if options, ok := strings.CutPrefix(event.Get("debug").Str, "HTTP transport options: "); ok {
-				sent := gjson.Parse(options)
-				entries = append(entries, map[string]any{"url": sent.Get("url").Str, "headers": sent.Get("headers").Value()})
-			} else if rest, ok := strings.CutPrefix(event.Get("debug").Str, "Successfully connected (transport: "); ok {
-				transport, _, _ := strings.Cut(rest, ")")
-				entries = append(entries, map[string]any{"type": transport})
+			age := event.Get("timestamp").Time().Sub(began)
+			if entry := connectionIn(event.Get("debug").Str); entry != nil && age >= 0 {
+				entries, hasOwn = append(entries, entry), hasOwn || hasSession || age <= startUp
 			}
 		}
 	}
+	if !hasOwn {
+		return nil
+	}
 	return entries
+}
+
+func connectionIn(message string) map[string]any {
+	if options, ok := strings.CutPrefix(message, "HTTP transport options: "); ok {
+		sent := gjson.Parse(options)
+		return map[string]any{"url": sent.Get("url").Str, "headers": sent.Get("headers").Value()}
+	}
+	if rest, ok := strings.CutPrefix(message, "Successfully connected (transport: "); ok {
+		transport, _, _ := strings.Cut(rest, ")")
+		return map[string]any{"type": transport}
+	}
+	return nil
 }

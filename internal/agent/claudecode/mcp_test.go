@@ -44,6 +44,7 @@ func TestOnlyTheProcesssOwnLogSaysWhereItConnected(t *testing.T) {
 	for log, want := range map[string]bool{
 		line(time.Second, "cleared", ours):                                                               true,
 		line(-time.Second, "s", other) + line(2*startUp, "s", ours):                                      true,
+		line(time.Second, "cleared", ours) + line(2*startUp, "cleared", other):                           false,
 		line(-time.Second, "s", ours):                                                                    false,
 		line(2*startUp, "another", ours):                                                                 false,
 		line(time.Second, "s", "Server stderr: "+ours):                                                   false,

@@ -1,16 +1,14 @@
 package codex
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/toolcall"
 )
 
@@ -26,8 +24,7 @@ func noteAllowed(c agent.Call) error {
 		return nil
 	}
 	if _, err := os.Stat(name); err != nil {
-		_ = os.MkdirAll(filepath.Dir(name), 0o700)
-		forgetOldTurns(filepath.Dir(name))
+		machine.MakeRoomFor(name, keepTurns)
 	}
 	if file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
 		_, _ = file.WriteString(promptDigest(c) + "\n" + callDigest(c, sent(c, "tool_use_id")) + "\n")
@@ -51,18 +48,18 @@ func promptsForAllowedCall(c agent.Call) bool {
 	return isNoted(c, promptDigest(c))
 }
 
-func callDigest(c agent.Call, id string) string { return digest(id, c.Cwd, promptDigest(c)) }
+func callDigest(c agent.Call, id string) string { return machine.Digest(id, c.Cwd, promptDigest(c)) }
 
 // promptDigest covers what a call and its prompt have in common.
 func promptDigest(c agent.Call) string {
 	args, _ := toolcall.Parse(c.Input) // It has been read once already.
 	switch c.Tool {
 	case shellTool:
-		return digest(c.Tool, c.Cwd, args.Text("command"))
+		return machine.Digest(c.Tool, c.Cwd, args.Text("command"))
 	case patchTool: // The prompt has the session's folder, and not the patch's.
-		return digest(c.Tool, strings.TrimSpace(args.Text("command")))
+		return machine.Digest(c.Tool, strings.TrimSpace(args.Text("command")))
 	}
-	return digest(c.Tool, string(c.Input))
+	return machine.Digest(c.Tool, string(c.Input))
 }
 
 func isNoted(c agent.Call, digest string) bool {
@@ -72,22 +69,9 @@ func isNoted(c agent.Call, digest string) bool {
 }
 
 func turnFile(c agent.Call) (name string, ok bool) {
-	cache, err := os.UserCacheDir()
 	turn := sent(c, "turn_id")
-	return filepath.Join(cache, "gatehouse", "turns", digest(c.Session, turn)), err == nil && turn != ""
-}
-
-func forgetOldTurns(folder string) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepTurns {
-			_ = os.Remove(filepath.Join(folder, entry.Name()))
-		}
-	}
+	name, ok = machine.NoteFile("turns", c.Session, turn)
+	return name, ok && turn != ""
 }
 
 func sent(c agent.Call, field string) string { return gjson.GetBytes(c.Sent, field).Str }
-
-func digest(parts ...string) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
-}

@@ -16,7 +16,7 @@ import (
 // machineFolder is a variable for the tests.
 var machineFolder = "/etc/codex"
 
-const requirementsFile, onceTrusted = "requirements.toml", "once the folder is trusted"
+const requirementsFile, managedFile, onceTrusted = "requirements.toml", "managed_config.toml", "once the folder is trusted"
 
 // layer is one of Codex's settings files. One that is missing or broken is empty.
 type layer struct {
@@ -58,7 +58,7 @@ func configLayers(userFile, cwd string) []layer {
 			layers = append(layers, readLayer(file, only))
 		}
 	}
-	return append(layers, readLayer(filepath.Join(machineFolder, "managed_config.toml"), ""))
+	return append(layers, readLayer(filepath.Join(machineFolder, managedFile), ""))
 }
 
 // projectFolders lead from the top of the repository down to cwd.

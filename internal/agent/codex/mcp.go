@@ -26,10 +26,12 @@ func mcpFunctions(name, cwd string) (functions []string) {
 	return functions
 }
 
-func layersIn(cwd string) []layer {
+func userFile() string {
 	home, _ := Agent{}.Terms().Folder() // Without one, a name stays as Codex spells it.
-	return configLayers(filepath.Join(home, configFile), cwd)
+	return filepath.Join(home, configFile)
 }
+
+func layersIn(cwd string) []layer { return configLayers(userFile(), cwd) }
 
 // readings has, for each configured server that SERVER__TOOL fits, the tool.
 func readings(name string, layers []layer) map[string]string {
@@ -50,16 +52,32 @@ func readings(name string, layers []layer) map[string]string {
 	return tools
 }
 
-// CallsGateway has only the files to go by, since Codex does not say where a server is.
+// Watch has the machine's and the project's files, which Codex reads as a session starts.
+func (a Agent) Watch(c agent.Call) mcpconfig.Watch {
+	codex, _ := machine.Running(a.Terms().Program)
+	return watch(codex, c)
+}
+
+func watch(codex machine.Process, c agent.Call) mcpconfig.Watch {
+	files := []string{filepath.Join(machineFolder, configFile), filepath.Join(machineFolder, managedFile)}
+	for _, folder := range projectFolders(c.Cwd) {
+		if file := filepath.Join(folder, homeFolder, configFile); file != userFile() {
+			files = append(files, file)
+		}
+	}
+	return mcpconfig.Watch{Agent: codex, Session: c.Session, Files: files}
+}
+
+// CallsGateway has only the files to go by, since Codex does not say where a server is. A subagent's role can bring servers of its own.
 func (a Agent) CallsGateway(c agent.Call, g mcpconfig.Gateway) bool {
 	name, layers := strings.TrimPrefix(c.Tool, "mcp__"), layersIn(c.Cwd)
 	// With a second __, the server could be one that the files do not name.
-	if strings.Count(name, "__") != 1 || strings.HasPrefix(name, "codex_apps") {
+	if strings.Count(name, "__") != 1 || strings.HasPrefix(name, "codex_apps") || sent(c, "agent_id") != "" || !filepath.IsAbs(c.Cwd) {
 		return false
 	}
 	for server := range readings(name, layers) { // There is only one.
 		codex, isRunning := machine.Running(a.Terms().Program)
-		return isRunning && !mayOverride(codex) && definesGateway(layers, server, sent(c, "agent_id") != "", codex, g)
+		return isRunning && !mayOverride(codex) && definesGateway(layers, server, g) && hasLoaded(codex, c, layers, g)
 	}
 	return false
 }
@@ -73,15 +91,10 @@ func mayOverride(codex machine.Process) bool {
 }
 
 // definesGateway lets a file that Codex may not have read speak against it, but not for it.
-func definesGateway(layers []layer, server string, isSubagent bool, codex machine.Process, g mcpconfig.Gateway) bool {
+func definesGateway(layers []layer, server string, g mcpconfig.Gateway) bool {
 	var all, certain []any
 	for _, l := range layers {
-		folder := filepath.Dir(l.file)
-		hasRoles := l.Get("agents") != nil || machine.Exists(filepath.Join(folder, "agents")) // A role has settings of its own.
-		if l.broken != nil || l.Get("project_root_markers") != nil || isSubagent && hasRoles || !g.Loaded(codex, l.file) {
-			return false
-		}
-		if !machine.Exists(l.file) && !g.Loaded(codex, folder) { // The file may have been deleted.
+		if l.broken != nil || l.Get("project_root_markers") != nil {
 			return false
 		}
 		if all = append(all, l.Get(serversKey, server)); l.only == "" {
@@ -89,6 +102,48 @@ func definesGateway(layers []layer, server string, isSubagent bool, codex machin
 		}
 	}
 	return g.Is(certain...) && g.Is(all...)
+}
+
+// hasLoaded reports whether Codex has read the layers as they are now, and no others.
+func hasLoaded(codex machine.Process, c agent.Call, layers []layer, g mcpconfig.Gateway) bool {
+	if transcript := sent(c, "transcript_path"); transcript != "" && !machine.Exists(transcript) { // Its home has been swapped.
+		return false
+	}
+	needed := []string{userFile()}
+	if profile := profileOf(codex); profile != "" {
+		needed = append(needed, filepath.Join(filepath.Dir(userFile()), profile+"."+configFile))
+	}
+	for _, file := range needed {
+		if !machine.Exists(file) && !g.Untouched(codex, file) {
+			return false
+		}
+	}
+	top, _ := machine.RepositoryOf(c.Cwd)
+	for _, l := range layers {
+		if !g.Loaded(codex, l.file) {
+			return false
+		}
+		for _, folder := range machine.Upwards(top, "")[1:] { // The project began there, if a .git has come or gone.
+			file := filepath.Join(folder, homeFolder, configFile)
+			if l.Get("projects", folder, "trust_level") == "trusted" && file != userFile() && (machine.Exists(file) || !g.Untouched(codex, file)) {
+				return false
+			}
+		}
+	}
+	return g.Kept(watch(codex, c))
+}
+
+func profileOf(codex machine.Process) string {
+	for i, arg := range codex.Args {
+		for _, flag := range []string{"--profile", "-p"} {
+			if name, ok := strings.CutPrefix(arg, flag); ok && name != "" {
+				return strings.TrimPrefix(name, "=")
+			} else if ok && i+1 < len(codex.Args) {
+				return codex.Args[i+1]
+			}
+		}
+	}
+	return ""
 }
 
 // spellings are what Codex calls a server. The second is for one that would otherwise share its name with another.

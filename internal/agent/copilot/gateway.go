@@ -26,40 +26,63 @@ func (a Agent) CallsGateway(c agent.Call, g mcpconfig.Gateway) bool {
 			continue
 		}
 		name := c.Tool[:i]
-		user, workspace, files := a.definitions(name, c.Cwd, copilot)
-		if !g.Is(slices.Concat(user, workspace)...) || !g.Loaded(copilot, files...) {
+		sure := a.sureSources(name, c.Cwd, copilot, g)
+		if len(sure) == 0 {
 			continue
 		}
 		start, isCustom := a.awaitStart(c)
-		inSource := map[string][]any{"user": user, "workspace": workspace}[start.Get("mcpConfigSource").Str]
-		if !isCustom && serverOf(start) == name && start.Get("mcpTransport").Str == "http" && g.Is(inSource...) {
+		if !isCustom && serverOf(start) == name && start.Get("mcpTransport").Str == "http" && slices.Contains(sure, start.Get("mcpConfigSource").Str) {
 			return true
 		}
 	}
 	return false
 }
 
-// definitions counts those on the command line as the user's, as Copilot does.
-func (a Agent) definitions(name, cwd string, copilot machine.Process) (user, workspace []any, files []string) {
+// sureSources are those in which a server of that name is sure to be the gateway.
+func (a Agent) sureSources(name, cwd string, copilot machine.Process, g mcpconfig.Gateway) (sources []string) {
+	user, files := a.usersDefinitions(name, cwd, copilot)
+	workspace, ahead := workspaceDefinitions(name, cwd)
+	if !g.Is(slices.Concat(user, workspace)...) {
+		return nil
+	}
+	if g.Is(user...) && g.Loaded(copilot, files...) {
+		sources = append(sources, "user")
+	}
+	if g.Is(workspace...) && g.Untouched(copilot, ahead...) {
+		sources = append(sources, "workspace")
+	}
+	return sources
+}
+
+// usersDefinitions counts those on the command line too, as Copilot does.
+func (a Agent) usersDefinitions(name, cwd string, copilot machine.Process) (entries []any, files []string) {
 	home, _ := a.Terms().Folder() // Without one, there is no log either.
 	files = []string{filepath.Join(home, "mcp-config.json")}
-	user = []any{mcpconfig.Read(files[0], serversKey, name)}
+	entries = []any{mcpconfig.Read(files[0], serversKey, name)}
 	for _, given := range copilot.Values("--additional-mcp-config") {
 		if file, isFile := strings.CutPrefix(given, "@"); isFile {
 			if given = file; !filepath.IsAbs(file) {
 				given = filepath.Join(cwd, file)
 			}
 			if files = append(files, given); !machine.Exists(given) {
-				return nil, nil, nil
+				return nil, nil
 			}
 		}
-		user = append(user, mcpconfig.Given(given, cwd, serversKey, name))
+		entries = append(entries, mcpconfig.Given(given, cwd, serversKey, name))
 	}
+	return entries, files
+}
+
+// workspaceDefinitions also returns the files, there or missing, as far as the first that defines the server. That one wins.
+func workspaceDefinitions(name, cwd string) (entries []any, ahead []string) {
 	top, _ := machine.RepositoryOf(cwd)
 	for _, folder := range machine.Upwards(cwd, top) {
 		for _, file := range []string{filepath.Join(folder, ".mcp.json"), filepath.Join(folder, ".github", "mcp.json")} {
-			workspace, files = append(workspace, mcpconfig.Read(file, serversKey, name), mcpconfig.Read(file, name)), append(files, file)
+			if !slices.ContainsFunc(entries, func(entry any) bool { return entry != nil }) {
+				ahead = append(ahead, file)
+			}
+			entries = append(entries, mcpconfig.Read(file, serversKey, name), mcpconfig.Read(file, name))
 		}
 	}
-	return user, workspace, files
+	return entries, ahead
 }

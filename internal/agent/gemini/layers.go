@@ -23,6 +23,8 @@ func systemSettings(system string) string {
 	return "/etc/gemini-cli/" + settingsFile
 }
 
+func systemFile() string { return cmp.Or(os.Getenv(systemVariable), systemSettings(runtime.GOOS)) }
+
 // layer is one file of settings.
 type layer struct {
 	gjson.Result
@@ -35,7 +37,7 @@ type layers []layer
 
 // readLayers returns the machine's defaults and the user's, the working folder's and the machine's settings.
 func readLayers(userFile, cwd string) layers {
-	system := cmp.Or(os.Getenv(systemVariable), systemSettings(runtime.GOOS))
+	system := systemFile()
 	defaults := cmp.Or(os.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"), filepath.Join(filepath.Dir(system), "system-defaults.json"))
 	var all layers
 	for _, file := range slices.Compact([]string{defaults, userFile, workspaceSettings(cwd), system}) {

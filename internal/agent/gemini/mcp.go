@@ -28,6 +28,22 @@ func mcpCheck(c agent.Call, mcp gjson.Result) ([]policy.Action, error) {
 	return toolcall.Invoke(c.Input, "", "mcp."+server+"."+tool), nil
 }
 
+// Watch has the machine's and the project's files, which Gemini CLI reads as it starts.
+func (a Agent) Watch(c agent.Call) mcpconfig.Watch {
+	gemini, _ := machine.Running(a.Terms().Program)
+	home, _ := a.Terms().Folder() // Without one, no call is left to the gateway.
+	return watch(gemini, home, c.Cwd)
+}
+
+// watch has the one session, since a new one in the same process reads no settings.
+func watch(gemini machine.Process, home, cwd string) mcpconfig.Watch {
+	files := []string{systemFile()}
+	if file := workspaceSettings(cwd); file != filepath.Join(home, settingsFile) {
+		files = append(files, file, filepath.Join(cwd, ownFolder, "agents"))
+	}
+	return mcpconfig.Watch{Agent: gemini, Session: ID, Files: files}
+}
+
 // CallsGateway needs the settings to agree with the address in the input. That one is the url where
 // an httpUrl wins, and it is a subagent's if one has lately defined a server of the same name.
 func (a Agent) CallsGateway(c agent.Call, g mcpconfig.Gateway) bool {
@@ -48,6 +64,9 @@ func definesGateway(home, cwd, name string, gemini machine.Process, g mcpconfig.
 			return false
 		}
 		entries, files = append(entries, mcpconfig.Entry(l.Result, serversKey, name)), append(files, l.file)
+	}
+	if user := filepath.Join(home, settingsFile); !machine.Exists(user) && !g.Untouched(gemini, user) || !g.Kept(watch(gemini, home, cwd)) {
+		return false
 	}
 	extensions := extensionFolders(home)
 	for _, folder := range extensions {

@@ -1,14 +1,18 @@
 package gemini
 
 import (
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/machine"
 	"github.com/gatehouse-agents/gatehouse/internal/agent/mcpconfig"
+	"github.com/gatehouse-agents/gatehouse/internal/agent/mcpconfig/mcptest"
 )
 
 func TestAServerIsTheGatewayOnlyIfEveryDefinitionAgrees(t *testing.T) {
@@ -27,5 +31,21 @@ func TestAServerIsTheGatewayOnlyIfEveryDefinitionAgrees(t *testing.T) {
 		".gemini/extensions/y/gemini-extension.json": "{",
 	} {
 		assert.False(t, defines(0, map[string]string{user: gateway, file: text}), file)
+	}
+}
+
+func TestSettingsThatAreGoneMayStillBeLoaded(t *testing.T) {
+	const gateway = `{"mcpServers": {"notes": {"url": "https://gate.example/mcp/notes"}}}`
+	for gone, want := range map[string]bool{"p/page": true, "p/.gemini": false, "p/.gemini/agents": false, ".gemini/settings.json": false} {
+		t.Setenv("XDG_CACHE_HOME", "")
+		files := map[string]string{".gemini/extensions/x/gemini-extension.json": gateway, ".gemini/settings.json": "{}", "p/page": ""}
+		if strings.HasPrefix(gone, "p/.gemini") {
+			files[gone+"/settings.json"] = "{}"
+		}
+		site := newSite(t, files)
+		gemini, home := mcptest.Start(), filepath.Dir(site.File)
+		watch(gemini, home, site.Cwd).Note()
+		require.NoError(t, os.RemoveAll(filepath.Join(home, "..", gone)))
+		assert.Equal(t, want, definesGateway(home, site.Cwd, "notes", gemini, mcpconfig.Gateway{Server: "https://gate.example"}), gone)
 	}
 }

@@ -11,9 +11,9 @@ import (
 
 // Process is a running program. One that is gone, or cannot be seen, is the zero value.
 type Process struct {
-	Args   []string
-	Parent int
-	Began  time.Time
+	ID, Parent int
+	Args       []string
+	Began      time.Time
 }
 
 // Above returns the processes that may be the hook's agent, the nearest first. At most two shells stand between them.
@@ -59,12 +59,25 @@ func (p Process) Values(flag string) (values []string) {
 	return values
 }
 
-// IsOlderThan reports whether a file, or the link to it, has changed since the process began. No program can set that time back.
+// IsOlderThan reports whether a file, or a link on the way to it, has changed since the process began. No program can set that time back.
 func (p Process) IsOlderThan(file string) bool {
-	for _, stat := range []func(string) (fs.FileInfo, error){os.Lstat, os.Stat} {
-		if info, err := stat(file); err == nil && changed(info).After(p.Began) {
-			return true
-		}
+	if info, err := os.Stat(file); err == nil && changed(info).After(p.Began) {
+		return true
 	}
-	return false
+	return slices.ContainsFunc(Upwards(file, ""), func(name string) bool {
+		info, err := os.Lstat(name)
+		return err == nil && info.Mode()&fs.ModeSymlink != 0 && changed(info).After(p.Began)
+	})
+}
+
+// MayHaveSeenOther adds to IsOlderThan that the file may have been deleted, or have come with a hidden folder that was moved here.
+func (p Process) MayHaveSeenOther(file string) bool {
+	names := Upwards(file, "")
+	i := slices.IndexFunc(names, mayExist)
+	if i < 0 || p.IsOlderThan(names[i]) || !Exists(names[i]) {
+		return true
+	}
+	folder := filepath.Dir(file)
+	isInHidden := i == 0 && strings.HasPrefix(filepath.Base(folder), ".")
+	return isInHidden && p.IsOlderThan(folder) && p.IsOlderThan(filepath.Dir(folder)) // A move changes both.
 }

@@ -21,7 +21,7 @@ func ProcessOf(pid int) Process {
 	_, rest, _ := strings.Cut(string(raw[4:]), "\x00")
 	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
 	count := min(len(words), int(binary.NativeEndian.Uint32(raw)))
-	return Process{Args: words[:count], Parent: int(info.Eproc.Ppid), Began: time.Unix(info.Proc.P_starttime.Unix())}
+	return Process{ID: pid, Args: words[:count], Parent: int(info.Eproc.Ppid), Began: time.Unix(info.Proc.P_starttime.Unix())}
 }
 
 func changed(info fs.FileInfo) time.Time {

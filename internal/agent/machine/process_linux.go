@@ -25,7 +25,7 @@ func ProcessOf(pid int) Process {
 	parent, _ := strconv.Atoi(fields[parentField])
 	ticks, _ := strconv.Atoi(fields[startField])
 	age := time.Duration(up.Nano()) - time.Duration(ticks+1)*tick // The count is rounded down.
-	return Process{Args: strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00"), Parent: parent, Began: time.Now().Add(-age)}
+	return Process{ID: pid, Args: strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00"), Parent: parent, Began: time.Now().Add(-age)}
 }
 
 func changed(info fs.FileInfo) time.Time {

@@ -24,6 +24,16 @@ func checkArguments(actions []policy.Action) error {
 	return nil
 }
 
+// noteSettings cannot fail a call: without the note, a later call to the gateway is only checked twice.
+func noteSettings(ctx context.Context, h agent.Hook, c agent.Call) {
+	if watcher, ok := h.(agent.Watcher); ok {
+		_, _ = within(ctx, func() (bool, error) {
+			watcher.Watch(c).Note()
+			return true, nil
+		})
+	}
+}
+
 // callsGateway reports whether a call is sure to reach the gateway, which checks it itself. A check here would ask the person twice.
 func callsGateway(ctx context.Context, h agent.Hook, c agent.Call, actions []policy.Action, g mcpconfig.Gateway) bool {
 	client, canTell := h.(agent.MCPClient)

@@ -52,6 +52,7 @@ func Run(ctx context.Context, h agent.Hook, server *client.Client, installed []s
 	if len(actions) == 0 {
 		return reply(out, h.Reply(c, nil))
 	}
+	noteSettings(ctx, h, c)
 	v := &agent.Verdict{Allowed: true, Reason: "Gatehouse checks this at its gateway."}
 	if !callsGateway(ctx, h, c, actions, mcpconfig.Gateway{Server: server.URL()}) {
 		v, err = decide(ctx, server, c, notices, func() (*machine.Seen, error) { // It gives up when ctx ends, since a file system can hang.
