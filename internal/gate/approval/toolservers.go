@@ -45,7 +45,7 @@ func ForgetAllowsOf(tx change.Tx, server string) (err error) {
 	if len(found.requestIDs) == 0 {
 		return nil
 	}
-	return withdraw(tx.DB, "cancelled: a tool server took the name of its MCP server", "id IN ?", found.requestIDs)
+	return withdraw(tx.DB, "cancelled: a tool server of this name was registered or deleted", "id IN ?", found.requestIDs)
 }
 
 type allows struct{ userIDs, answerIDs, requestIDs []string }

@@ -36,7 +36,7 @@ export const requests = {
   "the user's group was removed from the project": "用户所在的组已被移出项目",
   "the user left the project's groups": "用户已不在项目的任何组中",
   "the project was deleted": "项目已被删除",
-  "a tool server took the name of its MCP server": "其 MCP 服务器的名称已被工具服务器占用",
+  "a tool server of this name was registered or deleted": "同名的工具服务器已被注册或删除",
   "its run ended": "所属的运行已结束",
   "its run was cancelled": "所属的运行已取消",
   "this user is disabled; ask an admin": "此用户已被停用；请联系管理员",
