@@ -15,27 +15,33 @@ import (
 
 const (
 	label    = "[Scripted demo model: it follows a script and understands nothing.] "
+	examples = `Try: Replace "old words" with "new words", Add: a line, or a question.`
 	maxQuote = 400
 )
 
-// The script reads the prompt as a model does, and picks a tool by these patterns.
+// The script reads the prompt and a tool's result as a model does.
 var (
 	attachment  = regexp.MustCompile(`(?ms)^<attached>\n(.*?)^</attached>\n\n(.*)`)
 	attachedRef = regexp.MustCompile(`(?m)^- (?:PAGE|SELECTION) ref=("(?:[^"\\]|\\.)*")`)
-	replacement = regexp.MustCompile(`(?is)(?:replace|change|把|将).*?["“](.+?)["”].*?["“](.*?)["”]`)
-	addition    = regexp.MustCompile(`(?is)^(?:please |can you |could you )?(?:add|append|添加)(?:[^:：\n]{0,30}[:：])?\s*(\S.*)`)
-	question    = regexp.MustCompile(`(?i)[?？]$|^(?:please )?(?:what|who|when|why|how|which|summari[sz]e|explain|describe|read|tell me)\b|^(?:总结|解释)`)
-	pageText    = regexp.MustCompile(`(?s)<(?:PAGE|SELECTION)>\n(.*?)\n</(?:PAGE|SELECTION)>`)
+	pageText    = regexp.MustCompile(`(?s)<(PAGE|SELECTION)>\n(.*?)\n</(?:PAGE|SELECTION)>`)
 )
 
-// script makes one tool call for each message, and says how it went.
+// script does one thing for each message, and says how it went.
 func script(request scripted.Request) scripted.Reply {
-	last := request.Last()
-	if last.Role == "tool" {
-		return scripted.Say(label + outcome(last.Text))
+	var prompt, result string
+	for _, message := range request.Messages {
+		if message.Role == "user" {
+			prompt = message.Text
+		}
 	}
-	next := choose(last.Text)
-	reply, offered := next.call(request)
+	if last := request.Last(); last.Role == "tool" {
+		result = last.Text
+	}
+	next := choose(prompt, result)
+	if next.tool == "" {
+		return scripted.Say(label + next.says)
+	}
+	reply, offered := next.call(request, prompt)
 	if !offered {
 		return scripted.Say(label + "I would call " + next.tool + ", but it is not on offer. Is its skill switched on?")
 	}
@@ -48,23 +54,38 @@ type step struct {
 	arguments  map[string]any
 }
 
-func choose(prompt string) step {
+// choose takes the result of the step before, if there was one.
+func choose(prompt, result string) step {
 	ref, words := attachedPage(prompt)
-	if ref == "" {
+	wanted := wishOf(words)
+	if theSelected.MatchString(wanted.passage) {
+		switch read := pageText.FindStringSubmatch(result); {
+		case result == "":
+			wanted.kind = toRead
+		case read != nil && read[1] == "SELECTION":
+			wanted.passage, result = read[2], ""
+		case read != nil:
+			return step{says: "Nothing is selected. " + examples}
+		}
+	}
+	switch {
+	case result != "":
+		return step{says: outcome(result)}
+	case ref == "":
 		return step{"With no page attached, I write a note in your workspace.", "notes_create", map[string]any{
 			"path":    fmt.Sprintf("demo-%s.md", time.Now().Format("2006-01-02-150405.000")),
 			"content": "# A note from the demo\n\nAn agent wrote this, once it was allowed to.\n",
 		}}
-	}
-	if found := replacement.FindStringSubmatch(words); found != nil {
-		return step{"I replace that passage.", notesName + "__edit_page", map[string]any{"id": ref, "passage": found[1], "replacement": found[2]}}
-	}
-	if found := addition.FindStringSubmatch(words); found != nil {
-		words = found[1]
-	} else if question.MatchString(words) {
+	case wanted.kind == toRead:
 		return step{"I read what you attached.", tools.PageRead, map[string]any{"ref": ref}}
+	case wanted.kind == toReplace:
+		return step{"I replace that passage.", notesName + "__edit_page", map[string]any{"id": ref, "passage": wanted.passage, "replacement": wanted.text}}
 	}
-	return step{"I add your words to the page.", notesName + "__append_to_page", map[string]any{"id": ref, "text": "- " + words}}
+	says := "I add your words to the page."
+	if wanted.kind == unknown {
+		says = "My script has no such request, so " + says + " " + examples
+	}
+	return step{says, notesName + "__append_to_page", map[string]any{"id": ref, "text": "- " + wanted.text}}
 }
 
 // attachedPage returns the ref of the prompt's first page or selection, if it has one, and the user's own words.
@@ -73,21 +94,21 @@ func attachedPage(prompt string) (ref, words string) {
 	if found == nil {
 		return "", ""
 	}
-	if quoted := attachedRef.FindStringSubmatch(found[1]); quoted != nil {
-		ref, _ = strconv.Unquote(quoted[1]) // What is not a ref counts as none.
+	if first := attachedRef.FindStringSubmatch(found[1]); first != nil {
+		ref, _ = strconv.Unquote(first[1]) // What is not a ref counts as none.
 	}
 	return ref, strings.TrimSpace(found[2])
 }
 
 // call names the tool as this agent's model must.
-func (s step) call(request scripted.Request) (_ scripted.Reply, offered bool) {
+func (s step) call(request scripted.Request, prompt string) (_ scripted.Reply, offered bool) {
 	for _, name := range request.Tools {
 		if name == s.tool || strings.HasSuffix(name, "_"+s.tool) {
 			return scripted.Call(name, s.arguments), true
 		}
 	}
 	// Reasonix reaches them all through one tool, and learns their names from the prompt.
-	environment, _, _ := strings.Cut(request.Last().Text, "</environment>")
+	environment, _, _ := strings.Cut(prompt, "</environment>")
 	return scripted.Call("use_capability", map[string]any{
 		"action": "call", "capability_id": "mcp-tool:" + agent.ToolServer + "/" + s.tool, "arguments": s.arguments,
 	}), slices.Contains(request.Tools, "use_capability") && strings.Contains(environment, s.tool)
@@ -96,7 +117,7 @@ func (s step) call(request scripted.Request) (_ scripted.Reply, offered bool) {
 func outcome(result string) string {
 	switch read := pageText.FindStringSubmatch(result); {
 	case read != nil: // A selection comes before its page.
-		return "It says:\n\n" + quote(read[1])
+		return "It says:\n\n" + quote(read[2])
 	case strings.Contains(result, "Saved as version"):
 		return "The page is changed."
 	case strings.Contains(result, "Created /"):
