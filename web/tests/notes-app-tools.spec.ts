@@ -98,6 +98,16 @@ test("the app's tools act only on Gatehouse's word, and only for the user that i
   });
 });
 
+test("another site's form changes nothing", async ({ app }) => {
+  const post = (origin: string) =>
+    fetch(`${app}/api/pages`, {
+      method: "POST",
+      headers: { origin, "example-user": "user-a", "content-type": "text/plain" },
+      body: '{"title": "", "text": ""}',
+    });
+  expect([(await post("http://127.0.0.1:1")).status, (await post(app)).status]).toEqual([403, 200]);
+});
+
 test("a change from elsewhere is merged with what the user has typed", async ({ app, page }) => {
   await page.goto(app);
   const cases = [

@@ -32,11 +32,13 @@ No. An invoice that was sent stays as it is.`,
   {
     id: "things-to-try",
     title: "Things to try",
-    text: `The demo's scripted model knows three kinds of message:
-- Replace "three kinds" with "only three kinds"
+    text: `The demo's scripted model knows a few kinds of message. Open the release plan, and send:
+- Replace "Tuesday" with "Monday"
 - Add: a line of your own
 - What does this page say?
 
-Select some text to attach it to your message. Keep typing while the agent edits: both changes stay.`,
+Or select some words, and send: Replace this with something better
+
+Keep typing while the agent edits: both changes stay.`,
   },
 ];

@@ -5,6 +5,7 @@ import { serveStatic } from "@hono/node-server/serve-static";
 import { type Context, Hono } from "hono";
 import { bearerAuth } from "hono/bearer-auth";
 import { bodyLimit } from "hono/body-limit";
+import { csrf } from "hono/csrf";
 import { HTTPException } from "hono/http-exception";
 import { z } from "zod";
 import { sidebarToken } from "./gatehouse.js";
@@ -48,6 +49,8 @@ app.use(async (c, next) => {
   c.header("Cache-Control", "no-store");
   return next();
 });
+
+app.use(csrf()); // Once the session is a cookie, another site's form would carry it.
 
 app.get("/api/gatehouse-token", async (c) => c.json(await sidebarToken(signedIn(c))));
 app.get("/api/pages", (c) => c.json(listPages(signedIn(c).id)));

@@ -26,7 +26,8 @@ function readAll(): Map<string, Page[]> {
 /** Reading and writing are synchronous, so no other request comes between them. */
 function write(user: string, pages: Page[]): void {
   const next = `${settings.storeFile}.${process.pid}`;
-  writeFileSync(next, JSON.stringify(Object.fromEntries(readAll().set(user, pages)), null, 2), { mode: 0o600 });
+  const all = JSON.stringify(Object.fromEntries(readAll().set(user, pages)), null, 2);
+  writeFileSync(next, all, { mode: 0o600, flush: true }); // Or a power cut could leave the renamed file empty.
   renameSync(next, settings.storeFile);
 }
 

@@ -60,7 +60,8 @@ export const tools = createMcpHandler(({ requestInfo }) => {
     (user, { id, passage, replacement }) => {
       const page = readPage(user, id);
       const around = page.text.split(passage);
-      if (around.length !== 2) throw new Error(`The passage occurs ${around.length - 1} times; it must occur once.`);
+      if (around.length === 1) throw new Error("The page has no such passage.");
+      if (around.length > 2) throw new Error(`The passage occurs ${around.length - 1} times; give more of its text.`);
       return `Saved as version ${savePage(user, { ...page, text: around.join(replacement) }).version}.`;
     },
   );
