@@ -36,8 +36,14 @@ test("an admin registers a tool server, tests it, accepts what changed, and dele
   const [dialog, tools] = [page.getByRole("dialog"), rows(page, "Tools of wiki")];
 
   await button(page, "Register a server").click();
-  await field(page, "Name").fill("wiki");
   await field(page, "URL").fill(`${wiki.url}/mcp`);
+  const previewed = page.waitForResponse((response) => /ToolServerRules/.test(response.request().postData() ?? ""));
+  await field(page, "Name").fill("wiki-");
+  await previewed;
+  await button(dialog, "Register").click();
+  await expect(dialog.getByRole("alert")).toHaveText([/cannot name a tool server/]);
+  await expect(button(dialog, "Try again")).toHaveCount(0);
+  await field(page, "Name").fill("wiki");
   await field(page, "Bearer token").fill("a-wrong-one");
   await field(page, "Description").fill("The team's wiki.");
   await expect(rows(page, "Rules that apply to mcp.wiki")).toHaveText([/mcp\.wiki\.page\.delete.*Denied/]);

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { useCreation, useMutation, useQuery } from "../../api";
+import { ApiError, useCreation, useMutation, useQuery } from "../../api";
 import { useMessages } from "../../i18n";
 import { common } from "../../i18n/common";
 import { Await, Checkbox, FormDialog, Notice, revealed, TextField } from "../../ui";
@@ -44,6 +44,8 @@ export function RegisterDialog({ onClose }: Closable): ReactNode {
 
 function RulesOfName({ name }: { name: string }): ReactNode {
   const query = useQuery(rulesQuery, { name });
+  // A name is unfit while half typed, as `my-` is. Registering says why.
+  if (query.error instanceof ApiError && query.error.code === "invalid_input") return null;
   return <Await query={query}>{(data) => <ServerRules name={revealed(name)} rules={data.toolServerRules} />}</Await>;
 }
 
