@@ -107,7 +107,7 @@ func TestChatSendsAToolServerWhatTheModelWrote(t *testing.T) {
 	assert.Equal(t, []string{"ASK_USER USER", "ALLOWED USER"}, Decisions(receipt))
 	assert.Contains(t, Strings(receipt.Get("skills")), "wiki")
 	require.Len(t, app.received(), 1)
-	assert.Equal(t, arguments, string(app.received()[0].Params.Arguments))
+	assert.Equal(t, arguments, string(app.received()[0].Params.Arguments)) //nolint:testifylint // JSONEq would round the number.
 }
 
 func TestChatKeepsToItsFoldersWithNoSandbox(t *testing.T) {
