@@ -93,7 +93,7 @@ export const messages = defineMessages({
     noTools: "它没有列出任何工具。",
     tool: "工具",
     statuses: { ACCEPTED: "已接受", NEW: "新增", CHANGED: "已变更", MISSING: "不再列出", UNUSABLE: "不可用" },
-    claim: "服务器的自我声明",
+    claim: "服务器自称",
     onlyReads: "只读",
     mayWrite: "可能修改内容",
     offerRule: "用规则允许…",
