@@ -47,6 +47,12 @@ test("in the demo a user asks for an edit, sees its arguments, approves, and the
   await say(page, 'Replace "a week" with "two weeks"');
   await expect(log).toContainText("mcp.notes.edit_page");
   await expect(askOf(page).getByRole("definition")).toHaveText(["release-plan", "a week", "two weeks"]);
+  await expect(log.getByRole("heading")).toHaveText("My Chat wants to call a function");
+  await expect(log.locator(".tool-call")).toContainText("Waiting");
+  const edges = await askOf(page)
+    .getByRole("definition")
+    .evaluateAll((values) => values.map((value) => value.getBoundingClientRect().left));
+  expect(new Set(edges).size, "the values are aligned").toBe(1);
   await expect(text).toHaveValue(/for a week/);
   if (process.env.GATEHOUSE_SCREENSHOTS) {
     // docs/images/sidebar.png
@@ -59,12 +65,30 @@ test("in the demo a user asks for an edit, sees its arguments, approves, and the
   await expect(text).toHaveValue(/report for two weeks\./);
   await expect(log).toContainText("The page is changed.");
 
+  await test.step("the receipt shows the call's arguments once", async () => {
+    await log.getByText("Receipt", { exact: true }).click();
+    const decisions = log.getByRole("list", { name: "Decisions" });
+    await expect(decisions.getByRole("listitem")).toHaveCount(2);
+    await expect(decisions.getByRole("definition")).toHaveText(["release-plan", "a week", "two weeks"]);
+  });
+
   await test.step("a question is answered from the selection", async () => {
     await text.press("ControlOrMeta+End");
     await text.press("Shift+Home");
     await expect(page.getByRole("checkbox", { name: /Selection - Write the release/ })).toBeChecked();
     await say(page, "What does this say?");
     await expect(log.getByRole("blockquote")).toHaveText("Write the release notes.");
+  });
+
+  await test.step("what the page of things to try suggests works", async () => {
+    await page.getByRole("link", { name: "Things to try" }).click();
+    await expect(text).toHaveValue(/- Replace/);
+    const [, suggested] = /- (Replace.*)/.exec(await text.inputValue()) ?? [];
+    await page.getByRole("link", { name: "Release plan" }).click();
+    await expect(text).toHaveValue(/Tuesday/);
+    await say(page, suggested);
+    await button(page, "Approve").click();
+    await expect(text).not.toHaveValue(/Tuesday/);
   });
 
   await test.step("a refused edit changes nothing", async () => {
@@ -78,6 +102,7 @@ test("in the demo a user asks for an edit, sees its arguments, approves, and the
     await page.getByRole("combobox", { name: "Agent" }).selectOption({ label: "Reasonix" });
     await say(page, "Add a step: Tell finance.");
     await expect(askOf(page).getByRole("definition")).toHaveText(["release-plan", "- Tell finance."]);
+    await expect(log.locator(".tool-call").last()).toContainText("Waiting");
     await page.route("**/api/pages/*", (route) => route.abort());
     await text.press("ControlOrMeta+Home");
     await page.keyboard.type("Draft: ");

@@ -8,6 +8,7 @@ import { useViewer } from "../session/viewer";
 import { Arguments, CodeBlock, Diff, Facts, FurtherActions, Notice, Parts, Reason, revealed, SafeText } from "../ui";
 import { messages } from "./messages";
 import type { Request } from "./operations";
+import { askerOf } from "./standing";
 
 const icons: Record<PermissionType, LucideIcon> = {
   COMMAND_LINE: Terminal,
@@ -39,7 +40,7 @@ export function RequestHeading({
       </span>
       <div className="grow">
         <h2 id={id}>
-          <SafeText text={caller.name} />{" "}
+          <SafeText text={askerOf(request)} />{" "}
           <span className="request-wish">
             {permissionType === "FILE_ACCESS" && access ? t.wantsFile[access] : t.wants[permissionType]}
           </span>

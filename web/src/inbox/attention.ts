@@ -5,6 +5,7 @@ import { useStored } from "../shell/stored";
 import { revealed } from "../ui";
 import { messages } from "./messages";
 import type { Request } from "./operations";
+import { askerOf } from "./standing";
 
 export function useNotificationChoice(): [boolean, (wanted: boolean) => void] {
   const [choice, store] = useStored("notifications");
@@ -29,7 +30,7 @@ export function useAttention(requests: Request[]): void {
       try {
         // It leaves out the resource: a notification cuts text short, and shows on a locked screen.
         const notification = new Notification("Gatehouse", {
-          body: `${revealed(request.caller.name)} ${t.wants[request.permissionType]}`,
+          body: `${revealed(askerOf(request))} ${t.wants[request.permissionType]}`,
           tag: request.id,
         });
         notification.onclick = () => {

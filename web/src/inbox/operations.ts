@@ -56,6 +56,7 @@ graphql(`
     caller {
       id
       name
+      hosted
       ownerUserId
       ownerName
     }

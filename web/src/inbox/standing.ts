@@ -36,3 +36,8 @@ export function approverNames(approvals: Request["approvals"]): string[] {
     ...new Map(approvals.flatMap(({ approvedBy }) => approvedBy.map(({ id, name }) => [id, name ?? id]))).values(),
   ];
 }
+
+/** The server names a run's caller `agent (profile)`, which says the same twice in `chat (My Chat)`. */
+export function askerOf({ caller: { name, hosted } }: Request): string {
+  return (hosted && /^(\w+) \((My \1)\)$/i.exec(name)?.[2]) || name;
+}

@@ -78,7 +78,7 @@ function Particulars({ receipt }: { receipt: Receipt }): ReactNode {
       <Await query={decisions} empty={<p className="hint">{t.noDecisions}</p>}>
         {(entries) => (
           <ul className="plain-list stack tight" aria-label={t.decisions}>
-            {entries.map((entry) => (
+            {entries.map((entry, index) => (
               <li key={entry.id} className="stack tight">
                 <div className="step">
                   <div className="grow">
@@ -91,7 +91,10 @@ function Particulars({ receipt }: { receipt: Receipt }): ReactNode {
                   </div>
                   <ResultBadge result={entry.result} />
                 </div>
-                <Arguments brief text={entry.arguments} />
+                {/* An ask comes below its answer, which has shown the same. */}
+                {!(entry.result === "ASK_USER" && entry.arguments === entries[index - 1]?.arguments) && (
+                  <Arguments brief text={entry.arguments} />
+                )}
               </li>
             ))}
           </ul>

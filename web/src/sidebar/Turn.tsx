@@ -51,7 +51,15 @@ export function Turn({ run, onContinue }: { run: Run; onContinue?: () => void })
         ))}
       </div>
       {live || ended ? (
-        steps.map((step, index) => <Step key={index} step={step} runId={run.id} ended={ended} />)
+        steps.map((step, index) => (
+          <Step
+            key={index}
+            step={step}
+            runId={run.id}
+            ended={ended}
+            asks={steps[index + 1]?.request?.status === "PENDING"}
+          />
+        ))
       ) : (
         <Markdown text={run.output} />
       )}
@@ -70,7 +78,15 @@ export function Turn({ run, onContinue }: { run: Run; onContinue?: () => void })
 
 const toolIcons = { PENDING: CircleDashed, RUNNING: LoaderCircle, COMPLETED: Check, FAILED: X };
 
-function Step({ step, runId, ended }: { step: RunEvent; runId: string; ended: boolean }): ReactNode {
+interface StepProps {
+  step: RunEvent;
+  runId: string;
+  ended: boolean;
+  /** Whether the next step waits for a person. An agent calls its tool running all the while. */
+  asks: boolean;
+}
+
+function Step({ step, runId, ended, asks }: StepProps): ReactNode {
   const t = useMessages(messages);
   const { toolCall, request, question, notice } = step;
   if (notice?.kind === "TOOLS_LEFT_OUT") return <ToolsLeftOut notice={notice} />;
@@ -78,14 +94,15 @@ function Step({ step, runId, ended }: { step: RunEvent; runId: string; ended: bo
   if (request) return <Ask request={request} ended={ended} />;
   if (question) return <Question question={question} runId={runId} ended={ended} />;
   if (toolCall) {
-    const Icon = toolIcons[toolCall.status];
+    const status = asks && toolCall.status === "RUNNING" ? "PENDING" : toolCall.status;
+    const Icon = toolIcons[status];
     return (
-      <p className="step tool-call" data-status={toolCall.status}>
-        <Icon className={toolCall.status === "RUNNING" && !ended ? "spin" : undefined} />
+      <p className="step tool-call" data-status={status}>
+        <Icon className={status === "RUNNING" && !ended ? "spin" : undefined} />
         <span className="grow">
           <SafeText code text={toolCall.title} limit={200} />
         </span>
-        <span className="hint nowrap">{t.toolStatus[toolCall.status]}</span>
+        <span className="hint nowrap">{t.toolStatus[status]}</span>
       </p>
     );
   }

@@ -30,6 +30,7 @@ export function Arguments({ text, brief = false }: Props): ReactNode {
 }
 
 const rowsPerPress = 2000;
+const isLong = (text: string, limit: number): boolean => text.length > limit || text.includes("\n");
 
 function Values({ values, brief }: { values: ArgumentValue[]; brief: boolean }): ReactNode {
   const t = useMessages(common);
@@ -38,7 +39,7 @@ function Values({ values, brief }: { values: ArgumentValue[]; brief: boolean }):
     <div className="arguments">
       <dl>
         {values.slice(0, rows).map(({ path, text, isString }, index) => (
-          <div key={index}>
+          <div key={index} className={isLong(path, 20) || isLong(text, 60) ? "argument-long" : undefined}>
             <dt>
               <SafeText code text={path} />
             </dt>
