@@ -163,7 +163,7 @@ func TestTheExportTellsAConversationAndResumes(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, rows, 2)
 	assert.Equal(t, []string{"also", "conversationId", "callId", "outcome", "flag", "checkId", "arguments"}, rows[0][18:])
-	assert.Equal(t, []string{"", "c", "", "FAILED", "UNCHECKED", ""}, rows[1][18:])
+	assert.Equal(t, []string{"", "c", "", "FAILED", "UNCHECKED", "", ""}, rows[1][18:])
 	assert.Empty(t, rows[1][10], "a report has no result")
 
 	assert.Contains(t, person.Run("audit", "--after", "999").Stderr, "the log ends at entry 125")
