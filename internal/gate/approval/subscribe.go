@@ -24,41 +24,18 @@ func (s *Service) Subscribe(ctx context.Context, p auth.Principal, send func(*mo
 	reader := s.feed.join(wanted)
 	defer s.feed.leave(reader)
 
-	// The clock is read first, so whatever the list lacks has a later revision.
-	since, err := Revision(s.db.WithContext(ctx))
-	if err != nil {
-		return err
-	}
-	sub := subscription{since: since, shown: map[string]int64{}}
-	deliver := func(changes []*models.PermissionRequest) error {
-		for _, changed := range changes {
-			for _, event := range sub.events(changed) {
-				if err := s.mayRead(ctx, p, event); err == nil {
-					send(event)
-				} else if fault.CodeOf(err) != fault.Forbidden {
-					return err
-				}
-			}
-		}
-		return nil
-	}
-	if err := eachOpen(visibleTo(s.db.WithContext(ctx), p), deliver); err != nil {
-		return err
-	}
-	for {
+	sub := &subscription{service: s, who: p, send: send, shown: map[string]int64{}}
+	err = sub.sendOpen(ctx)
+	// The work is done elsewhere, so that a quiet subscriber waits on a small stack.
+	for err == nil {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-reader.arrived:
-		}
-		changes, overrun := s.feed.take(reader)
-		if overrun {
-			return fault.LimitExceeded.New("this subscriber fell more than %d events behind; subscribe again", maxBacklog)
-		}
-		if err := deliver(changes); err != nil {
-			return err
+			err = sub.sendChanges(ctx, reader)
 		}
 	}
+	return err
 }
 
 // eachOpen reads a few requests at a time, so that a subscriber never holds a whole inbox.
@@ -70,8 +47,40 @@ func eachOpen(visible *gorm.DB, use func([]*models.PermissionRequest) error) err
 
 // subscription makes one subscriber see each state of a request once.
 type subscription struct {
-	since int64
-	shown map[string]int64 // the revision of each that was seen open, until it closes
+	service *Service
+	who     auth.Principal
+	send    func(*models.PermissionRequest)
+	since   int64
+	shown   map[string]int64 // the revision of each that was seen open, until it closes
+}
+
+func (s *subscription) sendOpen(ctx context.Context) (err error) {
+	// The clock is read first, so whatever the list lacks has a later revision.
+	if s.since, err = Revision(s.service.db.WithContext(ctx)); err != nil {
+		return err
+	}
+	return eachOpen(visibleTo(s.service.db.WithContext(ctx), s.who), func(open []*models.PermissionRequest) error { return s.deliver(ctx, open) })
+}
+
+func (s *subscription) sendChanges(ctx context.Context, from *reader) error {
+	changes, overrun := s.service.feed.take(from)
+	if overrun {
+		return fault.LimitExceeded.New("this subscriber fell more than %d events behind; subscribe again", maxBacklog)
+	}
+	return s.deliver(ctx, changes)
+}
+
+func (s *subscription) deliver(ctx context.Context, changes []*models.PermissionRequest) error {
+	for _, changed := range changes {
+		for _, event := range s.events(changed) {
+			if err := s.service.mayRead(ctx, s.who, event); err == nil {
+				s.send(event)
+			} else if fault.CodeOf(err) != fault.Forbidden {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (s *subscription) events(changed *models.PermissionRequest) []*models.PermissionRequest {
