@@ -11,7 +11,7 @@ import (
 )
 
 // consoleOptions offer a one-time link only on loopback, where whoever reads the terminal is the operator.
-func (o *serveOptions) consoleOptions(a *app.App, address net.Addr) console.Options {
+func (o *serveOptions) consoleOptions(a *app.App) console.Options {
 	options := console.Options{Files: web.Files(), Signer: a.JWT, DemoUsers: o.demoUsers}
 	if config := a.Config.OIDC; config.ClientID != "" {
 		options.OIDC = &console.OIDC{
@@ -22,7 +22,7 @@ func (o *serveOptions) consoleOptions(a *app.App, address net.Addr) console.Opti
 			options.OIDC.Exchange = a.Issuer.Exchange
 		}
 	}
-	if tcp, ok := address.(*net.TCPAddr); ok && tcp.IP.IsLoopback() && a.Issuer == nil {
+	if tcp, ok := o.address.(*net.TCPAddr); ok && tcp.IP.IsLoopback() && a.Issuer == nil {
 		options.Links = &console.Links{DB: a.DB}
 	}
 	return options

@@ -102,16 +102,16 @@ func (o *serveOptions) serve(command *cobra.Command, prepare func(*app.App) erro
 		return err
 	}
 	defer stopJobs()
-	pages := o.consoleOptions(a, o.address)
-	if err := o.greet(command, o.address, pages); err != nil {
+	pages := o.consoleOptions(a)
+	if err := o.greet(command, pages); err != nil {
 		return err
 	}
-	return server.Serve(ctx, listener, o.routes(a, pages, o.address), o.tls)
+	return server.Serve(ctx, listener, o.routes(a, pages), o.tls)
 }
 
-func (o *serveOptions) routes(a *app.App, pages console.Options, address net.Addr) http.Handler {
+func (o *serveOptions) routes(a *app.App, pages console.Options) http.Handler {
 	mux := server.Routes(server.RoutesOptions{Ready: a.Ready, AllowedOrigins: o.origins, BodyBytes: o.limits.BodyBytes})
-	mux.Handle("GET /metrics", metricsRoute(a, address))
+	mux.Handle("GET /metrics", metricsRoute(a, o.address))
 	resolver := resolvers.New(a)
 	mux.Handle("/graphql", server.GraphQL(resolver.Schema(), server.GraphQLOptions{
 		Operations: resolver.Operation, Connect: resolver.Connect, AllowedOrigins: o.origins, Limits: o.limits,
@@ -135,8 +135,8 @@ func (o *serveOptions) url(address net.Addr) string {
 	return "http://" + address.String()
 }
 
-func (o *serveOptions) greet(command *cobra.Command, address net.Addr, pages console.Options) error {
-	url := o.url(address)
+func (o *serveOptions) greet(command *cobra.Command, pages console.Options) error {
+	url := o.url(o.address)
 	way, err := wayIn(command.Context(), pages, url)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ package agent
 
 import (
 	"context"
+	"net/http"
 	"slices"
 
 	"github.com/gatehouse-agents/gatehouse/internal/agent/sandbox"
@@ -159,6 +160,11 @@ type Outcome struct {
 
 // StopReasons are ACP's words for the finish_reason of a reply that did not end by itself. The second is Mistral's.
 var StopReasons = map[string]string{"length": "max_tokens", "model_length": "max_tokens", "content_filter": "refusal"}
+
+// MayPass reports whether a call of the model that failed with this status could succeed later.
+func MayPass(status int) bool {
+	return status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+}
 
 // Usage counts a run's tokens.
 type Usage struct{ InputTokens, OutputTokens int64 }

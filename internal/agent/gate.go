@@ -73,9 +73,7 @@ func (g *gate) update(update acp.Update) {
 			}
 		}
 	}
-	if g.stage.Host.Event != nil {
-		g.stage.Host.Event(event)
-	}
+	g.stage.Emit(event)
 }
 
 // recall fills what a call leaves out from earlier news of it, and remembers the result.
@@ -147,6 +145,13 @@ func (g *gate) decide(ctx context.Context, call acp.ToolCall) (verdict Verdict, 
 func PlainActions(call *toolcall.ACPCall) (checks []policy.Action, passed bool, err error) {
 	checks, err = toolcall.ACP(*call)
 	return checks, false, err
+}
+
+// Emit tells the Host of an event.
+func (s *Stage) Emit(event Event) {
+	if s.Host.Event != nil {
+		s.Host.Event(event)
+	}
 }
 
 // Permit puts checks to the Host.

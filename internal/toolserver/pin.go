@@ -1,7 +1,6 @@
 package toolserver
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -91,10 +90,7 @@ func find(tools []*models.ToolServerTool, name string) *models.ToolServerTool {
 
 // canonical sorts the keys and indents, so that only a change of meaning is a change. What is too big to show comes out as {}.
 func canonical(raw []byte) (string, error) {
-	var tree any
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.UseNumber()
-	err := decoder.Decode(&tree)
+	tree, err := schema.Decode(raw)
 	if err != nil || len(raw) > maxDefinition || depthOf(tree) > maxDepth {
 		return "{}\n", fmt.Errorf("its definition must be JSON of at most %d bytes and %d levels", maxDefinition, maxDepth)
 	}

@@ -25,7 +25,7 @@ func (Agent) Traits() agent.Traits { return agent.Traits{InProcess: true, NeedsM
 
 // Run goes through the socket like any agent, and so never holds the key, and has every call checked.
 func (Agent) Run(ctx context.Context, s *agent.Stage) (agent.Outcome, error) {
-	return converse(ctx, s, &http.Client{Transport: socketTransport{s.Spec.Token, &http.Transport{
+	return converse(ctx, s, &http.Client{Transport: agent.Bearer{Token: s.Spec.Token, Next: &http.Transport{
 		DisableKeepAlives: true,
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 			return new(net.Dialer).DialContext(ctx, "unix", s.Spec.Socket)
@@ -34,17 +34,6 @@ func (Agent) Run(ctx context.Context, s *agent.Stage) (agent.Outcome, error) {
 }
 
 const serverURL = "http://" + agent.OwnHost
-
-type socketTransport struct {
-	token string
-	next  http.RoundTripper
-}
-
-func (t socketTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", "Bearer "+t.token)
-	return t.next.RoundTrip(request)
-}
 
 func converse(ctx context.Context, s *agent.Stage, client *http.Client) (outcome agent.Outcome, err error) {
 	tools, err := openToolbox(ctx, s, client)
@@ -78,10 +67,4 @@ func converse(ctx context.Context, s *agent.Stage, client *http.Client) (outcome
 	}
 	outcome.StopReason = "max_turn_requests"
 	return outcome, nil
-}
-
-func emit(s *agent.Stage, event agent.Event) {
-	if s.Host.Event != nil {
-		s.Host.Event(event)
-	}
 }

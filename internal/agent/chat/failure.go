@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 )
 
 // failure is a call of the model that gave no whole reply.
@@ -31,8 +33,7 @@ func (f *failure) mentions(words ...string) bool {
 
 // mayPass reports whether the same request may fare better later. The relay sets the header when a quota is used up.
 func (f *failure) mayPass() bool {
-	passing := f.status == http.StatusRequestTimeout || f.status == http.StatusTooManyRequests || f.status >= http.StatusInternalServerError
-	return passing && f.header.Get("X-Should-Retry") != "false" && !f.mentions("insufficient_quota")
+	return agent.MayPass(f.status) && f.header.Get("X-Should-Retry") != "false" && !f.mentions("insufficient_quota")
 }
 
 func (f *failure) pause(retries int) time.Duration {

@@ -38,7 +38,7 @@ func (m *model) ask(ctx context.Context, talk *transcript) (*reply, error) {
 			return nil, fmt.Errorf("write the model's request: %w", err)
 		}
 		reply := &reply{show: func(kind agent.EventKind, piece string) {
-			emit(m.stage, agent.Event{Kind: kind, Text: m.stage.Clean(piece)})
+			m.stage.Emit(agent.Event{Kind: kind, Text: m.stage.Clean(piece)})
 		}}
 		failed := m.try(ctx, body, reply)
 		m.usage.InputTokens += reply.usage.InputTokens

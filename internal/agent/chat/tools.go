@@ -73,7 +73,7 @@ func (b *toolbox) tellOfMissing(taken []definition) {
 		text = "The model takes no tools, so it cannot read an attached page or change anything."
 	}
 	if len(names) > 0 {
-		emit(b.stage, agent.Event{Kind: agent.EventToolsLeftOut, Text: text})
+		b.stage.Emit(agent.Event{Kind: agent.EventToolsLeftOut, Text: text})
 	}
 }
 
@@ -106,12 +106,12 @@ func define(tool *mcp.Tool) definition {
 func (b *toolbox) run(ctx context.Context, name, arguments string) string {
 	b.calls++ // A model's own ids may be missing, or the same in every reply.
 	shown := agent.ToolCall{ID: fmt.Sprintf("call-%d", b.calls), Title: b.title(name, arguments), Status: "in_progress"}
-	emit(b.stage, agent.Event{Kind: agent.EventToolCall, Tool: shown})
+	b.stage.Emit(agent.Event{Kind: agent.EventToolCall, Tool: shown})
 	text, failed := b.call(ctx, name, arguments)
 	if shown.Status = "completed"; failed {
 		shown.Status, text = "failed", "Error: "+text
 	}
-	emit(b.stage, agent.Event{Kind: agent.EventToolCall, Tool: shown})
+	b.stage.Emit(agent.Event{Kind: agent.EventToolCall, Tool: shown})
 	return text
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 	"github.com/gatehouse-agents/gatehouse/internal/lazy"
 	"github.com/gatehouse-agents/gatehouse/internal/redact"
 )
@@ -37,9 +38,7 @@ var (
 func (f *Failure) message() string { return f.Cause + f.remedy }
 
 // mayPass reports whether the same call could succeed later.
-func (f *Failure) mayPass() bool {
-	return f.Status == 0 || f.Status == http.StatusRequestTimeout || f.Status == http.StatusTooManyRequests || f.Status >= http.StatusInternalServerError
-}
+func (f *Failure) mayPass() bool { return f.Status == 0 || agent.MayPass(f.Status) }
 
 // Failed reads a response whose status is not 200.
 func (m Model) Failed(response *http.Response) *Failure {

@@ -30,7 +30,7 @@ var errTooCostly = fault.LimitExceeded.New("the arguments are too large or too d
 
 // Check refuses arguments that do not fit, or that two readers could read differently. They must have passed policy.CheckArguments.
 func (s *Schema) Check(arguments json.RawMessage) error {
-	value, err := decode(arguments)
+	value, err := Decode(arguments)
 	if err == nil {
 		value, _, err = (&survey{Schema: s}).prepare(value, []*jsonschema.Schema{s.resolved.Schema()}, 1)
 	}
@@ -47,7 +47,8 @@ func (s *Schema) Check(arguments json.RawMessage) error {
 	return fault.InvalidInput.New("the arguments do not fit the tool's schema: %s", cause)
 }
 
-func decode(text []byte) (tree any, err error) {
+// Decode reads JSON, and keeps each number as it was written.
+func Decode(text []byte) (tree any, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	err = decoder.Decode(&tree)

@@ -81,7 +81,7 @@ func CheckReferences(text string) error {
 }
 
 func read(text string) (*schemaReader, error) {
-	tree, err := decode([]byte(text))
+	tree, err := Decode([]byte(text))
 	root, isObject := tree.(map[string]any)
 	if err != nil || !isObject {
 		return nil, errors.New("it is not a JSON object")

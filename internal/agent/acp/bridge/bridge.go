@@ -10,12 +10,15 @@ import (
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/gatehouse-agents/gatehouse/internal/agent"
 )
 
 // Serve offers the tools of the MCP server at url to the agent, until the agent hangs up or ctx ends.
-func Serve(ctx context.Context, url, token string, agent mcp.Transport) error {
+func Serve(ctx context.Context, url, token string, toAgent mcp.Transport) error {
 	// The client has no time limit, since a call may wait for a person.
-	transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: &http.Client{Transport: &bearer{token: token}}, DisableStandaloneSSE: true}
+	client := &http.Client{Transport: agent.Bearer{Token: token, Next: &http.Transport{}}} // A zero Transport uses no proxy.
+	transport := &mcp.StreamableClientTransport{Endpoint: url, HTTPClient: client, DisableStandaloneSSE: true}
 	self := &mcp.Implementation{Name: "gatehouse", Version: "1"}
 	var waiting progress
 	upstream, err := mcp.NewClient(self, &mcp.ClientOptions{ProgressNotificationHandler: waiting.passOn}).Connect(ctx, transport, nil)
@@ -48,7 +51,7 @@ func Serve(ctx context.Context, url, token string, agent mcp.Transport) error {
 			return &mcp.CallToolResult{Content: result.Content, StructuredContent: result.StructuredContent, IsError: result.IsError}, nil
 		})
 	}
-	return server.Run(ctx, agent)
+	return server.Run(ctx, toAgent)
 }
 
 // progress holds the agent's calls that want to hear of theirs, by the token that the server was given.
@@ -68,16 +71,4 @@ func (p *progress) passOn(ctx context.Context, news *mcp.ProgressNotificationCli
 		news.Params.ProgressToken = call.Params.GetProgressToken()
 		_ = call.Session.NotifyProgress(ctx, news.Params) // An agent that is gone ends the bridge.
 	}
-}
-
-// bearer adds the token. Its zero Transport uses no proxy.
-type bearer struct {
-	direct http.Transport
-	token  string
-}
-
-func (b *bearer) RoundTrip(request *http.Request) (*http.Response, error) {
-	request = request.Clone(request.Context())
-	request.Header.Set("Authorization", "Bearer "+b.token)
-	return b.direct.RoundTrip(request)
 }
